@@ -1,0 +1,1 @@
+"""Finds the holes in tabletop scenario rules before players do."""

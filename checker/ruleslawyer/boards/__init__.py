@@ -1,0 +1,1 @@
+"""Tile graphs: maps, routes, longest paths and generated boards."""

@@ -1,0 +1,35 @@
+"""A board as plain data. Everywhere else, a tile is its position in `Board.tiles`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    tiles: tuple[str, ...]
+    links: tuple[tuple[int, int], ...]
+    """Each joined pair once, the lower tile first, sorted."""
+    kinds: tuple[int, ...]
+    """For each tile, the position of its kind among the members of the type `Kind`."""
+    cells: tuple[tuple[int, int], ...] | None = None
+    """Each tile's column and row, from 0, where the board is a map."""
+    generated: bool = False
+
+    @cached_property
+    def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        joined: list[list[int]] = [[] for _ in self.tiles]
+        for a, b in self.links:
+            joined[a].append(b)
+            joined[b].append(a)
+        return tuple(tuple(sorted(others)) for others in joined)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a `generate` line asks for. Both ranges include their ends."""
+
+    name: str
+    tiles: tuple[int, int]
+    loops: tuple[int, int]
+    kinds: tuple[int, ...]

@@ -1,0 +1,1 @@
+"""The clarified rulebook: English, pictures and page formats."""

@@ -1,0 +1,1 @@
+"""The commands. They read options, call the layers below and print."""

@@ -1,0 +1,40 @@
+"""The deadline of a run, and its progress line. Long loops call `tick`."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from ruleslawyer.limits import GaveUp
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
+class OutOfTime(GaveUp):
+    def __init__(self, message: str = "The time ran out. Raise --timeout to allow more.") -> None:
+        super().__init__(message)
+
+
+@contextmanager
+def running(seconds: float | None, progress: Callable[[str], None] | None = None) -> Iterator[None]:
+    deadline = _deadline.set(None if seconds is None else time.monotonic() + seconds)
+    listener = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _deadline.reset(deadline)
+        _listener.reset(listener)
+
+
+def seconds_left() -> float | None:
+    deadline = _deadline.get()
+    return None if deadline is None else max(0.0, deadline - time.monotonic())
+
+
+def tick(progress: str | None = None) -> None:
+    """Raises `OutOfTime` after the deadline; otherwise shows `progress` to whoever is watching."""
+    if seconds_left() == 0:
+        raise OutOfTime
+    if progress is not None and (listener := _listener.get()):
+        listener(progress)

@@ -1,0 +1,29 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def listed(items: Iterable[str], joiner: str = "and") -> str:
+    *others, last = list(items) or ["nothing"]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def spoken(name: str) -> str:
+    """A name as words: `on_tank` is "on tank"."""
+    return " ".join(name.replace("_", " ").split()) or name
+
+
+def capitalized(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing where no known word is close."""
+    by_folded = {name.casefold(): name for name in sorted(known)}
+    close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    return f" Did you mean `{by_folded[close[0]]}`?" if close else ""

@@ -1,0 +1,132 @@
+"""What a check reports. These are plain data: reports print them, and the library returns them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from ruleslawyer.sources import Span
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
+Verdict: TypeAlias = Literal["proved", "failed", "sampled", "inconclusive"]
+Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
+
+REFUSALS = ("syntax", "type", "input")
+_ERRORS = """gap overlap invalid-value impossible-setup blocked-setup no-route no-result two-results endless false-claim
+    broken-citation changed-source"""
+_WARNINGS = """unreachable undecided stall vacuous-claim ambiguous inconclusive dangling-reference numbering
+    number-mismatch"""
+_NOTES = """no-time-limit harmless-reading unused unused-accept missing-tie missing-rounding term-drift vague
+    repeated-sentence not-transcribed"""
+SEVERITIES: Mapping[str, Severity] = {
+    **dict.fromkeys((*REFUSALS, *_ERRORS.split()), "error"),
+    **dict.fromkeys(_WARNINGS.split(), "warning"),
+    **dict.fromkeys(_NOTES.split(), "note"),
+}
+
+
+@dataclass(frozen=True)
+class Label:
+    """A second place that a finding points at."""
+
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class TraceStep:
+    """One move of a witness. `changes` maps what changed, such as `carried[2]`, to its new value."""
+
+    move: str
+    arguments: Mapping[str, Json]
+    by: Json
+    rolls: tuple[int, ...]
+    changes: Mapping[str, Json]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A case that one could set up on a table. `story` tells it in game terms, a line at a time."""
+
+    values: Mapping[str, Json] = field(default_factory=dict)
+    trace: tuple[TraceStep, ...] | None = None
+    story: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    subject: str
+    message: str
+    span: Span
+    label: str = ""
+    related: tuple[Label, ...] = ()
+    witness: Witness | None = None
+    mend: str = ""
+    unsure: bool = False
+    """A doubtful finding in prose is only a note, whatever its code."""
+
+    @property
+    def severity(self) -> Severity:
+        return "note" if self.unsure else SEVERITIES[self.code]
+
+    @property
+    def file(self) -> str:
+        return self.span.source.name
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+
+@dataclass(frozen=True)
+class Check:
+    """One question that was asked of a file, and how it was answered."""
+
+    code: str
+    subject: str
+    verdict: Verdict
+    engine: str
+    file: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: tuple[Finding, ...] = ()
+    checks: tuple[Check, ...] = ()
+    accepted: tuple[Finding, ...] = ()
+    """Findings that a ruling accepts or a comment silences. They do not count."""
+    files: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> int:
+        """The exit status: 2 if some input could not be used, 1 for an error or warning, else 0."""
+        if any(finding.code in REFUSALS for finding in self.findings):
+            return 2
+        return int(any(finding.severity != "note" for finding in self.findings))
+
+    def __add__(self, other: "Report") -> "Report":
+        return Report(
+            self.findings + other.findings,
+            self.checks + other.checks,
+            self.accepted + other.accepted,
+            self.files + other.files,
+        )
+
+
+class Refusal(Exception):
+    """The input cannot be used. `findings` say where and why, with the code `syntax`, `type` or `input`."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = tuple(findings)
+        super().__init__(self.findings)
+
+    def __str__(self) -> str:
+        return "\n".join(f"{f.file}:{f.line}:{f.column}: {f.message}" for f in self.findings)
+
+    @classmethod
+    def of_file(cls, name: str, message: str) -> "Refusal":
+        return cls([Finding("input", name, message, Span.of_file(name))])

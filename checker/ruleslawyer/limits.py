@@ -1,0 +1,22 @@
+"""Limits on input, well above real use. Past one, the input is refused at once."""
+
+RULES_FILE_BYTES = 2_000_000
+PROSE_FILE_BYTES = 50_000_000
+DOCX_UNPACKED_BYTES = 200_000_000
+NESTING = 100
+INCLUDE_DEPTH = 20
+NUMBER_DIGITS = 100
+DICE_IN_A_ROLL = 1_000
+SIDES_OF_A_DIE = 10_000
+TOTALS_OF_A_ROLL = 20_000
+LOOP_ROUNDS = 100_000
+STATE_VALUES = 10_000
+BOARD_TILES = 2_000
+
+
+class OverLimit(Exception):
+    """The input is larger than a stated limit. It is refused with an `input` finding."""
+
+
+class GaveUp(Exception):
+    """The input is fine, but this question is too hard. The message says how far the work got."""

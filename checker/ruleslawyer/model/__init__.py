@@ -1,0 +1,1 @@
+"""The typed, frozen model that everything after the type checker reads."""

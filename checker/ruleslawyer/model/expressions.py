@@ -1,0 +1,205 @@
+"""Typed expressions. Nodes compare by identity, so they can key caches. Operands are evaluated left to right."""
+
+from __future__ import annotations
+
+import typing
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TypeAlias
+
+from ruleslawyer.model.types import Type, Value
+from ruleslawyer.sources import Span
+
+Comparison: TypeAlias = typing.Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A parameter, a loop variable or a local `let`. Each binding is an object of its own, so none hides another."""
+
+    name: str
+    type: Type
+    span: Span = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    _: KW_ONLY
+    type: Type = field(repr=False)
+    span: Span = field(repr=False)
+    rolls: bool = field(default=False, repr=False)
+    """Whether evaluating it can roll dice, here or in what it calls. `chance` and `average` do not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Literal(Expr):
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Expr):
+    variable: Variable
+
+
+@dataclass(frozen=True, eq=False)
+class ConstRef(Expr):
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class SettingRef(Expr):
+    """A param, or the option in force of a reading."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class StateRef(Expr):
+    name: str
+    indexes: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class SetupRef(Expr):
+    """A variable of the setup called `setup`. It is `none` if that was skipped, and invalid if it is not set yet."""
+
+    setup: str
+    name: str
+    indexes: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expr):
+    """A use of a def or a table."""
+
+    name: str
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Expr):
+    row: Expr
+    position: int
+
+
+@dataclass(frozen=True, eq=False)
+class Present(Expr):
+    """Stands wherever something that may be `none` is used as a value: `none` is invalid here."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(Expr):
+    """Evaluates `right` only if it is needed."""
+
+    operator: typing.Literal["and", "or", "implies"]
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Compare(Expr):
+    """A chain, with one operator fewer than operands. It stops at the first comparison that fails."""
+
+    operators: tuple[Comparison, ...]
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Interval:
+    """`low..high` after `in` or as a row's key. It holds fractions too. An open end is `None`."""
+
+    low: Expr | None
+    high: Expr | None
+    span: Span = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class In(Expr):
+    """Evaluates the subject, then all the options. `none` lies in no interval. `not in` is a `Not` around it."""
+
+    subject: Expr
+    options: tuple[Expr | Interval, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(Expr):
+    operator: typing.Literal["+", "-", "*", "/", "mod"]
+    left: Expr
+    right: Expr
+
+
+BuiltinName: TypeAlias = typing.Literal[
+    "negate", "min", "max", "abs", "floor", "ceil",
+    "point", "x", "y", "edge_distance", "distance",
+    "kind", "adjacent", "exits",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Builtin(Expr):
+    """A function that needs all of its arguments. `-a` is `negate`, and `p.x` is `x`."""
+
+    name: BuiltinName
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class PathQuery(Expr):
+    """`via` names a def over one tile that does not roll. It may read setup variables and state."""
+
+    name: typing.Literal["connected", "steps", "longest_path", "longest_ends"]
+    arguments: tuple[Expr, ...]
+    via: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    """`for variable in variable.type if condition`. Neither the bounds nor the condition roll."""
+
+    variable: Variable
+    condition: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Aggregate(Expr):
+    """`all` and `any` stop at the first element that settles them."""
+
+    name: typing.Literal["all", "any", "count", "sum", "min", "max"]
+    element: Expr
+    clauses: tuple[Clause, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Dice(Expr):
+    """The sum of `count` dice, or of the `keep` highest (or lowest) of them. A trace records that sum as one roll."""
+
+    count: Expr
+    sides: Expr
+    keep: Expr | None = None
+    lowest: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class TensAndUnits(Expr):
+    """`d66`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation(Expr):
+    """`chance` of a condition or `average` of a number. A fault in any branch of the operand is a fault here."""
+
+    name: typing.Literal["chance", "average"]
+    operand: Expr

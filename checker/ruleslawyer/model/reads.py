@@ -1,0 +1,121 @@
+"""What a rule depends on, directly or not."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import statements as s
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.types import PointType, TileType, is_continuous, without_none
+
+BOARD = "<board>"
+"""Stands among the names that a rule reads if it depends on the board."""
+
+_NOT_MEANING = {"span", "extent", "notes", "answers", "board", "accepts"}
+
+
+@cache
+def _meaningful_fields(kind: type) -> tuple[str, ...]:
+    if not is_dataclass(kind):
+        return ()
+    # An expression's own type only repeats what its operands and the declarations that it names say.
+    skipped = _NOT_MEANING | {"type"} if issubclass(kind, e.Expr) else _NOT_MEANING
+    return tuple(field.name for field in fields(kind) if field.name not in skipped)
+
+
+def walk(root: object) -> Iterator[object]:
+    """A node of the model (or a tuple of them) and all within it, in order. Names and wording are not followed."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tuple | list):
+            pending.extend(reversed(node))
+        elif is_dataclass(node):
+            yield node
+            if not isinstance(node, e.Local | e.Literal):
+                pending.extend(getattr(node, name) for name in reversed(_meaningful_fields(type(node))))
+
+
+def named_in(root: object) -> set[str]:
+    """The declarations that a node names itself."""
+    names = set()
+    for node in walk(root):
+        match node:
+            case e.ConstRef(name) | e.SettingRef(name) | e.StateRef(name) | e.Call(name) | e.SetupRef(name) | s.Do(name):
+                names.add(name)
+            case e.PathQuery(via=via) | d.Route(via=via):
+                names.update((BOARD, via) if via else (BOARD,))
+            case TileType() | e.Builtin("kind" | "adjacent" | "exits"):
+                names.add(BOARD)
+            case PointType() | e.Builtin("edge_distance"):
+                names.add(d.FIELD)
+            case d.Move(kind="action") | d.Outcome(result="win") | s.Choose(chooser=e.Expr()):
+                names.add("Player")
+    return names
+
+
+@dataclass(frozen=True)
+class Reads:
+    """Everything that some rules depend on. Lists are in file order."""
+
+    scenario: Scenario
+    names: frozenset[str]
+
+    def all(self, kind: type[d.Declaration]) -> list[str]:
+        return [declaration.name for declaration in self.scenario.all(kind) if declaration.name in self.names]
+
+    @property
+    def setups(self) -> list[d.Setup]:
+        return [setup for setup in self.scenario.all(d.Setup) if setup.name in self.names]
+
+    @property
+    def state(self) -> bool:
+        return bool(self.all(d.State))
+
+    @property
+    def board(self) -> bool:
+        return BOARD in self.names
+
+    @property
+    def open_readings(self) -> list[d.Reading]:
+        return [r for r in self.scenario.all(d.Reading) if r.name in self.names and r.settled is None]
+
+    @property
+    def continuous(self) -> bool:
+        """Whether a real param or a continuous choice is among it."""
+        types = [param.type for param in self.scenario.all(d.Param) if param.name in self.names]
+        types += [node.type for node in walk(self.setups) if isinstance(node, s.Target)]
+        return any(is_continuous(without_none(type_)) for type_ in types)
+
+
+_DIRECT: WeakKeyDictionary[d.Declaration, set[str]] = WeakKeyDictionary()
+
+
+def _named_by(declaration: d.Declaration) -> set[str]:
+    if declaration not in _DIRECT:
+        _DIRECT[declaration] = named_in(declaration)
+    return _DIRECT[declaration]
+
+
+def reads(scenario: Scenario, *roots: object) -> Reads:
+    """What the nodes depend on. A declaration among the roots counts as read."""
+    pending: list[str] = []
+    for root in roots:
+        is_known = isinstance(root, d.Declaration) and scenario.by_name.get(root.name) is root
+        pending.extend([root.name] if is_known and isinstance(root, d.Declaration) else named_in(root))
+    found = set()
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found.add(name)
+            if name in scenario.by_name:
+                pending.extend(_named_by(scenario.by_name[name]))
+    return Reads(scenario, frozenset(found))
+
+
+def play_reads(scenario: Scenario, extra: Iterable[object] = ()) -> Reads:
+    """What play depends on: all state, moves and outcomes, with `extra`, such as claims about play."""
+    return reads(scenario, *scenario.all(d.State), *scenario.all(d.Move), *scenario.all(d.Outcome), *extra)

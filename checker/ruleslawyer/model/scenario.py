@@ -1,0 +1,73 @@
+"""A whole scenario: one file with everything that it includes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from ruleslawyer.model.declarations import FIELD, Declaration, Field, TypeDef
+from ruleslawyer.model.notes import Notes, Skip, SourceLine, Wording
+from ruleslawyer.model.types import EnumType, Type
+from ruleslawyer.sources import Source, Span
+
+D = TypeVar("D", bound=Declaration)
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    notes: Notes
+    span: Span
+
+
+@dataclass(frozen=True)
+class Term:
+    word: str
+    meaning: Wording
+    notes: Notes
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    title: str
+    span: Span
+    """The `scenario` line, or the start of the file. Findings about `game` point here."""
+    notes: Notes
+    declarations: tuple[Declaration, ...]
+    """In file order, an included file's where its `use` stands. Names are unique."""
+    sections: tuple[Section, ...] = ()
+    terms: tuple[Term, ...] = ()
+    skips: tuple[Skip, ...] = ()
+    source_lines: tuple[SourceLine, ...] = ()
+    files: tuple[Source, ...] = ()
+    """The main file, then those that it includes."""
+
+    @cached_property
+    def by_name(self) -> dict[str, Declaration]:
+        return {declaration.name: declaration for declaration in self.declarations}
+
+    def all(self, kind: type[D]) -> list[D]:
+        return [declaration for declaration in self.declarations if isinstance(declaration, kind)]
+
+    def get(self, kind: type[D], name: str) -> D:
+        declaration = self.by_name[name]
+        assert isinstance(declaration, kind)
+        return declaration
+
+    @property
+    def players(self) -> Type | None:
+        return self._type_named("Player")
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The members of the type `Kind`, if there is one."""
+        kind = self._type_named("Kind")
+        return kind.members if isinstance(kind, EnumType) else ()
+
+    @property
+    def field(self) -> Field | None:
+        return self.get(Field, FIELD) if FIELD in self.by_name else None
+
+    def _type_named(self, name: str) -> Type | None:
+        declaration = self.by_name.get(name)
+        return declaration.type if isinstance(declaration, TypeDef) else None

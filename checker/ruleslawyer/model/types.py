@@ -1,0 +1,120 @@
+"""Types, and the values that they hold.
+
+A value carries no type of its own. Enum members, options of readings and tiles are whole numbers from 0, in the order
+in which they are listed; `none` is `None`; a whole number is always an `int`, never a `Fraction`; a row of a table with
+columns is a tuple.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from ruleslawyer.model.expressions import Expr
+
+Number: TypeAlias = int | Fraction
+Value: TypeAlias = Any
+"""The static type of the expression that gave a value says what it is."""
+
+
+class Point(NamedTuple):
+    x: Number
+    y: Number
+
+
+@dataclass(frozen=True)
+class BoolType:
+    pass
+
+
+@dataclass(frozen=True)
+class NumberType:
+    """Any exact number: the type of arithmetic. Only a `RangeType` is ever declared."""
+
+
+@dataclass(frozen=True)
+class RangeType:
+    """`low..high`, ends included: whole numbers unless `real`. After `for`, the bounds may read anything in scope."""
+
+    low: Expr
+    high: Expr
+    real: bool = False
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class EnumType:
+    """An enum, named players, or the options of the reading called `name`."""
+
+    name: str
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TileType:
+    pass
+
+
+@dataclass(frozen=True)
+class PointType:
+    pass
+
+
+@dataclass(frozen=True)
+class DistanceType:
+    """What `distance` gives. It stands only directly inside a `Compare` or an `In`."""
+
+
+@dataclass(frozen=True)
+class TextType:
+    pass
+
+
+@dataclass(frozen=True)
+class NoneType:
+    """The type of the word `none` alone."""
+
+
+@dataclass(frozen=True)
+class OptionalType:
+    inner: Type
+
+
+@dataclass(frozen=True)
+class RowType:
+    """What a table with `gives` columns returns."""
+
+    columns: tuple[tuple[str, Type], ...]
+
+
+Type: TypeAlias = (
+    BoolType
+    | NumberType
+    | RangeType
+    | EnumType
+    | TileType
+    | PointType
+    | DistanceType
+    | TextType
+    | NoneType
+    | OptionalType
+    | RowType
+)
+
+BOOL, NUMBER, TILE, POINT = BoolType(), NumberType(), TileType(), PointType()
+DISTANCE, TEXT, NONE = DistanceType(), TextType(), NoneType()
+
+
+def without_none(type_: Type) -> Type:
+    return type_.inner if isinstance(type_, OptionalType) else type_
+
+
+def is_continuous(type_: Type) -> bool:
+    inner = without_none(type_)
+    return isinstance(inner, PointType) or (isinstance(inner, RangeType) and inner.real)
+
+
+def is_numeric(type_: Type) -> bool:
+    return isinstance(type_, NumberType | RangeType)

@@ -1,0 +1,1 @@
+"""Playing a scenario, by hand or at random."""

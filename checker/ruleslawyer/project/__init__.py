@@ -1,0 +1,1 @@
+"""Checking many files at once: finding them, settings and baselines."""

@@ -1,0 +1,1 @@
+"""Documents: reading them, checking them, and tying rules to them."""

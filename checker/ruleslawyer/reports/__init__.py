@@ -1,0 +1,1 @@
+"""Findings as text, JSON and the formats of CI systems."""

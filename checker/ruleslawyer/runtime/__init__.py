@@ -1,0 +1,1 @@
+"""The plain interpreter. It defines what a rules file means."""

@@ -1,0 +1,1 @@
+"""The state-space search, and the odds of a game."""

@@ -1,0 +1,1 @@
+"""Everything that uses z3, geometry included."""

@@ -1,0 +1,133 @@
+"""Texts, places in them, and the one way in which files become text."""
+
+import codecs
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text whose line ends are all LF. `name` is its path as reports print it."""
+
+    name: str
+    text: str = field(repr=False)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, counted from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line_span(self, line: int) -> "Span":
+        start = self.line_starts[line - 1]
+        end = self.text.find("\n", start)
+        return Span(self, start, len(self.text) if end < 0 else end)
+
+
+@dataclass(frozen=True)
+class Span:
+    source: Source
+    start: int
+    end: int
+
+    @classmethod
+    def of_file(cls, name: str) -> "Span":
+        """A place for what concerns a whole file, even one that could not be read."""
+        return cls(Source(name, ""), 0, 0)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.locate(self.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self.source.locate(self.start)[1]
+
+    @property
+    def end_line(self) -> int:
+        return self.source.locate(self.end)[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column just after the span."""
+        return self.source.locate(self.end)[1]
+
+
+class Unreadable(Exception):
+    """A file that cannot be used. The message is a sentence that gives the cause."""
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise Unreadable("This is a folder, not a file." if path.is_dir() else "This is not an ordinary file.")
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise Unreadable("There is no such file.") from None
+    except (OSError, ValueError) as error:
+        raise Unreadable(f"The file cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(content) > limit:
+        raise Unreadable(f"The file is larger than the limit of {limit // 1_000_000} MB.")
+    return content
+
+
+def decode(content: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a BOM, and with any line ends."""
+    try:
+        text = content.decode(_encoding(content))
+    except UnicodeDecodeError:
+        raise Unreadable("This is not text, or its encoding is damaged. Save it as UTF-8.") from None
+    text = text.removesuffix("\x1a")
+    if re.search("[\x00-\x08]", text):
+        raise Unreadable("This is not a text file: it holds binary data.")
+    return re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff"))
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    sample = content[:2000]
+    if sample[1::2].count(0) > len(sample) // 4:
+        return "utf-16-le"
+    if sample[0::2].count(0) > len(sample) // 4:
+        return "utf-16-be"
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return "utf-8" if content.startswith(codecs.BOM_UTF8) else "cp1252"
+    return "utf-8"
+
+
+def read_source(path: Path, limit: int) -> Source:
+    return Source(str(path), decode(read_bytes(path, limit)))
+
+
+def project_root(path: Path) -> Path:
+    """The folder beyond which a file's `use` and `source` lines may not read."""
+    folder = path.absolute().parent.resolve()
+    for candidate in (folder, *folder.parents):
+        if (candidate / ".git").exists():
+            return candidate
+    working = Path.cwd().resolve()
+    return working if folder.is_relative_to(working) else folder
+
+
+def is_inside(path: Path, folders: tuple[Path, ...]) -> bool:
+    """Whether the path, with its links followed, lies in one of the folders."""
+    try:
+        return any(path.resolve().is_relative_to(folder.resolve()) for folder in folders)
+    except (OSError, RuntimeError, ValueError):
+        return False
