@@ -103,6 +103,8 @@ def _kinds_by_cell(rows: Sequence[str], legend: Mapping[str, int]) -> dict[Cell,
         for column, symbol in enumerate(symbols):
             if symbol in known:
                 kinds[column, row] = known[symbol]
+                if max(row, column) >= limits.BOARD_TILES:
+                    raise MapTooLarge(f"A map may be at most {limits.BOARD_TILES:,} squares each way.", row, column)
             elif symbol not in BLANKS:
                 raise MapError(_unknown_symbol(symbol, known), row, column)
             if len(kinds) > limits.BOARD_TILES:
