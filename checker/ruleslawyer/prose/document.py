@@ -1,0 +1,161 @@
+"""A text of any format, as sections, blocks and numbered sentences with exact places."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from ruleslawyer.prose.text import Text, folded
+from ruleslawyer.sources import Source, Span
+
+
+@dataclass(frozen=True, eq=False)
+class Heading:
+    text: Text
+    level: int
+
+    @property
+    def span(self) -> Span:
+        return self.text.span
+
+
+@dataclass(frozen=True, eq=False)
+class Paragraph:
+    """With a `marker`, such as `-`, `3.` or `b)`, it starts an item of a list."""
+
+    text: Text
+    marker: str = ""
+    depth: int = 0
+    """How many lists it stands in."""
+    bold: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.text.span
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    cells: tuple[Text, ...]
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A table as it is printed. Its heading row, if it has one, is among `rows`."""
+
+    rows: tuple[Row, ...]
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class RulesBlock:
+    """A fenced `rules` block of a Markdown file."""
+
+    span: Span
+
+
+Block: TypeAlias = Heading | Paragraph | Grid | RulesBlock
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link to a place within the same text."""
+
+    target: str
+    span: Span
+
+
+@dataclass
+class Content:
+    """What a reader finds in a file."""
+
+    source: Source
+    blocks: list[Block] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    anchors: set[str] = field(default_factory=set)
+    styles: set[str] = field(default_factory=set)
+    """Those of `bold`, `italic` and `underline` that occur outside headings."""
+    code: list[Span] = field(default_factory=list)
+    """Code and other literal text, in order."""
+    pages: list[int] = field(default_factory=list)
+    """The offset at which each page of a PDF starts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    text: Text
+    heading: str
+    number: int
+    """From 1. Sections that share a heading are numbered as one."""
+    block: Paragraph | Grid
+    is_label: bool = False
+    """A row of column names or a line of the contents, which states no rule."""
+
+    @property
+    def span(self) -> Span:
+        return self.text.span
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A heading, and what stands before the next one. Text above the first heading has the heading ""."""
+
+    title: Heading | None
+    parent: Section | None
+    blocks: tuple[Block, ...]
+    sentences: tuple[Sentence, ...]
+    is_contents: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.title.text.shown if self.title else ""
+
+    @property
+    def lineage(self) -> list[Section]:
+        """Itself, then the sections that it stands in."""
+        return [self, *self.parent.lineage] if self.parent else [self]
+
+
+def heading_key(heading: str) -> str:
+    return "".join(folded(heading).replace("'", '"').rstrip(":.").split())
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    content: Content
+    sections: tuple[Section, ...]
+
+    @property
+    def source(self) -> Source:
+        return self.content.source
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for section in self.sections for sentence in section.sentences]
+
+    @cached_property
+    def by_heading(self) -> dict[str, list[Section]]:
+        """Keyed by `heading_key`."""
+        found: dict[str, list[Section]] = {}
+        for section in self.sections:
+            found.setdefault(heading_key(section.heading), []).append(section)
+        return found
+
+    @cached_property
+    def _section_starts(self) -> list[int]:
+        return [s.title.span.start if s.title else 0 for s in self.sections]
+
+    def heading_at(self, span: Span) -> str:
+        index = bisect_right(self._section_starts, span.start)
+        return self.sections[index - 1].heading if index else ""
+
+    @cached_property
+    def _code_starts(self) -> list[int]:
+        return [span.start for span in self.content.code]
+
+    def is_code(self, span: Span) -> bool:
+        index = bisect_right(self._code_starts, span.start)
+        return index > 0 and span.start < self.content.code[index - 1].end

@@ -1,0 +1,1 @@
+"""Finding the dice tables and number bands of a text, however they are laid out."""
