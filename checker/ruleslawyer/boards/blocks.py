@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ruleslawyer import clock
+from ruleslawyer import clock, limits
 from ruleslawyer.boards.board import Board
 
 Corridor: TypeAlias = tuple[int, ...]
@@ -19,6 +19,8 @@ _GROWTH_FOR_ONE = math.log(2.65)
 _GROWTH_FOR_SEVERAL = math.log(3.6)
 _ORDERS_TRIED = 60
 _CASES_WORTH_A_JUNCTION = 60
+_ORDERS_BEFORE_DESPAIR = 10
+_HOPELESS = 10_000 * limits.LONGEST_PATH_CASES
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ def _cheapest_order(board: Board, joined: _Joined) -> tuple[float, int, list[int
     for tried, order in enumerate(_orders(board, joined), 1):
         clock.tick()
         best = min(best, (*_cost(joined, order), order))
-        if best[0] < tried * len(joined) * _CASES_WORTH_A_JUNCTION:
+        cheap = best[0] < tried * len(joined) * _CASES_WORTH_A_JUNCTION
+        if cheap or (tried >= _ORDERS_BEFORE_DESPAIR and best[0] > _HOPELESS):
             break
     return best
 
@@ -102,10 +105,12 @@ def _cost(joined: _Joined, order: Sequence[int]) -> tuple[float, int]:
     for junction in order:
         swept.add(junction)
         exponent -= growth[waiting.pop(junction, 0)]
-        for other in joined[junction]:
-            if other not in swept and (ways_in := waiting[other]) < 2:
+        onward = [other for other in joined[junction] if other not in swept]
+        for other in onward:
+            if (ways_in := waiting[other]) < 2:
                 exponent += growth[ways_in + 1] - growth[ways_in]
                 waiting[other] += 1
-        cases += math.exp(min(exponent, 100))
+        # Off the grid, a junction with many corridors makes each case dearer: a path may take any two of them.
+        cases += math.exp(min(exponent, 100)) * max(1, len(set(onward)) ** 2 / 16)
         width = max(width, len(waiting))
     return cases, width
