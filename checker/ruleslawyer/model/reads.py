@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from ruleslawyer.model import declarations as d
@@ -18,9 +19,7 @@ _NOT_MEANING = {"span", "extent", "notes", "answers", "board", "accepts"}
 
 
 @cache
-def _meaningful_fields(kind: type) -> tuple[str, ...]:
-    if not is_dataclass(kind):
-        return ()
+def _meaningful_fields(kind: Any) -> tuple[str, ...]:
     # An expression's own type only repeats what its operands and the declarations that it names say.
     skipped = _NOT_MEANING | {"type"} if issubclass(kind, e.Expr) else _NOT_MEANING
     return tuple(field.name for field in fields(kind) if field.name not in skipped)
@@ -36,7 +35,8 @@ def walk(root: object) -> Iterator[object]:
         elif is_dataclass(node):
             yield node
             if not isinstance(node, e.Local | e.Literal):
-                pending.extend(getattr(node, name) for name in reversed(_meaningful_fields(type(node))))
+                kind: Any = type(node)
+                pending.extend(getattr(node, name) for name in reversed(_meaningful_fields(kind)))
 
 
 def named_in(root: object) -> set[str]:
@@ -44,7 +44,9 @@ def named_in(root: object) -> set[str]:
     names = set()
     for node in walk(root):
         match node:
-            case e.ConstRef(name) | e.SettingRef(name) | e.StateRef(name) | e.Call(name) | e.SetupRef(name) | s.Do(name):
+            case (
+                e.ConstRef(name) | e.SettingRef(name) | e.StateRef(name) | e.Call(name) | e.SetupRef(name) | s.Do(name)
+            ):
                 names.add(name)
             case e.PathQuery(via=via) | d.Route(via=via):
                 names.update((BOARD, via) if via else (BOARD,))

@@ -1,0 +1,45 @@
+"""What stops an evaluation: a gap, an overlap or an invalid value."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from ruleslawyer.findings import Json, Label
+from ruleslawyer.sources import Span
+
+
+class Fault(Exception):
+    """Faults with one code and subject are equal, since they make one finding.
+
+    `values` are the arguments and the roll of the def or table in which it happened.
+    """
+
+    def __init__(
+        self,
+        code: Literal["gap", "overlap", "invalid-value"],
+        subject: str,
+        message: str,
+        span: Span,
+        related: tuple[Label, ...] = (),
+        values: Mapping[str, Json] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.code, self.subject, self.message, self.span = code, subject, message, span
+        self.related, self.values = related, dict(values or {})
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.code, self.subject
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fault) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+class NotSetYet(Fault):
+    """A setup variable was read before its step."""
+
+
+class DoesNotReplay(Exception):
+    """A case that an engine proposed, or a user supplied, is not one that the rules allow."""

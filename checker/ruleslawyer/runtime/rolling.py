@@ -1,0 +1,141 @@
+"""Every result of an expression that may roll, with its exact chance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ruleslawyer.model import expressions as e
+from ruleslawyer.runtime import calls, dice, numbers
+from ruleslawyer.runtime import evaluate as plain
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.spread import Spread, certain
+
+if TYPE_CHECKING:
+    from ruleslawyer.model.statements import Let, Record
+    from ruleslawyer.model.types import Value
+    from ruleslawyer.runtime.world import Frame
+
+
+def roll(expr: e.Expr, frame: Frame) -> Spread:
+    """Never raises `Fault`: one is a result like any other. With a roller in the frame, there is a single result."""
+    try:
+        if not expr.rolls:
+            return certain(plain.evaluate(expr, frame))
+        return ROLLERS.get(type(expr), _operate)(expr, frame)
+    except Fault as fault:
+        return certain(fault)
+
+
+def roll_all(exprs: Sequence[e.Expr], frame: Frame) -> Spread:
+    """Tuples of their values."""
+    spread = certain(())
+    for expr in exprs:
+        spread = spread.then(partial(_extended, expr, frame))
+    return spread
+
+
+def _extended(expr: e.Expr, frame: Frame, values: tuple[Value, ...]) -> Spread:
+    return roll(expr, frame).map(lambda value: (*values, value))
+
+
+def roll_let(let: Let | Record, frame: Frame) -> Spread:
+    """The value that a `let` keeps, rolled again until its condition holds."""
+    until = let.until
+    if until is None:
+        return roll(let.value, frame)
+
+    def judged(value: Value) -> tuple[Value, ...]:
+        return (value,) if plain.evaluate(until, frame.binding(let.variable, value)) else ()
+
+    spread = roll(let.value, frame.rolling(None)).map(judged)
+    kept = [result for result in spread if result != ()]
+    if not kept:
+        return certain(frame.invalid("No roll can meet this `until`, so it would be rolled for ever.", until.span))
+    if frame.roller is None:
+        return spread.keeping(kept).map(lambda result: result[0])
+    refused: tuple[int, ...] = ()
+    while () in (attempt := roll(let.value, frame).map(judged)).weights:
+        refused += attempt.rolls[()]
+    return certain(None, refused).then(lambda _: attempt.map(lambda result: result[0]))
+
+
+def _operate(expr: e.Expr, frame: Frame) -> Spread:
+    operands, result = plain.OPERATIONS[type(expr)]
+    *earlier, last = operands(expr)
+    # The last operand is folded in directly, so that pairs of large pools are never held at once.
+    return roll_all(earlier, frame).then(
+        lambda values: roll(last, frame).map(lambda value: result(expr, (*values, value), frame))
+    )
+
+
+def _logic(expr: e.Logic, frame: Frame) -> Spread:
+    return roll(expr.left, frame).then(
+        lambda left: certain(expr.operator != "and") if left == (expr.operator == "or") else roll(expr.right, frame)
+    )
+
+
+def _compare(expr: e.Compare, frame: Frame) -> Spread:
+    def from_link(link: int, left: Value) -> Spread:
+        symbol, rights = expr.operators[link], roll(expr.operands[link + 1], frame)
+        if link + 1 == len(expr.operators):
+            return rights.map(lambda right: numbers.compare(symbol, left, right))
+        return rights.then(
+            lambda right: from_link(link + 1, right) if numbers.compare(symbol, left, right) else certain(False)
+        )
+
+    return roll(expr.operands[0], frame).then(partial(from_link, 0))
+
+
+def _aggregate(expr: e.Aggregate, frame: Frame) -> Spread:
+    start, fold = plain.FOLDS[expr.name]
+
+    def with_element(element: Spread, so_far: Value) -> Spread:
+        return certain(so_far) if plain.is_settled(expr, so_far) else element.map(partial(fold, so_far))
+
+    spread = certain(start)
+    try:
+        for inner in plain.elements(expr.clauses, frame):
+            spread = spread.then(partial(with_element, roll(expr.element, inner)))
+            if all(isinstance(result, Fault) or plain.is_settled(expr, result) for result in spread):
+                break
+    except Fault as fault:
+        spread = spread.then(partial(with_element, certain(fault)))
+    return spread.map(lambda result: plain.finished(expr, result, frame))
+
+
+def pool_of(expr: e.Dice, values: Sequence[Value], frame: Frame) -> dice.Pool:
+    """The dice to roll, from the values of the count, the sides and, if there is one, the number to keep."""
+    count = plain.whole(values[0], "The number of dice", expr.span, frame)
+    sides = plain.whole(values[1], "The number of sides", expr.span, frame)
+    keep = plain.whole(values[2], "The number of dice to keep", expr.span, frame) if expr.keep else None
+    if count < 0 or sides < 1:
+        raise frame.invalid(f"Nobody can roll {count} dice with {sides} sides.", expr.span)
+    if keep is not None and not 0 <= keep <= count:
+        raise frame.invalid(f"Nobody can keep {keep} of {count} dice.", expr.span)
+    return dice.Pool(count, sides, keep, expr.lowest)
+
+
+def _thrown(pool: dice.Pool, frame: Frame) -> Spread:
+    totals = dice.totals(pool)
+    if frame.roller is None:
+        return totals
+    total = frame.roller(pool)
+    return certain(total, (total,))
+
+
+def _dice(expr: e.Dice, frame: Frame) -> Spread:
+    operands = (expr.count, expr.sides, expr.keep) if expr.keep else (expr.count, expr.sides)
+    return roll_all(operands, frame).then(lambda values: _thrown(pool_of(expr, values, frame), frame))
+
+
+ROLLERS: dict[type[e.Expr], Callable[[Any, Frame], Spread]] = {
+    e.Call: lambda x, frame: roll_all(x.arguments, frame).then(lambda values: calls.call(x, values, frame)),
+    e.Logic: _logic,
+    e.Conditional: lambda x, frame: roll(x.condition, frame).then(lambda c: roll(x.then if c else x.otherwise, frame)),
+    e.Compare: _compare,
+    e.Aggregate: _aggregate,
+    e.Dice: _dice,
+    e.TensAndUnits: lambda _, frame: _thrown(dice.D66, frame),
+}

@@ -1,0 +1,80 @@
+"""Running statements. The results are states."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ruleslawyer.model import statements as s
+from ruleslawyer.model.declarations import Procedure, State
+from ruleslawyer.model.types import Value
+from ruleslawyer.runtime.calls import enter
+from ruleslawyer.runtime.evaluate import fitted, is_member, position, rounds
+from ruleslawyer.runtime.numbers import arithmetic
+from ruleslawyer.runtime.rolling import roll, roll_all, roll_let
+from ruleslawyer.runtime.spread import Spread, certain
+from ruleslawyer.runtime.values import element_name
+from ruleslawyer.runtime.world import Frame, StateValues
+
+
+def run(block: Sequence[s.Statement], frame: Frame) -> Spread:
+    """Every state in which the block can end, from `frame.state`, and every fault that it can meet."""
+    spread = certain(frame.state)
+    for number, statement in enumerate(block):
+        if isinstance(statement, s.Let):
+            return spread.then(partial(_let, statement, block[number + 1 :], frame))
+        spread = spread.then(partial(_statement, statement, frame))
+    return spread
+
+
+def _statement(statement: s.Statement, frame: Frame, state: StateValues) -> Spread:
+    return RUNNERS[type(statement)](statement, frame.at(state))
+
+
+def _let(let: s.Let, rest: Sequence[s.Statement], frame: Frame, state: StateValues) -> Spread:
+    here = frame.at(state)
+    return roll_let(let, here).then(lambda value: run(rest, here.binding(let.variable, value)))
+
+
+def _assign(assign: s.Assign, frame: Frame) -> Spread:
+    target = assign.target
+    declared = frame.world.scenario.get(State, target.name)
+
+    def assigned(values: tuple[Value, ...]) -> StateValues:
+        indexes, value = values[:-1], values[-1]
+        at = position(target, indexes, frame)
+        if assign.operator != "=":
+            if frame.state[at] is None:
+                raise frame.invalid(f"`{target.span.text}` is changed here while it is none.", assign.span)
+            value = arithmetic(assign.operator[0], frame.state[at], value)
+        if not is_member(value, declared.type, frame):
+            name = element_name(target.name, indexes, [index.type for index in declared.indexes], frame.world)
+            fitted(value, declared.type, f"`{name}`", assign.span, frame)
+        return (*frame.state[:at], value, *frame.state[at + 1 :])
+
+    return roll_all((*target.indexes, assign.value), frame).map(assigned)
+
+
+def _for(loop: s.For, frame: Frame) -> Spread:
+    def one_round(inner: Frame, state: StateValues) -> Spread:
+        return run(loop.body, inner.at(state))
+
+    spread = certain(frame.state)
+    for value in rounds(loop.variable.type, frame):
+        spread = spread.then(partial(one_round, frame.binding(loop.variable, value)))
+    return spread
+
+
+def _do(do: s.Do, frame: Frame) -> Spread:
+    procedure = frame.world.scenario.get(Procedure, do.procedure)
+    return roll_all(do.arguments, frame).then(
+        lambda arguments: run(procedure.body, enter(procedure, arguments, do.span, frame))
+    )
+
+
+RUNNERS: dict[type, Callable[[Any, Frame], Spread]] = {
+    s.Assign: _assign,
+    s.If: lambda x, frame: roll(x.condition, frame).then(lambda yes: run(x.then if yes else x.otherwise, frame)),
+    s.For: _for,
+    s.Do: _do,
+    s.Pass: lambda _, frame: certain(frame.state),
+}
