@@ -1,0 +1,62 @@
+"""All the states of a game, and the moves between them, in compact arrays."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+ANYONE, EVENT, RULE = -1, -2, -3
+"""The owners of choices that are no one player's."""
+DRAW, NO_RESULT, TWO_RESULTS, FAULTY, GOES_ON = -1, -2, -3, -4, -5
+"""The results of states that are no player's win. `FAULTY` is for a state in which an outcome meets a fault."""
+NOWHERE = -1
+"""Stands for a state where a branch, or the first state of a start, meets a fault."""
+
+
+@dataclass(frozen=True)
+class StateGraph:
+    """States have choices, and choices have branches. Each of the three is numbered from 0.
+
+    A state is the values of the state variables together with the setup variables of its start, so two different
+    starts share no state. States are numbered breadth first, from all the starts at once. A choice is one of
+    `Turn.options`, in that order: either all of a state's choices are rules, or none is. Play has stopped in exactly
+    the states that have no choices. Every choice has at least one branch. Its branches lead to different states
+    (though several may lead `NOWHERE`), and their chances are above 0 and add up to 1.
+
+    A player is given as a position in `players`, never as the value itself.
+    """
+
+    players: tuple[int, ...]
+    """The values of `Player`, in order."""
+    first_states: Ints
+    """For each start, in the order given: its first state, or `NOWHERE`."""
+    results: Ints
+    """For each state: the winner, `DRAW`, `NO_RESULT`, `TWO_RESULTS` or `FAULTY`; `GOES_ON` if it has choices."""
+    choice_starts: Ints
+    """The choices of state `s` are `choice_starts[s]` up to, but not including, `choice_starts[s + 1]`."""
+    owners: Ints
+    """For each choice: a player, `ANYONE`, `EVENT` or `RULE`. An action whose `when` or `by` meets a fault is
+    `ANYONE`'s, and has one branch, to `NOWHERE`."""
+    branch_starts: Ints
+    """The branches of choice `c` are `branch_starts[c]` up to, but not including, `branch_starts[c + 1]`."""
+    targets: Ints
+    """For each branch: the state that it leads to, or `NOWHERE`."""
+    chance_ids: Ints
+    """For each branch: its probability, as a position in `chances`."""
+    chances: tuple[Fraction, ...]
+    """Different probabilities. The first is always 1."""
+
+    @property
+    def states(self) -> int:
+        return len(self.results)
+
+    def choices_of(self, state: int) -> range:
+        return range(self.choice_starts[state], self.choice_starts[state + 1])
+
+    def branches_of(self, choice: int) -> range:
+        return range(self.branch_starts[choice], self.branch_starts[choice + 1])
