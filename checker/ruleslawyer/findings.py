@@ -45,11 +45,18 @@ class TraceStep:
 
 @dataclass(frozen=True)
 class Witness:
-    """A case that one could set up on a table. `story` tells it in game terms, a line at a time."""
+    """A case that one could set up on a table.
+
+    `story` tells it in game terms, a line at a time; lines that start with a space are a drawing, not to be wrapped.
+    `board` holds the tiles and links of a generated board, which has no other record.
+    """
 
     values: Mapping[str, Json] = field(default_factory=dict)
     trace: tuple[TraceStep, ...] | None = None
     story: tuple[str, ...] = ()
+    board: Mapping[str, Json] | None = None
+    scenario: str = ""
+    """The file whose check found it. The finding's own place may be in a file that this one includes."""
 
 
 @dataclass(frozen=True)

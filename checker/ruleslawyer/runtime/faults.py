@@ -10,8 +10,11 @@ from ruleslawyer.sources import Span
 class Fault(Exception):
     """Faults with one code and subject are equal, since they make one finding.
 
-    `values` are the arguments and the roll of the def or table in which it happened.
+    `values` are the arguments and the roll of the table in which it happened.
     """
+
+    tried: tuple[object, ...] = ()
+    """Where `Step.legal` met it: the values that were being tested."""
 
     def __init__(
         self,

@@ -131,6 +131,7 @@ class Step:
         except Fault as fault:
             if is_whole or not isinstance(fault, NotSetYet):
                 if all(domains):
+                    fault.tried = (*values, *(rest[0] for rest in domains[len(values) :]))
                     yield fault
                 return
         if is_whole:

@@ -1,0 +1,114 @@
+"""The `ruleslawyer` command: its subcommands, and the last guard against a traceback."""
+
+import importlib
+import io
+import os
+import sys
+from importlib.util import find_spec
+from itertools import pairwise
+from typing import Annotated
+
+import typer
+
+from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.findings import Refusal, Report
+from ruleslawyer.limits import RECURSION, GaveUp, OverLimit
+
+COMMANDS = (
+    "check", "explain", "odds", "play", "board", "book", "diff", "draft", "coverage", "confirm", "new", "examples",
+)  # fmt: skip
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ruleslawyer {version('ruleslawyer')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the holes in tabletop scenario rules before players do."""
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top)
+    for name in COMMANDS:
+        if find_spec(f"ruleslawyer.cli.{name}"):
+            app.command(name)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
+    return app
+
+
+def _print_refusal(refusal: Refusal, arguments: list[str]) -> None:
+    report = Report(refusal.findings)
+    if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
+        from ruleslawyer.reports.json import report_json
+
+        print_json(report_json(report))
+    else:
+        from ruleslawyer.reports.text import print_finding
+
+        for finding in report.findings:
+            print_finding(finding, console())
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OverLimit | GaveUp):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The output'}: {error.strerror or error}."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Try a lower --max-states, or pin params with --set."
+    if os.environ.get("RULESLAWYER_DEBUG"):
+        raise error
+    return (
+        f"ruleslawyer itself went wrong ({type(error).__name__}: {error}). This is no fault of your file. "
+        "Please report it; RULESLAWYER_DEBUG=1 shows the details."
+    )
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status. An uncaught exception would exit with 1, which means a finding."""
+    try:
+        try:
+            application()(arguments, prog_name="ruleslawyer")
+        except Refusal as refusal:
+            _print_refusal(refusal, arguments)
+            return 2
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 141
+    except Exception as error:
+        print(f"error: {_cause(error)}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def main() -> None:
+    sys.setrecursionlimit(RECURSION)
+    sys.set_int_max_str_digits(0)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try to flush again as it exits, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,62 @@
+"""Findings as JSON. The keys are a contract with users' scripts."""
+
+from dataclasses import asdict
+
+from ruleslawyer.findings import Finding, Json, Report, TraceStep, Witness
+from ruleslawyer.reports.ids import finding_ids
+from ruleslawyer.sources import Span
+
+
+def _place(span: Span) -> dict[str, Json]:
+    return {
+        "file": span.source.name,
+        "line": span.line,
+        "column": span.column,
+        "end_line": span.end_line,
+        "end_column": span.end_column,
+    }
+
+
+def _step_json(step: TraceStep) -> Json:
+    return {
+        "move": step.move,
+        "arguments": dict(step.arguments),
+        "by": step.by,
+        "rolls": list(step.rolls),
+        "changes": dict(step.changes),
+    }
+
+
+def witness_json(witness: Witness) -> dict[str, Json]:
+    data: dict[str, Json] = {"values": dict(witness.values)}
+    if witness.trace is not None:
+        data["trace"] = [_step_json(step) for step in witness.trace]
+    if witness.board:
+        data["board"] = dict(witness.board)
+    return {**data, "story": list(witness.story)}
+
+
+def finding_json(finding: Finding) -> dict[str, Json]:
+    data: dict[str, Json] = {"code": finding.code, "severity": finding.severity, "subject": finding.subject}
+    data |= _place(finding.span)
+    data["message"] = finding.message
+    if finding.related:
+        data["related"] = [{**_place(label.span), "message": label.text} for label in finding.related]
+    if finding.witness:
+        data["witness"] = witness_json(finding.witness)
+    if finding.mend:
+        data["mend"] = finding.mend
+    return data
+
+
+def findings_json(findings: tuple[Finding, ...]) -> list[Json]:
+    return [{**finding_json(finding), "id": id_} for finding, id_ in zip(findings, finding_ids(findings), strict=True)]
+
+
+def report_json(report: Report) -> dict[str, Json]:
+    return {
+        "version": 1,
+        "findings": findings_json(report.findings),
+        "checks": [asdict(check) for check in report.checks],
+        "accepted": findings_json(report.accepted),
+    }

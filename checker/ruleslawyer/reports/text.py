@@ -1,0 +1,143 @@
+"""Findings for a person at a terminal."""
+
+import re
+import shlex
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from ruleslawyer.english import counted, listed
+from ruleslawyer.findings import Finding, Label, Report
+
+_COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_FRAME = "blue"
+_WIDEST = 120
+_MOST_STORY_LINES = 40
+
+
+def printable(text: str) -> str:
+    """Without the control characters with which a file could steer a terminal."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "?", text).replace("\t", " ")
+
+
+def _print(console: Console, *parts: str | tuple[str, str]) -> None:
+    safe = [printable(part) if isinstance(part, str) else (printable(part[0]), part[1]) for part in parts]
+    console.print(Text.assemble(*safe), soft_wrap=True)
+
+
+def _paragraph(console: Console, lead: str, lead_style: str, text: str, hang: int, style: str = "") -> None:
+    """Wraps the first line of `text`. Any others are laid out already, such as a corrected line."""
+    first, *others = text.split("\n")
+    width = max(20, min(console.width, _WIDEST))
+    lines = textwrap.wrap(
+        first, width, initial_indent=lead, subsequent_indent=" " * hang, break_long_words=False, break_on_hyphens=False
+    ) or [lead.rstrip()]
+    _print(console, (lead[: len(lines[0])], lead_style), (lines[0][len(lead) :], style))
+    for line in [*lines[1:], *(" " * hang + other for other in others)]:
+        _print(console, (line, style))
+
+
+def _excerpt(label: Label, room: int) -> tuple[str, int, int]:
+    """The label's first line, cut to fit, with the start and width of its underline."""
+    span = label.span
+    line = span.source.line_span(span.line)
+    text, start, end = printable(line.text), span.start - line.start, min(span.end, line.end) - line.start
+    if len(text) > room:
+        cut = 0 if end <= room - 3 else max(0, start - room // 5)
+        dots = "..." if cut else ""
+        shown = dots + text[cut : cut + room - 3 - len(dots)]
+        start, end = start - cut + len(dots), min(end - cut + len(dots), len(shown))
+        text = shown + ("..." if cut + len(shown) - len(dots) < len(text) else "")
+    return text, cell_len(text[:start]), max(1, cell_len(text[start:end]))
+
+
+def _print_places(finding: Finding, console: Console) -> None:
+    corner, bar = ("┌─", "│") if console.encoding.startswith("utf") else ("+-", "|")
+    main = Label(finding.span, finding.label)
+    labels = sorted(
+        (main, *finding.related), key=lambda x: (x.span.source.name != finding.file, x.span.source.name, x.span.start)
+    )
+    gutter = max(2, *(len(str(label.span.line)) for label in labels))
+    room = max(20, min(console.width, _WIDEST + 10) - gutter - 2)
+    file = shown_line = None
+    for label in labels:
+        span = label.span
+        if span.source.name != file:
+            file, first = span.source.name, finding.span if span.source.name == finding.file else span
+            place = f":{first.line}:{first.column}" if first.source.text else ""
+            _print(console, (f"{'':{gutter}}{corner} ", _FRAME), f"{file}{place}")
+        if not span.source.text:
+            continue
+        text, start, width = _excerpt(label, room)
+        if (file, span.line, text) != shown_line:
+            _print(console, (f"{span.line:>{gutter}}{bar} ", _FRAME), text)
+        shown_line = file, span.line, text
+        mark, style = ("^", _COLOURS[finding.severity]) if label is main else ("-", _FRAME)
+        margin, underline = (f"{'':{gutter}}{bar} ", _FRAME), " " * start + mark * width
+        if len(underline) + len(label.text) < room:
+            _print(console, margin, (f"{underline} {label.text}".rstrip(), style))
+        else:
+            for line in (underline, *textwrap.wrap(label.text, room)):
+                _print(console, margin, (line, style))
+
+
+def _print_story(story: Sequence[str], console: Console) -> None:
+    if len(story) == 1:
+        _paragraph(console, "  For example: ", "bold", story[0], 4)
+        return
+    _print(console, ("  For example:", "bold"))
+    if len(story) > _MOST_STORY_LINES:
+        kept = _MOST_STORY_LINES // 2
+        story = [*story[:kept], f"... and {len(story) - 2 * kept:,} more ...", *story[-kept:]]
+    for line in story:
+        if line.startswith(" "):
+            _print(console, f"    {line}")
+        else:
+            _paragraph(console, "    ", "", line, 7)
+
+
+def print_finding(finding: Finding, console: Console, replay_flags: Sequence[str] | None = None) -> None:
+    """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
+    lead = f"{finding.severity}[{finding.code}]: "
+    _paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
+    _print_places(finding, console)
+    if finding.witness and finding.witness.story:
+        _print_story(finding.witness.story, console)
+    if finding.mend:
+        _paragraph(console, "  To mend it: ", "bold", finding.mend, 4)
+    if finding.witness and finding.witness.trace and replay_flags is not None:
+        witness = f"{finding.code}:{finding.subject}"
+        command = ["ruleslawyer", "play", finding.witness.scenario or finding.file, "--witness", witness, *replay_flags]
+        _print(console, ("  To step through it: ", "bold"), shlex.join(command))
+    console.print()
+
+
+def summary(report: Report) -> list[str]:
+    """What was found, and then how sure the checks are."""
+    severities = Counter(finding.severity for finding in report.findings)
+    found = [
+        counted(severities[severity], severity) for severity in ("error", "warning", "note") if severities[severity]
+    ]
+    where = f" in {counted(len(report.files), 'file')}" if report.files else ""
+    accepted = f"; {len(report.accepted):,} more accepted as intended" if report.accepted else ""
+    lines = [f"{listed(found) if found else 'No faults found'}{where}{accepted}."]
+    if report.checks:
+        verdicts = Counter(check.verdict for check in report.checks)
+        lines.append(
+            f"{counted(len(report.checks), 'check')}: {verdicts['proved']:,} proved, {verdicts['failed']:,} failed, "
+            f"{verdicts['sampled']:,} only sampled, {verdicts['inconclusive']:,} left open."
+        )
+    return lines
+
+
+def print_report(report: Report, console: Console, replay_flags: Sequence[str] = ()) -> None:
+    for finding in report.findings:
+        print_finding(finding, console, replay_flags)
+    verdict, *details = summary(report)
+    _paragraph(console, "", "", verdict, 0, "bold red" if report.status else "bold green")
+    for line in details:
+        _paragraph(console, "", "", line, 0)

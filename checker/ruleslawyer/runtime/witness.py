@@ -1,0 +1,250 @@
+"""Turning a case into the witness that reports show, by replaying it, and back again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.english import capitalized, listed
+from ruleslawyer.findings import Json, TraceStep, Witness
+from ruleslawyer.model.declarations import BoardDef, Move, Param, Reading, Setup, State
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.reads import play_reads, reads, walk
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Choose, Record
+from ruleslawyer.model.types import EnumType, TileType, Type, Value, without_none
+from ruleslawyer.runtime.evaluate import layout
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.questions import Case, Played
+from ruleslawyer.runtime.replay import Made, SetupReplay, Taken, replay_play, replay_setups
+from ruleslawyer.runtime.setups import Step, begin, public_names
+from ruleslawyer.runtime.values import element_name, parse_value, show, show_variables, to_json, variables_json
+from ruleslawyer.runtime.world import Choices, StateValues, World
+
+_MOST_CHANGES_TOLD = 12
+
+
+def player_name(player: int, world: World) -> str:
+    players = world.scenario.players
+    return players.members[player] if isinstance(players, EnumType) else f"player {player}"
+
+
+def witness_of(
+    case: Case,
+    setups: Sequence[Setup],
+    parameters: Sequence[Variable] = (),
+    *,
+    values: Mapping[str, Json] | None = None,
+    ending: Sequence[str] = (),
+) -> Witness:
+    """Raises `DoesNotReplay` if the case is not legal. `values` and `ending` add to what the case itself shows."""
+    world = case.world
+    setup = replay_setups(world, setups, case.choices)
+    arguments = dict(zip(parameters, case.arguments, strict=False))
+    story = [*_settings_story(world), *_board_story(world, setup), *map(_step_story, setup.taken)]
+    trace = None
+    if case.trace is not None:
+        made = replay_play(world, setups, case.choices, case.trace).made
+        trace = tuple(_trace_step(move, world) for move in made)
+        story += [f"{number}. {move_story(move, world)}" for number, move in enumerate(made, start=1)]
+    if arguments:
+        story.append(f"{show_variables(arguments, world)}.")
+    return Witness(
+        {**_settings_json(world), **_choices_json(setup, setups, world), **variables_json(arguments, world)}
+        | dict(values or {}),
+        trace,
+        (*story, *ending),
+        _board_json(world) if world.board and world.board.generated else None,
+        world.scenario.span.source.name,
+    )
+
+
+def _settings(world: World) -> Iterator[tuple[Param | Reading, Value]]:
+    for declaration in world.scenario.declarations:
+        if isinstance(declaration, Param | Reading) and declaration.name in world.settings:
+            yield declaration, world.settings[declaration.name]
+
+
+def _settings_json(world: World) -> dict[str, Json]:
+    values = {setting.name: to_json(value, setting.type, world) for setting, value in _settings(world)}
+    return {**values, "board": world.board.name} if world.board else values
+
+
+def _settings_story(world: World) -> list[str]:
+    parts = [
+        f"{setting.name} {'is read as' if isinstance(setting, Reading) else 'is'} {show(value, setting.type, world)}"
+        for setting, value in _settings(world)
+    ]
+    return [f"Say that {listed(parts)}."] if parts else []
+
+
+def _symbols(scenario: Scenario) -> Mapping[int, str]:
+    from ruleslawyer.boards.drawing import symbols_for
+
+    legends = {kind: symbol for board in scenario.all(BoardDef) for symbol, kind in board.legend}
+    return {**symbols_for(scenario.kinds), **legends}
+
+
+def _board_story(world: World, setup: SetupReplay) -> list[str]:
+    if world.board is None:
+        return []
+    from ruleslawyer.boards.drawing import draw
+
+    board, symbols, kinds = world.board, _symbols(world.scenario), world.scenario.kinds
+    key = [f"{symbols[kind]} is {kinds[kind]}" for kind in sorted(set(board.kinds) - {0})]
+    title = f"a generated board, {board.name}" if board.generated else f"the board {board.name}"
+    chosen = [
+        value
+        for step, values in setup.taken
+        for blank, value in zip(step.blanks, values, strict=True)
+        if isinstance(without_none(blank.type), TileType) and value is not None
+    ]
+    key += ["* is a chosen tile"] if chosen else []
+    lines = draw(board, dict.fromkeys(chosen, "*"), symbols=symbols)
+    return [f"Take {title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
+
+
+def _board_json(world: World) -> dict[str, Json]:
+    from ruleslawyer.boards.drawing import map_rows
+
+    board, kinds = world.board, world.scenario.kinds
+    assert board is not None and board.cells is not None
+    return {
+        "map": [*map_rows(board, _symbols(world.scenario))],
+        "tiles": [*board.tiles],
+        "cells": [[*cell] for cell in board.cells],
+        "links": [[board.tiles[a], board.tiles[b]] for a, b in board.links],
+        "kinds": [kinds[kind] if kinds else None for kind in board.kinds],
+    }
+
+
+def _choices_json(setup: SetupReplay, setups: Sequence[Setup], world: World) -> dict[str, Json]:
+    values = {
+        blank.name: to_json(value, blank.type, world)
+        for step, taken in setup.taken
+        for blank, value in zip(step.blanks, taken, strict=True)
+    }
+    reached: Choices = {} if isinstance(setup.end, Fault) else setup.end.choices
+    for node in walk(setups):
+        if isinstance(node, Record) and (node.variable.name, ()) in reached:
+            values[node.variable.name] = to_json(reached[node.variable.name, ()], node.variable.type, world)
+    return values
+
+
+def choice_text(step: Step, values: Sequence[Value]) -> str:
+    """Such as "start = A1 and goal = E3"."""
+    pairs = zip(step.blanks, values, strict=True)
+    return listed(f"{blank.name} = {show(value, blank.type, step.frame.world)}" for blank, value in pairs)
+
+
+def _step_story(taken: Taken) -> str:
+    step, chosen = taken.step, choice_text(*taken)
+    if not isinstance(step.line, Choose):
+        return f"The dice give {chosen}."
+    if (player := step.chooser()) is not None:
+        return f"{capitalized(player_name(player, step.frame.world))} chooses {chosen}."
+    return f"Chance gives {chosen}." if step.line.chooser == "random" else f"The setup has {chosen}."
+
+
+def changes(before: StateValues, after: StateValues, world: World) -> Iterator[tuple[str, Value, Type]]:
+    """The name, new value and type of each element of the state that differs."""
+    for (name, indexes), at in layout(world).items():
+        if before[at] != after[at]:
+            state = world.scenario.get(State, name)
+            yield element_name(name, indexes, [index.type for index in state.indexes], world), after[at], state.type
+
+
+def changes_text(before: StateValues, after: StateValues, world: World) -> str:
+    told = [f"{name} = {show(value, type_, world)}" for name, value, type_ in changes(before, after, world)]
+    if len(told) > _MOST_CHANGES_TOLD:
+        told[_MOST_CHANGES_TOLD - 1 :] = [f"and {len(told) - _MOST_CHANGES_TOLD + 1} more changes"]
+    return ", ".join(told) or "nothing changes"
+
+
+def call_text(name: str, parameters: Sequence[Variable], arguments: Sequence[Value], world: World) -> str:
+    """`advance`, or `drain(2)`."""
+    shown = [show(value, parameter.type, world) for parameter, value in zip(parameters, arguments, strict=True)]
+    return f"{name}({', '.join(shown)})" if shown else name
+
+
+def move_story(made: Made, world: World) -> str:
+    option, move = made.option, made.option.move
+    doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
+    if option.by is not None:
+        doer = capitalized(player_name(option.by, world))
+    rolling = f", rolling {listed(map(str, made.rolls))}" if made.rolls else ""
+    effect = "it goes wrong" if isinstance(made.after, Fault) else changes_text(made.before, made.after, world)
+    return f"{doer}: {call_text(move.name, move.parameters, option.arguments, world)}{rolling} -> {effect}"
+
+
+def _trace_step(made: Made, world: World) -> TraceStep:
+    option, players = made.option, world.scenario.players
+    changed = () if isinstance(made.after, Fault) else changes(made.before, made.after, world)
+    return TraceStep(
+        option.move.name,
+        variables_json(dict(zip(option.move.parameters, option.arguments, strict=True)), world),
+        None if option.by is None or players is None else to_json(option.by, players, world),
+        made.rolls,
+        {name: to_json(value, type_, world) for name, value, type_ in changed},
+    )
+
+
+def setups_of(scenario: Scenario, witness: Witness) -> list[Setup]:
+    """The setups that a witness goes through."""
+    names = {name.partition("[")[0] for name in witness.values}
+    shown = [setup for setup in scenario.all(Setup) if public_names(setup) & names]
+    return (reads(scenario, *shown) if witness.trace is None else play_reads(scenario, shown)).setups
+
+
+def case_of(scenario: Scenario, witness: Witness, board: Board | None = None) -> Case:
+    """The world, choices and moves of a witness. `board` is the one that --board gave. Raises `DoesNotReplay`."""
+    try:
+        world = World(scenario, {}, board or _board_of(scenario, witness))
+        settings = {
+            setting.name: parse_value(witness.values[setting.name], setting.type, world)
+            for setting in scenario.declarations
+            if isinstance(setting, Param | Reading) and setting.name in witness.values
+        }
+        world = world.closed(settings)
+        trace = None if witness.trace is None else tuple(_played(step, world) for step in witness.trace)
+        return Case(world, _choices_of(world, witness), (), trace)
+    except (ValueError, KeyError) as error:
+        raise DoesNotReplay(f"The witness does not fit these rules: {error}") from None
+
+
+def _board_of(scenario: Scenario, witness: Witness) -> Board | None:
+    name = str(witness.values.get("board"))
+    if witness.board is None:
+        declared = scenario.by_name.get(name)
+        return declared.board if isinstance(declared, BoardDef) and isinstance(declared.board, Board) else None
+    data: Mapping[str, Any] = witness.board
+    tiles = tuple(data["tiles"])
+    return Board(
+        name,
+        tiles,
+        tuple((tiles.index(a), tiles.index(b)) for a, b in data["links"]),
+        tuple(scenario.kinds.index(kind) if kind else 0 for kind in data["kinds"]),
+        tuple((column, row) for column, row in data["cells"]),
+        generated=True,
+    )
+
+
+def _choices_of(world: World, witness: Witness) -> Choices:
+    choices: Choices = {}
+    try:
+        stage = begin(world, setups_of(world.scenario, witness))
+        while isinstance(stage, Step) and all(blank.name in witness.values for blank in stage.blanks):
+            given = [(witness.values[blank.name], blank.type) for blank in stage.blanks]
+            values = [None if value is None else parse_value(value, type_, world) for value, type_ in given]
+            choices = stage.filled(values)
+            stage = stage.after(values)
+    except Fault:
+        return choices
+    return stage.choices
+
+
+def _played(step: TraceStep, world: World) -> Played:
+    move = world.scenario.by_name[step.move]
+    if not isinstance(move, Move):
+        raise DoesNotReplay(f"`{step.move}` is not a move.")
+    arguments = tuple(parse_value(step.arguments[p.name], p.type, world) for p in move.parameters)
+    return Played(step.move, arguments, step.rolls)

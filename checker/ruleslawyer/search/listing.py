@@ -1,0 +1,190 @@
+"""The engine that tries every case with the interpreter. It answers only finite questions."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+from ruleslawyer import clock
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.reads import reads, walk
+from ruleslawyer.model.statements import Choose, Condition
+from ruleslawyer.model.types import Value
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.parting import derived_difference, following, start, verdict_on, what_is_due
+from ruleslawyer.runtime.questions import Case, Clash, Query
+from ruleslawyer.runtime.replay import query_results
+from ruleslawyer.runtime.setups import Completed, Stage, Step
+from ruleslawyer.runtime.spread import Spread
+from ruleslawyer.runtime.world import Choices, Frame, World
+from ruleslawyer.runtime.worlds import closings
+from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
+
+
+@dataclass
+class Listing:
+    """`most_cases` bounds the work on one question. `trees` may be shared by the listings of one scenario."""
+
+    most_cases: int = 500_000
+    trees: dict[Hashable, SetupTree] = field(default_factory=dict)
+    name: str = "explore"
+
+    def satisfy(self, world: World, query: Query) -> Case | None:
+        return next((case for case, results in self._results(world, query) if results and True in results), None)
+
+    def faults(self, world: World, query: Query) -> list[Case]:
+        found: dict[Fault, Case] = {}
+        for case, results in self._results(world, query):
+            for fault in results.faults if results else ():
+                found.setdefault(fault, case)
+        return list(found.values())
+
+    def difference(self, world: World, query: Query, other_world: World, other: Query) -> Case | None:
+        budget = Budget(self.most_cases)
+        for one, two in _paired(world, other_world):
+            theirs = {_key(choices) for choices in self._whole_tree(two, other.setups).completions}
+            for choices in self._whole_tree(one, query.setups).completions:
+                if _key(choices) not in theirs:
+                    continue
+                ours = _argument_lists(query.parameters, one.frame(query.owner, choices=choices))
+                others = _argument_lists(other.parameters, two.frame(other.owner, choices=choices))
+                seen = set()
+                for arguments in chain(ours, others):
+                    if arguments not in seen:
+                        seen.add(arguments)
+                        budget.spend()
+                        results = query_results(query, one, choices, arguments)
+                        if _odds(results) != _odds(query_results(other, two, choices, arguments)):
+                            return Case(one, choices, arguments)
+        return None
+
+    def impossible(self, world: World, setups: Sequence[Setup]) -> Clash | None:
+        for closed in closings(world):
+            if not self._can_complete(closed, setups) and self._can_complete(closed, setups[:-1]):
+                return Clash(Case(closed), self._clashing(closed, setups))
+        return None
+
+    def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
+        for closed in closings(world):
+            tree = self._tree(closed, setups)
+            if tree.blocked is not None:
+                return Case(closed, tree.blocked)
+            tree.require_whole()
+        return None
+
+    def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
+        for closed in closings(world):
+            tree = self._tree(closed, setups)
+            if tree.undecided:
+                return Case(closed, tree.undecided[0]), Case(closed, tree.undecided[1])
+            tree.require_whole()
+        return None
+
+    def setup_faults(self, world: World, setups: Sequence[Setup]) -> list[Case]:
+        found: dict[Fault, Case] = {}
+        for closed in closings(world):
+            earlier = self._whole_tree(closed, setups[:-1]).faults
+            for fault, choices in self._whole_tree(closed, setups).faults.items():
+                if fault not in earlier:
+                    found.setdefault(fault, Case(closed, choices))
+        return list(found.values())
+
+    def setup_difference(
+        self, world: World, setups: Sequence[Setup], other_world: World, others: Sequence[Setup]
+    ) -> Case | None:
+        budget = Budget(self.most_cases)
+        for one, two in _paired(world, other_world):
+            choices = _parting(start(one, setups), start(two, others), {}, budget)
+            if choices is not None:
+                return Case(one, choices)
+        return None
+
+    def _tree(self, world: World, setups: Sequence[Setup]) -> SetupTree:
+        read = reads(world.scenario, *setups)
+        settings = tuple((name, value) for name, value in world.settings.items() if name in read.names)
+        key = (tuple(setups), settings, world.board if read.board else None, self.most_cases)
+        if key not in self.trees:
+            self.trees[key] = explore_setups(world, setups, Budget(self.most_cases))
+        return self.trees[key]
+
+    def _whole_tree(self, world: World, setups: Sequence[Setup]) -> SetupTree:
+        return self._tree(world, setups).require_whole()
+
+    def _can_complete(self, world: World, setups: Sequence[Setup]) -> bool:
+        tree = self._tree(world, setups)
+        return bool(tree.completions or tree.require_whole().completions)
+
+    def _clashing(self, world: World, setups: Sequence[Setup]) -> tuple[Condition, ...]:
+        """Leaves out, one at a time, each requirement without which the setup is still impossible."""
+        every = [line for step in walk(setups[-1]) if isinstance(step, Choose) for line in step.requires]
+        spare: set[Condition] = set()
+        for line in every:
+            eased = [*setups[:-1], without_requirements(setups[-1], spare | {line})]
+            tree = explore_setups(world, eased, Budget(self.most_cases), first_only=True)
+            if not (tree.completions or tree.faults or tree.shortfall):
+                spare.add(line)
+        return tuple(line for line in every if line not in spare)
+
+    def _results(self, world: World, query: Query) -> Iterator[tuple[Case, Spread | None]]:
+        budget = Budget(self.most_cases)
+        for closed in closings(world):
+            tree = self._tree(closed, query.setups)
+            for choices in tree.completions:
+                for arguments in _argument_lists(query.parameters, closed.frame(query.owner, choices=choices)):
+                    budget.spend()
+                    yield Case(closed, choices, arguments), query_results(query, closed, choices, arguments)
+            tree.require_whole()
+
+
+def _argument_lists(parameters: Sequence[Variable], frame: Frame) -> Iterator[tuple[Value, ...]]:
+    """Lazy, unlike `itertools.product`, which would first copy a range of a billion values."""
+    if not parameters:
+        yield ()
+        return
+    try:
+        values = domain(parameters[0].type, frame)
+    except Fault as fault:
+        raise GaveUp(fault.message) from None
+    for value in values:
+        clock.tick()
+        for rest in _argument_lists(parameters[1:], frame):
+            yield (value, *rest)
+
+
+def _paired(world: World, other_world: World) -> Iterator[tuple[World, World]]:
+    for closed in closings(world):
+        yield closed, other_world.closed({param.name: closed.settings[param.name] for param in world.open_params})
+
+
+def _key(choices: Choices) -> Hashable:
+    return frozenset(choices.items())
+
+
+def _odds(results: Spread | None) -> object:
+    return results and results.chances()
+
+
+def _parting(one: Stage | Fault, other: Stage | Fault, choices: Choices, budget: Budget) -> Choices | None:
+    if derived_difference(one, other) or what_is_due(one) != what_is_due(other):
+        return choices
+    if isinstance(one, Completed | Fault) or isinstance(other, Completed | Fault):
+        return None
+    try:
+        ours, theirs = _offers(one, budget), _offers(other, budget)
+    except Fault:
+        return None
+    for values in dict.fromkeys(ours + theirs):
+        if any(value is not None for value in values) and verdict_on(one, values) != verdict_on(other, values):
+            return one.filled(values)
+    for values in ours:
+        found = _parting(following(one, values), following(other, values), one.filled(values), budget)
+        if found is not None:
+            return found
+    return None
+
+
+def _offers(step: Step, budget: Budget) -> list[tuple[Value, ...]]:
+    every = step.legal(budget.spend) if isinstance(step.line, Choose) else step.rolls()
+    return [values for values in every if not isinstance(values, Fault)]
