@@ -1,0 +1,217 @@
+"""Feeds one line's tokens to the grammar, deciding which words are keywords."""
+
+import re
+import sys
+import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from importlib import resources
+from itertools import accumulate
+from typing import Any
+
+import lark
+import platformdirs
+
+from ruleslawyer import limits
+from ruleslawyer.sources import Source, Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.builder import Builder, Built
+from ruleslawyer.syntax.errors import over_limit
+from ruleslawyer.syntax.tokens import CLOSERS, OPENERS, RESERVED, Token, plain_text, quote_width, tokens_between
+
+_AFTER_A_NAME = ("=", "+=", "-=", "[")
+
+
+class Stuck(Exception):
+    """The grammar cannot take `tokens[position]`, or the line ends too soon. It could take any of `expected`."""
+
+    def __init__(self, tokens: Sequence[Token], position: int, expected: frozenset[str]) -> None:
+        self.tokens, self.position, self.expected = tokens, position, expected
+
+
+class BadBraces(Exception):
+    """A `{` in wording that holds no expression."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+
+
+def build_parser(**options: Any) -> lark.Lark:
+    return lark.Lark(
+        _grammar(),
+        parser="lalr",
+        lexer="basic",
+        start=["line", "row", "expression"],
+        keep_all_tokens=True,
+        transformer=Builder(),
+        **options,
+    )
+
+
+@cache
+def _grammar() -> str:
+    return resources.files("ruleslawyer.grammar").joinpath("rules.lark").read_text(encoding="utf-8")
+
+
+@cache
+def _parser() -> lark.Lark:
+    try:
+        folder = platformdirs.user_cache_path("ruleslawyer", ensure_exists=True)
+        version = f"{zlib.crc32(_grammar().encode()):x}-{lark.__version__}-{sys.implementation.cache_tag}"
+        return build_parser(cache=str(folder / f"grammar-{version}"))
+    except (OSError, RuntimeError, ValueError):
+        return build_parser()
+
+
+@cache
+def _terminals() -> dict[str, str]:
+    """The grammar's name for each keyword and symbol."""
+    return {terminal.pattern.value: terminal.name for terminal in _parser().terminals}
+
+
+def parse_line(source: Source, tokens: Sequence[Token]) -> t.Node:
+    if any(token.text == "->" for token in tokens):
+        return parse_tokens(source, _with_printed_ranges(tokens), "row")
+    return parse_tokens(source, _with_names(tokens), "line")
+
+
+def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
+    parser = _parser().parse_interactive("", start=start)
+    worded = _wording_position(tokens) if start == "line" else None
+    for position, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
+        span = Span(source, token.start, token.end)
+        if depth > limits.NESTING:
+            raise over_limit(span, f"Brackets are nested deeper than the limit of {limits.NESTING}.")
+        terminal = _terminal(token, (position > 0 and "NAME" in parser.choices()) or start == "row", parser.choices())
+        value = _wording(token, span) if position == worded else _value(terminal, token, span)
+        try:
+            parser.feed_token(lark.Token(terminal, Built(value, span)))
+        except lark.UnexpectedToken:
+            raise Stuck(tokens, position, _expected(parser.choices())) from None
+    try:
+        result = parser.feed_token(lark.Token("$END", ""))
+    except lark.UnexpectedToken:
+        raise Stuck(tokens, len(tokens), _expected(parser.choices())) from None
+    node: t.Node = (result.value if isinstance(result, lark.Token) else result).value
+    return node
+
+
+def depths(tokens: Sequence[Token]) -> Iterator[int]:
+    """How many brackets are open after each token."""
+    return accumulate((token.text in OPENERS) - (token.text in CLOSERS) for token in tokens)
+
+
+def _expected(choices: dict[str, object]) -> frozenset[str]:
+    spelled = {name: text for text, name in _terminals().items()}
+    return frozenset(spelled.get(name, name) for name in choices if name.isupper())
+
+
+def _terminal(token: Token, name_fits: bool, choices: dict[str, object]) -> str:
+    keyword = _terminals().get(token.text, "?")
+    if token.kind == "symbol" or (token.kind == "word" and token.text in RESERVED):
+        return keyword
+    if token.kind != "word":
+        return token.kind
+    if keyword in choices and not (name_fits and "NAME" in choices):
+        return keyword
+    return "?" if token.text[0].isdigit() else "NAME"
+
+
+def _value(terminal: str, token: Token, span: Span) -> t.Node | str:
+    if terminal in ("NUMBER", "DICE") and len(token.text) > limits.NUMBER_DIGITS:
+        raise over_limit(span, f"This number is longer than the limit of {limits.NUMBER_DIGITS} digits.")
+    match terminal:
+        case "NAME":
+            return t.Name(token.text, span=span)
+        case "NUMBER":
+            value = Fraction(token.text if token.text.isascii() else unicodedata.numeric(token.text))
+            return t.Number(value.numerator if value.denominator == 1 else value, span=span)
+        case "DICE":
+            count, sides = token.text.lower().split("d")
+            return t.Dice(int(count or 1), int(sides), span=span)
+        case "STRING":
+            width = quote_width(token.text)
+            text = _unindented(plain_text(token.text[width:-width]))
+            return t.Text(text.strip() if width == 3 else text, span=span)
+    return token.text
+
+
+def _unindented(text: str) -> str:
+    return "\n".join(lines[0:1] + [line.lstrip() for line in lines[1:]]) if (lines := text.split("\n")) else text
+
+
+def _wording_position(tokens: Sequence[Token]) -> int | None:
+    """Where a line holds wording: alone, as a reading's answer or as a term's meaning."""
+    if tokens[-1].kind == "STRING" and (len(tokens) in (1, 3) or tokens[0].text == "term"):
+        return len(tokens) - 1 if len(tokens) == 1 or tokens[-2].text == ":" else None
+    return None
+
+
+def _wording(token: Token, span: Span) -> t.Wording:
+    width = quote_width(token.text)
+    parts: list[str | t.Node] = []
+    text = ""
+    for match in re.finditer(r"\{\{|\}\}|\{[^{}]*\}?|[^{}]+|\}", token.text[width:-width]):
+        piece = match[0]
+        if piece in ("{{", "}}") or not piece.startswith("{"):
+            text += piece[0] if piece in ("{{", "}}") else _unindented(plain_text(piece))
+            continue
+        start = token.start + width + match.start()
+        braces = Span(span.source, start, start + len(piece))
+        inside = tokens_between(span.source.text, start + 1, braces.end - 1)
+        if not inside or not piece.endswith("}"):
+            raise BadBraces(braces)
+        try:
+            parts += [text if parts else text.lstrip(), parse_tokens(span.source, inside, "expression")]
+        except Stuck:
+            raise BadBraces(braces) from None
+        text = ""
+    parts.append(text.rstrip() if parts else text.strip())
+    return t.Wording(tuple(part for part in parts if part != ""), span=span)
+
+
+def _with_names(tokens: Sequence[Token]) -> list[Token]:
+    """Marks as names the words that could be taken for something else."""
+    first, *rest = tokens
+    is_option = len(rest) == 2 and rest[0].text == ":" and rest[1].kind == "STRING"
+    if first.kind != "word" or first.text in RESERVED or first.text[0].isdigit() or not rest:
+        return list(tokens)
+    if is_option or rest[0].text in _AFTER_A_NAME:
+        return [first._replace(kind="NAME"), *rest]
+    if first.text in ("link", "mark"):
+        return [first, *(token._replace(kind="NAME") if token.kind in ("DICE", "NUMBER") else token for token in rest)]
+    if first.text == "accept" and rest[0].kind == "word":
+        length = 1
+        while length < len(rest) and rest[length].start == rest[length - 1].end:
+            length += 1
+        code = "".join(token.text for token in rest[:length])
+        return [first, Token("NAME", code, rest[0].start, rest[length - 1].end), *rest[length:]]
+    return list(tokens)
+
+
+def _with_printed_ranges(tokens: Sequence[Token]) -> list[Token]:
+    """Turns the keys `2-5` and `5+` into `2..5` and `5..`."""
+    result = list(tokens)
+    start = 0
+    for end, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
+        if depth == 0 and token.text in (",", "->"):
+            if _is_printed_range(tokens[start:end]):
+                result[start + 1] = tokens[start + 1]._replace(text="..")
+            if token.text == "->":
+                break
+            start = end + 1
+    return result
+
+
+def _is_printed_range(key: Sequence[Token]) -> bool:
+    match [token.kind if token.kind == "NUMBER" else token.text for token in key]:
+        case ["NUMBER", "+"]:
+            return True
+        case ["NUMBER", "-", "NUMBER"]:
+            low, _, high = key
+            # With spaces, `2 - 5` is still how a rulebook prints a range, but `6 - 1` can only be a subtraction.
+            rises = (low.text + high.text).isascii() and float(low.text) < float(high.text)
+            return rises or high.start == low.end + 1
+    return False

@@ -1,0 +1,159 @@
+"""A file becomes lines, nested by their indentation, each with the wording and citations above it."""
+
+from dataclasses import dataclass, field
+
+from ruleslawyer import limits
+from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.sources import Source, Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import over_limit, rewritten, syntax_error
+from ruleslawyer.syntax.grammar import BadBraces, Stuck, parse_line, parse_tokens
+from ruleslawyer.syntax.markdown import is_markdown, only_rules
+from ruleslawyer.syntax.mistakes import explain
+from ruleslawyer.syntax.tokens import Token, TokenLine, token_lines, tokens_between
+
+MOST_ERRORS = 20
+
+
+def parse_file(source: Source) -> tuple[t.Line, ...]:
+    """Raises a `Refusal` with a finding for each line that is wrong."""
+    outline = _Outline(source)
+    for line in token_lines(only_rules(source) if is_markdown(source.name) else source.text):
+        outline.add(line)
+        if len(outline.errors) >= MOST_ERRORS:
+            raise Refusal(outline.errors)
+    return outline.finish()
+
+
+def parse_expression(source: Source) -> t.Node:
+    tokens = tokens_between(source.text, 0, len(source.text))
+    if not tokens:
+        raise syntax_error(Span(source, 0, 0), "There is no expression here.", "Write one such as `2d6 + 1 > 7`.")
+    try:
+        return parse_tokens(source, tokens, "expression")
+    except Stuck as stuck:
+        raise explain(source, stuck, "expression") from None
+
+
+@dataclass
+class _Open:
+    """A line whose block may still grow. `head` is `None` where the line did not parse."""
+
+    head: t.Node | None
+    indent: str
+    takes_block: bool
+    block_indent: str | None = None
+    block: list[t.Line] = field(default_factory=list)
+    damaged: bool = False
+
+
+class _Outline:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.errors: list[Finding] = []
+        self.open = [_Open(None, "", takes_block=True, block_indent="")]
+
+    def add(self, line: TokenLine) -> None:
+        span = Span(self.source, line.tokens[0].start, line.tokens[-1].end)
+        head = None
+        try:
+            self._find_parent(line.indent, span)
+            head = self._parse(line.tokens, span)
+        except Refusal as refusal:
+            self.errors += refusal.findings
+            self.open[-1].damaged = True
+            if line.indent != self.open[-1].block_indent:
+                return
+        self.open.append(_Open(head, line.indent, takes_block=head is None or line.tokens[-1].text == ":"))
+
+    def finish(self) -> tuple[t.Line, ...]:
+        while len(self.open) > 1:
+            self._close()
+        lines = self._with_notes(self.open[0])
+        if self.errors:
+            raise Refusal(sorted(self.errors, key=lambda finding: finding.span.start))
+        return lines
+
+    def _find_parent(self, indent: str, span: Span) -> None:
+        """Closes the lines that this one is not under."""
+        fits = indent in (entry.block_indent for entry in self.open)
+        last = self.open[-1]
+        if last.block_indent is None and indent.startswith(last.indent) and indent != last.indent and last.takes_block:
+            if len(self.open) > limits.NESTING:
+                raise over_limit(span, f"Blocks are nested deeper than the limit of {limits.NESTING}.")
+            last.block_indent = indent
+        elif fits:
+            while self.open[-1].block_indent != indent:
+                self._close()
+        elif last.damaged:
+            raise Refusal([])
+        else:
+            raise self._misaligned(indent, span)
+
+    def _misaligned(self, indent: str, span: Span) -> Refusal:
+        above = self.open[-1].indent
+        if not (indent.startswith(above) or above.startswith(indent)) or {" ", "\t"} <= set(indent + above):
+            return syntax_error(
+                span,
+                "This line and the one above it are indented with different mixes of tabs and spaces.",
+                "Indent both in the same way, such as four spaces for each level.",
+            )
+        if len(indent) > len(above):
+            return syntax_error(
+                span,
+                "This line is indented, but the line above it does not end in `:`.",
+                "Line it up with the one above. To carry a long expression over several lines, put it in brackets.",
+            )
+        return syntax_error(
+            span,
+            "This line's indentation matches none of the lines above it.",
+            "Line it up with the rest of its block.",
+        )
+
+    def _parse(self, tokens: list[Token], span: Span) -> t.Node:
+        try:
+            if not isinstance(self.open[-1].head, t.Map):
+                return parse_line(self.source, tokens)
+            if [token.kind for token in tokens] != ["STRING"]:
+                raise syntax_error(span, "Each row of a map stands alone, in quotes.", 'Write it like `"##.#"`.')
+            return parse_tokens(self.source, tokens, "expression")
+        except Stuck as stuck:
+            raise explain(self.source, stuck, "line") from None
+        except BadBraces as braces:
+            doubled = braces.span.text.replace("{", "{{").replace("}", "}}")
+            raise syntax_error(
+                braces.span,
+                "In wording, braces hold a constant to print, as in `{deadline}`. For a brace itself, write two.",
+                rewritten(braces.span, doubled),
+            ) from None
+
+    def _close(self) -> None:
+        entry = self.open.pop()
+        if entry.head is None:
+            return
+        span = entry.head.span
+        if entry.takes_block and entry.block_indent is None and not entry.damaged:
+            mend = "Indent the lines that belong to it."
+            if isinstance(entry.head, t.Map):
+                mend = 'Put each row below it, indented and in quotes: `"##.#"`. Without quotes, `#` starts a comment.'
+            self.errors += syntax_error(span, "This line ends in `:`, but nothing is indented below it.", mend).findings
+        block = self._with_notes(entry)
+        extent = Span(self.source, span.start, block[-1].extent.end) if block else span
+        self.open[-1].block.append(t.Line(entry.head, extent, block=block))
+
+    def _with_notes(self, entry: _Open) -> tuple[t.Line, ...]:
+        lines = []
+        notes: list[t.Wording | t.Cite | t.Quote] = []
+        for line in entry.block:
+            if isinstance(line.head, t.Wording | t.Cite | t.Quote):
+                notes.append(line.head)
+            else:
+                lines.append(t.Line(line.head, line.extent, tuple(notes), line.block))
+                notes = []
+        if notes and not self.errors:
+            self.errors += syntax_error(
+                notes[0].span,
+                "Wording and citations belong to the line below them, and there is none here.",
+                "Move it above its rule, with the same indentation, or make it a comment with `#`.",
+            ).findings
+        return tuple(lines)

@@ -1,0 +1,134 @@
+"""Boards: a map, a list of links, or a recipe."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ruleslawyer import limits
+from ruleslawyer.boards.board import Board, Recipe
+from ruleslawyer.boards.maps import MapError, board_from_map
+from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.typecheck.builtins import kind_type
+from ruleslawyer.typecheck.folding import fold
+from ruleslawyer.typecheck.lines import misplaced
+from ruleslawyer.typecheck.references import misspelt
+from ruleslawyer.typecheck.scope import FIXED, Scope
+
+_TOO_LARGE = f"This board is over the limit of {limits.BOARD_TILES:,} tiles."
+
+
+def board(scope: Scope, name: str, line: t.Line) -> tuple[Board | Recipe, tuple[tuple[str, int], ...]]:
+    """The board, and its legend."""
+    for inner in line.block:
+        if not isinstance(inner.head, t.Map | t.Legend | t.Link | t.Mark | t.Generate):
+            raise misplaced(scope.context.errors, inner)
+    layouts = [inner for inner in line.block if isinstance(inner.head, t.Map | t.Link | t.Generate)]
+    if not layouts:
+        raise scope.error(line.span, "This board has no tiles.", "Give it a `map:`, `link` lines or a `generate` line.")
+    first = layouts[0].head
+    for inner in line.block:
+        if inner.head is not first and not isinstance(inner.head, _COMPANIONS[type(first)]):
+            message = "A board is one `map:` with its legend, or `link` and `mark` lines, or one `generate` line."
+            raise scope.error(inner.span, message)
+    heads = [inner.head for inner in line.block]
+    if isinstance(first, t.Generate):
+        return _recipe(scope, name, first), ()
+    legend = _legend(scope, [symbol for head in heads if isinstance(head, t.Legend) for symbol in head.symbols])
+    if isinstance(first, t.Map):
+        result = _mapped(scope, name, layouts[0], legend)
+    else:
+        result = _linked(scope, name, [head for head in heads if isinstance(head, t.Link)])
+    return _marked(scope, result, [head for head in heads if isinstance(head, t.Mark)]), tuple(legend.items())
+
+
+_COMPANIONS: dict[type[t.Node], tuple[type[t.Node], ...]] = {
+    t.Map: (t.Legend, t.Mark),
+    t.Link: (t.Link, t.Mark),
+    t.Generate: (),
+}
+
+
+def _kind(scope: Scope, name: t.Name) -> int:
+    members = kind_type(scope, name.span).members
+    if name.text not in members:
+        raise misspelt(scope, name, f"`Kind` has no member `{name.text}`.", members)
+    return members.index(name.text)
+
+
+def _legend(scope: Scope, symbols: Sequence[t.Symbol]) -> dict[str, int]:
+    legend = {}
+    for entry in symbols:
+        symbol = entry.symbol.value
+        if len(symbol) != 1 or symbol in ". ":
+            raise scope.error(
+                entry.symbol.span, 'A symbol is one character, other than "." and space, which are empty.'
+            )
+        if symbol in legend:
+            raise scope.error(entry.symbol.span, f'The legend already has "{symbol}".')
+        legend[symbol] = _kind(scope, entry.kind)
+    return legend
+
+
+def _mapped(scope: Scope, name: str, line: t.Line, legend: dict[str, int]) -> Board:
+    written = [row.head for row in line.block if isinstance(row.head, t.Text)]
+    rows = [row.value if "…" in legend else row.value.replace("…", "...") for row in written]
+    if sum(symbol not in ". " for row in rows for symbol in row) > limits.BOARD_TILES:
+        raise scope.over_limit(line.span, _TOO_LARGE)
+    try:
+        return board_from_map(name, rows, legend)
+    except MapError as error:
+        row = written[min(error.row, len(written) - 1)].span
+        start = min(row.start + 1 + error.column, row.end - 1)
+        span = Span(row.source, start, start + 1)
+        width = max(map(len, rows))
+        short = next((text for text in rows if len(text) < width), None)
+        mend = "" if short is None else f'Fill short rows with dots: `"{short.ljust(width, ".")}"`.'
+        raise scope.context.errors.add(span, str(error), mend, code="syntax") from None
+
+
+def _linked(scope: Scope, name: str, chains: Sequence[t.Link]) -> Board:
+    tiles: dict[str, int] = {}
+    links = set()
+    for chain in chains:
+        for tile in chain.tiles:
+            tiles.setdefault(tile.text, len(tiles))
+        if len(tiles) > limits.BOARD_TILES:
+            raise scope.over_limit(chain.span, _TOO_LARGE)
+        for a, b in pairwise(chain.tiles):
+            if a.text == b.text:
+                raise scope.error(b.span, f"`{b.text}` cannot be joined to itself.")
+            links.add((min(tiles[a.text], tiles[b.text]), max(tiles[a.text], tiles[b.text])))
+    return Board(name, tuple(tiles), tuple(sorted(links)), (0,) * len(tiles))
+
+
+def _marked(scope: Scope, unmarked: Board, marks: Sequence[t.Mark]) -> Board:
+    kinds = list(unmarked.kinds)
+    for mark in marks:
+        for tile in mark.tiles:
+            if tile.text not in unmarked.tiles:
+                raise misspelt(scope, tile, f"This board has no tile `{tile.text}`.", unmarked.tiles)
+            kinds[unmarked.tiles.index(tile.text)] = _kind(scope, mark.kind)
+    return replace(unmarked, kinds=tuple(kinds))
+
+
+def _recipe(scope: Scope, name: str, node: t.Generate) -> Recipe:
+    tiles = _amount(scope, node.tiles, least=1)
+    loops = _amount(scope, node.loops, least=0) if node.loops else (0, 0)
+    if tiles[1] > limits.BOARD_TILES:
+        raise scope.over_limit(node.tiles.span, _TOO_LARGE)
+    if node.loops and loops[1] > limits.BOARD_TILES:
+        raise scope.over_limit(node.loops.span, f"This board is over the limit of {limits.BOARD_TILES:,} loops.")
+    return Recipe(name, tiles, loops, tuple(_kind(scope, kind) for kind in node.kinds) or (0,))
+
+
+def _amount(scope: Scope, node: t.Node, *, least: int) -> tuple[int, int]:
+    fixed = scope.banning("A `generate` line", *FIXED)
+    ends = (node.low, node.high) if isinstance(node, t.Interval) else (node, node)
+    low, high = (end and fold(scope.context, fixed.number(end, "A size")) for end in ends)
+    if not (isinstance(low, int) and isinstance(high, int) and least <= low <= high):
+        message = (
+            f"This must be a fixed whole number from {least} up, or a range of them such as `{least}..{least + 3}`."
+        )
+        raise scope.error(node.span, message)
+    return low, high

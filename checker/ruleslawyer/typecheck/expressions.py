@@ -1,0 +1,122 @@
+"""Gives each expression its type."""
+
+from ruleslawyer.english import listed
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.typecheck import builtins, comparisons, references
+from ruleslawyer.typecheck.builtins import BUILT_INS
+from ruleslawyer.typecheck.fitting import describe, join, present, quoted
+from ruleslawyer.typecheck.scope import Scope
+
+
+def check_expression(scope: Scope, node: t.Node) -> e.Expr:
+    span = node.span
+    match node:
+        case t.Number(number):
+            return e.Literal(number, type=ty.NUMBER, span=span)
+        case t.Text(text):
+            return e.Literal(text, type=ty.TEXT, span=span)
+        case t.Constant("none"):
+            return e.Literal(None, type=ty.NONE, span=span)
+        case t.Constant(word):
+            return e.Literal(word == "true", type=ty.BOOL, span=span)
+        case t.Dice():
+            return builtins.written_dice(scope, node)
+        case t.Name(text) if references.is_value(scope, text):
+            return references.reference(scope, node, (), span)
+        case t.Name("longest_path"):
+            return builtins.built_in(scope, node, (), span)
+        case t.Name(text) if text in BUILT_INS and text not in scope.context.kinds:
+            raise scope.error(span, f"`{text}` needs its arguments in brackets, as in `{text}(…)`.")
+        case t.Name():
+            raise references.unknown(scope, node, ["longest_path"])
+        case t.Element(name, indexes):
+            if not references.is_value(scope, name.text):
+                raise references.unknown(scope, name)
+            return references.reference(scope, name, indexes, span)
+        case t.Call():
+            return _call(scope, node)
+        case t.Generator():
+            return builtins.aggregate(scope, node)
+        case t.Column():
+            return _column(scope, node)
+        case t.Unary():
+            return _unary(scope, node)
+        case t.Binary():
+            return _binary(scope, node)
+        case t.Chain():
+            return comparisons.chain(scope, node)
+        case t.Conditional():
+            return _conditional(scope, node)
+        case t.Brackets((inner,)):
+            return scope.check(inner)
+        case t.Brackets():
+            raise scope.error(span, "A list can only follow `in`.", "For a place on the field, write `point(x, y)`.")
+    raise scope.error(span, "A range is not a value.", "To ask whether a number lies in it, use `in`: `x in 2..5`.")
+
+
+def _call(scope: Scope, node: t.Call) -> e.Expr:
+    name = node.name
+    if references.is_callable(scope, name.text):
+        return references.call(scope, name, node.arguments, node.span)
+    # Only a def or a table takes arguments, so a state called `steps` leaves `steps(a, b)` its meaning.
+    if name.text in BUILT_INS:
+        return builtins.built_in(scope, name, node.arguments, node.span)
+    if references.is_value(scope, name.text):
+        raise references.not_callable(scope, node)
+    if name.text == "round":
+        raise scope.error(name.span, "There is no `round`: a rule must say which way.", "Use `floor` or `ceil`.")
+    raise references.unknown(scope, name, BUILT_INS)
+
+
+def _column(scope: Scope, node: t.Column) -> e.Expr:
+    row, name = present(scope.check(node.row)), node.name
+    if row.type == ty.POINT and name.text in ("x", "y"):
+        return e.Builtin("x" if name.text == "x" else "y", (row,), type=ty.NUMBER, span=node.span, rolls=row.rolls)
+    if row.type == ty.POINT:
+        raise scope.error(name.span, f"A point has `x` and `y`, but no `{name.text}`.")
+    if not isinstance(row.type, ty.RowType):
+        message = f"Only a point or a table with `gives` has parts, but {quoted(row.span)} is {describe(row.type)}."
+        raise scope.error(node.span, message)
+    names = [column for column, _ in row.type.columns]
+    if name.text not in names:
+        message = f"There is no column `{name.text}`, only {listed(f'`{column}`' for column in names)}."
+        raise references.misspelt(scope, name, message, names)
+    position = names.index(name.text)
+    return e.Column(row, position, type=row.type.columns[position][1], span=node.span, rolls=row.rolls)
+
+
+def _unary(scope: Scope, node: t.Unary) -> e.Expr:
+    if node.operator == "not":
+        operand = scope.expect(node.operand, ty.BOOL, "What follows `not`")
+        return e.Not(operand, type=ty.BOOL, span=node.span, rolls=operand.rolls)
+    operand = scope.number(node.operand, f"What follows `{node.operator}`")
+    if node.operator == "+":
+        return operand
+    if isinstance(operand, e.Literal):
+        return e.Literal(-operand.value, type=ty.NUMBER, span=node.span)
+    return e.Builtin("negate", (operand,), type=ty.NUMBER, span=node.span, rolls=operand.rolls)
+
+
+def _binary(scope: Scope, node: t.Binary) -> e.Expr:
+    role = f"Each side of `{node.operator}`"
+    match node.operator:
+        case "in" | "not in":
+            return comparisons.membership(scope, node)
+        case "and" | "or" | "implies":
+            left, right = scope.expect(node.left, ty.BOOL, role), scope.expect(node.right, ty.BOOL, role)
+            return e.Logic(node.operator, left, right, type=ty.BOOL, span=node.span, rolls=left.rolls or right.rolls)
+    left, right = scope.number(node.left, role), scope.number(node.right, role)
+    return e.Arithmetic(node.operator, left, right, type=ty.NUMBER, span=node.span, rolls=left.rolls or right.rolls)
+
+
+def _conditional(scope: Scope, node: t.Conditional) -> e.Expr:
+    condition = scope.expect(node.condition, ty.BOOL, "What follows `if`")
+    then, otherwise = scope.check(node.then), scope.check(node.otherwise)
+    type_ = join(then.type, otherwise.type)
+    if type_ is None:
+        message = f"After `then` comes {describe(then.type)}, but after `else` comes {describe(otherwise.type)}."
+        raise scope.error(otherwise.span, message, "Give both the same type.")
+    rolls = condition.rolls or then.rolls or otherwise.rolls
+    return e.Conditional(condition, then, otherwise, type=type_, span=node.span, rolls=rolls)

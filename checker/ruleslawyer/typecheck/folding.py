@@ -1,0 +1,66 @@
+"""The value of a number that depends on nothing, so that empty types and huge sizes are refused at once."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+
+from ruleslawyer import limits
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.typecheck.context import Context
+
+_LARGEST = 10 ** (10 * limits.NUMBER_DIGITS)
+_OPERATIONS: dict[str, Callable[..., ty.Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": Fraction,
+    "mod": operator.mod,
+    "negate": operator.neg,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+}
+
+
+def fold(context: Context, expression: e.Expr) -> ty.Number | None:
+    match expression:
+        case e.Literal(value) if ty.is_numeric(expression.type):
+            number: ty.Number = value
+            return number
+        case e.ConstRef(name):
+            return context.values.get(name)
+        case e.Arithmetic(symbol, left, right):
+            return _apply(context, expression, symbol, (left, right))
+        case e.Builtin(name, arguments) if name in _OPERATIONS:
+            return _apply(context, expression, name, arguments)
+    return None
+
+
+def _apply(context: Context, whole: e.Expr, operation: str, operands: tuple[e.Expr, ...]) -> ty.Number | None:
+    values = [fold(context, operand) for operand in operands]
+    if None in values or (operation in ("/", "mod") and values[1] == 0):
+        return None
+    result = _OPERATIONS[operation](*values)
+    if max(abs(result.numerator), result.denominator) >= _LARGEST:
+        message = f"This comes to a number over the limit of {10 * limits.NUMBER_DIGITS:,} digits."
+        raise context.errors.add(whole.span, message, code="input")
+    return result.numerator if result.denominator == 1 else result
+
+
+def least_size(context: Context, type_: ty.Type) -> int:
+    """How many values a finite type holds, or 1 where that depends on something."""
+    match type_:
+        case ty.BoolType():
+            return 2
+        case ty.EnumType(members=members):
+            return len(members)
+        case ty.OptionalType(inner):
+            return least_size(context, inner) + 1
+        case ty.RangeType(low=low, high=high):
+            first, last = fold(context, low), fold(context, high)
+            return 1 if first is None or last is None else max(0, math.floor(last - first) + 1)
+    return 1

@@ -1,0 +1,201 @@
+"""What a name stands for: a local name first, then a declaration or a member, then a built-in."""
+
+from collections.abc import Sequence
+
+from ruleslawyer.english import counted, did_you_mean
+from ruleslawyer.findings import Label
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
+from ruleslawyer.typecheck.context import Failed
+from ruleslawyer.typecheck.fitting import optional
+from ruleslawyer.typecheck.scope import Scope
+
+VALUE_KINDS = ("const", "param", "reading", "state", "setup variable", "def", "table")
+
+
+def is_value(scope: Scope, name: str) -> bool:
+    context = scope.context
+    return name in scope.locals or name in context.members or context.kinds.get(name) in VALUE_KINDS
+
+
+def is_callable(scope: Scope, name: str) -> bool:
+    return name not in scope.locals and scope.context.kinds.get(name) in ("def", "table")
+
+
+def a_kind(kind: str) -> str:
+    """A kind of declaration, with its article."""
+    noun = {"assume": "assumption", "odds": "figure of odds"}.get(kind, kind)
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def reference(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span) -> e.Expr:
+    """A name for which `is_value` holds, with what follows it in square brackets."""
+    context, text = scope.context, name.text
+    if text in context.doubled and text not in scope.locals:
+        raise Failed
+    kind = None if text in scope.locals or text in context.members else context.kinds[text]
+    if kind == "state":
+        scope.read(text, span)
+        return state_element(scope, name, indexes, span)
+    if kind == "setup variable":
+        return _setup_variable(scope, name, indexes, span)
+    if indexes:
+        mend = rewritten(span, f"{text}({_joined(indexes)})") if kind in ("def", "table") else ""
+        raise scope.error(span, f"`{text}` takes nothing in square brackets.", mend)
+    if text in scope.locals:
+        if (variable := scope.locals[text]) is None:
+            raise Failed
+        return e.Local(variable, type=variable.type, span=span)
+    match kind:
+        case None:
+            enum = context.members[text]
+            return e.Literal(enum.members.index(text), type=enum, span=span)
+        case "const":
+            return e.ConstRef(text, type=scope.use(d.Const, text, span).value.type, span=span)
+        case "reading":
+            return e.SettingRef(text, type=context.options[text], span=span)
+        case "param":
+            type_ = scope.use(d.Param, text, span).type
+            if ty.is_continuous(type_):
+                context.continuous[text] = text
+                scope.read(text, span)
+            return e.SettingRef(text, type=type_, span=span)
+    return call(scope, name, (), span)
+
+
+def state_element(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span) -> e.StateRef:
+    state = scope.context.get(d.State, name.text, span)
+    checked = _indexes(scope, name, [index.type for index in state.indexes], indexes, span)
+    return e.StateRef(name.text, checked, type=state.type, span=span, rolls=any(index.rolls for index in checked))
+
+
+def _setup_variable(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span) -> e.Expr:
+    scope.read(name.text, span)
+    if name.text not in scope.context.variables:
+        raise _too_early(scope, name)
+    if (variable := scope.context.variables[name.text]) is None:
+        raise Failed
+    checked = _indexes(scope, name, variable.indexes, indexes, span)
+    skipped = variable.skippable and scope.setup != variable.setup
+    missing = skipped or (variable.if_possible and name.text not in scope.choosing)
+    type_ = optional(variable.type) if missing else variable.type
+    return e.SetupRef(variable.setup, name.text, checked, type=type_, span=span, rolls=any(i.rolls for i in checked))
+
+
+def _too_early(scope: Scope, name: t.Name) -> Failed:
+    message, mend = f"`{name.text}` is not set yet at this step", "Setups run from top to bottom: set it earlier."
+    _, *between = scope.context.under_way.items()
+    if not between:
+        return scope.error(name.span, f"{message}.", mend)
+    through, place = between[0]
+    return scope.error(
+        place, f"{message}, but `{through}` reads it.", mend, related=Label(name.span, "it is read here")
+    )
+
+
+def _indexes(
+    scope: Scope, name: t.Name, types: Sequence[ty.Type], nodes: Sequence[t.Node], span: Span
+) -> tuple[e.Expr, ...]:
+    if len(types) != len(nodes):
+        wanted = counted(len(types), "index", "indexes") if types else "nothing"
+        raise scope.error(
+            span, f"`{name.text}` takes {wanted} in square brackets, but has {len(nodes) or 'none'} here."
+        )
+    role = f"An index of `{name.text}`"
+    return tuple([scope.expect(node, type_, role) for node, type_ in zip(nodes, types, strict=True)])
+
+
+def call(scope: Scope, name: t.Name, nodes: Sequence[t.Node], span: Span) -> e.Call:
+    """A use of a def or a table."""
+    callee: d.Def | d.Table
+    if scope.context.kinds[name.text] == "def":
+        callee = scope.use(d.Def, name.text, span)
+    else:
+        callee = scope.use(d.Table, name.text, span)
+    if rolls(callee):
+        scope.roll(span, name.text)
+    checked = arguments(scope, callee, nodes, span)
+    type_ = callee.result.type if isinstance(callee, d.Def) else callee.type
+    return e.Call(name.text, checked, type=type_, span=span, rolls=rolls(callee) or any(a.rolls for a in checked))
+
+
+def rolls(callee: d.Def | d.Table) -> bool:
+    if isinstance(callee, d.Def):
+        return callee.result.rolls or any(let.value.rolls for let in callee.lets)
+    results = (result for row in callee.rows for result in row.results)
+    return bool(callee.subject and callee.subject.rolls) or any(result.rolls for result in results)
+
+
+def arguments(
+    scope: Scope, callee: d.Def | d.Table | d.Procedure, nodes: Sequence[t.Node], span: Span
+) -> tuple[e.Expr, ...]:
+    wanted = callee.parameters
+    if len(nodes) != len(wanted):
+        takes = counted(len(wanted), "argument") if wanted else "no arguments"
+        form = f"{callee.name}({', '.join(parameter.name for parameter in wanted)})" if wanted else callee.name
+        raise scope.error(
+            span,
+            f"`{callee.name}` takes {takes}, but has {len(nodes) or 'none'} here.",
+            f"Use it as `{form}`.",
+            related=Label(callee.span, "it is declared here"),
+        )
+    pairs = zip(nodes, wanted, strict=True)
+    return tuple([scope.expect(node, p.type, f"The `{p.name}` of `{callee.name}`") for node, p in pairs])
+
+
+def via(scope: Scope, node: t.Node) -> str:
+    """The name of a def that says where a way may lead."""
+    message = "This must be the name of a def over one tile that gives true or false."
+    mend = "Declare one such as `def open(t: tile) = kind(t) != wall`, and write only its name here."
+    if isinstance(node, t.Name) and not is_value(scope, node.text):
+        raise unknown(scope, node)
+    if not isinstance(node, t.Name) or node.text in scope.locals or scope.context.kinds.get(node.text) != "def":
+        raise scope.error(node.span, message, mend)
+    test = scope.use(d.Def, node.text, node.span)
+    if [parameter.type for parameter in test.parameters] != [ty.TILE] or test.result.type != ty.BOOL:
+        raise scope.error(node.span, message, mend)
+    if rolls(test):
+        raise scope.error(node.span, f"Where a way may lead cannot depend on dice, and `{node.text}` rolls.")
+    return node.text
+
+
+def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
+    """Why a name cannot stand for a value. `also` are further words that it might have been meant for."""
+    context, text = scope.context, name.text
+    if text in context.doubled:
+        return Failed()
+    if text in scope.unseen:
+        message = f"Only constants and params can stand here, not `{text}`."
+        return scope.error(name.span, message)
+    if text in context.kinds:
+        mend = f"Run it on a line of its own: `do {text}`." if context.kinds[text] == "procedure" else ""
+        return scope.error(name.span, f"`{text}` is {a_kind(context.kinds[text])}, so it has no value.", mend)
+    for reading, options in context.options.items():
+        if text in options.members:
+            message = f"`{text}` is an option of the reading `{reading}`, and can only be compared with it."
+            return scope.error(name.span, message, f"Use `{reading} == {text}`.")
+    values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
+    known = [*scope.locals, *context.members, *values, *also, "true", "false", "none"]
+    return misspelt(scope, name, f"Nothing is called `{text}`.", known)
+
+
+def misspelt(scope: Scope, name: t.Name, message: str, known: Sequence[str]) -> Failed:
+    # Looking for a close word is slow among thousands of names, and nobody reads that many errors.
+    hint = did_you_mean(name.text, known) if len(scope.context.errors.findings) < 50 else ""
+    return scope.error(name.span, message + hint, rewritten(name.span, hint.split("`")[1]) if hint else "")
+
+
+def _joined(nodes: Sequence[t.Node]) -> str:
+    return ", ".join(node.span.text for node in nodes)
+
+
+def not_callable(scope: Scope, node: t.Call) -> Failed:
+    text = node.name.text
+    if scope.context.kinds.get(text) in ("state", "setup variable") and text not in scope.locals:
+        mend = rewritten(node.span, f"{text}[{_joined(node.arguments)}]")
+        return scope.error(node.span, f"`{text}` takes its indexes in square brackets.", mend)
+    return scope.error(node.span, f"`{text}` is not a def or a table, so it takes no arguments.")

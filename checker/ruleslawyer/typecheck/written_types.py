@@ -1,0 +1,147 @@
+"""Types as they are written: after a name and a colon, between square brackets, and after `for`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import prod
+
+from ruleslawyer import limits
+from ruleslawyer.english import did_you_mean
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
+from ruleslawyer.typecheck.context import Failed
+from ruleslawyer.typecheck.fitting import optional, quoted
+from ruleslawyer.typecheck.folding import fold, least_size
+from ruleslawyer.typecheck.scope import FIXED, Scope
+
+BUILT_IN_TYPES: dict[str, ty.Type] = {"bool": ty.BOOL, "tile": ty.TILE, "point": ty.POINT}
+_EXAMPLES = "A type is `bool`, a range such as `0..6`, `Player`, `tile`, `point`, or a name from a `type` line."
+
+
+def unbracketed(node: t.Node) -> t.Node:
+    while isinstance(node, t.Brackets) and len(node.items) == 1:
+        node = node.items[0]
+    return node
+
+
+def declared_type(scope: Scope, node: t.Type) -> ty.Type:
+    """Its bounds may use only constants and finite params."""
+    bounds = scope.banning("A bound of a type", *FIXED, "continuous")
+    type_ = written_type(replace(bounds, locals={}, unseen=frozenset(scope.locals)), node)
+    refuse_empty(scope, type_, node.span)
+    return type_
+
+
+def written_type(scope: Scope, node: t.Type) -> ty.Type:
+    match unbracketed(node.values):
+        case t.Interval(t.Node() as low, t.Node() as high):
+            bounds = scope.banning("A bound of a range", "dice")
+            type_: ty.Type = ty.RangeType(
+                bounds.number(low, "A bound"), bounds.number(high, "A bound"), real=bool(node.real)
+            )
+            _refuse_fractions(scope, type_, node)
+        case t.Name() as name:
+            type_ = named_type(scope, name)
+            if node.real and isinstance(type_, ty.RangeType):
+                type_ = replace(type_, real=True, name=None)
+            elif node.real:
+                raise scope.error(node.span, "`real` goes before a range, as in `real 0..24`.")
+        case t.Interval():
+            raise scope.error(node.span, "A type needs both ends of its range, as in `0..6`.")
+        case t.Binary(t.Number() as low, "-", t.Number() as high) as dashed:
+            message = "Outside a table's rows, `-` subtracts. A range is written with `..`."
+            raise scope.error(node.span, message, rewritten(dashed.span, f"{low.span.text}..{high.span.text}"))
+        case t.Dice(count, sides) as dice:
+            raise scope.error(node.span, "Dice are not a type.", rewritten(dice.span, f"{count}..{count * sides}"))
+        case _:
+            raise scope.error(node.span, f"A type is due here, and {quoted(node.span)} is not one.", _EXAMPLES)
+    return optional(type_) if node.or_none else type_
+
+
+def named_type(scope: Scope, name: t.Name) -> ty.Type:
+    kinds = scope.context.kinds
+    if kinds.get(name.text) == "type":
+        return scope.use(d.TypeDef, name.text, name.span).type
+    if name.text == "Player":
+        return scope.players(name.span)
+    if name.text in BUILT_IN_TYPES:
+        if name.text == "point":
+            scope.needs_field(name.span)
+        return BUILT_IN_TYPES[name.text]
+    known = [*BUILT_IN_TYPES, *(other for other, kind in kinds.items() if kind == "type")]
+    hint = did_you_mean(name.text, known)
+    raise scope.error(name.span, f"There is no type called `{name.text}`.{hint}", "" if hint else _EXAMPLES)
+
+
+def _refuse_fractions(scope: Scope, type_: ty.Type, node: t.Type) -> None:
+    if isinstance(type_, ty.RangeType) and not type_.real:
+        for bound in (type_.low, type_.high):
+            if (value := fold(scope.context, bound)) is not None and value.denominator != 1:
+                message = f"A range of whole numbers cannot end at {value}."
+                raise scope.error(
+                    bound.span, message, "Round it with `floor` or `ceil`, or put `real` before the range."
+                )
+
+
+def refuse_empty(scope: Scope, type_: ty.Type, span: Span) -> None:
+    inner = ty.without_none(type_)
+    if isinstance(inner, ty.RangeType):
+        low, high = fold(scope.context, inner.low), fold(scope.context, inner.high)
+        if low is not None and high is not None and low > high:
+            raise scope.error(span, f"This type is empty: it runs from {low} to {high}.", "Put the lower bound first.")
+
+
+def refuse_continuous(scope: Scope, type_: ty.Type, span: Span, role: str) -> None:
+    if ty.is_continuous(type_):
+        message = f"{role} needs a finite type, but {quoted(span)} is continuous."
+        raise scope.error(span, message, "Use a whole-number range, an enum or tiles.")
+
+
+def check_index(scope: Scope, type_: ty.Type, span: Span) -> None:
+    refuse_continuous(scope, type_, span, "An index")
+    if isinstance(type_, ty.OptionalType):
+        raise scope.error(span, "An index cannot be `none`.")
+
+
+def check_size(scope: Scope, name: t.Name, indexes: Iterable[ty.Type]) -> None:
+    if prod(least_size(scope.context, index) for index in indexes) > limits.STATE_VALUES:
+        scope.over_limit(name.span, f"`{name.text}` would hold more than the limit of {limits.STATE_VALUES:,} values.")
+
+
+def loop_variable(scope: Scope, name: t.Name, node: t.Type) -> tuple[Scope, Variable]:
+    type_ = written_type(scope, node)
+    refuse_continuous(scope, type_, node.span, "`for`")
+    size = least_size(scope.context, type_)
+    if size > limits.LOOP_ROUNDS:
+        raise scope.over_limit(node.span, f"This loop is over the limit of {limits.LOOP_ROUNDS:,} rounds.")
+    if scope.rounds * size > limits.NESTED_LOOP_ROUNDS:
+        message = f"With those around it, this loop is over the limit of {limits.NESTED_LOOP_ROUNDS:,} rounds."
+        raise scope.over_limit(node.span, message)
+    return replace(scope, rounds=scope.rounds * size).bind(name, type_)
+
+
+def parameters(
+    scope: Scope, nodes: Sequence[t.Parameter], *, finite: bool = False
+) -> tuple[Scope, tuple[Variable, ...]]:
+    """One with an error is left out: `require_all` then fails the declaration, once its block is checked."""
+    variables = []
+    for node in nodes:
+        try:
+            if node.name.text in scope.locals:
+                raise scope.error(node.name.span, f"`{node.name.text}` stands twice in this list.")
+            type_ = declared_type(scope, node.type)
+            if finite:
+                refuse_continuous(scope, type_, node.type.span, "An argument in play")
+            scope, variable = scope.bind(node.name, type_)
+            variables.append(variable)
+        except Failed:
+            scope = scope.spoil(node.name)
+    return scope, tuple(variables)
+
+
+def require_all(checked: Sequence[object], written: Sequence[object]) -> None:
+    if len(checked) != len(written):
+        raise Failed
