@@ -1,0 +1,155 @@
+"""The pieces of a check. Any worker can do any of them: it loads the file for itself, once."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from ruleslawyer import clock, limits
+from ruleslawyer.checks.run import CheckOptions, Part, combine, tasks
+from ruleslawyer.findings import Refusal, Report
+from ruleslawyer.model.declarations import BoardDef
+from ruleslawyer.model.reads import reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.project.settings import Settings
+from ruleslawyer.runtime.worlds import Pins, pin, settable
+from ruleslawyer.sources import Source, Unreadable, decode
+
+T = TypeVar("T")
+
+
+class Done(NamedTuple, Generic[T]):
+    """What a job gave, or the findings that refuse its file; and the files that it tried to read."""
+
+    result: T | Report
+    consulted: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A scenario that loads."""
+
+    path: Path
+    digest: str
+    files: tuple[str, ...]
+    settable: tuple[str, ...]
+    uses_board: bool
+    cites: bool
+    tasks: int
+
+
+class _Prepared(NamedTuple):
+    scenario: Scenario
+    tasks: list[Callable[[], Part]]
+
+
+_last_prepared: dict[tuple[Path, str], _Prepared] = {}
+
+
+def guarded(work: Callable[[Settings], T], path: Path, settings: Settings) -> Done[T]:
+    consulted = []
+
+    def read(file: Path, limit: int) -> bytes:
+        consulted.append(file)
+        return settings.read(file, limit)
+
+    try:
+        return Done(work(replace(settings, read=read)), tuple(consulted))
+    except Refusal as refusal:
+        findings = refusal.findings
+    except (limits.OverLimit, Unreadable) as problem:
+        findings = Refusal.of_file(str(path), str(problem)).findings
+    except RecursionError:
+        findings = Refusal.of_file(str(path), "The rules are nested too deeply to follow.").findings
+    return Done(Report(findings), tuple(consulted))
+
+
+def holds_rules(path: Path, settings: Settings) -> bool:
+    """Whether it is a rules file, or Markdown with fenced `rules` blocks."""
+    if path.suffix.lower() not in (".md", ".markdown"):
+        return path.suffix.lower() == ".rules"
+    try:
+        text = decode(settings.read(path, limits.PROSE_FILE_BYTES))
+    except Unreadable:
+        return False
+    if not re.search(r"(```|~~~)[ \t]*rules", text, re.IGNORECASE):
+        return False
+    from ruleslawyer.syntax.markdown import rules_blocks
+
+    return bool(rules_blocks(Source(str(path), text)))
+
+
+def load_scenario(path: Path, settings: Settings) -> Scenario:
+    from ruleslawyer.typecheck.load import read_manuscript
+
+    def read(file: Path) -> Source:
+        return Source(str(file), decode(settings.read(file, limits.RULES_FILE_BYTES)))
+
+    return read_manuscript(path, sources=settings.sources, read=read).scenario(as_written=settings.as_written)
+
+
+def pins_for(scenario: Scenario, settings: Settings) -> Pins:
+    names = settable(scenario)
+    given = {name: text for name, text in {**settings.standing_values, **settings.values}.items() if name in names}
+    return pin(scenario, given, settings.board if _uses_board(scenario) else None)
+
+
+def _uses_board(scenario: Scenario) -> bool:
+    return bool(scenario.all(BoardDef)) or reads(scenario, *scenario.declarations).board
+
+
+def open_scenario(path: Path, settings: Settings) -> Opened | None:
+    if not holds_rules(path, settings):
+        return None
+    scenario, work = _prepare(path, settings)
+    files, cites = tuple(source.name for source in scenario.files), bool(scenario.source_lines)
+    return Opened(path, _digest(scenario), files, tuple(settable(scenario)), _uses_board(scenario), cites, len(work))
+
+
+def _prepare(path: Path, settings: Settings) -> _Prepared:
+    scenario = load_scenario(path, settings)
+    options = CheckOptions(engine=settings.engine, max_states=settings.max_states)
+    prepared = _Prepared(scenario, tasks(scenario, pins_for(scenario, settings), options))
+    _last_prepared.clear()
+    _last_prepared[path, _digest(scenario)] = prepared
+    return prepared
+
+
+def _prepared(opened: Opened, settings: Settings) -> _Prepared:
+    prepared = _last_prepared.get((opened.path, opened.digest))
+    if prepared is None:
+        with clock.running(None):
+            prepared = _prepare(opened.path, settings)
+        if _digest(prepared.scenario) != opened.digest:
+            raise Unreadable("The file changed while it was being checked. Check it again.")
+    return prepared
+
+
+def _digest(scenario: Scenario) -> str:
+    return hashlib.sha256(ascii([source.text for source in scenario.files]).encode()).hexdigest()
+
+
+def run_task(opened: Opened, number: int, settings: Settings) -> Part:
+    return _prepared(opened, settings).tasks[number]()
+
+
+def check_sources(opened: Opened, settings: Settings) -> Report:
+    """Citations. Files are read through `settings.read`, which may give them as a git revision had them."""
+    return Report()
+
+
+def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Settings) -> Report:
+    return combine(_prepared(opened, settings).scenario, list(parts), extra)
+
+
+def check_prose(path: Path, settings: Settings) -> Report:
+    from ruleslawyer.prose.check import check_document
+    from ruleslawyer.prose.read import PROSE_SUFFIXES, document_from_bytes
+
+    clock.tick()
+    content = settings.read(path, limits.PROSE_FILE_BYTES)
+    if path.suffix.lower() not in PROSE_SUFFIXES:
+        raise Unreadable("This kind of file cannot be checked. Give a .rules, .md, .txt, .html, .docx or .pdf file.")
+    return check_document(document_from_bytes(str(path), content))

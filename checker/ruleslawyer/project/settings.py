@@ -1,0 +1,35 @@
+"""How files are to be checked, and which findings count."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ruleslawyer.sources import read_bytes
+
+ENGINES = ("auto", "z3", "explore")
+THRESHOLDS = ("note", "warning", "error", "never")
+
+
+@dataclass(frozen=True)
+class Settings:
+    as_written: bool = False
+    values: Mapping[str, object] = field(default_factory=dict)
+    """What `--set` gives. Each name applies to the files that have it, and some file must."""
+    standing_values: Mapping[str, object] = field(default_factory=dict)
+    """The same from a settings file, which also serves runs on files that have none of them."""
+    board: Path | None = None
+    sources: tuple[Path, ...] = ()
+    engine: str = "auto"
+    max_states: int = 5_000_000
+    timeout: float | None = None
+    jobs: int = 0
+    """The most worker processes to use. With none, work is done in this process, and stops only where it can."""
+    exclude: tuple[str, ...] = ()
+    """Patterns as in `.gitignore`, from the folder `home`, for what to leave out when walking folders."""
+    home: Path = Path()
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    fail_on: str = "warning"
+    baseline: Path | None = None
+    read: Callable[[Path, int], bytes] = read_bytes
+    """Gives a file's content, up to a limit, or raises `Unreadable`. It must be picklable."""
