@@ -61,5 +61,5 @@ def test_a_ring_is_laid_out_round():
 @given(webs())
 def test_tiles_never_cover_each_other(board):
     placed = positions(board)
-    assert all(math.dist(a, b) > 0.45 for a, b in combinations(placed, 2))
+    assert all(math.dist(a, b) > 0.85 for a, b in combinations(placed, 2))
     assert min(x for x, _ in placed) == min(y for _, y in placed) == 0

@@ -37,12 +37,12 @@ def map_rows(board: Board, symbols: Mapping[int, str] | None = None) -> list[str
     return ["".join(row) for row in rows]
 
 
-def symbols_for(kind_names: Sequence[str]) -> dict[int, str]:
-    """A symbol for each kind: "#" for the first, and for the others a letter of their name where one is free."""
-    symbols = {0: DEFAULT_SYMBOL}
+def symbols_for(kind_names: Sequence[str], written: Mapping[int, str] | None = None) -> dict[int, str]:
+    """A symbol for each kind: as `written`, or "#" for the first, or a letter of its name where one is free."""
+    symbols = {0: DEFAULT_SYMBOL, **(written or {})}
     for kind, name in enumerate(kind_names[1:], 1):
         letters = [letter for letter in name.lower() + ascii_lowercase if letter in ascii_lowercase]
-        symbols[kind] = next((letter for letter in letters if letter not in symbols.values()), "?")
+        symbols.setdefault(kind, next((letter for letter in letters if letter not in symbols.values()), "?"))
     return symbols
 
 

@@ -7,7 +7,7 @@ from ruleslawyer.boards.graphs import Graph, graph_of
 
 Position = tuple[float, float]
 _MOST_TILES_TO_RELAX = 150
-_LEAST_GAP = 0.5
+_LEAST_GAP = 0.9
 
 
 def positions(board: Board) -> tuple[Position, ...]:

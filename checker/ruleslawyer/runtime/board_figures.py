@@ -43,7 +43,7 @@ class Trip:
 
 
 @dataclass(frozen=True)
-class RouteSurvey:
+class RouteFigures:
     name: str
     trips: tuple[Trip, ...]
     remark: str = ""
@@ -52,22 +52,22 @@ class RouteSurvey:
 
 
 @dataclass(frozen=True)
-class Survey:
+class BoardFigures:
     board: Board
     symbols: Mapping[int, str]
     kind_names: tuple[str, ...]
     longest: Longest | None
     """None where the board is too wide. `findings` then say so."""
-    routes: tuple[RouteSurvey, ...] = ()
+    routes: tuple[RouteFigures, ...] = ()
     findings: tuple[Finding, ...] = ()
 
 
-def survey_map(path: Path) -> Survey:
+def map_figures(path: Path) -> BoardFigures:
     board, legend = read_map_with_legend(path)
     return _measured(board, {kind: symbol for symbol, kind in legend.items()}, (), Span.of_file(str(path)))
 
 
-def survey_scenario(scenario: Scenario, pins: Pins) -> Iterator[Survey]:
+def scenario_figures(scenario: Scenario, pins: Pins) -> Iterator[BoardFigures]:
     """A generated board is stood for by its first sample that the assumptions allow."""
     declared = {id(each.board): each for each in scenario.all(BoardDef)}
     for given in pins.boards or [each.board for each in declared.values()]:
@@ -78,16 +78,16 @@ def survey_scenario(scenario: Scenario, pins: Pins) -> Iterator[Survey]:
             board = next((each for each in boards if _is_allowed(each, scenario, pins)), boards[0])
         own = declared.get(id(given))
         span = own.span if own else scenario.span
-        survey = _measured(board, _symbols(scenario, own), scenario.kinds, span)
-        yield replace(survey, routes=tuple(_route(route, board, scenario, pins) for route in scenario.all(Route)))
+        figures = _measured(board, _symbols(scenario, own), scenario.kinds, span)
+        yield replace(figures, routes=tuple(_route(route, board, scenario, pins) for route in scenario.all(Route)))
 
 
-def _measured(board: Board, symbols: Mapping[int, str], kind_names: tuple[str, ...], span: Span) -> Survey:
+def _measured(board: Board, symbols: Mapping[int, str], kind_names: tuple[str, ...], span: Span) -> BoardFigures:
     try:
-        return Survey(board, symbols, kind_names, longest_paths(board))
+        return BoardFigures(board, symbols, kind_names, longest_paths(board))
     except GaveUp as reason:
         finding = Finding("inconclusive", board.name, str(reason), span)
-        return Survey(board, symbols, kind_names, None, findings=(finding,))
+        return BoardFigures(board, symbols, kind_names, None, findings=(finding,))
 
 
 def _symbols(scenario: Scenario, own: BoardDef | None) -> dict[int, str]:
@@ -108,7 +108,7 @@ def _is_allowed(board: Board, scenario: Scenario, pins: Pins) -> bool:
         return False
 
 
-def _route(route: Route, board: Board, scenario: Scenario, pins: Pins) -> RouteSurvey:
+def _route(route: Route, board: Board, scenario: Scenario, pins: Pins) -> RouteFigures:
     needed, tried = reads(scenario, route), count()
     found: dict[Trip, Mapping[str, tuple[Json, str]]] = {}
     seen_settings: list[Mapping[str, tuple[Json, str]]] = []
@@ -140,7 +140,7 @@ def _route(route: Route, board: Board, scenario: Scenario, pins: Pins) -> RouteS
     trips = [
         replace(trip, settings={n: v for n, v in shared.items() if n in varying}) for trip, shared in found.items()
     ]
-    return RouteSurvey(route.name, tuple(sorted(trips, key=lambda trip: (trip.start, trip.goal))), remark, is_whole)
+    return RouteFigures(route.name, tuple(sorted(trips, key=lambda trip: (trip.start, trip.goal))), remark, is_whole)
 
 
 def _settings(world: World) -> dict[str, tuple[Json, str]]:

@@ -1,0 +1,52 @@
+"""The `board` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ruleslawyer.cli import options
+from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.findings import Refusal, Report
+
+if TYPE_CHECKING:
+    from ruleslawyer.runtime.board_figures import BoardFigures
+
+
+def board(
+    file: Annotated[Path, typer.Argument(help="A .rules file with boards, or a .map file.")],
+    as_written: options.AsWritten = False,
+    settings: options.Settings = None,
+    board_file: options.BoardFile = None,
+    sources: options.Sources = None,
+    output_format: options.Format = options.TextOrJson.text,
+) -> None:
+    """Show each board's longest path and routes."""
+    from ruleslawyer.reports.boards import boards_json, print_boards
+    from ruleslawyer.runtime.board_figures import map_figures
+
+    if file.suffix.lower() != ".map":
+        boards = _of_scenario(file, as_written, options.parse_settings(settings), board_file, tuple(sources or ()))
+    elif settings or board_file:
+        raise typer.BadParameter("--set and --board go with a .rules file, not with a .map file.")
+    else:
+        boards = [map_figures(file)]
+    if output_format is options.TextOrJson.json:
+        print_json(boards_json(boards))
+    else:
+        print_boards(boards, console())
+    raise typer.Exit(Report(tuple(finding for figures in boards for finding in figures.findings)).status)
+
+
+def _of_scenario(
+    file: Path, as_written: bool, settings: dict[str, str], board_file: Path | None, sources: tuple[Path, ...]
+) -> "list[BoardFigures]":
+    from ruleslawyer.runtime.board_figures import scenario_figures
+    from ruleslawyer.runtime.worlds import pin
+    from ruleslawyer.typecheck.load import load
+
+    scenario = load(file, as_written=as_written, sources=sources)
+    boards = list(scenario_figures(scenario, pin(scenario, settings, board_file)))
+    if not boards:
+        raise Refusal.of_file(str(file), "These rules have no board. Add a `board`, or name a map with --board.")
+    return boards
