@@ -119,6 +119,9 @@ class Survey:
     states: int = 0
     shortfall: str = ""
     """Where something is left open: a sentence on how far the engine got, and which option raises the limit."""
+    loops: dict[Goal, tuple[Played, ...]] = field(default_factory=dict)
+    """For `endless`, `stall` and `no-time-limit`: moves that follow the case's trace, and end in a state already seen
+    among them. Left out where that takes many moves."""
 
     def rules_out(self, goal: Goal) -> bool:
         return goal not in self.found and (goal in self.ruled_out or (goal[0], "*") in self.ruled_out)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.signedinteger[Any]]
-Flags: TypeAlias = NDArray[np.bool_]
+Ints: TypeAlias = "NDArray[np.signedinteger[Any]]"
+Flags: TypeAlias = "NDArray[np.bool_]"
 
 ANYONE, EVENT, RULE = -1, -2, -3
 """The owners of choices that are no one player's."""

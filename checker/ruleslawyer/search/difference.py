@@ -1,0 +1,56 @@
+"""The first place at which two versions of a game part."""
+
+from collections.abc import Sequence
+
+from ruleslawyer import clock
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.runtime.play_parting import Pair, Parted, Twins, matching_starts, sides_of
+from ruleslawyer.runtime.questions import Case, Played
+from ruleslawyer.runtime.world import World
+from ruleslawyer.search.explore import too_many_states
+from ruleslawyer.search.starts import listed_starts
+
+
+def first_difference(
+    world: World, other_world: World, setups: Sequence[Setup], other_setups: Sequence[Setup], max_states: int
+) -> Case | None:
+    """A shortest trace of `world` to a state where `play_parting` tells the sides apart, from a setup that both allow.
+
+    Raises `GaveUp` if there is none within `max_states` states, and there are more.
+    """
+    starts, shortfall = listed_starts(world, setups, max_states)
+    other_starts, other_shortfall = listed_starts(other_world, other_setups, max_states)
+    sides = sides_of(world, other_world)
+    twins = [Twins(sides, ours, theirs) for ours, theirs in matching_starts(starts, other_starts)]
+    found = _walk_side_by_side(twins, max_states)
+    if found is None and (shortfall or other_shortfall):
+        raise GaveUp(shortfall or other_shortfall)
+    return found
+
+
+def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
+    came_by: dict[tuple[Twins, Pair], tuple[Pair, Played] | None] = {}
+    for twins in every:
+        first = twins.first()
+        if isinstance(first, Parted):
+            return Case(twins.game.world, twins.game.choices, (), ())
+        if first is not None:
+            came_by[twins, first] = None
+    queue = list(came_by)
+    for number, (twins, pair) in enumerate(queue):
+        clock.tick(None if number % 500 else f"{len(queue):,} states")
+        steps = twins.onward(pair)
+        if isinstance(steps, Parted):
+            trace = []
+            while link := came_by[twins, pair]:
+                pair = link[0]
+                trace.append(link[1])
+            return Case(twins.game.world, twins.game.choices, (), tuple(reversed(trace)))
+        for move, after in steps:
+            if (twins, after) not in came_by:
+                came_by[twins, after] = pair, move
+                queue.append((twins, after))
+        if len(queue) > max_states:
+            raise GaveUp(too_many_states(max_states))
+    return None

@@ -1,0 +1,51 @@
+"""Searching every state of a game."""
+
+from collections.abc import Sequence
+
+from ruleslawyer import clock
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.game import Game
+from ruleslawyer.runtime.world import Choices, StateValues, World
+from ruleslawyer.search.graph import StateGraph
+from ruleslawyer.search.space import Errand, Space, players_of
+from ruleslawyer.search.walk import Walk
+
+
+def first_states(world: World, starts: Sequence[Choices]) -> list[StateValues | Fault]:
+    firsts: list[StateValues | Fault] = []
+    for choices in starts:
+        clock.tick()
+        try:
+            firsts.append(Game(world, choices).first_state())
+        except Fault as fault:
+            firsts.append(fault)
+    return firsts
+
+
+def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
+    walk = Walk(errand, firsts)
+    while not walk.is_over:
+        walk.expand_next()
+    return walk.space()
+
+
+def too_many_states(max_states: int) -> str:
+    return f"The game has more than {max_states:,} states, and only those were searched. --max-states raises the limit."
+
+
+def build_graph(world: World, starts: Sequence[Choices], max_states: int) -> StateGraph:
+    """Raises `GaveUp` if there are more than `max_states` states."""
+    import numpy as np
+
+    space = explore(Errand(world, starts, max_states, edges=True, chances=True), first_states(world, starts))
+    if not space.is_whole:
+        raise GaveUp(too_many_states(max_states))
+    *columns, chances = space.edges
+    firsts, results, choice_starts, owners, branch_starts, targets, chance_ids = (
+        column if isinstance(column, np.ndarray) else np.array(column, np.int32)
+        for column in (space.first_states, *columns)
+    )
+    return StateGraph(
+        players_of(world), firsts, results, choice_starts, owners, branch_starts, targets, chance_ids, tuple(chances)
+    )

@@ -1,0 +1,86 @@
+"""The goals that one state shows, and the traces that lead to them, by the interpreter."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from ruleslawyer.model.declarations import Outcome
+from ruleslawyer.model.types import Value
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.game import Game, Option, Turn, argument_lists
+from ruleslawyer.runtime.questions import Case, Goal, Played, Probes
+from ruleslawyer.runtime.replay import query_results
+from ruleslawyer.runtime.spread import Spread
+from ruleslawyer.runtime.world import StateValues
+from ruleslawyer.search.space import Errand, Path
+
+
+def probe_fault(key: str, fault: Fault) -> Goal:
+    return "probe-fault", f"{key} {fault.code} {fault.subject}"
+
+
+def probed(game: Game, probes: Probes, state: StateValues) -> Iterator[tuple[Goal, tuple[Value, ...]]]:
+    """Each with the probe's arguments."""
+    for key, query in probes.items():
+        for arguments in argument_lists(query.parameters, game.frame(query.owner, (), (), state)):
+            for result in query_results(query, game.world, game.choices, arguments, state) or ():
+                if isinstance(result, Fault):
+                    yield probe_fault(key, result), arguments
+                elif result:
+                    yield ("probe", key), arguments
+
+
+def goals_of_turn(turn: Turn, *, has_outcomes: bool) -> Iterator[Goal]:
+    if turn.fault:
+        yield turn.fault.key
+    yield from (("happens", option.move.name) for option in turn.options)
+    yield from (("happens", held.outcome.name) for held in turn.outcomes)
+    if has_outcomes and (problem := turn.problem):
+        yield problem
+
+
+def played(option: Option, branches: Spread, result: StateValues | Fault) -> Played:
+    return Played(option.move.name, option.arguments, branches.rolls[result])
+
+
+def move_to(game: Game, state: StateValues, options: Sequence[Option], result: StateValues | Fault) -> Played:
+    """The first of the options that can lead to that state or fault."""
+    for option in options:
+        if result in (branches := game.branches(option, state)).weights:
+            return played(option, branches, result)
+    raise DoesNotReplay("The search made a move that the rules do not allow.")
+
+
+class Tracer:
+    """Turns paths into cases. Paths share their beginnings, so each move is worked out once."""
+
+    def __init__(self, errand: Errand) -> None:
+        self.errand = errand
+        self.game = lru_cache(None)(lambda start: Game(errand.world, errand.starts[start]))
+        self._move = lru_cache(None)(self._find_move)
+
+    def _find_move(self, start: int, before: StateValues, after: StateValues) -> Played:
+        game = self.game(start)
+        return move_to(game, before, game.turn(before).options, after)
+
+    def case(self, path: Path, arguments: tuple[Value, ...] = (), *last: Played) -> Case:
+        trace = [self._move(path.start, before, after) for before, after in pairwise(path.states)]
+        return Case(self.errand.world, self.errand.starts[path.start], arguments, (*trace, *last))
+
+    def case_for(self, goal: Goal, path: Path) -> Case:
+        """For a goal that was sighted at the end of the path."""
+        game, state = self.game(path.start), path.states[-1]
+        if goal[0] in ("probe", "probe-fault"):
+            key = goal[1].partition(" ")[0]
+            for met, arguments in probed(game, {key: self.errand.probes[key]}, state):
+                if met == goal:
+                    return self.case(path, arguments)
+        turn = game.turn(state)
+        if goal in goals_of_turn(turn, has_outcomes=bool(game.world.scenario.all(Outcome))):
+            return self.case(path)
+        for option in turn.options:
+            branches = game.branches(option, state)
+            for fault in branches.faults:
+                if fault.key == goal:
+                    return self.case(path, (), played(option, branches, fault))
+        raise DoesNotReplay(f"The search saw {' '.join(goal)} where the rules do not show it.")

@@ -1,0 +1,85 @@
+"""What a breadth-first search of a game leaves behind, however it was made."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
+
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.questions import Goal, Probes
+from ruleslawyer.runtime.world import Choices, StateValues, World
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What to search, and what to keep. `chances` implies `edges`."""
+
+    world: World
+    starts: Sequence[Choices]
+    max_states: int
+    probes: Probes = field(default_factory=dict)
+    edges: bool = False
+    chances: bool = False
+
+
+class Edges(NamedTuple):
+    """As in `StateGraph`, but as lists or arrays, and only for the states that were expanded.
+
+    Without `Errand.chances`, `chance_ids` means nothing, and branches may repeat.
+    """
+
+    results: Any
+    choice_starts: Any
+    owners: Any
+    branch_starts: Any
+    targets: Any
+    chance_ids: Any
+    chances: Sequence[Fraction]
+
+
+class Path(NamedTuple):
+    """A start, by its position, and the states that play goes through from its first state on."""
+
+    start: int
+    states: list[StateValues]
+
+
+class Analyses(Protocol):
+    """Sets of expanded states, as flags, worked out from the edges."""
+
+    def can_stop(self, *, unexplored_stops: bool) -> Any:
+        """Those from which play can stop or meet a fault."""
+
+    def can_go_on(self, theirs: Collection[int], ours: Collection[int]) -> Any:
+        """Those from which play stays in the set for ever, given that any choice with an owner in `theirs` may be
+        made, and one with an owner in `ours` may have to be. Unexplored states do not belong."""
+
+    def first(self, flags: Any, other: Any = None, *, negated: bool = False) -> int | None:
+        """The lowest state that is in both sets. `negated` applies to the first."""
+
+    def contested(self) -> list[int]:
+        """The states in which several rules apply."""
+
+
+@dataclass
+class Space:
+    """States are numbered breadth first. Those below `expanded` have had their moves followed."""
+
+    states: int
+    expanded: int
+    first_states: Sequence[int]
+    sightings: dict[Goal, int]
+    """The first state at which each goal is met, of those that one state or one move can show."""
+    edges: Edges
+    analyses: Analyses
+    path_to: Callable[[int], Path]
+    values_of: Callable[[int], StateValues]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.expanded == self.states
+
+
+def players_of(world: World) -> tuple[int, ...]:
+    players = world.scenario.players
+    return tuple(domain(players, world.frame())) if players else ()

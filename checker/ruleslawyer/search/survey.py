@@ -1,0 +1,88 @@
+"""Everything that a search of play can tell about one world."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from ruleslawyer import limits
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Move, Outcome, Setup
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Case, Goal, Probes, Query, Survey
+from ruleslawyer.runtime.world import World
+from ruleslawyer.search.endings import unending
+from ruleslawyer.search.explore import explore, first_states, too_many_states
+from ruleslawyer.search.goals import Tracer, move_to
+from ruleslawyer.search.order import undecided_states
+from ruleslawyer.search.space import Errand, Space
+from ruleslawyer.search.starts import listed_starts
+
+_KINDS = ("gap", "overlap", "invalid-value", "happens", "probe", "probe-fault")
+_KINDS_OF_ORDER = ("undecided",)
+_KINDS_OF_ENDING = ("no-result", "two-results", "endless", "stall", "no-time-limit")
+
+
+def survey(
+    world: World, setups: Sequence[Setup], probes: Probes, max_states: int, *, guided: Collection[Goal] = ()
+) -> Survey:
+    """Past `max_states`, it goes on looking for the `guided` goals, but rules nothing out."""
+    scenario = world.scenario
+    has_outcomes = bool(scenario.all(Outcome))
+    rules = [move for move in scenario.all(Move) if move.kind == "rule"]
+    can_clash = len(rules) > 1 or any(rule.parameters for rule in rules)
+    listable = {key: query for key, query in probes.items() if _is_listable(query, world)}
+    starts, shortfall = listed_starts(world, setups, max_states)
+    errand = Errand(world, starts, max_states, listable, edges=has_outcomes or can_clash, chances=can_clash)
+    firsts = first_states(world, starts)
+    space, tracer = explore(errand, firsts), Tracer(errand)
+    result = Survey("explore", states=space.states)
+    for choices, first in zip(starts, firsts, strict=True):
+        if isinstance(first, Fault):
+            result.found.setdefault(first.key, Case(world, choices, (), ()))
+    for goal, state in sorted(space.sightings.items(), key=lambda sighting: sighting[::-1]):
+        result.found.setdefault(goal, tracer.case_for(goal, space.path_to(state)))
+    if can_clash:
+        _add_undecided(result, space, tracer)
+    if has_outcomes:
+        _add_unending(result, space, tracer)
+    result.shortfall = shortfall or ("" if space.is_whole else too_many_states(max_states))
+    if result.shortfall:
+        result.found.pop(("no-time-limit", "game"), None)
+        result.loops.pop(("no-time-limit", "game"), None)
+        kinds = [*(() if can_clash else _KINDS_OF_ORDER), *(() if has_outcomes else _KINDS_OF_ENDING)]
+    else:
+        kinds = [*_KINDS, *_KINDS_OF_ORDER, *_KINDS_OF_ENDING]
+    result.ruled_out = {(kind, "*") for kind in kinds}
+    if not result.shortfall and len(listable) < len(probes):
+        result.ruled_out -= {("probe", "*"), ("probe-fault", "*")}
+        result.ruled_out |= {("probe", key) for key in listable} - set(result.found)
+        result.shortfall = "A claim has arguments that cannot be tried one by one in every state."
+    return result
+
+
+def _is_listable(query: Query, world: World) -> bool:
+    try:
+        frame = world.frame(query.owner)
+        return math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters) <= limits.LOOP_ROUNDS
+    except (GaveUp, Fault):
+        return False
+
+
+def _add_undecided(result: Survey, space: Space, tracer: Tracer) -> None:
+    for state in undecided_states(space):
+        path = space.path_to(state)
+        goal = "undecided", tracer.game(path.start).turn(path.states[-1]).options[0].move.name
+        if goal not in result.found:
+            result.found[goal] = tracer.case(path)
+
+
+def _add_unending(result: Survey, space: Space, tracer: Tracer) -> None:
+    for goal, state, loop in unending(space, tracer.errand.world):
+        path = space.path_to(state)
+        result.found[goal] = tracer.case(path)
+        game, moves = tracer.game(path.start), []
+        for step in loop:
+            before = space.values_of(step.state)
+            moves.append(move_to(game, before, [game.turn(before).options[step.option]], space.values_of(step.target)))
+        if moves:
+            result.loops[goal] = tuple(moves)

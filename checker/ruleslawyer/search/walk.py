@@ -1,0 +1,157 @@
+"""The breadth-first search of a small game, one state at a time, by the interpreter."""
+
+from collections.abc import Collection
+from fractions import Fraction
+from functools import cached_property
+
+from ruleslawyer import clock
+from ruleslawyer.model.declarations import Outcome
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.game import Game, Option, Turn
+from ruleslawyer.runtime.questions import Goal
+from ruleslawyer.runtime.world import StateValues
+from ruleslawyer.search.goals import goals_of_turn, probed
+from ruleslawyer.search.graph import ANYONE, DRAW, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE, RULE, TWO_RESULTS
+from ruleslawyer.search.space import Edges, Errand, Path, Space, players_of
+
+OWNERS = {"rule": RULE, "event": EVENT, "action": ANYONE}
+
+
+class Walk:
+    """`firsts` has the first state of each start, or its fault."""
+
+    def __init__(self, errand: Errand, firsts: list[StateValues | Fault]) -> None:
+        self.errand = errand
+        self._players = {player: position for position, player in enumerate(players_of(errand.world))}
+        self._has_outcomes = bool(errand.world.scenario.all(Outcome))
+        self._games: dict[int, Game] = {}
+        self._numbers: dict[tuple[int, StateValues], int] = {}
+        self._states: list[tuple[int, StateValues]] = []
+        self._parents: list[int] = []
+        self._sightings: dict[Goal, int] = {}
+        self._chances = {Fraction(1): 0}
+        self._edges = Edges([], [0], [], [0], [], [], ())
+        self.expanded = 0
+        self._first_states = [self._number(start, first, NOWHERE) for start, first in enumerate(firsts)]
+
+    @property
+    def waiting(self) -> int:
+        return len(self._states) - self.expanded
+
+    @property
+    def is_over(self) -> bool:
+        return not self.waiting or len(self._states) > self.errand.max_states
+
+    def expand_next(self) -> None:
+        number, edges = self.expanded, self._edges
+        start, state = self._states[number]
+        clock.tick(None if number % 500 else f"{len(self._states):,} states")
+        if start not in self._games:
+            self._games[start] = Game(self.errand.world, self.errand.starts[start])
+        game = self._games[start]
+        turn = game.turn(state)
+        goals = [*goals_of_turn(turn, has_outcomes=self._has_outcomes)]
+        goals += (goal for goal, _ in probed(game, self.errand.probes, state))
+        for goal in goals:
+            self._sightings.setdefault(goal, number)
+        for option in turn.options:
+            branches = game.branches(option, state)
+            for result in branches:
+                if isinstance(result, Fault):
+                    self._sightings.setdefault(result.key, number)
+                edges.targets.append(self._number(start, result, number))
+                if self.errand.chances:
+                    edges.chance_ids.append(self._chances.setdefault(branches.chance(result), len(self._chances)))
+            edges.owners.append(self._owner(option))
+            edges.branch_starts.append(len(edges.targets))
+        edges.results.append(self._result(turn))
+        edges.choice_starts.append(len(edges.owners))
+        self.expanded += 1
+
+    def space(self) -> Space:
+        edges = self._edges._replace(chances=tuple(self._chances))
+        return Space(
+            len(self._states),
+            self.expanded,
+            self._first_states,
+            self._sightings,
+            edges,
+            ListAnalyses(edges),
+            self._path_to,
+            lambda number: self._states[number][1],
+        )
+
+    def _number(self, start: int, state: StateValues | Fault, parent: int) -> int:
+        if isinstance(state, Fault):
+            return NOWHERE
+        number = self._numbers.setdefault((start, state), len(self._states))
+        if number == len(self._states):
+            self._states.append((start, state))
+            self._parents.append(parent)
+        return number
+
+    def _path_to(self, number: int) -> Path:
+        start, states = self._states[number][0], []
+        while number != NOWHERE:
+            states.append(self._states[number][1])
+            number = self._parents[number]
+        return Path(start, states[::-1])
+
+    def _owner(self, option: Option) -> int:
+        return OWNERS[option.move.kind] if option.by is None else self._players[option.by]
+
+    def _result(self, turn: Turn) -> int:
+        if turn.options or turn.fault:
+            return GOES_ON if turn.options else FAULTY
+        if len(results := turn.results) != 1:
+            return TWO_RESULTS if results else NO_RESULT
+        return DRAW if results[0] == "draw" else self._players[results[0]]
+
+
+class ListAnalyses:
+    """See `Analyses`."""
+
+    def __init__(self, edges: Edges) -> None:
+        self._edges, self._count = edges, len(edges.results)
+        self._choices = [range(edges.choice_starts[s], edges.choice_starts[s + 1]) for s in range(self._count)]
+        self._sources = [state for state, choices in enumerate(self._choices) for _ in choices]
+
+    @cached_property
+    def _leading_to(self) -> list[list[int]]:
+        """The choices that can lead to each state, then to unexplored states, then nowhere."""
+        edges = self._edges
+        choices: list[list[int]] = [[] for _ in range(self._count + 2)]
+        for choice in range(len(edges.owners)):
+            for target in edges.targets[edges.branch_starts[choice] : edges.branch_starts[choice + 1]]:
+                choices[min(target, self._count)].append(choice)
+        return choices
+
+    def can_stop(self, *, unexplored_stops: bool) -> list[bool]:
+        return [not safe for safe in self._safe(set(self._edges.owners), (), unexplored_stops)]
+
+    def can_go_on(self, theirs: Collection[int], ours: Collection[int]) -> list[bool]:
+        return self._safe(theirs, ours, unexplored_stops=True)
+
+    def _safe(self, theirs: Collection[int], ours: Collection[int], unexplored_stops: bool) -> list[bool]:
+        owners = self._edges.owners
+        safe = [bool(choices) for choices in self._choices]
+        ways_out = [sum(owners[choice] in ours for choice in choices) for choices in self._choices]
+        spoilt = [False] * len(owners)
+        lost = [NOWHERE, *(state for state in range(self._count) if not safe[state])]
+        lost += [self._count] if unexplored_stops else []
+        while lost:
+            for choice in self._leading_to[lost.pop()]:
+                state = self._sources[choice]
+                if safe[state] and not spoilt[choice]:
+                    spoilt[choice] = True
+                    ways_out[state] -= 1
+                    if owners[choice] in theirs or not ways_out[state]:
+                        safe[state] = False
+                        lost.append(state)
+        return safe
+
+    def first(self, flags: list[bool], other: list[bool] | None = None, *, negated: bool = False) -> int | None:
+        return next((s for s, flag in enumerate(flags) if flag != negated and (other is None or other[s])), None)
+
+    def contested(self) -> list[int]:
+        return [s for s, choices in enumerate(self._choices) if choices[1:] and self._edges.owners[choices[0]] == RULE]
