@@ -56,33 +56,44 @@ def totals(pool: Pool) -> Spread:
     return Spread(dict(sorted(ways.items())), sum(ways.values()), {total: (total,) for total in ways})
 
 
+def _with_another(ways: list[int], sides: int) -> list[int]:
+    """From the ways to roll each total, lowest first, the same with one more die."""
+    running = list(accumulate(ways + [0] * (sides - 1)))
+    return [upto - dropped for upto, dropped in zip(running, [0] * sides + running, strict=False)]
+
+
 def _sums(count: int, sides: int) -> dict[int, int]:
     ways = [1]
     for _ in range(count):
-        running = list(accumulate(ways + [0] * (sides - 1)))
-        ways = [upto - dropped for upto, dropped in zip(running, [0] * sides + running, strict=False)]
+        clock.tick()
+        ways = _with_another(ways, sides)
     return dict(enumerate(ways, start=count))
 
 
 def _best_sums(count: int, sides: int, keep: int) -> dict[int, int]:
-    """Deals out the faces from the top down. Once `keep` dice have a face, the rest only need to be counted."""
+    """Splits the rolls by the worst face that is kept, and by how many dice are above it: those are a plain sum."""
     if keep == 0:
         return {0: 1}
     ways: dict[int, int] = defaultdict(int)
-    partial: dict[int, dict[int, int]] = {0: {0: 1}}
-    for face in range(sides, 0, -1):
-        following: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        for dealt, sums in partial.items():
+    for face in range(1, sides + 1):
+        higher = [1]
+        for above in range(keep if face < sides else 1):
             clock.tick()
-            left, wanted = count - dealt, keep - dealt
-            enough = sum(comb(left, showing) * (face - 1) ** (left - showing) for showing in range(wanted, left + 1))
-            too_few = [comb(left, showing) for showing in range(wanted)]
-            for total, n in sums.items():
-                ways[total + wanted * face] += n * enough
-                for showing, picks in enumerate(too_few):
-                    following[dealt + showing][total + showing * face] += n * picks
-        partial = following
+            rest = count - above
+            others = comb(count, above) * (face**rest - _too_few(rest, face, keep - above))
+            higher = _with_another(higher, sides - face) if above else higher
+            for total, n in enumerate(higher, start=keep * face + above):
+                ways[total] += n * others
     return ways
+
+
+def _too_few(count: int, sides: int, wanted: int) -> int:
+    """The rolls in which fewer than `wanted` dice show their top face."""
+    total, picks = 0, 1
+    for showing in range(wanted):
+        total = total * (sides - 1) + picks
+        picks = picks * (count - showing) // (showing + 1)
+    return total * int((sides - 1) ** (count - wanted + 1))
 
 
 def at_random(random: Random) -> Roller:

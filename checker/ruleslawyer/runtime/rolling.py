@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ruleslawyer.model import expressions as e
@@ -32,12 +32,24 @@ def roll_all(exprs: Sequence[e.Expr], frame: Frame) -> Spread:
     """Tuples of their values."""
     spread = certain(())
     for expr in exprs:
-        spread = spread.then(partial(_extended, expr, frame))
+        spread = spread.then(partial(_extended, _once(expr, frame)))
     return spread
 
 
-def _extended(expr: e.Expr, frame: Frame, values: tuple[Value, ...]) -> Spread:
-    return roll(expr, frame).map(lambda value: (*values, value))
+def _once(expr: e.Expr, frame: Frame) -> Callable[[], Spread]:
+    """Rolls when first asked. An operand's odds are the same after each result of those before it."""
+    found: list[Spread] = []
+
+    def rolled() -> Spread:
+        if not found:
+            found.append(roll(expr, frame))
+        return found[0]
+
+    return rolled
+
+
+def _extended(operand: Callable[[], Spread], values: tuple[Value, ...]) -> Spread:
+    return operand().map(lambda value: (*values, value))
 
 
 def roll_let(let: Let | Record, frame: Frame) -> Spread:
@@ -65,8 +77,9 @@ def _operate(expr: e.Expr, frame: Frame) -> Spread:
     operands, result = plain.OPERATIONS[type(expr)]
     *earlier, last = operands(expr)
     # The last operand is folded in directly, so that pairs of large pools are never held at once.
+    rolled = _once(last, frame)
     return roll_all(earlier, frame).then(
-        lambda values: roll(last, frame).map(lambda value: result(expr, (*values, value), frame))
+        lambda values: rolled().map(lambda value: result(expr, (*values, value), frame))
     )
 
 
@@ -77,15 +90,18 @@ def _logic(expr: e.Logic, frame: Frame) -> Spread:
 
 
 def _compare(expr: e.Compare, frame: Frame) -> Spread:
+    operands = [_once(operand, frame) for operand in expr.operands]
+
     def from_link(link: int, left: Value) -> Spread:
-        symbol, rights = expr.operators[link], roll(expr.operands[link + 1], frame)
+        symbol, rights = expr.operators[link], operands[link + 1]()
         if link + 1 == len(expr.operators):
             return rights.map(lambda right: numbers.compare(symbol, left, right))
         return rights.then(
-            lambda right: from_link(link + 1, right) if numbers.compare(symbol, left, right) else certain(False)
+            lambda right: rest(link + 1, right) if numbers.compare(symbol, left, right) else certain(False)
         )
 
-    return roll(expr.operands[0], frame).then(partial(from_link, 0))
+    rest = cache(from_link) if len(operands) > 2 else from_link
+    return operands[0]().then(partial(from_link, 0))
 
 
 def _aggregate(expr: e.Aggregate, frame: Frame) -> Spread:

@@ -40,7 +40,7 @@ def witness_of(
     world = case.world
     setup = replay_setups(world, setups, case.choices)
     arguments = dict(zip(parameters, case.arguments, strict=False))
-    story = [*_settings_story(world), *_board_story(world, setup), *map(_step_story, setup.taken)]
+    story = [*settings_story(world), *_board_story(world, setup), *map(_step_story, setup.taken)]
     trace = None
     if case.trace is not None:
         made = replay_play(world, setups, case.choices, case.trace).made
@@ -69,7 +69,7 @@ def _settings_json(world: World) -> dict[str, Json]:
     return {**values, "board": world.board.name} if world.board else values
 
 
-def _settings_story(world: World) -> list[str]:
+def settings_story(world: World) -> list[str]:
     parts = [
         f"{setting.name} {'is read as' if isinstance(setting, Reading) else 'is'} {show(value, setting.type, world)}"
         for setting, value in _settings(world)

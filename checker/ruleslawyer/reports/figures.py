@@ -1,0 +1,67 @@
+"""Chances and tables of them, as people read them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from ruleslawyer.reports.text import printable
+
+_LONGEST_FRACTION = 15
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_WIDEST_PROSE = 100
+
+
+def percent(chance: Fraction | float) -> str:
+    """Only what is impossible or certain shows as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{chance * 100:.0f}%" if isinstance(chance, float) else f"{chance * 100}%"
+    text = f"{float(chance) * 100:.2f}"
+    return {"0.00": "<0.01%", "100.00": ">99.99%"}.get(text, f"{text}%")
+
+
+def short_fraction(number: Fraction) -> str:
+    """Nothing, where it would be too long to take in."""
+    is_short = max(abs(number.numerator), number.denominator) < 10**_LONGEST_FRACTION
+    return str(number) if is_short and len(str(number)) <= _LONGEST_FRACTION else ""
+
+
+def rounded(number: Fraction) -> str:
+    whole, hundredths = divmod(round(abs(number) * 100), 100)
+    return f"{'-' if number < 0 else ''}{whole:,}.{hundredths:02}".rstrip("0").rstrip(".")
+
+
+def bar(share: Fraction | float, width: int, console: Console) -> str:
+    if not console.encoding.startswith("utf"):
+        return "#" * round(share * width)
+    whole, eighths = divmod(round(share * width * 8), 8)
+    return ("█" * whole + _EIGHTHS[eighths]).rstrip()
+
+
+def say(console: Console, text: str, style: str = "", indent: int = 0) -> None:
+    """A paragraph, wrapped."""
+    width = max(20, min(console.width, _WIDEST_PROSE) - indent)
+    for line in Text(printable(text)).wrap(console, width):
+        console.print(Text(" " * indent + line.plain.rstrip(), style), soft_wrap=True)
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(cell_len(printable(cell)) for cell in column) for column in zip(*rows, strict=True)]
+
+
+def print_table(console: Console, rows: Sequence[Sequence[str]], sides: str, *, bars: bool = False) -> None:
+    """The first row is the heading. `sides` has `<` or `>` for each column, and empty columns are left out."""
+    widths = column_widths(rows)
+    lines = []
+    for number, row in enumerate(rows):
+        line = Text(style="" if number else "bold")
+        for place, (cell, width, side) in enumerate(zip(map(printable, row), widths, sides, strict=True)):
+            padding = " " * (width - cell_len(cell))
+            if width:
+                is_bar = bars and number and place == len(row) - 1
+                line.append("  " + (cell + padding if side == "<" else padding + cell), "cyan" if is_bar else None)
+        line.rstrip()
+        lines.append(line)
+    console.print(Text("\n").join(lines), soft_wrap=True)

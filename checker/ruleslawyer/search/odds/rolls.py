@@ -1,0 +1,192 @@
+"""The exact distribution of an expression, or of a def, table or `odds` for each list of its arguments."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from ruleslawyer import clock, limits
+from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.model.declarations import Def, Odds, State, Table
+from ruleslawyer.model.expressions import Call, Local, Variable
+from ruleslawyer.model.notes import Notes
+from ruleslawyer.model.reads import Reads, reads, walk
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Target
+from ruleslawyer.model.types import BoolType, Type, Value, is_continuous, is_numeric, without_none
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.game import Game, argument_lists
+from ruleslawyer.runtime.questions import Query
+from ruleslawyer.runtime.replay import query_results
+from ruleslawyer.runtime.spread import certain
+from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.worlds import Pins, single_world
+from ruleslawyer.search.odds.opening import Blocked, Opening, Start
+from ruleslawyer.sources import Span
+from ruleslawyer.typecheck.load import load_expression
+
+NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
+_MOST_SETUPS = 200_000
+
+
+class Mishap(NamedTuple):
+    """A fault that some of the rolls meet."""
+
+    finding: Finding
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """`chances` is in the order of the values, but true comes first and none last. With `mishaps` they add up to 1."""
+
+    arguments: tuple[Value, ...]
+    chances: dict[Value, Fraction]
+    mishaps: tuple[Mishap, ...]
+    mean: Fraction | None
+
+
+@dataclass(frozen=True)
+class RollOdds:
+    """There is one case for each list of arguments that the `given` lines allow."""
+
+    title: str
+    world: World
+    type: Type
+    parameters: tuple[Variable, ...]
+    cases: tuple[Distribution, ...]
+    setups: tuple[str, ...]
+    """The setups that were played at random first."""
+    reads_state: bool
+    """Whether state is read. It is taken as it is when play begins."""
+
+
+def roll_odds(scenario: Scenario, text: str, pins: Pins) -> RollOdds:
+    """`text` is an expression, or the bare name of something that takes arguments. Raises `Refusal` and `GaveUp`."""
+    scenario = _with_odds_as_defs(scenario)
+    query = _query(scenario, text.strip())
+    needed = reads(scenario, query.value)
+    if needed.state:
+        needed = reads(scenario, query.value, *scenario.all(State))
+    _require_finite(query, needed)
+    world = single_world(needed, pins)
+    ends = list(_beginnings(world, needed))
+    cases = [_distribution(query, world, arguments, ends, needed.state) for arguments in _arguments(query, world)]
+    if not any(case.chances or case.mishaps for case in cases):
+        raise Refusal([Finding("input", query.owner, "Its `given` lines leave no case to work out.", query.value.span)])
+    return RollOdds(
+        " ".join(text.split()),
+        world,
+        query.value.type,
+        query.parameters,
+        tuple(case for case in cases if case.chances or case.mishaps),
+        tuple(setup.name for setup in needed.setups),
+        needed.state,
+    )
+
+
+def _with_odds_as_defs(scenario: Scenario) -> Scenario:
+    """Rules cannot use an `odds`, but a question can."""
+    declarations = [
+        Def(each.name, each.parameters, (), (), each.value, span=each.span, extent=each.extent)
+        if isinstance(each, Odds)
+        else each
+        for each in scenario.declarations
+    ]
+    return replace(scenario, declarations=tuple(declarations))
+
+
+def _query(scenario: Scenario, text: str) -> Query:
+    named = scenario.by_name.get(text)
+    if not isinstance(named, Def | Table) or not named.parameters:
+        return Query("--of", (), (), load_expression(text, scenario))
+    arguments = tuple(Local(parameter, type=parameter.type, span=parameter.span) for parameter in named.parameters)
+    type_ = named.result.type if isinstance(named, Def) else named.type
+    return Query(text, named.parameters, named.given, Call(text, arguments, type=type_, span=named.span, rolls=True))
+
+
+def _require_finite(query: Query, needed: Reads) -> None:
+    for parameter in query.parameters:
+        if is_continuous(parameter.type):
+            call = f"{query.owner}({', '.join(each.name for each in query.parameters)})"
+            message = f"`{parameter.name}` has too many values for a grid. Ask for `{call}` with values put in."
+            raise Refusal([Finding("input", query.owner, message, parameter.span)])
+    for node in walk(needed.setups):
+        if isinstance(node, Target) and is_continuous(node.type):
+            message = f"This depends on `{node.name}`, which has endlessly many values, so it has no exact odds."
+            raise Refusal([Finding("input", node.name, message, node.span)])
+
+
+def _arguments(query: Query, world: World) -> Iterator[tuple[Value, ...]]:
+    frame = world.frame(query.owner)
+    try:
+        count = math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters)
+    except Fault as fault:
+        raise Refusal([Finding("type", query.owner, fault.message, fault.span)]) from None
+    if count > limits.GRID_CASES:
+        message = f"A grid of {count:,} cases is over the limit of {limits.GRID_CASES:,}. Put values in for arguments."
+        raise Refusal([Finding("input", query.owner, message, query.value.span)])
+    return argument_lists(query.parameters, frame)
+
+
+def _beginnings(world: World, needed: Reads) -> Iterator[tuple[Game | Finding, Fraction]]:
+    opening = Opening(world, needed.setups, _MOST_SETUPS)
+    for end, chance in opening.ends():
+        if isinstance(end, Start):
+            yield Game(world, opening.starts[end.number]), chance
+        else:
+            yield end.finding if isinstance(end, Blocked) else _finding(end), chance
+
+
+def _finding(fault: Fault) -> Finding:
+    return Finding(fault.code, fault.subject, fault.message, fault.span, related=fault.related)
+
+
+def _distribution(
+    query: Query,
+    world: World,
+    arguments: tuple[Value, ...],
+    beginnings: Sequence[tuple[Game | Finding, Fraction]],
+    reads_state: bool,
+) -> Distribution:
+    chances: dict[Value, Fraction] = {}
+    mishaps: dict[tuple[str, str], Mishap] = {}
+
+    def note(finding: Finding, chance: Fraction) -> None:
+        first, so_far = mishaps.get((finding.code, finding.subject), (finding, Fraction(0)))
+        mishaps[finding.code, finding.subject] = Mishap(first, so_far + chance)
+
+    for game, share in beginnings:
+        clock.tick()
+        if isinstance(game, Finding):
+            note(game, share)
+            continue
+        try:
+            spread = query_results(query, world, game.choices, arguments, game.first_state() if reads_state else ())
+        except Fault as fault:
+            spread = certain(fault)
+        for result, chance in spread.chances().items() if spread else ():
+            if isinstance(result, Fault):
+                note(_finding(result), share * chance)
+            else:
+                chances[result] = chances.get(result, 0) + share * chance
+    # A `given` that reads a setup may rule out some beginnings, and the rest then share the whole.
+    total = 1 if len(beginnings) == 1 else sum(chances.values()) + sum(each.chance for each in mishaps.values())
+    chances = {value: chances[value] / total for value in in_order(list(chances), query.value.type)}
+    has_mean = is_numeric(without_none(query.value.type)) and None not in chances and not mishaps
+    return Distribution(
+        arguments,
+        chances,
+        tuple(Mishap(finding, chance / total) for finding, chance in mishaps.values()),
+        sum((value * chance for value, chance in chances.items()), Fraction(0)) if has_mean else None,
+    )
+
+
+def in_order(values: Sequence[Value], type_: Type) -> list[Value]:
+    """Texts and rows stay in the order in which the dice first give them."""
+    present = [value for value in values if value is not None]
+    if not any(isinstance(value, str | tuple) for value in present):
+        present.sort(reverse=isinstance(without_none(type_), BoolType))
+    return [*present, None] if len(present) < len(values) else present
