@@ -1,0 +1,1 @@
+"""The rules as formulas. Each module mirrors its namesake in `runtime`, faults included."""

@@ -1,0 +1,245 @@
+"""An expression as a value that may hold terms. Its faults and rolls go into the scope's run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model.declarations import Const, Reading
+from ruleslawyer.model.statements import Condition
+from ruleslawyer.model.types import Point, Value
+from ruleslawyer.runtime.evaluate import evaluate, layout, option_operands
+from ruleslawyer.runtime.world import Slot
+from ruleslawyer.solver.encoding import calls, domains, odds, tiles
+from ruleslawyer.solver.encoding import values as v
+from ruleslawyer.solver.encoding.folding import gathered, split
+from ruleslawyer.solver.encoding.scope import Scope
+from ruleslawyer.solver.encoding.values import Symbolic
+from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.distances import Offset
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, either, implies, negate
+
+
+def encode(expr: e.Expr, scope: Scope) -> Symbolic:
+    if scope.path is False:
+        return v.placeholder(expr.type)
+    if expr.rolls and scope.run.script and (known := odds.known_odds(expr, scope)):
+        return scope.run.script.take(known, expr.type, scope)
+    return ENCODERS[type(expr)](expr, scope)
+
+
+def holds(conditions: Sequence[Condition], scope: Scope) -> Bool:
+    """That all are true. Each is evaluated only if those before it are."""
+    so_far: Bool = True
+    for condition in conditions:
+        so_far = both(so_far, encode(condition.test, scope.under(so_far)))
+    return so_far
+
+
+def _all(exprs: Sequence[e.Expr], scope: Scope) -> tuple[Symbolic, ...]:
+    return tuple([encode(expr, scope) for expr in exprs])
+
+
+def elements_at(name: str, indexes: tuple[Symbolic, ...], slots: Mapping[Slot, Any]) -> list[tuple[Bool, Any]]:
+    """What `slots` has for each element that the indexes may name, with the condition under which they do."""
+    if not any(isinstance(index, Term | v.Maybe) for index in indexes):
+        return [(True, slots[name, indexes])] if (name, indexes) in slots else []
+    every = ((all_of(map(v.equal, indexes, at)), held) for (other, at), held in slots.items() if other == name)
+    return [(when, held) for when, held in every if when is not False]
+
+
+def _names_one(indexes: tuple[Symbolic, ...], found: Sequence[tuple[Bool, Any]]) -> Bool:
+    ways = 1
+    for index in indexes:
+        options = n.options_of(index, len(found) + 1) if not isinstance(index, v.Maybe) else None
+        ways *= len(options) if options else len(found) + 1
+    return ways == len(found) or any_of(when for when, _ in found)
+
+
+def positions(ref: e.StateRef, indexes: tuple[Symbolic, ...], scope: Scope) -> list[tuple[Bool, int]]:
+    """Where in the state the element may stand. It is invalid if there is no such element."""
+    found = elements_at(ref.name, indexes, layout(scope.world))
+    scope.invalid(negate(_names_one(indexes, found)))
+    return found
+
+
+def _state(ref: e.StateRef, scope: Scope) -> Symbolic:
+    found = positions(ref, _all(ref.indexes, scope), scope)
+    return v.select([(when, scope.state[at]) for when, at in found]) if found else v.placeholder(ref.type)
+
+
+def _chosen(ref: e.SetupRef, scope: Scope) -> Symbolic:
+    indexes = _all(ref.indexes, scope)
+    found, skipped = elements_at(ref.name, indexes, scope.choices), scope.skipped.get(ref.setup, False)
+    is_set = both(_names_one(indexes, found), *(implies(when, held.is_set) for when, held in found))
+    scope.invalid(negate(either(is_set, skipped)))
+    if not found:
+        return v.placeholder(ref.type)
+    return v.maybe(skipped, v.select([(when, held.value) for when, held in found]))
+
+
+def _setting(ref: e.SettingRef, scope: Scope) -> Symbolic:
+    declaration = scope.world.scenario.by_name[ref.name]
+    if isinstance(declaration, Reading) and declaration.settled is not None:
+        return declaration.settled
+    return scope.params[ref.name] if ref.name in scope.params else scope.world.settings[ref.name]
+
+
+def _const(ref: e.ConstRef, scope: Scope) -> Symbolic:
+    if ("const", ref.name) in scope.world.memo:
+        return scope.world.memo["const", ref.name]
+    if results := split(lambda frame, _: evaluate(ref, frame), None, scope, 1):
+        return gathered(results, ref.type, scope)
+    value = scope.world.scenario.get(Const, ref.name).value
+    return calls.remembered(ref.name, scope, lambda inner: encode(value, inner.inside(ref.name, {})))
+
+
+def _present(expr: e.Present, scope: Scope) -> Symbolic:
+    value = encode(expr.operand, scope)
+    scope.invalid(v.is_missing(value))
+    return v.placeholder(expr.type) if value is None else v.unwrapped(value)
+
+
+def _logic(expr: e.Logic, scope: Scope) -> Bool:
+    left = encode(expr.left, scope)
+    right = encode(expr.right, scope.under(negate(left) if expr.operator == "or" else left))
+    return {"and": both, "or": either, "implies": implies}[expr.operator](left, right)  # type: ignore[operator]
+
+
+def _conditional(expr: e.Conditional, scope: Scope) -> Symbolic:
+    condition = encode(expr.condition, scope)
+    then = encode(expr.then, scope.under(condition))
+    return v.merge(condition, then, encode(expr.otherwise, scope.under(negate(condition))))
+
+
+def _compare(expr: e.Compare, scope: Scope) -> Bool:
+    so_far: Bool = True
+    left = encode(expr.operands[0], scope)
+    for symbol, operand in zip(expr.operators, expr.operands[1:], strict=True):
+        right = encode(operand, scope.under(so_far))
+        so_far, left = both(so_far, v.COMPARISONS[symbol](left, right)), right
+    return so_far
+
+
+def is_among(value: Symbolic, options: Sequence[e.Expr | e.Interval], ends: Iterator[Symbolic]) -> Bool:
+    """`ends` are the values of `option_operands(options)`."""
+    found = []
+    for option in options:
+        if isinstance(option, e.Interval):
+            low, high = (next(ends) if end else None for end in (option.low, option.high))
+            if value is not None:
+                some = v.unwrapped(value)
+                fits = (low is None or v.at_most(low, some)), (high is None or v.at_most(some, high))
+                found.append(both(negate(v.is_missing(value)), *fits))
+        else:
+            found.append(v.equal(value, next(ends)))
+    return any_of(found)
+
+
+def _in(expr: e.In, scope: Scope) -> Bool:
+    return is_among(encode(expr.subject, scope), expr.options, iter(_all(option_operands(expr.options), scope)))
+
+
+ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": n.add,
+    "-": n.subtract,
+    "*": n.multiply,
+    "/": n.divide,
+    "mod": n.modulo,
+}
+
+
+def _arithmetic(expr: e.Arithmetic, scope: Scope) -> Symbolic:
+    left, right = encode(expr.left, scope), encode(expr.right, scope)
+    if expr.operator in ("/", "mod"):
+        scope.invalid(n.equal(right, 0))
+    return ARITHMETIC[expr.operator](left, right)
+
+
+def _builtin(expr: e.Builtin, scope: Scope) -> Symbolic:
+    values = _all(expr.arguments, scope)
+    match expr.name:
+        case "min" | "max":
+            return reduce(n.least if expr.name == "min" else n.greatest, values)
+        case "negate":
+            return n.scale(values[0], -1)
+        case "abs":
+            return n.absolute(values[0])
+        case "floor" | "ceil":
+            return n.floor(values[0]) if expr.name == "floor" else n.ceil(values[0])
+        case "point":
+            return Point(*values)
+        case "x" | "y":
+            return getattr(values[0], expr.name)
+        case "distance":
+            return Offset(*map(n.subtract, *values))
+        case "edge_distance":
+            return reduce(n.least, (*values[0], *map(n.subtract, domains.field_size(scope), values[0])))
+        case "kind" | "exits" | "adjacent":
+            return tiles.fact(expr.name, values, scope)
+
+
+def _elements(clauses: Sequence[e.Clause], scope: Scope, open_: Callable[[], Bool]) -> Iterator[tuple[Bool, Scope]]:
+    """A scope for each element of a generator, and whether it is one. Nothing is evaluated once `open_` is false."""
+    clause, rest = clauses[0], clauses[1:]
+    for when, value in domains.rounds(clause.variable.type, scope.under(open_())):
+        inner = scope.binding(clause.variable, value).under(when)
+        wanted = encode(clause.condition, inner.under(open_())) if clause.condition else True
+        if wanted is not False:
+            deeper = _elements(rest, inner.under(wanted), open_) if rest else [(True, inner.under(wanted))]
+            yield from ((both(when, wanted, also), innermost) for also, innermost in deeper)
+
+
+def _quantified(expr: e.Aggregate, scope: Scope) -> Bool:
+    is_open: Bool = True
+    for when, inner in _elements(expr.clauses, scope, lambda: is_open):  # noqa: B023
+        element = encode(expr.element, inner.under(is_open))
+        is_open = both(is_open, implies(when, element if expr.name == "all" else negate(element)))
+        if is_open is False:
+            break
+    return is_open if expr.name == "all" else negate(is_open)
+
+
+def _aggregate(expr: e.Aggregate, scope: Scope) -> Symbolic:
+    if expr.name in ("all", "any"):
+        return _quantified(expr, scope)
+    items = [(when, encode(expr.element, inner)) for when, inner in _elements(expr.clauses, scope, lambda: True)]
+    if expr.name == "count":
+        return n.how_many(both(when, element) for when, element in items)
+    if expr.name == "sum":
+        return n.total(n.pick(when, element, 0) for when, element in items)
+    better = n.least if expr.name == "min" else n.greatest
+    has_any: Bool = False
+    best: Value = items[0][1] if items else 0
+    for when, element in items:
+        best = n.pick(when, n.pick(has_any, better(best, element), element), best)
+        has_any = either(has_any, when)
+    scope.invalid(negate(has_any))
+    return best
+
+
+ENCODERS: dict[type[e.Expr], Callable[[Any, Scope], Symbolic]] = {
+    e.Literal: lambda x, _: x.value,
+    e.Local: lambda x, scope: scope.variables[x.variable],
+    e.ConstRef: _const,
+    e.SettingRef: _setting,
+    e.StateRef: _state,
+    e.SetupRef: _chosen,
+    e.Call: lambda x, scope: calls.call(x, _all(x.arguments, scope), scope),
+    e.Column: lambda x, scope: encode(x.row, scope)[x.position],
+    e.Present: _present,
+    e.Not: lambda x, scope: negate(encode(x.operand, scope)),
+    e.Logic: _logic,
+    e.Conditional: _conditional,
+    e.Compare: _compare,
+    e.In: _in,
+    e.Arithmetic: _arithmetic,
+    e.Builtin: _builtin,
+    e.PathQuery: lambda x, scope: tiles.answer(x, _all(x.arguments, scope), scope),
+    e.Aggregate: _aggregate,
+    e.Dice: lambda x, scope: odds.throw(x, _all([x.count, x.sides, *filter(None, [x.keep])], scope), scope),
+    e.TensAndUnits: lambda _, scope: odds.throw_d66(scope),
+    e.Expectation: lambda x, scope: odds.expectation(x, scope),
+}

@@ -1,0 +1,211 @@
+"""Terms as z3 sees them, and asking z3."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from ruleslawyer import clock
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.distances import as_polynomial
+from ruleslawyer.solver.logic.rewrite import Model, nodes
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate
+
+
+class Undecided(GaveUp):
+    def __init__(self, message: str = "There are too many possibilities to settle this either way.") -> None:
+        super().__init__(message)
+
+
+class Translator:
+    """Builds z3's expressions through its C functions, which are many times quicker than its Python operators.
+
+    It has a context of its own, so that no answer depends on what was asked before.
+    """
+
+    def __init__(self) -> None:
+        self.context = z3.Context()
+        self.unknowns: list[Term] = []
+        """The variables met so far."""
+        self._ref = self.context.ref()
+        self._sorts = {
+            "bool": self._call(z3.Z3_mk_bool_sort, keep=False),
+            "int": self._call(z3.Z3_mk_int_sort, keep=False),
+            "real": self._call(z3.Z3_mk_real_sort, keep=False),
+        }
+        self._done: dict[Term, Any] = {}
+        self._numerals: dict[tuple[Any, str], Any] = {}
+
+    def expr(self, value: Any) -> Any:
+        """A term or a plain value as a z3 expression. The variables' bounds are not in it: see `bounds`."""
+        wrap = z3.BoolRef if isinstance(value, bool) or getattr(value, "sort", "") == "bool" else z3.ArithRef
+        return wrap(self._ast(value), self.context)
+
+    def bounds(self, unknowns: Sequence[Term]) -> Any:
+        """That these variables lie within their bounds, as a z3 expression."""
+        return z3.BoolRef(self._bounds(unknowns), self.context)
+
+    def read(self, model: Any) -> Model:
+        """An irrational value comes back as a fraction close to it, so check a nonlinear model before use."""
+        values: Model = {}
+        for unknown in self.unknowns:
+            result = (z3.Ast * 1)()
+            z3.Z3_model_eval(self._ref, model.model, self._done[unknown], True, result)
+            ast = result[0]
+            if unknown.sort == "bool":
+                values[unknown] = z3.Z3_get_bool_value(self._ref, ast) == z3.Z3_L_TRUE
+                continue
+            z3.Z3_inc_ref(self._ref, ast)
+            if not z3.Z3_is_numeral_ast(self._ref, ast):
+                ast = self._call(z3.Z3_get_algebraic_number_lower, ast, 20)
+            value = exact(Fraction(z3.Z3_get_numeral_string(self._ref, ast)))
+            values[unknown] = min(max(value, unknown.low), unknown.high)
+        return values
+
+    def _call(self, function: Callable[..., Any], *args: Any, keep: bool = True) -> Any:
+        made = function(self._ref, *args)
+        z3.Z3_inc_ref(self._ref, made if keep else z3.Z3_sort_to_ast(self._ref, made))
+        return made
+
+    def _many(self, function: Callable[..., Any], asts: Sequence[Any]) -> Any:
+        return self._call(function, len(asts), (z3.Ast * len(asts))(*asts))
+
+    def _bounds(self, unknowns: Sequence[Term]) -> Any:
+        limits = [self._ast(True)]
+        for unknown in unknowns:
+            for function, end in ((z3.Z3_mk_ge, unknown.low), (z3.Z3_mk_le, unknown.high)):
+                if unknown.sort != "bool" and not isinstance(end, float):
+                    limits.append(self._call(function, self._ast(unknown), self._number(end, unknown.sort)))
+        return self._many(z3.Z3_mk_and, limits)
+
+    def _number(self, number: Any, sort: str) -> Any:
+        if type(number) is Term:
+            return self._ast(number) if number.sort == sort else self._call(z3.Z3_mk_int2real, self._ast(number))
+        if (number, sort) not in self._numerals:
+            self._numerals[number, sort] = self._call(z3.Z3_mk_numeral, str(number), self._sorts[sort])
+        return self._numerals[number, sort]
+
+    def _ast(self, value: Any) -> Any:
+        if type(value) is not Term:
+            if isinstance(value, bool):
+                return self._call(z3.Z3_mk_true if value else z3.Z3_mk_false)
+            return self._number(value, "int" if isinstance(value, int) else "real")
+        if value not in self._done:
+            for term in nodes(value, self._done.__contains__):
+                if term not in self._done:
+                    self._done[term] = self._condition(term) if term.sort == "bool" else self._numeric(term)
+        return self._done[value]
+
+    def _variable(self, term: Term) -> Any:
+        self.unknowns.append(term)
+        symbol = z3.Z3_mk_string_symbol(self._ref, f"v{len(self.unknowns)}")
+        return self._call(z3.Z3_mk_const, symbol, self._sorts[term.sort])
+
+    def _condition(self, term: Term) -> Any:
+        match term.op:
+            case "variable":
+                return self._variable(term)
+            case "not":
+                return self._call(z3.Z3_mk_not, self._done[term.args[0]])
+            case "and" | "or":
+                return self._many(z3.Z3_mk_and if term.op == "and" else z3.Z3_mk_or, [self._done[a] for a in term.args])
+            case "at_most_zero" | "is":
+                (number,) = term.args
+                function = z3.Z3_mk_eq if term.op == "is" else z3.Z3_mk_le
+                return self._call(function, self._done[number], self._number(term.data or 0, number.sort))
+            case "lookup":
+                return self._ast(_spelt_out(term))
+            case "exists":
+                body = self._many(z3.Z3_mk_and, [self._bounds(term.data), self._done[term.args[0]]])
+                bound = (z3.Ast * len(term.data))(*map(self._ast, term.data))
+                return self._call(z3.Z3_mk_exists_const, 0, len(bound), bound, 0, None, body)
+        return self._ast(as_polynomial(term))
+
+    def _numeric(self, term: Term) -> Any:
+        sort, args = term.sort, term.args
+        match term.op:
+            case "variable":
+                return self._variable(term)
+            case "sum":
+                parts, constant = n.linear_parts(term)
+                asts = [self._times(part, factor, sort) for part, factor in parts]
+                return self._many(z3.Z3_mk_add, [*asts, self._number(constant, sort)] if constant else asts)
+            case "cases":
+                result = self._number(term.data[0], sort)
+                for condition, value in zip(args[1:], term.data[1:], strict=True):
+                    result = self._call(z3.Z3_mk_ite, self._done[condition], self._number(value, sort), result)
+                return result
+            case "pick":
+                return self._call(z3.Z3_mk_ite, self._done[args[0]], *(self._number(arg, sort) for arg in args[1:]))
+            case "least" | "greatest":
+                sides = [self._number(arg, sort) for arg in args]
+                is_first = self._call(z3.Z3_mk_le if term.op == "least" else z3.Z3_mk_ge, *sides)
+                return self._call(z3.Z3_mk_ite, is_first, *sides)
+            case "product":
+                return self._times(args[0], args[1], sort)
+            case "quotient":
+                quotient = self._call(z3.Z3_mk_div, *(self._number(arg, "real") for arg in args))
+                return self._call(z3.Z3_mk_ite, self._ast(n.equal(args[1], 0)), self._number(0, "real"), quotient)
+            case "remainder":
+                return self._call(z3.Z3_mk_mod, self._done[args[0]], self._number(term.data, "int"))
+            case "floor":
+                return self._floor(args[0])
+        return self._number(n.cases((n.equal(term, value), value) for value in term.data.values), sort)
+
+    def _times(self, number: Any, factor: Any, sort: str) -> Any:
+        if type(factor) is not Term and factor == 1:
+            return self._number(number, sort)
+        return self._many(z3.Z3_mk_mul, [self._number(factor, sort), self._number(number, sort)])
+
+    def _floor(self, number: Term) -> Any:
+        parts, constant = n.linear_parts(number)
+        if any(part.sort == "real" for part, _ in parts):
+            return self._call(z3.Z3_mk_real2int, self._done[number])
+        common = math.lcm(constant.denominator, *(factor.denominator for _, factor in parts))
+        return self._call(z3.Z3_mk_div, self._ast(n.scale(number, common)), self._number(common, "int"))
+
+
+def _spelt_out(lookup: Term) -> Bool:
+    rows = lookup.data.rows
+    ours, theirs = (n.options_of(index, len(rows) + 1) or [] for index in lookup.args)
+
+    def given(row: Sequence[bool]) -> Bool:
+        is_mostly_true = 2 * sum(row) > len(row)
+        rare = any_of(when for when, column in theirs if row[column] != is_mostly_true)
+        return negate(rare) if is_mostly_true else rare
+
+    return all_of(implies(when, given(rows[row])) for when, row in ours)
+
+
+def limit(solver: Any, work: int) -> None:
+    """`work` is counted by z3, so a verdict does not depend on the machine. The clock only stands behind it."""
+    clock.tick()
+    seconds = clock.seconds_left()
+    backstop = 10 + work / 50_000
+    solver.set("rlimit", work, "timeout", int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1)
+
+
+def check(condition: Bool, work: int, tactic: str | None = None) -> Model | None:
+    """Values that meet the condition, or `None` if there are none. Raises `Undecided`."""
+    if type(condition) is not Term:
+        return {} if condition else None
+    translator = Translator()
+    formula = translator.expr(condition)
+    context = translator.context
+    solver = z3.Tactic(tactic, context).solver() if tactic else z3.SimpleSolver(context)
+    limit(solver, work)
+    solver.add(formula, translator.bounds(translator.unknowns))
+    try:
+        verdict = solver.check()
+    except z3.Z3Exception:
+        verdict = z3.unknown
+    if verdict == z3.unknown:
+        clock.tick()
+        raise Undecided
+    return translator.read(solver.model()) if verdict == z3.sat else None
