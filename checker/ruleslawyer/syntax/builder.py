@@ -46,7 +46,7 @@ class Builder(Transformer[Token, Built]):
 
     def __default__(self, data: str, children: list[Token | Built | None], meta: object) -> Built | Tree[Any]:
         if data.startswith("_"):  # A repetition, which lark merges into the rule around it.
-            return Tree(data, children)
+            return Tree(data, list(children))
         pieces: list[Built | None] = [child.value if isinstance(child, Token) else child for child in children]
         spans = [piece.span for piece in pieces if piece and piece.span]
         if not spans:

@@ -3,6 +3,8 @@
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.sources import Span
 
+_LONGEST_ADVICE = 1_000
+
 
 def syntax_error(span: Span, message: str, mend: str = "") -> Refusal:
     return Refusal([Finding("syntax", span.source.name, message, span, mend=mend)])
@@ -21,4 +23,5 @@ def rewritten(span: Span, replacement: str) -> str:
 
 
 def write_this(line: str) -> str:
-    return f"Write `{' '.join(part.strip() for part in line.strip().splitlines())}`."
+    shown = " ".join(part.strip() for part in line.strip().splitlines())
+    return f"Write `{shown}`." if len(shown) <= _LONGEST_ADVICE else ""

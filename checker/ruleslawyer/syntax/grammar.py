@@ -1,9 +1,7 @@
 """Feeds one line's tokens to the grammar, deciding which words are keywords."""
 
 import re
-import sys
 import unicodedata
-import zlib
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -12,13 +10,13 @@ from itertools import accumulate
 from typing import Any
 
 import lark
-import platformdirs
 
 from ruleslawyer import limits
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import Builder, Built
 from ruleslawyer.syntax.errors import over_limit
+from ruleslawyer.syntax.parser_cache import cached_parser
 from ruleslawyer.syntax.tokens import CLOSERS, OPENERS, RESERVED, Token, plain_text, quote_width, tokens_between
 
 _AFTER_A_NAME = ("=", "+=", "-=", "[")
@@ -57,12 +55,7 @@ def _grammar() -> str:
 
 @cache
 def _parser() -> lark.Lark:
-    try:
-        folder = platformdirs.user_cache_path("ruleslawyer", ensure_exists=True)
-        version = f"{zlib.crc32(_grammar().encode()):x}-{lark.__version__}-{sys.implementation.cache_tag}"
-        return build_parser(cache=str(folder / f"grammar-{version}"))
-    except (OSError, RuntimeError, ValueError):
-        return build_parser()
+    return cached_parser(_grammar(), build_parser, Builder())
 
 
 @cache
@@ -78,12 +71,14 @@ def parse_line(source: Source, tokens: Sequence[Token]) -> t.Node:
 
 
 def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
-    parser = _parser().parse_interactive("", start=start)
+    parser: Any = _parser().parse_interactive("", start=start)
     worded = _wording_position(tokens) if start == "line" else None
     for position, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
         span = Span(source, token.start, token.end)
         if depth > limits.NESTING:
             raise over_limit(span, f"Brackets are nested deeper than the limit of {limits.NESTING}.")
+        if position == limits.LINE_TOKENS:
+            raise over_limit(span, f"This line is longer than the limit of {limits.LINE_TOKENS:,} words and signs.")
         terminal = _terminal(token, (position > 0 and "NAME" in parser.choices()) or start == "row", parser.choices())
         value = _wording(token, span) if position == worded else _value(terminal, token, span)
         try:

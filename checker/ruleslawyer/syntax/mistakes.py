@@ -1,11 +1,145 @@
-"""Says why a line does not parse."""
+"""Says why a line does not parse. A corrected line is shown only if it does parse."""
 
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
 from ruleslawyer.sources import Source, Span
-from ruleslawyer.syntax.errors import syntax_error
-from ruleslawyer.syntax.grammar import Stuck
+from ruleslawyer.syntax import sign_mistakes as signs
+from ruleslawyer.syntax import word_mistakes as words
+from ruleslawyer.syntax.errors import syntax_error, write_this
+from ruleslawyer.syntax.forms import FORMS
+from ruleslawyer.syntax.grammar import BadBraces, Stuck
+from ruleslawyer.syntax.slip import Edit, Slip
+from ruleslawyer.syntax.tokens import MARGIN, Token, tokens_between
+
+# The likelier explanation comes first.
+_MISTAKES = (
+    signs.quotes, signs.rows, signs.numbers, words.keywords, signs.signs, signs.brackets, words.punctuation,
+    words.names, words.missing_parts,
+)  # fmt: skip
+_MOST_TRIES = 80
+_MOST_EDITS = 8
+_MOST_TOKENS = 300
+_TERMS = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in quotes", "$END": "the end of the line"}
 
 
-def explain(source: Source, stuck: Stuck, start: str) -> Refusal:
-    token = stuck.tokens[min(stuck.position, len(stuck.tokens) - 1)]
-    return syntax_error(Span(source, token.start, token.end), "This line cannot be understood from here.")
+def explain(source: Source, stuck: Stuck, parse: Callable[[Source, list[Token]], object], block: str) -> Refusal:
+    """`parse` is what raised `stuck`."""
+    start, end = stuck.tokens[0].start, stuck.tokens[-1].end
+    text = source.text[start:end]
+    shifted = [token._replace(start=token.start - start, end=token.end - start) for token in stuck.tokens]
+    slip = Slip(text, Stuck(shifted, stuck.position, stuck.expected), block)
+    edits, mended = _Mender(parse).mend(slip) if len(shifted) <= _MOST_TOKENS else ([], "")
+    if not edits:
+        token, cause, mend = _unmended(slip)
+        return syntax_error(Span(source, start + token.start, start + token.end), cause, mend)
+    left, right = edits[0].start, edits[0].end
+    if trimmed := text[left:right].strip():
+        left = text.index(trimmed, left)
+        right = left + len(trimmed)
+    else:  # What is missing is pointed at by the token before it.
+        left = max((token.start for token in shifted if token.start < left), default=0)
+    place = Span(source, start + left, start + right)
+    causes = list(dict.fromkeys(edit.cause for edit in edits))
+    return syntax_error(place, " ".join(causes[:3]), write_this(_on_one_line(mended)))
+
+
+def _on_one_line(text: str) -> str:
+    """The comments inside brackets must go, or they would swallow the rest."""
+    tokens = tokens_between(text, 0, len(text))
+    for left, right in reversed(list(pairwise(tokens))):
+        if "\n" in text[left.end : right.start]:
+            text = f"{text[: left.end]} {text[right.start :]}"
+    return text.replace(MARGIN, "")
+
+
+@dataclass
+class _Mender:
+    parse: Callable[[Source, list[Token]], object]
+    tries: int = 0
+
+    def mend(self, slip: Slip, may_guess: bool = True, room: int = _MOST_EDITS) -> tuple[list[Edit], str]:
+        """The edits after which the line parses, each made to the text that the one before it left, and the result."""
+        for edit in _edits(slip) if room else ():
+            text = slip.text[: edit.start] + edit.text + slip.text[edit.end :]
+            if (edit.is_guess and not may_guess) or text == slip.text or self.tries == _MOST_TRIES:
+                continue
+            self.tries += 1
+            try:
+                if tokens := tokens_between(text, 0, len(text)):
+                    self.parse(Source("", text), tokens)
+            except Stuck as stuck:
+                following = Slip(text, stuck, slip.block)
+                if _gets_further(slip, edit, following):
+                    others, mended = self.mend(following, may_guess and not edit.is_guess, room - 1)
+                    if others:
+                        return [edit, *others], mended
+            except (BadBraces, Refusal):
+                continue
+            else:
+                return [edit], text
+        return [], ""
+
+
+def _gets_further(slip: Slip, edit: Edit, following: Slip) -> bool:
+    return following.is_row != slip.is_row or following.here.start >= edit.start + len(edit.text.rstrip())
+
+
+def _edits(slip: Slip) -> Iterator[Edit]:
+    for mistake in _MISTAKES:
+        yield from mistake(slip)
+
+
+def _unmended(slip: Slip) -> tuple[Token, str, str]:
+    """The place, the cause and some advice, where no small edit mends the line."""
+    here, before, first = slip.here, slip.before, slip.first
+    place = here if here.text else before
+    form = "1..3 -> 0" if slip.in_table and first.text != "given" else FORMS.get(first.text)
+    example = f"Such a line looks like `{form}`." if form else ""
+    opener = signs.open_bracket(slip)
+    if opener and (not here.text or "\n" in slip.text[before.end : here.start]):
+        return opener, f"This `{opener.text}` is still open where the line should end.", "Close it, or take it out."
+    if here.kind == "unclosed":
+        return here, "This text has no closing quotation mark.", example
+    if first.text == "while":
+        return first, "There is no `while`.", "Use `for`, or a `rule`, which happens for as long as its `when` holds."
+    if first.text in ("and", "or") or (not here.text and before.text in ("and", "or", "implies", "+", "*", "then")):
+        return place, "A line goes on only inside brackets.", "Put `(` and `)` around the whole expression."
+    if here.text and before.text == ":" and slip.expected == {"$END"}:
+        return (
+            here,
+            "What follows this `:` goes on a line of its own.",
+            f"Indent `{slip.written(here, slip.last)}` below.",
+        )
+    if first.text in ("lose", "loses") or here.text == "loses":
+        return first, "An outcome says who wins, not who loses.", "Name the other player, as in `win blue`."
+    if here.text == "|" and first.text != "type":
+        return here, "Members are listed only in a `type` line.", "Declare `type Cover = open | partial`; use `Cover`."
+    if here.text == ";":
+        return here, "Each statement stands on a line of its own.", "Begin a new line in place of the `;`."
+    if here.text in ("?", "if") or (not here.text and "else" in slip.expected):
+        return (
+            place,
+            "A choice between two values needs `if`, `then` and `else`.",
+            "Write it like `if hit then 2 else 0`.",
+        )
+    if len(here.text) == 1 and not here.text.isprintable():
+        name = unicodedata.name(here.text, "a control character").lower()
+        return here, f"A hidden character stands here: U+{ord(here.text):04X}, {name}.", "Delete it."
+    if slip.position <= 1 and first.text not in FORMS and not slip.in_table and "+=" in slip.expected:
+        return first, f"No line begins with `{first.text[:40]}`, unless `=`, `+=` or `-=` follows.", ""
+    found = f"`{slip.written(here, here)[:40]}` cannot stand here" if here.text else "This line ends too soon"
+    return place, f"{found}{_due(slip.expected)}.", example
+
+
+def _due(expected: frozenset[str]) -> str:
+    if {"NAME", "NUMBER"} <= expected:
+        return ": a value is due"
+    if "==" in expected or "mod" in expected:
+        return ""
+    terms = sorted(_TERMS.get(term, f"`{term}`") for term in expected)
+    return f": {listed(terms, 'or')} is due" if len(terms) <= 5 else ""

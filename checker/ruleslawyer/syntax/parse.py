@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ruleslawyer import limits
+from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
@@ -20,7 +21,7 @@ def parse_file(source: Source) -> tuple[t.Line, ...]:
     outline = _Outline(source)
     for line in token_lines(only_rules(source) if is_markdown(source.name) else source.text):
         outline.add(line)
-        if len(outline.errors) >= MOST_ERRORS:
+        if len(outline.errors) >= MOST_ERRORS or outline.lines_lost >= 5 * MOST_ERRORS:
             raise Refusal(outline.errors)
     return outline.finish()
 
@@ -30,9 +31,13 @@ def parse_expression(source: Source) -> t.Node:
     if not tokens:
         raise syntax_error(Span(source, 0, 0), "There is no expression here.", "Write one such as `2d6 + 1 > 7`.")
     try:
-        return parse_tokens(source, tokens, "expression")
+        return _expression(source, tokens)
     except Stuck as stuck:
-        raise explain(source, stuck, "expression") from None
+        raise explain(source, stuck, _expression, "") from None
+
+
+def _expression(source: Source, tokens: list[Token]) -> t.Node:
+    return parse_tokens(source, tokens, "expression")
 
 
 @dataclass
@@ -42,15 +47,29 @@ class _Open:
     head: t.Node | None
     indent: str
     takes_block: bool
+    first_word: str = ""
     block_indent: str | None = None
     block: list[t.Line] = field(default_factory=list)
     damaged: bool = False
+
+
+def _blanks(indent: str) -> str:
+    counts = {"tab": indent.count("\t"), "space": indent.count(" ")}
+    return listed(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def _indented_like(above: _Open, span: Span) -> str:
+    indent = above.indent
+    if above.takes_block and above.head:
+        indent += "\t" if "\t" in indent else "    "
+    return f"To keep it in that block, put {_blanks(indent)} before `{span.text.splitlines()[0][:80]}`."
 
 
 class _Outline:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.errors: list[Finding] = []
+        self.lines_lost = 0
         self.open = [_Open(None, "", takes_block=True, block_indent="")]
 
     def add(self, line: TokenLine) -> None:
@@ -61,10 +80,12 @@ class _Outline:
             head = self._parse(line.tokens, span)
         except Refusal as refusal:
             self.errors += refusal.findings
+            self.lines_lost += 1
             self.open[-1].damaged = True
             if line.indent != self.open[-1].block_indent:
                 return
-        self.open.append(_Open(head, line.indent, takes_block=head is None or line.tokens[-1].text == ":"))
+        takes_block = head is None or line.tokens[-1].text == ":"
+        self.open.append(_Open(head, line.indent, takes_block, line.tokens[0].text))
 
     def finish(self) -> tuple[t.Line, ...]:
         while len(self.open) > 1:
@@ -92,11 +113,14 @@ class _Outline:
 
     def _misaligned(self, indent: str, span: Span) -> Refusal:
         above = self.open[-1].indent
+        if len(self.open) == 1:
+            return syntax_error(span, "The first line is indented.", "Begin each declaration at the left margin.")
         if not (indent.startswith(above) or above.startswith(indent)) or {" ", "\t"} <= set(indent + above):
             return syntax_error(
                 span,
-                "This line and the one above it are indented with different mixes of tabs and spaces.",
-                "Indent both in the same way, such as four spaces for each level.",
+                f"Tabs and spaces are mixed: this line is indented with {_blanks(indent)}, "
+                f"but the one above it with {_blanks(above)}.",
+                _indented_like(self.open[-1], span),
             )
         if len(indent) > len(above):
             return syntax_error(
@@ -107,7 +131,7 @@ class _Outline:
         return syntax_error(
             span,
             "This line's indentation matches none of the lines above it.",
-            "Line it up with the rest of its block.",
+            _indented_like(self.open[-1], span),
         )
 
     def _parse(self, tokens: list[Token], span: Span) -> t.Node:
@@ -116,9 +140,9 @@ class _Outline:
                 return parse_line(self.source, tokens)
             if [token.kind for token in tokens] != ["STRING"]:
                 raise syntax_error(span, "Each row of a map stands alone, in quotes.", 'Write it like `"##.#"`.')
-            return parse_tokens(self.source, tokens, "expression")
+            return _expression(self.source, tokens)
         except Stuck as stuck:
-            raise explain(self.source, stuck, "line") from None
+            raise explain(self.source, stuck, parse_line, self.open[-1].first_word) from None
         except BadBraces as braces:
             doubled = braces.span.text.replace("{", "{{").replace("}", "}}")
             raise syntax_error(

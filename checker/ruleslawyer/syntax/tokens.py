@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
+
+from ruleslawyer import limits
 
 MARGIN = "\0"
 """Stands for text that is no part of the rules, so that all else keeps its place."""
@@ -15,7 +18,9 @@ OPENERS, CLOSERS = ("(", "["), (")", "]")
 QUOTES = '"“”„'
 
 _DASHES = "-‐‑‒–—−"
-_SPELLINGS = {"…": "..", "...": "..", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "→": "->", "\uf0e0": "->"}
+_SPELLINGS = {"…": "..", "...": "..", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/"}
+_ARROWS = "→⟶⇒➔➜➝\uf0e0\uf0e8"
+_SPELLINGS |= dict.fromkeys(_ARROWS, "->")
 _INVISIBLE = "\0\u00ad\u200b\u2060\ufeff"
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|[{_INVISIBLE}])+)
@@ -27,11 +32,12 @@ _TOKEN = re.compile(
     |(?P<symbol>\.\.\.?|[{_DASHES}][>=]|[=!<>+]=|.)""",
     re.VERBOSE,
 )
-_TRIPLE = re.compile(r'"""(?:\\.|[^\\])*?"""(?!")|[“”„][“”"]{2}.*?[“”]{3}(?![“”])', re.DOTALL)
+_TRIPLE = re.compile(r'"""(?:\\.|[^\\])*?"""(?!")|[“”„][“”"]{2}.{0,20000}?[“”]{3}(?![“”])', re.DOTALL)
+_MARGIN = re.compile(rf"(?:[^\S\n]|[{_INVISIBLE}])*")
 _STRAIGHT = re.compile(r'"(?:\\.|[^"\\\n])*"')
 # A curly quote ends its text only before what may follow text, so `“within 8” of it”` is whole.
 _CURLY = re.compile(
-    rf"""[{QUOTES}].*?[{QUOTES}](?=[^\S\n]*(?:$|[\#)\]=!→]|[{_DASHES}]>|[:,]\s*(?:$|[{QUOTES}]|[^{QUOTES}\n]*$)
+    rf"""[{QUOTES}].*?[{QUOTES}](?=[^\S\n]*(?:$|[\#)\]=!{_ARROWS}]|[{_DASHES}]>|[:,]\s*(?:$|[{QUOTES}]|[^{QUOTES}\n]*$)
     |(?:as|optional|then|else|and|or|[0-9][0-9.…]*)\b\s*(?:[{QUOTES}]|:|[^{QUOTES}\n]*$)))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -65,22 +71,30 @@ def token_lines(text: str) -> Iterator[TokenLine]:
 def _line_at(text: str, start: int) -> tuple[list[Token], int]:
     tokens: list[Token] = []
     depth = 0
-    first_break = None
+    natural_end = None
     for token in _scan(text, start, len(text)):
+        if len(tokens) > limits.LINE_TOKENS:
+            break
         if token.text != "\n":
             tokens.append(token)
             depth = max(0, depth + (token.text in OPENERS) - (token.text in CLOSERS))
         elif depth == 0:
             return tokens, token.end
-        elif first_break is None:
-            first_break = len(tokens), token.end
-    if depth and first_break:
-        return tokens[: first_break[0]], first_break[1]
+        elif natural_end is None and (tokens[-1].text == ":" or _margin(text, token.end) <= _margin(text, start)):
+            natural_end = len(tokens), token.end
+    if depth and natural_end:
+        return tokens[: natural_end[0]], natural_end[1]
     return tokens, len(text)
 
 
+def _margin(text: str, line_start: int) -> int:
+    match = _MARGIN.match(text, line_start)
+    return len(match[0]) if match else 0
+
+
 def tokens_between(text: str, start: int, end: int) -> list[Token]:
-    return [token for token in _scan(text, start, end) if token.text != "\n"]
+    """One more than the limit at most, which the parser then refuses."""
+    return list(islice((token for token in _scan(text, start, end) if token.text != "\n"), limits.LINE_TOKENS + 1))
 
 
 def _scan(text: str, position: int, limit: int) -> Iterator[Token]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ruleslawyer import limits
 from ruleslawyer.boards.board import Board, Recipe
-from ruleslawyer.boards.maps import MapError, board_from_map
+from ruleslawyer.boards.maps import MapError, MapTooLarge, board_from_map
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.builtins import kind_type
@@ -14,6 +14,7 @@ from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.lines import misplaced
 from ruleslawyer.typecheck.references import misspelt
 from ruleslawyer.typecheck.scope import FIXED, Scope
+from ruleslawyer.typecheck.written_types import not_a_range
 
 _TOO_LARGE = f"This board is over the limit of {limits.BOARD_TILES:,} tiles."
 
@@ -73,18 +74,14 @@ def _legend(scope: Scope, symbols: Sequence[t.Symbol]) -> dict[str, int]:
 def _mapped(scope: Scope, name: str, line: t.Line, legend: dict[str, int]) -> Board:
     written = [row.head for row in line.block if isinstance(row.head, t.Text)]
     rows = [row.value if "…" in legend else row.value.replace("…", "...") for row in written]
-    if sum(symbol not in ". " for row in rows for symbol in row) > limits.BOARD_TILES:
-        raise scope.over_limit(line.span, _TOO_LARGE)
     try:
         return board_from_map(name, rows, legend)
     except MapError as error:
         row = written[min(error.row, len(written) - 1)].span
         start = min(row.start + 1 + error.column, row.end - 1)
         span = Span(row.source, start, start + 1)
-        width = max(map(len, rows))
-        short = next((text for text in rows if len(text) < width), None)
-        mend = "" if short is None else f'Fill short rows with dots: `"{short.ljust(width, ".")}"`.'
-        raise scope.context.errors.add(span, str(error), mend, code="syntax") from None
+        code = "input" if isinstance(error, MapTooLarge) else "syntax"
+        raise scope.context.errors.add(span, str(error), code=code) from None
 
 
 def _linked(scope: Scope, name: str, chains: Sequence[t.Link]) -> Board:
@@ -123,6 +120,8 @@ def _recipe(scope: Scope, name: str, node: t.Generate) -> Recipe:
 
 
 def _amount(scope: Scope, node: t.Node, *, least: int) -> tuple[int, int]:
+    if isinstance(node, t.Binary) and node.operator == "-" and " " not in node.span.text:
+        raise not_a_range(scope, node)
     fixed = scope.banning("A `generate` line", *FIXED)
     ends = (node.low, node.high) if isinstance(node, t.Interval) else (node, node)
     low, high = (end and fold(scope.context, fixed.number(end, "A size")) for end in ends)

@@ -132,7 +132,7 @@ def aggregate(scope: Scope, node: t.Generator) -> e.Expr:
     clauses = []
     for clause in node.clauses:
         scope, variable = loop_variable(scope, clause.name, clause.type)
-        condition = clause.condition and scope.condition(clause.condition, "The `if` after a `for`")
+        condition = scope.condition(clause.condition, "The `if` after a `for`") if clause.condition else None
         clauses.append(e.Clause(variable, condition))
     with scope.context.deeper(node.span, len(clauses)):
         if name in ("min", "max"):

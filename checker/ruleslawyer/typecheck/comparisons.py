@@ -9,8 +9,9 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck import builtins, references
 from ruleslawyer.typecheck.fitting import describe, is_ordered, join, present, quoted
+from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
-from ruleslawyer.typecheck.written_types import named_type, unbracketed
+from ruleslawyer.typecheck.written_types import DASH_SUBTRACTS, named_type, not_a_range, unbracketed
 
 
 def chain(scope: Scope, node: t.Chain) -> e.Expr:
@@ -19,6 +20,8 @@ def chain(scope: Scope, node: t.Chain) -> e.Expr:
     other = next((reading for item in nodes if (reading := _reading(scope, item))), None)
     operands: list[e.Expr] = []
     for position, item in enumerate(nodes):
+        if position and operators in (("==",), ("!=",)):
+            _refuse_range(scope, node, operands[0])
         # A reading may have an option of its own name.
         operand = _operand(scope, item, None if position == 0 and _reading(scope, item) else other)
         ordered = any(operator not in ("==", "!=") for operator in operators[max(0, position - 1) : position + 1])
@@ -29,14 +32,33 @@ def chain(scope: Scope, node: t.Chain) -> e.Expr:
     return e.Compare(operators, tuple(operands), type=ty.BOOL, span=node.span, rolls=any(o.rolls for o in operands))
 
 
+def _refuse_range(scope: Scope, node: t.Chain, subject: e.Expr) -> None:
+    operator, values = node.rest[0].operator, node.rest[0].operand
+    if isinstance(values, t.Interval):
+        message, text = "A range is not a value. To ask whether a number lies in it, use `in`.", values.span.text
+    elif isinstance(values, t.Binary) and _is_meant_as_range(scope, values, subject):
+        message, text = DASH_SUBTRACTS, f"{values.left.span.text}..{values.right.span.text}"
+    else:
+        return
+    word = "in" if operator == "==" else "not in"
+    raise scope.error(values.span, message, rewritten(node.span, f"{node.first.span.text} {word} {text}"))
+
+
+def _is_meant_as_range(scope: Scope, node: t.Binary, subject: e.Expr) -> bool:
+    """Whether this is the likes of `2-5`, compared with something that can never be its difference."""
+    match node:
+        case t.Binary(t.Number(low), "-", t.Number(high)) if low < high and " " not in node.span.text:
+            type_ = ty.without_none(subject.type)
+            least = fold(scope.context, type_.low) if isinstance(type_, ty.RangeType) else None
+            return isinstance(subject, e.Dice) or type_ == ty.DISTANCE or (least is not None and least >= 0)
+    return False
+
+
 def membership(scope: Scope, node: t.Binary) -> e.Expr:
     subject = _operand(scope, node.left, None)
     match node.right:
-        case t.Binary(t.Number() as low, "-", t.Number() as high):
-            message = "Outside a table's rows, `-` subtracts. A range is written with `..`."
-            raise scope.error(
-                node.right.span, message, rewritten(node.right.span, f"{low.span.text}..{high.span.text}")
-            )
+        case t.Binary(t.Number(), "-", t.Number()):
+            raise not_a_range(scope, node.right)
         case t.Name(text) if references.is_value(scope, text):
             raise scope.error(node.right.span, *_NOT_A_LIST)
         case t.Name() | t.Interval() | t.Brackets():
@@ -64,10 +86,12 @@ def _options(scope: Scope, subject: e.Expr, node: t.Node) -> Iterator[e.Expr | e
     match node:
         case t.Brackets(items):
             yield from options_of(scope, subject, items)
+        case t.Binary() if _is_meant_as_range(scope, node, subject):
+            raise not_a_range(scope, node)
         case t.Interval(None, None):
             raise scope.error(node.span, "A range needs at least one end, as in `2..5`, `..5` or `2..`.")
         case t.Interval(low, high):
-            first, last = (end and _in_order(scope, _value(scope, end, subject.type)) for end in (low, high))
+            first, last = (_in_order(scope, _value(scope, end, subject.type)) if end else None for end in (low, high))
             for end in filter(None, (first, last)):
                 _comparable(scope, subject, end)
             yield e.Interval(first, last, node.span)

@@ -55,7 +55,7 @@ class Errors:
         related: Label | None = None,
         once: bool = False,
     ) -> Failed:
-        """Records an error. Raise the result to give up on the line. `once` is for a cause that shows in many places."""
+        """Records an error. Raise the result to give up on the line. `once` is for a cause that shows often."""
         key = message if once else (message, span.source.name, span.start)
         if key not in self._said:
             self._said.add(key)

@@ -62,7 +62,7 @@ def declaration(scope: Scope, entry: Entry) -> d.Declaration:
         case t.Route():
             scope = scope.banning("A route", "dice", "state")
             start, goal = (scope.expect(end, ty.TILE, "Each end of a route") for end in (head.start, head.goal))
-            return d.Route(name, start, goal, head.via and references.via(scope, head.via), **fields)
+            return d.Route(name, start, goal, references.via(scope, head.via) if head.via else None, **fields)
         case t.State():
             return _state(scope, head, fields)
         case t.Move():
@@ -133,7 +133,7 @@ def _def(scope: Scope, head: t.Def, lines: Sequence[t.Line], fields: _Fields) ->
 def _table(scope: Scope, head: t.Table, lines: Sequence[t.Line], fields: _Fields) -> d.Table:
     scope, parameters = written.parameters(scope.banning("A table", "state", "setup variable"), head.parameters)
     given, rest = leading_conditions(scope, lines, "given")
-    subject = head.subject and scope.check(head.subject)
+    subject = scope.check(head.subject) if head.subject else None
     rows = tables.rows(scope, head, subject, rest)
     type_ = tables.result_type(scope, head, rows)
     written.require_all(parameters, head.parameters)
@@ -185,7 +185,7 @@ def _outcome(scope: Scope, head: t.Outcome, lines: Sequence[t.Line], fields: _Fi
     tests = [line for line in lines if not isinstance(line.head, t.Win | t.Ending | t.AtEnd)]
     when, rest = leading_conditions(scope, tests, "when")
     if rest:
-        raise misplaced(scope.context.errors, rest[0])
+        raise misplaced(scope.context.errors, rest[0], "An outcome holds `when` lines, and then its result.")
     if not results:
         raise scope.error(head.span, "This outcome has no result.", "End it with `win` and a player, `draw` or `end`.")
     result, *others = results

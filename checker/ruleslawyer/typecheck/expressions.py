@@ -4,6 +4,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck import builtins, comparisons, references
 from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.fitting import describe, join, present, quoted
@@ -104,11 +105,26 @@ def _binary(scope: Scope, node: t.Binary) -> e.Expr:
     match node.operator:
         case "in" | "not in":
             return comparisons.membership(scope, node)
+        case "or" if isinstance(node.right, t.Number) and (meant := _as_list(node)):
+            raise scope.error(node.right.span, "`or` joins conditions, not values.", rewritten(node.span, meant))
         case "and" | "or" | "implies":
             left, right = scope.expect(node.left, ty.BOOL, role), scope.expect(node.right, ty.BOOL, role)
             return e.Logic(node.operator, left, right, type=ty.BOOL, span=node.span, rolls=left.rolls or right.rolls)
     left, right = scope.number(node.left, role), scope.number(node.right, role)
     return e.Arithmetic(node.operator, left, right, type=ty.NUMBER, span=node.span, rolls=left.rolls or right.rolls)
+
+
+def _as_list(node: t.Binary) -> str | None:
+    """What `x == 1 or 2`, or a row's `1 or 2`, was meant to say."""
+    values, first = [node.right.span.text], node.left
+    while isinstance(first, t.Binary) and first.operator == "or" and isinstance(first.right, t.Number):
+        values, first = [first.right.span.text, *values], first.left
+    match first:
+        case t.Chain(subject, (t.Compared("==", value),)):
+            return f"{subject.span.text} in ({', '.join([value.span.text, *values])})"
+        case t.Number():
+            return ", ".join([first.span.text, *values])
+    return None
 
 
 def _conditional(scope: Scope, node: t.Conditional) -> e.Expr:

@@ -94,7 +94,7 @@ def leading_conditions(
     scope: Scope, lines: Sequence[t.Line], kind: str
 ) -> tuple[tuple[s.Condition, ...], Sequence[t.Line]]:
     """The `when`, `given` or `require` lines at the top, and the lines after them."""
-    conditions = []
+    conditions: list[s.Condition] = []
     for position, line in enumerate(lines):
         head = line.head
         if not isinstance(head, t.Condition) or (kind == "require" and head.kind != kind):
@@ -118,5 +118,5 @@ def let(scope: Scope, line: t.Line) -> tuple[Scope, s.Let | None]:
     scope, variable = scope.bind(head.name, value.type)
     until = None
     with suppress(Failed):
-        until = head.until and scope.condition(head.until, "What follows `until`")
+        until = scope.condition(head.until, "What follows `until`") if head.until else None
     return scope, s.Let(variable, value, until, **line_fields(scope, line))

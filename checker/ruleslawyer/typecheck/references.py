@@ -15,6 +15,13 @@ from ruleslawyer.typecheck.fitting import optional
 from ruleslawyer.typecheck.scope import Scope
 
 VALUE_KINDS = ("const", "param", "reading", "state", "setup variable", "def", "table")
+_SYNONYMS = {"yes": "true", "no": "false", "null": "none", "nil": "none", "nobody": "none"}
+_DECLARE = "Declare it with `const`, `state` or `type`. If it is text, put it in quotes."
+_ADVICE = {
+    "draw": "For a drawn game, write `draw` on a line of its own.",
+    **dict.fromkeys(("anybody", "any", "either", "both", "everyone"), "For any player, write `by anyone`."),
+    **dict.fromkeys(("default", "other", "_"), "The row that takes all the rest is `otherwise`."),
+}
 
 
 def is_value(scope: Scope, name: str) -> bool:
@@ -178,15 +185,20 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
         if text in options.members:
             message = f"`{text}` is an option of the reading `{reading}`, and can only be compared with it."
             return scope.error(name.span, message, f"Use `{reading} == {text}`.")
+    if text.lower() in _SYNONYMS:
+        meant = _SYNONYMS[text.lower()]
+        return scope.error(
+            name.span, f"Nothing is called `{text}`. Did you mean `{meant}`?", rewritten(name.span, meant)
+        )
     values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
     known = [*scope.locals, *context.members, *values, *also, "true", "false", "none"]
-    return misspelt(scope, name, f"Nothing is called `{text}`.", known)
+    return misspelt(scope, name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))
 
 
-def misspelt(scope: Scope, name: t.Name, message: str, known: Sequence[str]) -> Failed:
+def misspelt(scope: Scope, name: t.Name, message: str, known: Sequence[str], otherwise: str = "") -> Failed:
     # Looking for a close word is slow among thousands of names, and nobody reads that many errors.
     hint = did_you_mean(name.text, known) if len(scope.context.errors.findings) < 50 else ""
-    return scope.error(name.span, message + hint, rewritten(name.span, hint.split("`")[1]) if hint else "")
+    return scope.error(name.span, message + hint, rewritten(name.span, hint.split("`")[1]) if hint else otherwise)
 
 
 def _joined(nodes: Sequence[t.Node]) -> str:

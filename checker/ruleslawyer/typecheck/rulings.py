@@ -74,7 +74,11 @@ class Draft:
         elif isinstance(head, t.Title | t.Section | t.SourceLine | t.Skip):
             self.headings.append(line)
         elif isinstance(head, t.Assign) and head.operator == "=" and not head.indexes:
-            raise misplaced(self.errors, line, "For a constant: " + rewritten(line.span, f"const {line.span.text}"))
+            message = "At the top level, a value is named with `const`, or with `state` if it changes in play."
+            raise self.errors.add(line.span, message, rewritten(line.span, f"const {line.span.text}"))
+        elif isinstance(head, t.Option) and head.name.text in ("scenario", "section", "source", "use", "cite"):
+            mend = rewritten(line.span, f"{head.name.text} {head.answer.span.text}")
+            raise self.errors.add(line.span, f"`{head.name.text}` takes no `:` after it.", mend, code="syntax")
         else:
             raise misplaced(self.errors, line)
 

@@ -19,7 +19,7 @@ Ban: TypeAlias = Literal["dice", "state", "setup variable", "continuous"]
 FIXED: tuple[Ban, ...] = ("dice", "state", "setup variable")
 
 _MENDS = {
-    "dice": "Roll first, with `let` or into a state, and use the result. For the odds, use `chance(…)` or `average(…)`.",
+    "dice": "Roll first, with `let` or into a state, and use the result. For odds, use `chance(…)` or `average(…)`.",
     "state": "Pass the value in as an argument, or move this into a rule or an action.",
     "setup variable": "Pass the value in as an argument, or use a `def`.",
     "continuous": "Use a whole-number range, an enum or tiles, or keep what is continuous in a setup of its own.",

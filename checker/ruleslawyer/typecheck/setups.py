@@ -83,13 +83,19 @@ class _Steps:
                         steps.append(self._record(scope, line, name.text))
                     case t.For() as head:
                         steps.append(self._rounds(scope, line, head, loops))
+                    case t.Condition("require"):
+                        mend = "To roll again, use `let … until`. For a condition on params, use `assume`."
+                        raise misplaced(scope.context.errors, line, mend)
+                    case t.Branch():
+                        mend = "To skip steps, put them in a setup of their own that begins with `when`."
+                        raise misplaced(scope.context.errors, line, mend)
                     case _:
                         raise misplaced(scope.context.errors, line)
         return tuple(steps)
 
     def _record(self, scope: Scope, line: t.Line, name: str) -> s.Record:
         _, named = let(scope, line)
-        scope.context.variables[name] = named and self._variable((), named.variable.type, if_possible=False)
+        scope.context.variables[name] = self._variable((), named.variable.type, if_possible=False) if named else None
         if named is None:
             raise Failed
         return s.Record(named.variable, named.value, named.until, span=line.span, notes=named.notes, ruling=line.ruling)

@@ -15,6 +15,8 @@ from ruleslawyer.typecheck.fitting import describe, join
 from ruleslawyer.typecheck.lines import line_fields, misplaced
 from ruleslawyer.typecheck.scope import Scope
 
+_PERCENTILE = ("d100", "1d100")
+
 
 def rows(scope: Scope, table: t.Table, subject: e.Expr | None, lines: Sequence[t.Line]) -> tuple[s.Row, ...]:
     if not lines:
@@ -45,7 +47,8 @@ def _row(scope: Scope, table: t.Table, subject: e.Expr | None, line: t.Line) -> 
     if subject is None:
         keys = tuple([scope.condition(key, "A row's condition") for key in head.keys])
     else:
-        keys = options_of(scope.banning("A row's key", "dice"), subject, head.keys)
+        written = [_with_hundred(key) for key in head.keys] if subject.span.text.lower() in _PERCENTILE else head.keys
+        keys = options_of(scope.banning("A row's key", "dice"), subject, written)
         for key in keys:
             if isinstance(key, e.Expr) and key.type == ty.DISTANCE:
                 raise scope.error(key.span, "A distance cannot be a row's key.", "Use rows that are conditions.")
@@ -55,6 +58,13 @@ def _row(scope: Scope, table: t.Table, subject: e.Expr | None, line: t.Line) -> 
         message = f"This row has {counted(len(head.results), 'result')}, but the table gives {gives}."
         raise scope.error(line.span, message, mend)
     return s.Row(keys, tuple([scope.check(result) for result in head.results]), **line_fields(scope, line))
+
+
+def _with_hundred(key: t.Node) -> t.Node:
+    """Percentile tables print 100 as `00`."""
+    if isinstance(key, t.Interval) and key.high:
+        return t.Interval(key.low, _with_hundred(key.high), span=key.span)
+    return t.Number(100, span=key.span) if key.span.text == "00" else key
 
 
 def result_type(scope: Scope, table: t.Table, checked: Sequence[s.Row]) -> ty.Type:

@@ -18,6 +18,7 @@ from ruleslawyer.typecheck.folding import fold, least_size
 from ruleslawyer.typecheck.scope import FIXED, Scope
 
 BUILT_IN_TYPES: dict[str, ty.Type] = {"bool": ty.BOOL, "tile": ty.TILE, "point": ty.POINT}
+DASH_SUBTRACTS = "Outside a table's rows, `-` subtracts. A range is written with `..`."
 _EXAMPLES = "A type is `bool`, a range such as `0..6`, `Player`, `tile`, `point`, or a name from a `type` line."
 
 
@@ -51,14 +52,18 @@ def written_type(scope: Scope, node: t.Type) -> ty.Type:
                 raise scope.error(node.span, "`real` goes before a range, as in `real 0..24`.")
         case t.Interval():
             raise scope.error(node.span, "A type needs both ends of its range, as in `0..6`.")
-        case t.Binary(t.Number() as low, "-", t.Number() as high) as dashed:
-            message = "Outside a table's rows, `-` subtracts. A range is written with `..`."
-            raise scope.error(node.span, message, rewritten(dashed.span, f"{low.span.text}..{high.span.text}"))
+        case t.Binary(t.Number(), "-", t.Number() | t.Name()) as dashed:
+            raise not_a_range(scope, dashed)
         case t.Dice(count, sides) as dice:
             raise scope.error(node.span, "Dice are not a type.", rewritten(dice.span, f"{count}..{count * sides}"))
         case _:
             raise scope.error(node.span, f"A type is due here, and {quoted(node.span)} is not one.", _EXAMPLES)
     return optional(type_) if node.or_none else type_
+
+
+def not_a_range(scope: Scope, dashed: t.Binary) -> Failed:
+    mend = rewritten(dashed.span, f"{dashed.left.span.text}..{dashed.right.span.text}")
+    return scope.error(dashed.span, DASH_SUBTRACTS, mend)
 
 
 def named_type(scope: Scope, name: t.Name) -> ty.Type:
@@ -72,8 +77,12 @@ def named_type(scope: Scope, name: t.Name) -> ty.Type:
             scope.needs_field(name.span)
         return BUILT_IN_TYPES[name.text]
     known = [*BUILT_IN_TYPES, *(other for other, kind in kinds.items() if kind == "type")]
+    if name.text.lower() in ("int", "integer", "number", "float"):
+        mend = rewritten(name.span, "real 0..10" if name.text == "float" else "0..10")
+        raise scope.error(name.span, "The type of a number is its range, from the lowest value to the highest.", mend)
     hint = did_you_mean(name.text, known)
-    raise scope.error(name.span, f"There is no type called `{name.text}`.{hint}", "" if hint else _EXAMPLES)
+    mend = rewritten(name.span, hint.split("`")[1]) if hint else _EXAMPLES
+    raise scope.error(name.span, f"There is no type called `{name.text}`.{hint}", mend)
 
 
 def _refuse_fractions(scope: Scope, type_: ty.Type, node: t.Type) -> None:
