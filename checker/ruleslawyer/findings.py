@@ -57,6 +57,8 @@ class Witness:
     board: Mapping[str, Json] | None = None
     scenario: str = ""
     """The file whose check found it. The finding's own place may be in a file that this one includes."""
+    sides: Mapping[str, str] = field(default_factory=dict)
+    """For a reading: what follows in this case under each of two options."""
 
 
 @dataclass(frozen=True)

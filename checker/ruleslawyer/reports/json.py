@@ -33,6 +33,8 @@ def witness_json(witness: Witness) -> dict[str, Json]:
         data["trace"] = [_step_json(step) for step in witness.trace]
     if witness.board:
         data["board"] = dict(witness.board)
+    if witness.sides:
+        data["sides"] = dict(witness.sides)
     return {**data, "story": list(witness.story)}
 
 

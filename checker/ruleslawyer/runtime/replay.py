@@ -137,3 +137,10 @@ def replay_query(query: Query, case: Case) -> Spread:
     if results is None:
         raise DoesNotReplay(f"The case does not occur for `{query.owner}`.")
     return results
+
+
+def shows(query: Query, case: Case | None) -> Case | None:
+    """The case, once it is seen to make the query true. No case stays no case."""
+    if case is not None and True not in replay_query(query, case).weights:
+        raise DoesNotReplay(f"The case that was proposed for `{query.owner}` does not show it.")
+    return case

@@ -1,6 +1,6 @@
 """Turning a case into the witness that reports show, by replaying it, and back again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from ruleslawyer.boards.board import Board
@@ -35,12 +35,16 @@ def witness_of(
     *,
     values: Mapping[str, Json] | None = None,
     ending: Sequence[str] = (),
+    untold: Collection[str] = (),
 ) -> Witness:
-    """Raises `DoesNotReplay` if the case is not legal. `values` and `ending` add to what the case itself shows."""
+    """Raises `DoesNotReplay` if the case is not legal. `values` and `ending` add to what the case itself shows.
+
+    The story leaves out the settings in `untold`.
+    """
     world = case.world
     setup = replay_setups(world, setups, case.choices)
     arguments = dict(zip(parameters, case.arguments, strict=False))
-    story = [*settings_story(world), *_board_story(world, setup), *map(_step_story, setup.taken)]
+    story = [*settings_story(world, untold), *_board_story(world, setup), *map(_step_story, setup.taken)]
     trace = None
     if case.trace is not None:
         made = replay_play(world, setups, case.choices, case.trace).made
@@ -69,10 +73,11 @@ def _settings_json(world: World) -> dict[str, Json]:
     return {**values, "board": world.board.name} if world.board else values
 
 
-def settings_story(world: World) -> list[str]:
+def settings_story(world: World, untold: Collection[str] = ()) -> list[str]:
     parts = [
         f"{setting.name} {'is read as' if isinstance(setting, Reading) else 'is'} {show(value, setting.type, world)}"
         for setting, value in _settings(world)
+        if setting.name not in untold
     ]
     return [f"Say that {listed(parts)}."] if parts else []
 

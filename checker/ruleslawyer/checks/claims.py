@@ -1,0 +1,91 @@
+"""Claims that read no state, and the findings of all claims."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ruleslawyer.checks.faults import check_faults
+from ruleslawyer.checks.inquiry import Inquiry
+from ruleslawyer.checks.queries import premise, telling_case, value_query
+from ruleslawyer.checks.reasons import reasons
+from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.findings import Finding
+from ruleslawyer.model.declarations import Claim
+from ruleslawyer.model.expressions import Expr
+from ruleslawyer.model.reads import Reads, reads
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Case, Query
+from ruleslawyer.runtime.replay import completed_choices, replay_play, shows
+from ruleslawyer.runtime.witness import witness_of
+from ruleslawyer.runtime.world import World
+
+
+def check_claim(inquiry: Inquiry, claim: Claim) -> None:
+    needed, query = reads(inquiry.scenario, claim), value_query(inquiry.scenario, claim)
+    if check_faults(inquiry, needed, query):
+        return
+    telling = replace(query, value=telling_case(claim))
+
+    def counterexamples(world: World) -> Iterator[Finding]:
+        if case := inquiry.engine.satisfy(world, telling):
+            yield broken_claim(claim, telling, case)
+
+    if claim.kind == "possible":
+        _expect_case(inquiry, needed, telling, impossible_claim(claim), holds_question(claim))
+    else:
+        sweep = Sweep(inquiry, needed)
+        found = sweep.findings(counterexamples)
+        inquiry.conclude("false-claim", claim.name, holds_question(claim), found, sweep.standing)
+    if condition := premise(claim.test):
+        finding = vacuous_claim(claim, condition)
+        _expect_case(inquiry, needed, replace(query, value=condition), finding, applies_question(claim))
+
+
+def _expect_case(inquiry: Inquiry, needed: Reads, query: Query, otherwise: Finding, question: str) -> None:
+    sweep = Sweep(inquiry, needed)
+    if sweep.first(lambda world: shows(query, inquiry.engine.satisfy(world, query))):
+        inquiry.case_found(otherwise.code, otherwise.subject, sweep.standing.engine)
+    else:
+        inquiry.no_case_found(otherwise, question, sweep.standing)
+
+
+def holds_question(claim: Claim) -> str:
+    return f"`{claim.name}` {'can come about' if claim.kind == 'possible' else 'holds'}"
+
+
+def applies_question(claim: Claim) -> str:
+    return f"`{claim.name}` ever applies"
+
+
+def broken_claim(claim: Claim, telling: Query, case: Case) -> Finding:
+    shows(telling, case)
+    choices = completed_choices(case.world, telling.setups, case.choices)
+    state = () if case.trace is None else replay_play(case.world, telling.setups, choices, case.trace).end
+    assert not isinstance(state, Fault)
+    frame = case.world.frame(claim.name, dict(zip(claim.parameters, case.arguments, strict=True)), choices, state)
+    message = {
+        "always": f"`{claim.name}` does not always hold.",
+        "never": f"`{claim.name}` should never happen, but it can.",
+        "example": f"The worked example `{claim.name}` is wrong.",
+    }[claim.kind]
+    if case.trace:
+        message = f"{message[:-1]}: the move `{case.trace[-1].move}` breaks it."
+    return Finding(
+        "false-claim",
+        claim.name,
+        message,
+        claim.span,
+        witness=witness_of(case, telling.setups, claim.parameters, ending=reasons(claim.test, frame)),
+        mend="change the rule that allows this case or, if the case is fine, correct the claim.",
+    )
+
+
+def impossible_claim(claim: Claim) -> Finding:
+    message = f"`{claim.name}` should be possible, but no case brings it about."
+    mend = "look for the rule that stands in its way or, if it was never meant to happen, make this a `never` claim."
+    return Finding("false-claim", claim.name, message, claim.span, mend=mend)
+
+
+def vacuous_claim(claim: Claim, condition: Expr) -> Finding:
+    message = f"`{claim.name}` says nothing, because the condition before `implies` is never true."
+    mend = "correct the condition, or take the claim out."
+    return Finding("vacuous-claim", claim.name, message, condition.span, "this is never true", mend=mend)

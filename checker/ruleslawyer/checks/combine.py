@@ -1,0 +1,110 @@
+"""Making one report from the tasks' parts, so that one cause gives one finding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.checks.inquiry import Doubt, Part
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Check, Finding, Report
+from ruleslawyer.model.declarations import Assumption, Claim, Ruling
+from ruleslawyer.model.scenario import Scenario
+
+_CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
+_VERDICTS_WORST_FIRST = ("failed", "inconclusive", "sampled", "proved")
+
+
+def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = None) -> Report:
+    """`extra` has the findings about citations, which rulings may accept too."""
+    extra = extra or Report()
+    accepts = {(accept.code, accept.subject) for ruling in scenario.all(Ruling) for accept in ruling.accepts}
+    kept = _without_hollow(scenario, parts, accepts)
+    if any(part.play_meets_fault for part in kept):
+        kept = [_without_absences(scenario, part) if part.involves_play else part for part in kept]
+    findings = [*_distinct(kept), *_inconclusive(scenario, [doubt for part in kept for doubt in part.doubts])]
+    findings += extra.findings
+    if not any(part.is_pinned for part in parts):
+        findings += _unused_accepts(scenario, [*findings, *(finding for part in parts for finding in part.findings)])
+    files = {source.name: at for at, source in enumerate(scenario.files)}
+    findings.sort(key=lambda finding: (files.get(finding.file, len(files)), finding.file, finding.span.start))
+    return Report(
+        tuple(finding for finding in findings if (finding.code, finding.subject) not in accepts),
+        (*_worst_checks(kept), *extra.checks),
+        (*(finding for finding in findings if (finding.code, finding.subject) in accepts), *extra.accepted),
+    )
+
+
+def _without_hollow(scenario: Scenario, parts: Sequence[Part], accepts: set[tuple[str, str]]) -> list[Part]:
+    """Leaves out what rests on an impossible setup or a vacuous assumption. If that is accepted, real cases stay."""
+    hollow = {
+        (finding.code, finding.subject)
+        for part in parts
+        for finding in part.findings
+        if finding.code == "impossible-setup"
+        or (finding.code == "vacuous-claim" and isinstance(scenario.by_name[finding.subject], Assumption))
+    }
+    kept = []
+    for part in parts:
+        causes = {key for key in hollow if key[1] in part.rests_on}
+        if causes <= accepts:
+            kept.append(_without_absences(scenario, part) if causes else part)
+    return kept
+
+
+def _without_absences(scenario: Scenario, part: Part) -> Part:
+    """Where cases are cut off, it means little that something never happens."""
+
+    def is_absence(code: str, subject: str) -> bool:
+        claim = scenario.by_name.get(subject)
+        is_possible = code == "false-claim" and isinstance(claim, Claim) and claim.kind == "possible"
+        return is_possible or code in ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
+
+    return replace(
+        part,
+        findings=tuple(finding for finding in part.findings if not is_absence(finding.code, finding.subject)),
+        checks=tuple(c for c in part.checks if c.verdict == "proved" or not is_absence(c.code, c.subject)),
+        doubts=tuple(doubt for doubt in part.doubts if not is_absence(doubt.code, doubt.subject)),
+    )
+
+
+def _distinct(parts: Sequence[Part]) -> list[Finding]:
+    """A declaration's own task names all its cases, so its finding is preferred."""
+    chosen: dict[tuple[str, str], Finding] = {}
+    for part in parts:
+        for finding in part.findings:
+            if part.owner == finding.subject or (finding.code, finding.subject) not in chosen:
+                chosen[finding.code, finding.subject] = finding
+    return list(chosen.values())
+
+
+def _worst_checks(parts: Sequence[Part]) -> list[Check]:
+    chosen: dict[tuple[str, str], Check] = {}
+    for check in (check for part in parts for check in part.checks):
+        key = check.code, check.subject
+        chosen[key] = min(chosen.get(key, check), check, key=lambda each: _VERDICTS_WORST_FIRST.index(each.verdict))
+    return list(chosen.values())
+
+
+def _inconclusive(scenario: Scenario, doubts: Sequence[Doubt]) -> Iterator[Finding]:
+    for subject in dict.fromkeys(doubt.subject for doubt in doubts):
+        own = [doubt for doubt in doubts if doubt.subject == subject]
+        questions = listed(dict.fromkeys(f"whether {doubt.question}" for doubt in own), "or")
+        span = scenario.by_name[subject].span if subject in scenario.by_name else scenario.span
+        yield Finding("inconclusive", subject, f"It is not known {questions}. {own[0].reason}", span)
+
+
+def _unused_accepts(scenario: Scenario, findings: Sequence[Finding]) -> Iterator[Finding]:
+    occurring = {(finding.code, finding.subject) for finding in findings}
+    in_doubt = {subject for code, subject in occurring if code == "inconclusive"}
+    for ruling in scenario.all(Ruling):
+        idle = [
+            accept
+            for accept in ruling.accepts
+            if (accept.code, accept.subject) not in occurring
+            and accept.code not in _CITATION_CODES
+            and not in_doubt & {accept.subject, "game"}
+        ]
+        if idle:
+            named = listed(f"`{accept.code} {accept.subject}`" for accept in idle)
+            message = f"The ruling `{ruling.name}` accepts {named}, which the checker does not find."
+            mend = "take the `accept` line out, or correct its code or subject."
+            yield Finding("unused-accept", ruling.name, message, idle[0].span, mend=mend)

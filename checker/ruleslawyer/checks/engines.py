@@ -1,0 +1,110 @@
+"""Putting a question to each engine in turn, in an order that does not depend on the clock."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.clock import OutOfTime
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.reads import walk
+from ruleslawyer.model.statements import Target
+from ruleslawyer.model.types import is_continuous
+from ruleslawyer.runtime.questions import Case, Clash, Engine, Query
+from ruleslawyer.runtime.world import World
+from ruleslawyer.search.listing import Listing
+from ruleslawyer.search.setup_tree import SetupTree
+
+T = TypeVar("T")
+
+_QUICK_CASES = 10_000
+"""About as many cases as can be listed in the time that the solver needs to start."""
+_STATES_A_CASE = 10
+"""Listing a case costs about as much as searching this many states."""
+
+
+class Ladder:
+    """An `Engine` that tries a short listing, then the solver, then a long listing; or only the engine asked for."""
+
+    def __init__(self, options: CheckOptions, trees: dict[Hashable, SetupTree] | None = None) -> None:
+        self._options, self._trees = options, {} if trees is None else trees
+        self._solver_first = False
+        self.name = ""
+        """The engine that the answers since `reset` rest on: the solver, if any of them does."""
+        self.reset()
+
+    def reset(self) -> None:
+        self.name = "z3" if self._options.engine == "z3" else "explore"
+
+    def _solver(self) -> Engine:
+        from ruleslawyer.solver.engine import Solver
+
+        return Solver(self._options.effort)
+
+    def _long_listing(self) -> Engine:
+        return Listing(max(1, self._options.max_states // _STATES_A_CASE), self._trees)
+
+    def _short_listing(self) -> Engine:
+        return Listing(min(_QUICK_CASES, self._options.max_states), self._trees)
+
+    def _rungs(self, is_finite: bool) -> list[Callable[[], Engine]]:
+        if self._options.engine == "explore":
+            return [self._long_listing]
+        if self._options.engine == "z3" or not is_finite:
+            return [self._solver]
+        return [*(() if self._solver_first else (self._short_listing,)), self._solver, self._long_listing]
+
+    def _ask(
+        self, question: Callable[[Engine], T], world: World, setups: Sequence[Setup], arguments: Sequence[Variable] = ()
+    ) -> T:
+        targets = [node for node in walk(setups) if isinstance(node, Target)]
+        types = [each.type for group in (world.open_params, arguments, targets) for each in group]
+        reasons = []
+        for rung in self._rungs(not any(map(is_continuous, types))):
+            engine = rung()
+            if engine.name == "z3":
+                self.name = engine.name
+            try:
+                answer = question(engine)
+            except OutOfTime:
+                raise
+            except GaveUp as reason:
+                reasons.append(str(reason))
+                continue
+            # The next world is likely to be as large as this one.
+            self._solver_first |= bool(reasons) and engine.name == "z3"
+            return answer
+        raise GaveUp(reasons[-1])
+
+    def satisfy(self, world: World, query: Query) -> Case | None:
+        return self._ask(lambda engine: engine.satisfy(world, query), world, query.setups, query.parameters)
+
+    def faults(self, world: World, query: Query) -> list[Case]:
+        return self._ask(lambda engine: engine.faults(world, query), world, query.setups, query.parameters)
+
+    def difference(self, world: World, query: Query, other_world: World, other: Query) -> Case | None:
+        setups, arguments = query.setups + other.setups, query.parameters + other.parameters
+        return self._ask(lambda engine: engine.difference(world, query, other_world, other), world, setups, arguments)
+
+    def impossible(self, world: World, setups: Sequence[Setup]) -> Clash | None:
+        return self._ask(lambda engine: engine.impossible(world, setups), world, setups)
+
+    def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
+        return self._ask(lambda engine: engine.blocked(world, setups), world, setups)
+
+    def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
+        return self._ask(lambda engine: engine.undecided(world, setups), world, setups)
+
+    def setup_faults(self, world: World, setups: Sequence[Setup]) -> list[Case]:
+        return self._ask(lambda engine: engine.setup_faults(world, setups), world, setups)
+
+    def setup_difference(
+        self, world: World, setups: Sequence[Setup], other_world: World, others: Sequence[Setup]
+    ) -> Case | None:
+        both = [*setups, *others]
+        return self._ask(lambda engine: engine.setup_difference(world, setups, other_world, others), world, both)
+
+
+def engine_for(options: CheckOptions) -> Engine:
+    return Ladder(options)

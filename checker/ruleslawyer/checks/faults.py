@@ -1,0 +1,62 @@
+"""Gaps, overlaps and invalid values, from the cases that meet them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.checks.inquiry import Inquiry, Standing
+from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding, Witness
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.reads import Reads
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.questions import Case, Query
+from ruleslawyer.runtime.replay import replay_query
+from ruleslawyer.runtime.witness import witness_of
+from ruleslawyer.runtime.world import World
+
+_MENDS = {
+    "gap": "add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
+    "overlap": "narrow one of the rows, so that each case has one result.",
+    "invalid-value": "say what happens in this case, or rule the case out with a condition.",
+}
+_LABELS = {"gap": "a row is missing", "overlap": "this row covers it", "invalid-value": "it goes wrong here"}
+
+
+def fault_finding(fault: Fault, witness: Witness) -> Finding:
+    label, mend = _LABELS[fault.code], _MENDS[fault.code]
+    return Finding(fault.code, fault.subject, fault.message, fault.span, label, fault.related, witness, mend)
+
+
+def fault_in_case(
+    fault: Fault, case: Case, setups: Sequence[Setup], parameters: Sequence[Variable] = (), rolls: Sequence[int] = ()
+) -> Finding:
+    ending = [f"The dice show {listed(map(str, rolls))}."] if rolls else []
+    witness = witness_of(case, setups, parameters, ending=ending)
+    return fault_finding(fault, replace(witness, values={**fault.values, **witness.values}))
+
+
+def query_faults(inquiry: Inquiry, world: World, query: Query) -> Iterator[tuple[Case, Finding]]:
+    seen: set[Fault] = set()
+    for case in inquiry.engine.faults(world, query):
+        results = replay_query(query, case)
+        if not results.faults:
+            raise DoesNotReplay(f"`{query.owner}` meets no fault in the case that was proposed.")
+        for fault in results.faults:
+            if fault not in seen:
+                seen.add(fault)
+                yield case, fault_in_case(fault, case, query.setups, query.parameters, results.rolls[fault])
+
+
+def sweep_faults(inquiry: Inquiry, needed: Reads, query: Query) -> tuple[list[Finding], Standing]:
+    sweep = Sweep(inquiry, needed)
+    found = sweep.findings(lambda world: (finding for _, finding in query_faults(inquiry, world, query)))
+    return found, sweep.standing
+
+
+def check_faults(inquiry: Inquiry, needed: Reads, query: Query) -> bool:
+    """Records what it finds, and says whether it found any."""
+    found, standing = sweep_faults(inquiry, needed, query)
+    inquiry.conclude("invalid-value", query.owner, f"`{query.owner}` always has a value", found, standing)
+    return bool(found)

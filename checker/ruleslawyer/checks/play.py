@@ -1,0 +1,198 @@
+"""Everything that is asked of play: its faults, its ends, what can happen in it, and the claims about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ruleslawyer.checks import claims as told
+from ruleslawyer.checks.faults import fault_in_case
+from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Inquiry, Standing
+from ruleslawyer.checks.play_findings import confirm_happens, never_happens, play_finding
+from ruleslawyer.checks.queries import premise, telling_case
+from ruleslawyer.checks.surveying import Knowledge, learn
+from ruleslawyer.checks.sweep import MOST_DOUBTS, Key, Sweep, with_place
+from ruleslawyer.findings import Finding
+from ruleslawyer.model.declarations import Claim, Move, Outcome, Setup
+from ruleslawyer.model.reads import play_reads
+from ruleslawyer.model.types import EnumType
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.faults import DoesNotReplay
+from ruleslawyer.runtime.questions import Case, Goal, Query
+from ruleslawyer.runtime.replay import replay_query, shows
+from ruleslawyer.runtime.world import World
+
+_PREMISE = "?"
+"""Ends the key of the probe for a claim's premise. No name holds it."""
+_QUESTIONS = {
+    "gap": "play always finds a row in its tables",
+    "overlap": "play meets rows that disagree",
+    "invalid-value": "every value in play stays within its limits",
+    "no-result": "play can stop with no result",
+    "two-results": "two results can hold at once",
+    "undecided": "the order of rules that apply at once matters",
+    "endless": "the game can always end",
+    "stall": "a player can keep the game going for ever",
+    "no-time-limit": "the game has a time limit",
+}
+
+
+def check_play(inquiry: Inquiry, claims: Sequence[Claim], *, claims_only: bool = False) -> None:
+    """With `claims_only`, the game itself is left to another task."""
+    inquiry.involves_play = True
+    _PlayCheck(inquiry, claims, claims_only).run()
+
+
+@dataclass
+class _PlayCheck:
+    inquiry: Inquiry
+    claims: Sequence[Claim]
+    claims_only: bool
+    setups: Sequence[Setup] = ()
+    probes: dict[str, Query] = field(default_factory=dict)
+    feared: list[Goal] = field(default_factory=list)
+    """Goals of which one case is a fault."""
+    expected: dict[Goal, tuple[Finding, str]] = field(default_factory=dict)
+    """Goals that should be met somewhere, with the finding and the question for where they are not."""
+    met: dict[Goal, str] = field(default_factory=dict)
+    engines: dict[Goal, str] = field(default_factory=dict)
+    doubts: dict[Goal, str] = field(default_factory=dict)
+    faulty_claims: set[str] = field(default_factory=set)
+
+    def run(self) -> None:
+        needed = play_reads(self.inquiry.scenario, self.claims)
+        self.setups = needed.setups
+        if not self.claims_only:
+            self._ask_about_the_game()
+        for claim in self.claims:
+            self._ask_about(claim)
+        sweep, hard_worlds = Sweep(self.inquiry, needed, leave_open=False), 0
+        hits: dict[Key, list[tuple[World, Finding]]] = {}
+        for world, knowledge in sweep.answers(self._learn):
+            for finding in self._findings(knowledge):
+                hits.setdefault((finding.code, finding.subject), []).append((world, finding))
+            hard_worlds += self._take_stock(world, knowledge)
+            if hard_worlds == MOST_DOUBTS:
+                break
+        standing = sweep.standing
+        if hard_worlds == MOST_DOUBTS:
+            standing = standing._replace(doubt=next(iter(self.doubts.values())))
+        if any(code in ("endless", "stall") for code, _ in hits):
+            hits.pop(("no-time-limit", GAME), None)
+            self.feared.remove(("no-time-limit", "*"))
+        for key, each in hits.items():
+            if not (key[0] == "false-claim" and key[1] in self.faulty_claims):
+                finding = sweep.summed_up(each, lambda world: self._findings(self._learn(world)))
+                self.inquiry.report([finding], self.met[key])
+        if sweep.tried or standing.doubt:
+            self._record_the_rest(hits, standing, sweep.tried)
+
+    def _ask_about_the_game(self) -> None:
+        scenario = self.inquiry.scenario
+        kinds = list(FAULT_CODES)
+        rules = [move for move in scenario.all(Move) if move.kind == "rule"]
+        if len(rules) > 1 or any(rule.parameters for rule in rules):
+            kinds.append("undecided")
+        if scenario.all(Outcome):
+            kinds += "no-result", "two-results", "endless", "stall", "no-time-limit"
+        self.feared += [(kind, "*") for kind in kinds]
+        for each in scenario.declarations:
+            if isinstance(each, Move | Outcome):
+                self.expected["happens", each.name] = never_happens(each), f"`{each.name}` can happen"
+
+    def _ask_about(self, claim: Claim) -> None:
+        query = Query(claim.name, claim.parameters, (), telling_case(claim), tuple(self.setups))
+        self.probes[claim.name] = query
+        if claim.kind == "possible":
+            self.expected["probe", claim.name] = told.impossible_claim(claim), told.holds_question(claim)
+        else:
+            self.feared.append(("probe", claim.name))
+        if condition := premise(claim.test):
+            key = claim.name + _PREMISE
+            self.probes[key] = replace(query, value=condition)
+            self.expected["probe", key] = told.vacuous_claim(claim, condition), told.applies_question(claim)
+        if ("probe-fault", "*") not in self.feared:
+            self.feared.append(("probe-fault", "*"))
+
+    @property
+    def _wanted(self) -> list[Goal]:
+        return [*self.feared, *(goal for goal in self.expected if goal not in self.met)]
+
+    def _learn(self, world: World) -> Knowledge:
+        return learn(world, self.setups, self.probes, self._wanted, self.inquiry.options)
+
+    def _findings(self, knowledge: Knowledge) -> Iterator[Finding]:
+        for goal, case in knowledge.found.items():
+            is_feared = goal in self.feared or (goal[0], "*") in self.feared
+            if is_feared and (finding := self._finding(goal, case, knowledge)):
+                self.met.setdefault((finding.code, finding.subject), knowledge.engine(goal) or "")
+                yield finding
+
+    def _finding(self, goal: Goal, case: Case, knowledge: Knowledge) -> Finding | None:
+        kind, subject = goal
+        if kind == "probe":
+            return told.broken_claim(self.inquiry.scenario.get(Claim, subject), self.probes[subject], case)
+        if kind != "probe-fault":
+            self.inquiry.play_meets_fault |= kind in FAULT_CODES
+            return play_finding(goal, case, self.setups, knowledge.loop(goal))
+        key, code, blamed = subject.split(" ")
+        if key.endswith(_PREMISE):
+            # The claim itself meets this fault too, unless an earlier element of `all` has already broken it.
+            return None
+        fault = next((f for f in replay_query(self.probes[key], case).faults if f.key == (code, blamed)), None)
+        if fault is None:
+            raise DoesNotReplay(f"`{key}` meets no fault in the case that was proposed.")
+        self.faulty_claims.add(key)
+        return fault_in_case(fault, case, self.setups, self.probes[key].parameters)
+
+    def _take_stock(self, world: World, knowledge: Knowledge) -> bool:
+        """Says whether this world left something open."""
+        found, is_open = knowledge.found, False
+        for goal in self._wanted:
+            engine = knowledge.engine(goal)
+            if goal in self.expected and goal in found:
+                if goal[0] == "probe":
+                    shows(self.probes[goal[1]], found[goal])
+                else:
+                    confirm_happens(goal[1], found[goal], self.setups)
+                self.met[goal] = engine or ""
+            elif engine is None:
+                self.doubts.setdefault(goal, with_place(knowledge.shortfall, world))
+                is_open = True
+            elif self.engines.get(goal) != "z3":
+                self.engines[goal] = engine
+        return is_open
+
+    def _record_the_rest(
+        self, hits: dict[Key, list[tuple[World, Finding]]], overall: Standing, tried: Sequence[World]
+    ) -> None:
+        inquiry = self.inquiry
+
+        def standing(*goals: Goal) -> Standing:
+            doubt = next((self.doubts[goal] for goal in goals if goal in self.doubts), overall.doubt)
+            return Standing(self.engines.get(goals[0], overall.engine), doubt, overall.is_sampled)
+
+        for goal in self.feared:
+            kind, subject = goal
+            if kind == "probe":
+                if subject not in self.faulty_claims and ("false-claim", subject) not in hits:
+                    question = told.holds_question(inquiry.scenario.get(Claim, subject))
+                    inquiry.none_found("false-claim", subject, question, standing(goal, ("probe-fault", "*")))
+            elif kind == "stall" and goal not in self.doubts and not overall.doubt:
+                for player in _players(tried):
+                    if (kind, player) not in hits:
+                        inquiry.none_found(kind, player, _QUESTIONS[kind], standing(goal))
+            elif kind in _QUESTIONS and not any(code == kind for code, _ in hits):
+                inquiry.none_found(kind, GAME, _QUESTIONS[kind], standing(goal))
+        for goal, (finding, question) in self.expected.items():
+            if finding.subject in self.faulty_claims:
+                continue
+            if goal in self.met:
+                inquiry.case_found(finding.code, finding.subject, self.met[goal])
+            else:
+                inquiry.no_case_found(finding, question, standing(goal))
+
+
+def _players(worlds: Sequence[World]) -> list[str]:
+    players = worlds[0].scenario.players
+    if players is None or isinstance(players, EnumType):
+        return list(players.members) if players else []
+    return [str(player) for player in sorted({player for world in worlds for player in domain(players, world.frame())})]

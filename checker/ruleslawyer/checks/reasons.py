@@ -1,0 +1,69 @@
+"""Why a condition came out as it did: the values of the parts that decided it."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+from ruleslawyer.english import listed
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model.reads import walk
+from ruleslawyer.model.types import Value
+from ruleslawyer.runtime.evaluate import elements, evaluate
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.numbers import Distance, exact
+from ruleslawyer.runtime.values import number_text, show, show_variables
+from ruleslawyer.runtime.world import Frame
+
+_MOST_TOLD = 5
+
+
+def reasons(test: e.Expr, frame: Frame) -> list[str]:
+    """One sentence, or none where there is nothing to add."""
+    try:
+        told = list(dict.fromkeys(islice(_deciding(test, frame), _MOST_TOLD)))
+    except Fault:
+        return []
+    return [f"Then {listed(told)}."] if told else []
+
+
+def _deciding(test: e.Expr, frame: Frame) -> Iterator[str]:
+    match test:
+        case e.Not(operand):
+            yield from _deciding(operand, frame)
+        case e.Logic(operator, left, right):
+            is_settled_by_left = evaluate(left, frame) == (operator == "or")
+            if is_settled_by_left or evaluate(right, frame) == (operator == "and"):
+                yield from _deciding(left, frame)
+            if not is_settled_by_left:
+                yield from _deciding(right, frame)
+        case e.Conditional(condition, then, otherwise):
+            yield from _deciding(then if evaluate(condition, frame) else otherwise, frame)
+        case e.Aggregate("all" | "any" as name, element, clauses):
+            for inner in elements(clauses, frame):
+                if evaluate(element, inner) == (name == "any"):
+                    yield show_variables({c.variable: inner.variables[c.variable] for c in clauses}, frame.world)
+                    yield from _deciding(element, inner)
+                    return
+        case e.Compare(_, operands):
+            yield from (text for operand in operands for text in _valued(operand, frame))
+        case e.In(subject):
+            yield from _valued(subject, frame)
+        case _:
+            yield from _valued(test, frame)
+
+
+def _valued(expr: e.Expr, frame: Frame) -> Iterator[str]:
+    is_plain = all(isinstance(node, e.Literal | e.Arithmetic) for node in walk(expr))
+    if not is_plain and not isinstance(expr, e.Local):
+        value = evaluate(expr, frame)
+        text = _length_text(value.square) if isinstance(value, Distance) else show(value, expr.type, frame.world)
+        if isinstance(expr, e.Expectation) and expr.name == "chance":
+            text = f"{value} ({float(value):.1%})"
+        yield f"`{' '.join(expr.span.text.split())}` is {text}"
+
+
+def _length_text(square: Value) -> str:
+    square = Fraction(square)
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    return number_text(exact(root)) if root * root == square else f"about {math.sqrt(square):.2f}"

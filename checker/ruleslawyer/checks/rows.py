@@ -1,0 +1,115 @@
+"""Gaps, overlaps and dead rows of a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.checks.faults import query_faults
+from ruleslawyer.checks.inquiry import FAULT_CODES, Inquiry
+from ruleslawyer.checks.queries import row_matches, value_query
+from ruleslawyer.checks.scope import settings_text
+from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.checks.tables import cases_text, table_faults
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding, Label
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Reading, Table
+from ruleslawyer.model.expressions import SettingRef
+from ruleslawyer.model.reads import reads
+from ruleslawyer.model.statements import Row
+from ruleslawyer.runtime.questions import Case, Query
+from ruleslawyer.runtime.replay import shows
+from ruleslawyer.runtime.witness import witness_of
+from ruleslawyer.runtime.world import World
+
+_QUESTIONS = {
+    "gap": "`{}` has a row for every case",
+    "overlap": "two rows of `{}` disagree",
+    "invalid-value": "`{}` always has a value",
+}
+
+
+def check_table(inquiry: Inquiry, table: Table) -> None:
+    needed, query = reads(inquiry.scenario, table), value_query(inquiry.scenario, table)
+
+    def faults(world: World) -> Iterator[Finding]:
+        for case, finding in query_faults(inquiry, world, query):
+            yield _naming_all_cases(finding, table, case.world) if finding.subject == table.name else finding
+
+    sweep = Sweep(inquiry, needed)
+    found = sweep.findings(faults)
+    inquiry.report(found, sweep.standing.engine)
+    for code in FAULT_CODES:
+        if not any((finding.code, finding.subject) == (code, table.name) for finding in found):
+            inquiry.none_found(code, table.name, _QUESTIONS[code].format(table.name), sweep.standing)
+    subject = table.subject
+    if not (isinstance(subject, SettingRef) and isinstance(inquiry.scenario.by_name[subject.name], Reading)):
+        _check_dead_rows(inquiry, table, query, has_faults=bool(found))
+
+
+def _naming_all_cases(finding: Finding, table: Table, world: World) -> Finding:
+    try:
+        faults = table_faults(world.scenario, table, world)
+    except GaveUp:
+        return finding
+    if finding.code == "gap" and faults.uncovered:
+        return replace(finding, message=f"No row covers {cases_text(faults.uncovered, table, world)}.")
+    if finding.code == "overlap" and faults.overlaps:
+        cases = cases_text([stretch for overlap in faults.overlaps for stretch in overlap.stretches], table, world)
+        spans = {row.span for overlap in faults.overlaps for row in (overlap.earlier, overlap.later)} - {finding.span}
+        related = tuple(Label(row.span, "and so does this one") for row in table.rows if row.span in spans)
+        return replace(finding, message=f"Two rows cover {cases}, with different results.", related=related)
+    return finding
+
+
+def _check_dead_rows(inquiry: Inquiry, table: Table, query: Query, *, has_faults: bool) -> None:
+    needed = reads(inquiry.scenario, table)
+    readings = [reading.name for reading in needed.open_readings] if table.subject else []
+    dead: dict[tuple[int, ...], tuple[World, list[Row]]] = {}
+
+    def strike_live_rows(world: World) -> None:
+        _, rows = dead.setdefault(tuple(world.settings[name] for name in readings), (world, list(table.rows)))
+        for row in list(rows):
+            matching = replace(query, value=row_matches(table, row))
+            if shows(matching, inquiry.engine.satisfy(world, matching)):
+                rows.remove(row)
+
+    sweep = Sweep(inquiry, needed)
+    for _ in sweep.answers(strike_live_rows):
+        if not readings and not dead[()][1]:
+            break
+    standing = sweep.standing
+    # Where the subject itself never has a value, that is the one cause.
+    cases = [(world, rows) for world, rows in dead.values() if rows and not (has_faults and rows == list(table.rows))]
+    question = f"every row of `{table.name}` can come up"
+    if cases:
+        needs_option = len({tuple(rows) for _, rows in dead.values()}) > 1
+        inquiry.no_case_found(_dead_rows(table, cases, readings if needs_option else []), question, standing)
+    elif dead and not (readings and standing.doubt):
+        inquiry.case_found("unreachable", table.name, standing.engine)
+    elif standing.doubt:
+        inquiry.none_found("unreachable", table.name, question, standing)
+
+
+def _dead_rows(table: Table, cases: Sequence[tuple[World, list[Row]]], readings: Sequence[str]) -> Finding:
+    def sentence(world: World, rows: Sequence[Row]) -> str:
+        keys = listed(f"`{_key_text(row)}`" for row in rows)
+        when = f" when {settings_text(world, readings)}" if readings else ""
+        return f"The row{'s' * (len(rows) > 1)} {keys} of `{table.name}` can never come up{when}."
+
+    first, *others = [row for row in table.rows if any(row in rows for _, rows in cases)]
+    world = cases[0][0]
+    options = World(world.scenario, {name: world.settings[name] for name in readings})
+    return Finding(
+        "unreachable",
+        table.name,
+        " ".join(sentence(*case) for case in (cases if readings else cases[:1])),
+        first.span,
+        "nothing gives this row",
+        tuple(Label(row.span, "nor this one") for row in others),
+        witness_of(Case(options), ()) if readings else None,
+        "take the row out, or check that the table has the dice and modifiers that were meant.",
+    )
+
+
+def _key_text(row: Row) -> str:
+    return ", ".join(key.span.text for key in row.keys) or "otherwise"

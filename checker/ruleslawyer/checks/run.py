@@ -1,0 +1,140 @@
+"""Checking a scenario, as tasks that do not depend on each other."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ruleslawyer.checks.assumptions import check_assumption
+from ruleslawyer.checks.claims import check_claim
+from ruleslawyer.checks.combine import combine
+from ruleslawyer.checks.engines import Ladder
+from ruleslawyer.checks.faults import check_faults
+from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Inquiry, Part
+from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.checks.play import check_play
+from ruleslawyer.checks.queries import value_query
+from ruleslawyer.checks.readings import check_reading
+from ruleslawyer.checks.routes import check_route
+from ruleslawyer.checks.rows import check_table
+from ruleslawyer.checks.setups import check_setup
+from ruleslawyer.checks.unused import unused
+from ruleslawyer.findings import Finding, Report
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.expressions import Literal
+from ruleslawyer.model.reads import BOARD, Reads, play_reads, reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.runtime.worlds import Pins
+from ruleslawyer.search.setup_tree import SetupTree
+
+__all__ = ["CheckOptions", "Part", "Task", "check_scenario", "combine", "find", "tasks"]
+
+_WHOLE_FILE = ""
+
+
+@dataclass(frozen=True)
+class Task:
+    """`subjects` are the declarations that it is there to judge. It may also blame anything that it `reads`."""
+
+    owner: str
+    subjects: frozenset[str]
+    reads: frozenset[str]
+    run: Callable[[], Part]
+
+    def __call__(self) -> Part:
+        return self.run()
+
+
+def check_scenario(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | None = None) -> Report:
+    return combine(scenario, [task() for task in tasks(scenario, pins, options)])
+
+
+def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | None = None) -> list[Task]:
+    fixed, chosen = pins or Pins(), options or CheckOptions()
+    trees: dict[Hashable, SetupTree] = {}
+
+    def task(owner: str, needed: Reads, work: Callable[[Inquiry], object], *subjects: str) -> Task:
+        def run() -> Part:
+            inquiry = Inquiry(scenario, fixed, chosen, Ladder(chosen, trees), owner)
+            inquiry.rest_on(needed)
+            work(inquiry)
+            return inquiry.part()
+
+        return Task(owner, frozenset((owner, *subjects)), needed.names, run)
+
+    made = [task(_WHOLE_FILE, Reads(scenario, frozenset()), lambda inquiry: inquiry.findings.extend(unused(scenario)))]
+    for declaration in scenario.declarations:
+        needed = reads(scenario, declaration)
+        if not needed.state and (work := _work_on(declaration, needed, fixed)):
+            made.append(task(declaration.name, needed, work))
+    for needed, claims, is_main in _plays(scenario):
+        names = [each.name for each in (*claims, *(_in_play(scenario) if is_main else ()))]
+        work = partial(check_play, claims=claims, claims_only=not is_main)
+        made.append(task(GAME if is_main else claims[0].name, needed, work, *names))
+    return made
+
+
+def _work_on(declaration: d.Declaration, needed: Reads, pins: Pins) -> Callable[[Inquiry], object] | None:
+    match declaration:
+        case d.Table():
+            return partial(check_table, table=declaration)
+        case d.Const(value=Literal()):
+            return None
+        case d.Def() | d.Const() | d.Odds():
+            return partial(check_faults, needed=needed, query=value_query(needed.scenario, declaration))
+        case d.Assumption():
+            return partial(check_assumption, assumption=declaration)
+        case d.Setup():
+            return partial(check_setup, setup=declaration)
+        case d.Route():
+            return partial(check_route, route=declaration)
+        case d.Claim():
+            return partial(check_claim, claim=declaration)
+        case d.Reading(settled=None) if declaration.name not in pins.settings:
+            return partial(check_reading, reading=declaration)
+    return None
+
+
+def _in_play(scenario: Scenario) -> list[d.Declaration]:
+    return [each for each in scenario.declarations if isinstance(each, d.State | d.Move | d.Outcome)]
+
+
+def _plays(scenario: Scenario) -> Iterator[tuple[Reads, list[d.Claim], bool]]:
+    """A claim that reads a setup, a param or a board that play does not would multiply the game: it gets its own."""
+    if not _in_play(scenario):
+        return
+
+    def varying(needed: Reads) -> frozenset[str]:
+        readings = [reading.name for reading in needed.open_readings]
+        return frozenset((*needed.all(d.Setup), *needed.all(d.Param), *readings, *needed.names & {BOARD}))
+
+    main = varying(play_reads(scenario))
+    groups: dict[frozenset[str], list[d.Claim]] = {main: []}
+    for claim in scenario.all(d.Claim):
+        if (needed := reads(scenario, claim)).state:
+            groups.setdefault(main | varying(needed), []).append(claim)
+    for key, claims in groups.items():
+        yield play_reads(scenario, claims), claims, key == main
+
+
+def find(
+    scenario: Scenario, code: str, subject: str, pins: Pins | None = None, options: CheckOptions | None = None
+) -> Finding | None:
+    """One finding of `check_scenario`, accepted or not, from only the tasks that bear on it."""
+    every = tasks(scenario, pins, options)
+    parts: dict[Task, Part] = {}
+    for task in _candidates(every, code, subject):
+        parts[task] = part = task()
+        if any((finding.code, finding.subject) == (code, subject) for finding in part.findings):
+            owners = part.rests_on | ({GAME} if part.involves_play else set())
+            parts.update({other: other() for other in every if other.owner in owners and other not in parts})
+            break
+    report = combine(scenario, [parts[task] for task in every if task in parts])
+    return next((f for f in report.findings + report.accepted if (f.code, f.subject) == (code, subject)), None)
+
+
+def _candidates(every: Sequence[Task], code: str, subject: str) -> Sequence[Task]:
+    if code == "unused-accept":
+        return every
+    wanted = {"unused": _WHOLE_FILE, "stall": GAME}.get(code, subject)
+    own = [task for task in every if wanted in task.subjects]
+    return own + [task for task in every if code in FAULT_CODES and subject in task.reads and task not in own]

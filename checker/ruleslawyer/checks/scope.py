@@ -1,0 +1,71 @@
+"""Saying which params, readings and boards a fault needs."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ruleslawyer.english import listed
+from ruleslawyer.model.declarations import Param, Reading
+from ruleslawyer.model.types import RangeType, Value, is_continuous, without_none
+from ruleslawyer.runtime.evaluate import bounds, domain
+from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.runtime.values import show
+from ruleslawyer.runtime.world import World
+
+_MOST_VALUES_NAMED = 8
+
+
+def scope_sentence(hit: Sequence[World], tried: Sequence[World], is_whole: bool) -> str:
+    """Nothing where the fault showed in every world that was tried."""
+    if len({id(world) for world in hit}) >= len(tried):
+        return ""
+    needs, varying = [], []
+    for name in hit[0].settings:
+        if all(name in world.settings for world in tried):
+            shown, every = (dict.fromkeys(world.settings[name] for world in each) for each in (hit, tried))
+            varying += [f"`{name}`"] if len(every) > 1 else []
+            needs += [_setting_text(hit[0], name, list(shown))] if len(shown) < len(every) else []
+    is_sure = is_whole and not any(world.board and world.board.generated for world in tried)
+    sentences = [f"It {'happens' if is_sure else 'was found'} only when {listed(needs)}."] if needs else []
+    boards, every_board = (dict.fromkeys(f"`{w.board.name}`" for w in each if w.board) for each in (hit, tried))
+    if spared := [name for name in every_board if name not in boards]:
+        sentences.append(f"It shows on {listed(boards)}, but not on {listed(spared, 'or')}.")
+    if len({world.board for world in tried}) > 1:
+        varying.append("the board")
+    return " ".join(sentences) or (f"It depends on {listed(varying)}." if varying else "")
+
+
+def settings_text(world: World, names: Sequence[str]) -> str:
+    """Such as "`teams` is 4 and `within` is read as inclusive"."""
+    return listed(_setting_text(world, name, [world.settings[name]]) for name in names)
+
+
+def _setting_text(world: World, name: str, values: Sequence[Value]) -> str:
+    setting = world.scenario.by_name[name]
+    assert isinstance(setting, Param | Reading)
+    texts = [show(value, setting.type, world) for value in values]
+    if isinstance(setting.type, RangeType) and len(values) > 2 and max(values) - min(values) == len(values) - 1:
+        texts = [f"from {min(values)} to {max(values)}"]
+    elif len(texts) > _MOST_VALUES_NAMED:
+        texts[_MOST_VALUES_NAMED - 1 :] = [f"one of {len(texts) - _MOST_VALUES_NAMED + 1} other values"]
+    return f"`{name}` is {'read as ' if isinstance(setting, Reading) else ''}{listed(texts, 'or')}"
+
+
+def spot_checks(world: World, steps: int = 1) -> Iterator[World]:
+    """The world with all its open params at their highest, at their lowest, and at even steps between."""
+    if world.open_params:
+        for step in range(steps, -1, -1):
+            share = Fraction(step, steps)
+            values = {param.name: _part_way(param, share, world) for param in world.open_params}
+            if None not in values.values():
+                yield world.closed(values)
+
+
+def _part_way(param: Param, share: Fraction, world: World) -> Value:
+    type_, frame = without_none(param.type), world.frame(param.name)
+    if isinstance(type_, RangeType) and type_.real:
+        low, high = bounds(type_, frame)
+        return exact(low + (high - low) * share)
+    if is_continuous(type_):
+        return None
+    values = domain(type_, frame)
+    return values[round((len(values) - 1) * share)]

@@ -1,0 +1,202 @@
+"""Whether a setup can be completed, can be blocked, or leaves a choice to nobody."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ruleslawyer.checks.faults import fault_in_case
+from ruleslawyer.checks.inquiry import Inquiry
+from ruleslawyer.checks.queries import anything
+from ruleslawyer.checks.scope import spot_checks
+from ruleslawyer.checks.sweep import Ask, Sweep
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding, Label
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.model.reads import Reads, reads, walk
+from ruleslawyer.model.statements import Choose
+from ruleslawyer.model.types import is_continuous
+from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.questions import Case
+from ruleslawyer.runtime.replay import SetupReplay, replay_setups, shows
+from ruleslawyer.runtime.setups import Step
+from ruleslawyer.runtime.witness import choice_text, witness_of
+from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.worlds import is_assumed, open_assumptions
+from ruleslawyer.search.setup_tree import Budget
+
+_CASES_TO_CONFIRM = 2_000
+_SPOT_CHECKS = 12
+
+
+def check_setup(inquiry: Inquiry, setup: Setup) -> None:
+    check = _SetupCheck(inquiry, setup, reads(inquiry.scenario, setup))
+    name, choices = setup.name, [node for node in walk(setup) if isinstance(node, Choose)]
+    has_faults = check.ask("invalid-value", f"`{name}` always has its values", check.faults)
+    if check.choice_meets_fault or not choices:
+        return
+    if not has_faults:
+        check.ask("impossible-setup", f"`{name}` can be completed", check.impossible)
+    check.ask("blocked-setup", f"an earlier choice can block `{name}`", check.blocked)
+    if any(choice.chooser == "nobody" for choice in choices):
+        check.ask("undecided", f"`{name}` leaves a choice to nobody", check.undecided)
+
+
+@dataclass
+class _SetupCheck:
+    inquiry: Inquiry
+    setup: Setup
+    needed: Reads
+    choice_meets_fault: bool = False
+
+    @property
+    def setups(self) -> list[Setup]:
+        every = self.needed.setups
+        return every[: every.index(self.setup) + 1]
+
+    def ask(self, code: str, question: str, ask: Ask) -> bool:
+        sweep = Sweep(self.inquiry, self.needed)
+        found = sweep.findings(ask, spot_check=code not in ("impossible-setup", "blocked-setup"))
+        self.inquiry.conclude(code, self.setup.name, question, found, sweep.standing)
+        return bool(found)
+
+    def faults(self, world: World) -> Iterator[Finding]:
+        for case in self.inquiry.engine.setup_faults(world, self.setups):
+            replay = replay_setups(case.world, self.setups, case.choices)
+            met = _faults_met(replay)
+            if not met:
+                raise DoesNotReplay(f"`{self.setup.name}` meets no fault in the case that was proposed.")
+            self.choice_meets_fault |= _is_met_by_choice(replay)
+            yield from (fault_in_case(fault, case, self.setups, rolls=rolls) for fault, rolls in met)
+
+    def impossible(self, world: World) -> Iterator[Finding]:
+        clash = self.inquiry.engine.impossible(world, self.setups)
+        if clash is None:
+            return
+        lines = listed(f"`{' '.join(line.test.span.text.split())}`" for line in clash.requirements)
+        cause = {0: "there is nothing to choose from", 1: f"nothing meets {lines}"}.get(
+            len(clash.requirements), f"{lines} cannot hold together"
+        )
+        yield Finding(
+            "impossible-setup",
+            self.setup.name,
+            f"`{self.setup.name}` cannot be completed: {cause}.{self._threshold(world, 'impossible')}",
+            self.setup.span,
+            related=tuple(Label(line.span, "this cannot be met") for line in clash.requirements[:1])
+            + tuple(Label(line.span, "together with this") for line in clash.requirements[1:]),
+            witness=witness_of(Case(clash.case.world), ()),
+            mend="ease a requirement, or say with an `assume` what the setup needs. Until then, the rules that depend "
+            "on this setup are not checked.",
+        )
+
+    def blocked(self, world: World) -> Iterator[Finding]:
+        case = self.inquiry.engine.blocked(world, self.setups)
+        if case and not self._can_complete(case.world):
+            case = next(filter(None, map(self._blocked_elsewhere, self._spots(world))), None)
+        if case is None:
+            return
+        step = _stuck_step(replay_setups(case.world, self.setups, case.choices))
+        assert isinstance(step.line, Choose)
+        names = listed(blank.name for blank in step.blanks)
+        if len(step.blanks) > len(step.line.targets):
+            names = listed(target.name for target in step.line.targets)
+        yield Finding(
+            "blocked-setup",
+            self.setup.name,
+            f"An earlier choice or roll can leave no legal way to choose {names}.{self._threshold(world, 'blocked')}",
+            step.line.span,
+            "this can be left with no legal value",
+            tuple(Label(line.span, "") for line in step.line.requires),
+            witness_of(case, self.setups, ending=[f"Now there is no legal way to choose {names}."]),
+            "restrict the earlier choice, ease this one, or add `if possible` and say what happens without it.",
+        )
+
+    def _spots(self, world: World) -> list[World]:
+        """Where the solver's case is one of an impossible setup, another value of a param may still show a block."""
+        return [spot for spot in spot_checks(world, _SPOT_CHECKS) if is_assumed(spot, open_assumptions(world))]
+
+    def _blocked_elsewhere(self, world: World) -> Case | None:
+        return self.inquiry.engine.blocked(world, self.setups) if self._can_complete(world) else None
+
+    def _can_complete(self, world: World) -> bool:
+        query = anything(self.setup.name, self.setup.span, self.setups)
+        return shows(query, self.inquiry.engine.satisfy(world, query)) is not None
+
+    def _threshold(self, world: World, kind: Literal["impossible", "blocked"]) -> str:
+        if not world.open_params:
+            return ""
+        sentence = None
+        if self.inquiry.options.engine != "explore":
+            from ruleslawyer.solver.threshold import threshold
+
+            try:
+                sentence = threshold(world, self.setups, kind)
+            except GaveUp:
+                sentence = None
+        names = listed(f"`{param.name}`" for param in world.open_params)
+        return f" {sentence}" if sentence else f" It may depend on {names}."
+
+    def undecided(self, world: World) -> Iterator[Finding]:
+        cases = self.inquiry.engine.undecided(world, self.setups)
+        if cases is None:
+            return
+        one, other = (replay_setups(case.world, self.setups, case.choices).taken for case in cases)
+        parted = [at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a.values != b.values]
+        step = one[parted[0]].step if parted else None
+        if step is None or not isinstance(step.line, Choose) or step.line.chooser != "nobody":
+            raise DoesNotReplay(f"The cases that were proposed leave no choice of `{self.setup.name}` to nobody.")
+        case = replace(cases[0], choices=step.filled(one[parted[0]].values))
+        ending = f"It could as well have {choice_text(*other[parted[0]])}."
+        yield Finding(
+            "undecided",
+            self.setup.name,
+            f"There can be more than one way to choose {listed(t.name for t in step.line.targets)}, and nobody is "
+            "named to make the choice.",
+            step.line.span,
+            "who chooses?",
+            witness=witness_of(case, self.setups, ending=[ending]),
+            mend="add `by` and a player, or `at random`, or a requirement that leaves just one way.",
+        )
+
+
+def _faults_met(replay: SetupReplay) -> Sequence[tuple[Fault, tuple[int, ...]]]:
+    """With the rolls that lead to each."""
+    end = replay.end
+    if not isinstance(end, Step):
+        return [(end, ())] if isinstance(end, Fault) else []
+    try:
+        if not isinstance(end.line, Choose):
+            results = end.rolls()
+            return [(fault, results.rolls[fault]) for fault in results.faults]
+        for blank in end.blanks:
+            if not is_continuous(blank.type):
+                domain(blank.type, end.frame)
+    except Fault as fault:
+        return [(fault, ())]
+    return []
+
+
+def _is_met_by_choice(replay: SetupReplay) -> bool:
+    if not replay.taken or not isinstance(replay.taken[-1].step.line, Choose):
+        return False
+    step, values = replay.taken[-1]
+    try:
+        if any(value is not None for value in values):
+            step.broken(values)
+    except Fault:
+        return True
+    return False
+
+
+def _stuck_step(replay: SetupReplay) -> Step:
+    """That it has no legal value is a claim about all values: the interpreter tries as many as it soon can."""
+    step = replay.end
+    if not isinstance(step, Step) or not isinstance(step.line, Choose):
+        raise DoesNotReplay("The case that was proposed does not stop at a choice.")
+    try:
+        if next(step.legal(Budget(_CASES_TO_CONFIRM).spend), None) is not None:
+            raise DoesNotReplay("The choice that was said to be blocked has a legal value.")
+    except GaveUp:
+        pass
+    return step

@@ -1,0 +1,82 @@
+"""Learning what can happen in play, from the search, the solver, or both."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.clock import OutOfTime
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Setup
+from ruleslawyer.runtime.questions import Case, Goal, Played, Probes, Survey
+from ruleslawyer.runtime.world import World
+
+WHOLE_SEARCH_KINDS = ("undecided", "endless", "stall", "no-time-limit")
+_QUICK_STATES = 50_000
+
+
+@dataclass
+class Knowledge:
+    """The surveys of one world, in the order in which they were made."""
+
+    surveys: list[Survey] = field(default_factory=list)
+
+    @property
+    def found(self) -> dict[Goal, Case]:
+        return {goal: case for survey in reversed(self.surveys) for goal, case in survey.found.items()}
+
+    def loop(self, goal: Goal) -> tuple[Played, ...]:
+        return next((survey.loops.get(goal, ()) for survey in self.surveys if goal in survey.found), ())
+
+    def engine(self, goal: Goal) -> str | None:
+        """The engine that settled it, if one has. The subject `*` is settled once all others are known."""
+        return next((s.engine for s in self.surveys if goal in s.found or s.rules_out(goal)), None)
+
+    @property
+    def shortfall(self) -> str:
+        lasts = {survey.engine: survey.shortfall for survey in self.surveys}
+        return " ".join(filter(None, lasts.values())) or "The engine that was asked for cannot tell."
+
+    def open_among(self, goals: Collection[Goal]) -> list[Goal]:
+        return [goal for goal in goals if self.engine(goal) is None]
+
+
+def learn(
+    world: World, setups: Sequence[Setup], probes: Probes, wanted: Collection[Goal], options: CheckOptions
+) -> Knowledge:
+    knowledge = Knowledge()
+
+    def search(max_states: int) -> None:
+        from ruleslawyer.search.survey import survey
+
+        if world.open_params:
+            raise GaveUp("Real numbers cannot be tried one by one.")
+        sought = [goal for goal in knowledge.open_among(wanted) if goal[0] in ("happens", "probe")]
+        guided = sought if max_states == options.max_states else ()
+        knowledge.surveys.append(survey(world, setups, probes, max_states, guided=guided))
+
+    def solve(_: int) -> None:
+        if goals := [goal for goal in knowledge.open_among(wanted) if goal[0] not in WHOLE_SEARCH_KINDS]:
+            from ruleslawyer.solver.play import decide
+
+            known = Survey("z3", knowledge.found, {goal for each in knowledge.surveys for goal in each.ruled_out})
+            knowledge.surveys.append(decide(world, setups, probes, goals, known, options.effort))
+
+    needs_search = any(goal[0] in WHOLE_SEARCH_KINDS for goal in wanted)
+    whole, quick = (search, options.max_states), (search, _QUICK_STATES)
+    if options.engine == "explore":
+        plan = [whole]
+    elif options.engine == "z3":
+        plan = [(solve, 0), whole] if needs_search else [(solve, 0)]
+    elif needs_search or options.max_states <= _QUICK_STATES:
+        plan = [whole, (solve, 0)]
+    else:
+        plan = [quick, (solve, 0), whole]
+    for step, max_states in plan:
+        if knowledge.open_among(wanted):
+            try:
+                step(max_states)
+            except OutOfTime:
+                raise
+            except GaveUp as reason:
+                knowledge.surveys.append(Survey("z3" if step is solve else "explore", shortfall=str(reason)))
+    return knowledge

@@ -1,0 +1,126 @@
+"""Asking one question in every combination of params, readings and boards."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias, TypeVar
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.checks.inquiry import Inquiry, Standing
+from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks
+from ruleslawyer.clock import OutOfTime
+from ruleslawyer.findings import Finding
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Assumption
+from ruleslawyer.model.reads import Reads
+from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.worlds import is_assumed, open_assumptions, recipe_of, with_assumptions, worlds
+
+T = TypeVar("T")
+Ask: TypeAlias = Callable[[World], Iterable[Finding]]
+Key: TypeAlias = tuple[str, str]
+
+MOST_DOUBTS = 3
+"""Worlds tend to be alike, and each that is too hard uses up a whole limit."""
+
+
+class Sweep:
+    def __init__(self, inquiry: Inquiry, needed: Reads, *, leave_open: bool = True) -> None:
+        self._inquiry, self._needed, self._leave_open = inquiry, with_assumptions(needed), leave_open
+        self._doubts: list[str] = []
+        self._is_sampled = False
+        self.tried: list[World] = []
+        self.is_whole = False
+        """Whether every world was tried."""
+        inquiry.engine.reset()
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self._inquiry.engine.name, self._doubts[0] if self._doubts else "", self._is_sampled)
+
+    def answers(self, ask: Callable[[World], T]) -> Iterator[tuple[World, T]]:
+        """Leaves out the worlds in which `ask` gives up."""
+        try:
+            for world in worlds(self._needed, self._inquiry.pins, leave_open=self._leave_open):
+                self._is_sampled |= bool(world.board and world.board.generated)
+                try:
+                    answer = ask(world)
+                except OutOfTime:
+                    raise
+                except GaveUp as reason:
+                    self._doubts.append(with_place(str(reason), world))
+                    if len(self._doubts) == MOST_DOUBTS:
+                        return
+                    continue
+                finally:
+                    world.memo.clear()
+                self.tried.append(world)
+                yield world, answer
+            self.is_whole = not self._doubts
+        except GaveUp as reason:
+            self._doubts.append(str(reason))
+
+    def first(self, ask: Callable[[World], T | None]) -> tuple[World, T] | None:
+        return next(((world, answer) for world, answer in self.answers(ask) if answer is not None), None)
+
+    def findings(self, ask: Ask, *, spot_check: bool = True) -> list[Finding]:
+        """One for each code and subject, with the smallest witness, saying in which worlds it shows."""
+        hits: dict[Key, list[tuple[World, Finding]]] = {}
+        for world, found in self.answers(lambda world: list(ask(world))):
+            for finding in found:
+                hits.setdefault((finding.code, finding.subject), []).append((world, finding))
+        return [self.summed_up(each, ask, spot_check=spot_check) for each in hits.values()]
+
+    def summed_up(self, hits: Sequence[tuple[World, Finding]], ask: Ask, *, spot_check: bool = False) -> Finding:
+        world, finding = min(hits, key=lambda hit: _size(*hit))
+        scope = scope_sentence([world for world, _ in hits], self.tried, self.is_whole)
+        if not scope and spot_check:
+            spared = next((spot for spot in spot_checks(world) if self._is_spared(spot, finding, ask)), None)
+            names = [param.name for param in world.open_params]
+            scope = f"It does not happen when {settings_text(spared, names)}." if spared else ""
+        finding = self.shrunk(world, finding, ask)
+        return replace(finding, message=f"{finding.message} {scope}".strip())
+
+    def shrunk(self, world: World, finding: Finding, ask: Ask) -> Finding:
+        """The same fault on the smallest generated board that still shows it."""
+        if not (world.board and world.board.generated):
+            return finding
+        from ruleslawyer.boards.generate import shrink
+
+        shown = {world.board: finding}
+
+        def still_fails(board: Board) -> bool:
+            try:
+                if self.allows(world.on(board)) and (again := _again(finding, ask(world.on(board)))):
+                    shown[board] = again
+            except GaveUp:
+                return False
+            return board in shown
+
+        return shown[shrink(world.board, recipe_of(world.board, world.scenario), still_fails)]
+
+    def allows(self, world: World) -> bool:
+        waiting = open_assumptions(world)
+        every = world.scenario.all(Assumption)
+        return is_assumed(world, [a for a in every if a.name in self._needed.names and a not in waiting])
+
+    def _is_spared(self, world: World, finding: Finding, ask: Ask) -> bool:
+        try:
+            return self.allows(world) and _again(finding, ask(world)) is None
+        except GaveUp:
+            return False
+
+
+def _again(finding: Finding, others: Iterable[Finding]) -> Finding | None:
+    return next((other for other in others if (other.code, other.subject) == (finding.code, finding.subject)), None)
+
+
+def _size(world: World, finding: Finding) -> tuple[bool, int]:
+    """A board that the writer drew is easier to recognise than a generated one."""
+    trace = finding.witness.trace if finding.witness else None
+    return bool(world.board and world.board.generated), len(trace or ())
+
+
+def with_place(reason: str, world: World) -> str:
+    places = [f"on the board `{world.board.name}`"] if world.board else []
+    places += [f"when {settings_text(world, list(world.settings))}"] if world.settings else []
+    return f"{reason} That was {' '.join(places)}." if places else reason

@@ -1,0 +1,30 @@
+"""State, defs, constants and params that nothing reads."""
+
+import re
+from collections.abc import Iterator
+
+from ruleslawyer.findings import Finding
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.expressions import StateRef
+from ruleslawyer.model.reads import named_in, walk
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Assign
+
+
+def unused(scenario: Scenario) -> Iterator[Finding]:
+    read = {name for declaration in scenario.declarations for name in _read_by(declaration)}
+    for declaration in scenario.declarations:
+        if isinstance(declaration, d.State | d.Def | d.Const | d.Param) and declaration.name not in read:
+            message = f"Nothing reads `{declaration.name}`, so it has no effect on the game."
+            mend = "add the rule that should depend on it, or take it out."
+            yield Finding("unused", declaration.name, message, declaration.span, mend=mend)
+
+
+def _read_by(declaration: d.Declaration) -> set[str]:
+    if isinstance(declaration, d.BoardDef):
+        # The constants of a `generate` line have been worked out by now.
+        return set(re.findall(r"\w+", declaration.extent.text))
+    nodes = list(walk(declaration))
+    written = {node.target for node in nodes if isinstance(node, Assign)}
+    state_read = {node.name for node in nodes if isinstance(node, StateRef) and node not in written}
+    return named_in(declaration) - {target.name for target in written} | state_read
