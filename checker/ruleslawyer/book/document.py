@@ -1,0 +1,120 @@
+"""A document in no format. Every `str` of running text may hold the marks of `marks`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Level 1 is a chapter's own title, so these start at 2. Those of level 2 are in the contents."""
+
+    text: str
+    level: int = 2
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    anchor: str = ""
+    tone: Literal["plain", "lead", "quiet"] = "plain"
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    blocks: Sequence[Block] = ()
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Items:
+    """Bullets or, with the number of the first, steps."""
+
+    items: Sequence[Item]
+    start: int | None = None
+
+
+@dataclass(frozen=True)
+class Grid:
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    figures: Sequence[int] = ()
+    """The columns that hold figures, which stand to the right and do not wrap."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Its size is in CSS pixels. `description` is for those who cannot see it."""
+
+    svg: str
+    width: int
+    height: int
+    description: str
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something with a name of its own: a move, a table, a question."""
+
+    title: str
+    blocks: Sequence[Block]
+    tag: str = ""
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Aside:
+    tone: Literal["clarification", "open", "error", "warning", "note"]
+    label: str
+    blocks: Sequence[Block]
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Detail that is a click away on a screen, and left out on paper."""
+
+    label: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Lines that keep their spacing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One page of its own, in columns."""
+
+    heading: Heading
+    blocks: Sequence[Block]
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Grid | Picture | Entry | Aside | Folded | Listing | Sheet
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    anchor: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    chapters: Sequence[Chapter]
+    preface: Sequence[Block] = ()
+
+
+def bullets(texts: Sequence[str]) -> Items:
+    return Items([Item(text) for text in texts])

@@ -1,0 +1,1 @@
+"""Plain English for every construct of the model."""

@@ -1,0 +1,293 @@
+"""What each kind of declaration says, made from the rule itself."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.book.document import Block, Grid, Item, Items, Paragraph
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.conditions import condition, flag, joined, part
+from ruleslawyer.book.english.groups import any_value, extent, member
+from ruleslawyer.book.english.lines import cell, clauses, instructions, key, provided
+from ruleslawyer.book.english.settled import settled, verdict
+from ruleslawyer.book.english.values import dice_name, element, fitting, length, named, value, via, wording
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import capitalized, sentence
+from ruleslawyer.english import counted, listed
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.statements import Row
+
+
+def describe(declaration: d.Declaration, voice: Voice) -> list[Block]:
+    """Raises `KeyError` for a kind of declaration that has no English."""
+    return DECLARATIONS[type(declaration)](declaration, inside(declaration, voice))
+
+
+def inside(declaration: d.Declaration, voice: Voice) -> Voice:
+    return voice.introducing_all(getattr(declaration, "parameters", getattr(declaration, "indexes", ())))
+
+
+def prose(items: Sequence[Item]) -> list[Block]:
+    """Sentences run together, as far as the lists under them allow."""
+    blocks: list[Block] = []
+    for item in items:
+        last = blocks[-1] if blocks else None
+        if isinstance(last, Paragraph):
+            blocks[-1] = Paragraph(f"{last.text} {item.text}")
+        else:
+            blocks.append(Paragraph(item.text))
+        blocks += item.blocks
+    return blocks
+
+
+def _say(*texts: str) -> list[Block]:
+    return prose([Item(sentence(text)) for text in texts if text])
+
+
+def _taking(verb: str, parameters: Sequence[e.Variable], voice: Voice) -> list[Item]:
+    return [Item(sentence(f"{verb} {listed(w.a(member(p, voice)) for p in parameters)}"))] if parameters else []
+
+
+def _with_steps(opening: Sequence[Item], steps: Sequence[Item]) -> list[Block]:
+    if len(steps) > 1:
+        return [*prose(opening), Items(steps, 1)]
+    if steps and opening and not opening[-1].blocks:
+        return [*prose(opening), *prose(steps)]
+    return [*prose(opening), *prose(steps or [Item("Nothing changes.")])]
+
+
+def _type(declared: d.TypeDef, voice: Voice) -> list[Block]:
+    type_, noun = declared.type, w.type_words(declared.name)
+    if isinstance(type_, ty.EnumType):
+        members = [voice.literal(n, type_) for n in range(len(type_.members))]
+        if declared.name == "Player":
+            return _say(f"{counted(len(members), 'player')}: {listed(members)}")
+        return _say(f"{w.a(noun)} is one of these: {listed(members, 'or')}")
+    if isinstance(type_, ty.RangeType) and not type_.real:
+        return _say(f"{w.plural(noun)} are numbered {extent(type_, voice)}")
+    return _say(f"{w.a(noun)} is {any_value(type_, voice)}")
+
+
+def _const(declared: d.Const, voice: Voice) -> list[Block]:
+    return _say(f"the {named(declared.name, declared.value.type, voice)} is {value(declared.value, voice)}")
+
+
+def _param(declared: d.Param, voice: Voice) -> list[Block]:
+    reference = e.SettingRef(declared.name, type=declared.type, span=declared.span)
+    if declared.name in voice.world.settings:
+        pinned, unpinned = voice.world.settings[declared.name], replace(voice, world=replace(voice.world, settings={}, memo={}))
+        if declared.type == ty.BOOL:
+            return _say(condition(reference, unpinned, not pinned))
+        return _say(f"{value(reference, unpinned)} is {voice.literal(pinned, declared.type)}")
+    if declared.type == ty.BOOL:
+        return _say(f"agree whether {condition(reference, voice)}")
+    return _say(f"agree on {value(reference, voice)}: {any_value(declared.type, voice)}")
+
+
+def answer(reading: d.Reading, option: int, voice: Voice) -> str:
+    return wording(reading.answers[option], voice) or sentence(w.words(reading.type.members[option]))
+
+
+def _reading(declared: d.Reading, voice: Voice) -> list[Block]:
+    if declared.settled is not None:
+        return [Paragraph(answer(declared, declared.settled, voice))]
+    options = [
+        Item(f"{capitalized(voice.literal(n, declared.type))}: {answer(declared, n, voice)}")
+        for n in range(len(declared.type.members))
+    ]
+    return [Paragraph("Agree on one of these answers:"), Items(options)]
+
+
+def _def(declared: d.Def, voice: Voice) -> list[Block]:
+    result, whose = declared.result, [voice.phrases[parameter] for parameter in declared.parameters]
+    numbers = [p for p in declared.parameters if not voice.kind_of(p.type) or voice.kind_of(p.type) not in voice.nouns[p]]
+    opening = _taking("take", declared.parameters if numbers else (), voice)
+    opening += provided("this is only for cases in which", declared.given, voice)
+    steps, after = instructions(declared.lets, voice)
+    if not numbers:
+        whose = [w.a(voice.nouns[parameter]) for parameter in declared.parameters]
+    if result.type != ty.BOOL:
+        of = f" for {listed(whose)}" if whose and not numbers else ""
+        said = f"the {named(declared.name, result.type, voice)}{of} is {value(result, after)}"
+    elif result.rolls or any(let.value.rolls for let in declared.lets):
+        said = f"the {voice.term(declared.name)} roll succeeds if {condition(result, after)}"
+    else:
+        said = f"{flag(declared.name, () if numbers else whose, voice, False)} if {condition(result, after)}"
+    return prose([*opening, *steps, Item(sentence(said))])
+
+
+def live_rows(table: d.Table, voice: Voice) -> list[Row]:
+    """Without the rows that a settled reading rules out."""
+    if table.subject is None:
+        return [row for row in table.rows if not row.keys or any(_may_hold(k, voice) for k in row.keys)]
+    return list(table.rows)
+
+
+def _may_hold(test: e.Expr | e.Interval, voice: Voice) -> bool:
+    return not isinstance(test, e.Expr) or verdict(test, voice) is not False
+
+
+def row_keys(table: d.Table, row: Row, voice: Voice) -> str:
+    if not row.keys:
+        return "Anything else" if table.subject else "Otherwise"
+    if table.subject:
+        return ", ".join(key(each, voice) for each in row.keys)
+    tests = [each for each in row.keys if isinstance(each, e.Expr) and _may_hold(each, voice)]
+    return capitalized(joined([(part if len(tests) > 1 else condition)(test, voice) for test in tests], "or"))
+
+
+def table_grid(table: d.Table, voice: Voice) -> Grid:
+    subject = table.subject and settled(table.subject, voice)
+    if subject is None:
+        first = "If"
+    elif isinstance(subject, e.Local) and not voice.is_letter(subject.variable):
+        first = capitalized(voice.nouns[subject.variable])
+    else:
+        first = dice_name(subject, voice) or ("Roll" if subject.rolls else "Value")
+    rows = live_rows(table, voice)
+    notes = [wording(row.notes.wording, voice) for row in rows]
+    return Grid(
+        [first, *(map(w.title, table.columns) if table.columns else ["Result"]), *(["Meaning"] if any(notes) else [])],
+        [
+            [row_keys(table, row, voice), *(cell(x, voice) for x in row.results), *([note] if any(notes) else [])]
+            for row, note in zip(rows, notes, strict=True)
+        ],
+    )
+
+
+def table_use(table: d.Table, voice: Voice) -> list[Block]:
+    """How to find the row."""
+    subject = table.subject and settled(table.subject, voice)
+    items = [] if isinstance(subject, e.Local) else _taking("take", table.parameters, voice)
+    items += provided("this is only for cases in which", table.given, voice)
+    if subject is not None:
+        dice = dice_name(subject, voice)
+        roll = dice and f"roll {w.a(dice) if dice[0] == 'D' else dice}"
+        items.append(Item(sentence(roll or f"look up {value(subject, voice)}")))
+    return prose(items)
+
+
+def _setup(declared: d.Setup, voice: Voice) -> list[Block]:
+    return _with_steps(provided("only if", declared.when, voice), instructions(declared.steps, voice)[0])
+
+
+def _board(declared: d.BoardDef, voice: Voice) -> list[Block]:
+    board = declared.board
+    if isinstance(board, Board):
+        return _say(f"the {w.words(declared.name)} board has {counted(len(board.tiles), 'tile')}")
+    tiles, loops = (f"{low} to {high}" if low < high else str(low) for low, high in (board.tiles, board.loops))
+    return _say(f"any board of {tiles} tiles, with {'no' if loops == '0' else loops} loop{'s' * (loops != '1')}")
+
+
+def _route(declared: d.Route, voice: Voice) -> list[Block]:
+    ends = f"from {value(declared.start, voice)} to {value(declared.goal, voice)}"
+    return _say(f"the {voice.term(declared.name)} route is the shortest way {ends}{via(declared.via, voice)}")
+
+
+def first_value(declared: d.State, voice: Voice) -> str:
+    known = voice.known(declared.initial)
+    if known and known.value is None:
+        return "not set"
+    return fitting(declared.initial, declared.type, voice)
+
+
+def _state(declared: d.State, voice: Voice) -> list[Block]:
+    each = f" for each {listed(member(index, voice) for index in declared.indexes)}" if declared.indexes else ""
+    if declared.type == ty.BOOL:
+        what = f"whether {voice.term(declared.name)} is marked{each}"
+    else:
+        what = f"{element(named(declared.name, declared.type, voice), (), (), voice)}{each}: {any_value(declared.type, voice)}"
+    return _say(f"keep track of {what}", f"at the start: {first_value(declared, voice)}")
+
+
+def doer(move: d.Move, voice: Voice) -> str:
+    """Who makes an action."""
+    return fitting(move.by, voice.scenario.players or ty.NUMBER, voice) if move.by else "any player"
+
+
+def _move(declared: d.Move, voice: Voice) -> list[Block]:
+    lead = {"action": "only if", "rule": "this happens as soon as", "event": "this can happen only if"}[declared.kind]
+    is_own = isinstance(declared.by, e.Local)
+    chosen = [p for p in declared.parameters if not (isinstance(declared.by, e.Local) and declared.by.variable is p)]
+    opening = _taking("choose" if declared.kind == "action" else "take", chosen, voice)
+    if declared.by and (is_own or not voice.known(declared.by)):
+        opening.append(Item(sentence(f"{'any player' if is_own else doer(declared, voice)} may do this")))
+    return _with_steps([*opening, *provided(lead, declared.when, voice)], instructions(declared.body, voice)[0])
+
+
+def _procedure(declared: d.Procedure, voice: Voice) -> list[Block]:
+    return _with_steps(_taking("take", declared.parameters, voice), instructions(declared.body, voice)[0])
+
+
+def result(outcome: d.Outcome, voice: Voice) -> str:
+    if outcome.winner is None:
+        return "the game is a draw" if outcome.result == "draw" else "the game ends"
+    if isinstance(outcome.winner, e.Local):
+        return f"that {voice.nouns[outcome.winner.variable]} wins"
+    winner = fitting(outcome.winner, voice.scenario.players or ty.NUMBER, voice)
+    return f"the winner is {winner}" if "," in winner else f"{winner} wins"
+
+
+def occasion(outcome: d.Outcome, voice: Voice) -> str:
+    said = clauses(outcome.when, voice)
+    text = joined([*(["play has stopped with no other result"] if outcome.at_end else []), *said] or ["at once"], "and")
+    return f"for {listed(w.a(member(p, voice)) for p in outcome.parameters)}, {text}" if outcome.parameters else text
+
+
+def _claim(declared: d.Claim, voice: Voice) -> list[Block]:
+    voice = replace(voice, names_constants=True)
+    said, members = condition(declared.test, voice), [member(p, voice) for p in declared.parameters]
+    if declared.kind == "possible":
+        return _say(f"it can happen that{f', for {listed(map(w.a, members))},' if members else ''} {said}")
+    every = f"for every {' and every '.join(members)}, " if members else ""
+    lead = {"always": "it is always so that ", "never": "it never happens that ", "example": ""}[declared.kind]
+    return _say(every + lead + said)
+
+
+def _odds(declared: d.Odds, voice: Voice) -> list[Block]:
+    by = f", for each {listed(member(p, voice) for p in declared.parameters)}" if declared.parameters else ""
+    if declared.value.type == ty.BOOL:
+        return _say(f"the chance that {condition(declared.value, voice)}{by}")
+    return _say(f"what to expect from {value(declared.value, voice)}{by}")
+
+
+def _ruling(declared: d.Ruling, voice: Voice) -> list[Block]:
+    changed = [each for each in voice.scenario.declarations if declared.name in each.rulings]
+    answers = [answer(x, x.settled, voice) for x in changed if isinstance(x, d.Reading) and x.settled is not None]
+    rules = [voice.term(x.name, heading(x)) for x in changed if not isinstance(x, d.Reading)]
+    dropped = [f"“{w.words(name)}”" for name in declared.dropped]
+    return _say(
+        *answers,
+        f"play {listed(rules)} as printed in this book" if rules else "",
+        f"leave out {listed(dropped)}" if dropped else "",
+        "this is as intended: play it as it stands" if declared.accepts or not (changed or dropped) else "",
+    )
+
+
+def heading(declaration: d.Declaration) -> str:
+    return {d.FIELD: "The table", "Player": "The players"}.get(declaration.name) or w.title(declaration.name)
+
+
+DECLARATIONS: dict[type[d.Declaration], Callable[[Any, Voice], list[Block]]] = {
+    d.TypeDef: _type,
+    d.Field: lambda x, voice: _say(f"a table {length(x.width, voice)} wide and {length(x.height, voice)} deep"),
+    d.Const: _const,
+    d.Param: _param,
+    d.Reading: _reading,
+    d.Assumption: lambda x, voice: _say(f"these rules assume that {condition(x.test, voice)}"),
+    d.Def: _def,
+    d.Table: lambda x, voice: [*table_use(x, voice), table_grid(x, voice)],
+    d.Setup: _setup,
+    d.BoardDef: _board,
+    d.Route: _route,
+    d.State: _state,
+    d.Move: _move,
+    d.Procedure: _procedure,
+    d.Outcome: lambda x, voice: _say(f"{occasion(x, voice)}: {result(x, voice)}"),
+    d.Claim: _claim,
+    d.Odds: _odds,
+    d.Ruling: _ruling,
+}

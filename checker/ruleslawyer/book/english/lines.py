@@ -1,0 +1,222 @@
+"""Statements and setup steps as instructions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from ruleslawyer.book.document import Item, Items, bullets
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.conditions import condition, flag, joined, part
+from ruleslawyer.book.english.groups import any_value, extent, member
+from ruleslawyer.book.english.settled import chain, settled, verdict
+from ruleslawyer.book.english.values import dice_name, fitting, for_arguments, named, operand, owners, value, wording
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import sentence, unmarked
+from ruleslawyer.english import listed
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import statements as s
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.reads import walk
+
+Told: TypeAlias = tuple[list[Item], Voice]
+"""Instructions, and the voice for the lines after them."""
+_LONGEST_INLINE = 170
+
+
+def instructions(lines: Sequence[s.Line], voice: Voice) -> Told:
+    """Raises `KeyError` for a kind of line that has no English."""
+    items: list[Item] = []
+    for line in lines:
+        told, voice = LINES[type(line)](line, voice)
+        text = "" if voice.is_exact else wording(line.notes.wording, voice)
+        items += [Item(text, worded_within(line, voice))] if text and told else told
+    return items, voice
+
+
+def worded_within(root: object, voice: Voice) -> list[Items]:
+    """What the writer says about the lines inside something whose own wording is printed."""
+    inner = [node for node in walk(root) if isinstance(node, s.Line) and node is not root]
+    texts = [wording(line.notes.wording, voice) for line in inner if line.notes.wording and not isinstance(line, s.Row)]
+    return [bullets(texts)] if texts else []
+
+
+def clauses(conditions: Sequence[s.Condition], voice: Voice) -> list[str]:
+    """One for each thing that must hold, ready to be joined by "and"."""
+    tests = [test for line in conditions for test in chain(line.test, "and", voice) if verdict(test, voice) is not True]
+    return [(part if len(tests) > 1 else condition)(test, voice) for test in tests]
+
+
+def provided(lead: str, conditions: Sequence[s.Condition], voice: Voice) -> list[Item]:
+    """Such as "Only if A and B.", or the same over a list."""
+    is_worded = not voice.is_exact and any(line.notes.wording for line in conditions)
+    said = clauses(conditions, voice)
+    if not is_worded and len(said) < 3 and len(unmarked("".join(said))) < _LONGEST_INLINE:
+        return [Item(sentence(f"{lead} {joined(said, 'and')}"))] if said else []
+    items = [
+        item
+        for line in conditions
+        for item in (
+            [Item(wording(line.notes.wording, voice))]
+            if is_worded and line.notes.wording
+            else [Item(sentence(condition(t, voice))) for t in chain(line.test, "and", voice) if not verdict(t, voice)]
+        )
+    ]
+    return [Item(sentence(f"{lead}:"), [Items(items)])]
+
+
+def _say(text: str, voice: Voice) -> Told:
+    return [Item(sentence(text))], voice
+
+
+def _under(lead: str, items: Sequence[Item]) -> Item:
+    """A lone short instruction follows its lead on the same line."""
+    if len(items) == 1 and not items[0].blocks and len(unmarked(lead + items[0].text)) < _LONGEST_INLINE:
+        return Item(f"{sentence(lead + ':')} {items[0].text}")
+    return Item(sentence(f"{lead}:"), [Items(items or [Item("Nothing happens.")])])
+
+
+def _let(line: s.Let | s.Record, voice: Voice) -> Told:
+    variable, rolled = line.variable, settled(line.value, voice)
+    if isinstance(line, s.Record):
+        noun = named(variable.name, variable.type, voice)
+        after = voice.calling(variable, unmarked(noun), f"the {noun}")
+    else:
+        after = voice.introducing(variable, "roll" if rolled.rolls and ty.is_numeric(variable.type) else "")
+    name = after.phrases[variable]
+    if dice := dice_name(rolled, voice):
+        text = f"roll {w.a(dice) if dice[0] == 'D' else dice}{'' if name == 'the roll' else f' for {name}'}"
+    elif variable.type == ty.BOOL:
+        text = f"{condition(e.Local(variable, type=ty.BOOL, span=line.span), after)} if {condition(rolled, voice)}"
+    else:
+        text = f"{name} is {value(rolled, voice)}"
+    return _say(text + (f". Roll again until {condition(line.until, after)}" if line.until else ""), after)
+
+
+def _assign(line: s.Assign, voice: Voice) -> Told:
+    target, new = value(line.target, voice), settled(line.value, voice)
+    if line.target.type == ty.BOOL:
+        return _say(_marking(line.target, new, voice), voice)
+    if line.operator != "=":
+        return _say(_change(line.operator[0], new, target, voice), voice)
+    match new:
+        case e.Arithmetic("+" | "-" as sign, old, amount) if old.span.text == line.target.span.text:
+            return _say(_change(sign, amount, target, voice), voice)
+        case e.Builtin("min" | "max" as bound, (first, second)):
+            for limit, moved in ((first, second), (second, first)):
+                is_sum = isinstance(moved, e.Arithmetic) and moved.operator == ("+" if bound == "min" else "-")
+                if is_sum and isinstance(moved, e.Arithmetic) and moved.left.span.text == line.target.span.text:
+                    stop = f"to {'at most' if bound == 'min' else 'no less than'} {value(limit, voice)}"
+                    return _say(f"{_change(moved.operator, moved.right, target, voice)}, {stop}", voice)
+        case e.Literal(None):
+            return _say(f"{target} is no longer set", voice)
+    return _say(f"{target} becomes {fitting(new, line.target.type, voice)}", voice)
+
+
+def _change(sign: str, amount: e.Expr, target: str, voice: Voice) -> str:
+    return f"{'raise' if sign == '+' else 'lower'} {target} by {value(amount, voice)}"
+
+
+def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
+    whose = owners(target.name, target.indexes, voice)
+    if isinstance(new, e.Literal):
+        state = flag(target.name, whose, voice, not new.value, kept=True)
+        return state.replace(" is not ", " is no longer ", 1) if not new.value else state.replace(" is ", " is now ", 1)
+    return f"if {condition(new, voice)}, {_marking(target, e.Literal(True, type=ty.BOOL, span=new.span), voice)}; otherwise not"
+
+
+def _if(line: s.If, voice: Voice) -> Told:
+    if (truth := verdict(line.condition, voice)) is not None:
+        return instructions(line.then if truth else line.otherwise, voice)[0], voice
+    items = [_under(f"if {condition(line.condition, voice)}", instructions(line.then, voice)[0])]
+    others = instructions(line.otherwise, voice)[0]
+    first = line.otherwise[0] if len(line.otherwise) == 1 else None
+    if isinstance(first, s.If) and verdict(first.condition, voice) is None and not first.notes.wording:
+        items += [replace(others[0], text=f"Otherwise, i{others[0].text[1:]}"), *others[1:]]
+    elif others:
+        items.append(_under("otherwise", others))
+    return items, voice
+
+
+def _for(line: s.For, voice: Voice) -> Told:
+    inner = voice.introducing(line.variable)
+    return [_under(f"for each {member(line.variable, inner)} in turn", instructions(line.body, inner)[0])], voice
+
+
+def _rounds(line: s.Rounds, voice: Voice) -> Told:
+    variable, type_ = line.variable, line.variable.type
+    if voice.kind_of(type_) or not isinstance(type_, ty.RangeType) or len(variable.name) > 2:
+        inner = voice.introducing(variable)
+        return [_under(f"for each {member(variable, inner)} in turn", instructions(line.body, inner)[0])], voice
+    inner = voice.introducing(variable, "round")
+    lead = f"in each {inner.nouns[variable]} {extent(type_, voice)}"
+    for target in (target for step in line.body if isinstance(step, s.Choose) for target in step.targets):
+        inner = inner.calling_element(target.name, variable, f"this {named(target.name, target.type, voice)}")
+    return [_under(lead, instructions(line.body, inner)[0])], voice
+
+
+def _target(target: s.Target, voice: Voice) -> str:
+    noun = named(target.name, target.type, voice)
+    is_this_rounds = any(name == target.name for name, _ in voice.elements)
+    what = f"{'this' if is_this_rounds else 'the'} {noun}"
+    if target.shape:
+        each = [voice.kind_of(x) or f"number {extent(x, voice)}" if isinstance(x, ty.RangeType) else voice.kind_of(x) or "answer" for x in target.shape]
+        only = target.shape[0]
+        is_numbered = len(each) == 1 and isinstance(only, ty.RangeType) and not only.name
+        what = f"each {noun} {each[0].removeprefix('number ')}" if is_numbered else f"{what} of each {listed(each)}"
+    if ty.without_none(target.type) in (ty.TILE, ty.POINT):
+        is_plain = unmarked(noun) != w.words(target.name)
+        return what if is_plain else f"{'a tile' if ty.without_none(target.type) == ty.TILE else 'a point'} for {what}"
+    return f"{what} ({any_value(target.type, voice)})"
+
+
+def _choose(line: s.Choose, voice: Voice) -> Told:
+    what = listed(_target(target, voice) for target in line.targets)
+    if isinstance(line.chooser, e.Expr):
+        who = fitting(line.chooser, voice.scenario.players or ty.NUMBER, voice)
+        text = f"choose {what}. The choice falls to {who}" if "," in who else f"{who} chooses {what}"
+    else:
+        text = {"anyone": "any player chooses {}", "random": "pick {} at random", "nobody": "find {}"}[line.chooser]
+        text = text.format(what)
+    must = provided("make sure that", line.requires, voice)
+    texts = [sentence(text), *(item.text for item in must)]
+    texts.insert(1 if must and must[0].blocks else 2, "If no choice is legal, go without." if line.if_possible else "")
+    return [Item(" ".join(filter(None, texts)), must[0].blocks if must else ())], voice
+
+
+def _do(line: s.Do, voice: Voice) -> Told:
+    return _say(f"carry out {voice.term(line.procedure)}{for_arguments(line.procedure, line.arguments, voice)}", voice)
+
+
+def key(row_key: e.Expr | e.Interval, voice: Voice) -> str:
+    """As a table prints it: "2–4", "5 or more"."""
+    if isinstance(row_key, e.Expr):
+        return cell(row_key, voice)
+    low, high = (operand(end, voice) if end else "" for end in (row_key.low, row_key.high))
+    if low and high:
+        return f"{low}–{high}" if (low + high).replace(".", "").isdigit() else f"{low} to {high}"
+    return f"{low} or more" if low else f"{high} or less" if high else "anything"
+
+
+def cell(expr: e.Expr, voice: Voice) -> str:
+    known = voice.known(settled(expr, voice))
+    return voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice)
+
+
+def _row(line: s.Row, voice: Voice) -> Told:
+    keys = [condition(k, voice) if isinstance(k, e.Expr) and k.type == ty.BOOL else key(k, voice) for k in line.keys]
+    return _say(f"{listed(keys, 'or') if keys else 'otherwise'}: {listed(cell(x, voice) for x in line.results)}", voice)
+
+
+LINES: dict[type[s.Line], Callable[[Any, Voice], Told]] = {
+    s.Condition: lambda line, voice: (provided("it must also be so that", [line], voice), voice),
+    s.Let: _let,
+    s.Record: _let,
+    s.Assign: _assign,
+    s.If: _if,
+    s.For: _for,
+    s.Rounds: _rounds,
+    s.Do: _do,
+    s.Pass: lambda _, voice: ([], voice),
+    s.Choose: _choose,
+    s.Row: _row,
+}

@@ -1,0 +1,70 @@
+"""Leaving out what a settled reading or a pinned param rules out, so that players read only the rule in force."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model.reads import reads
+from ruleslawyer.model.statements import Condition
+from ruleslawyer.model.types import BOOL
+
+
+def settled(expr: e.Expr, voice: Voice) -> e.Expr:
+    match expr:
+        case e.Present(operand):
+            return settled(operand, voice)
+        case e.Conditional(condition, then, otherwise) if (truth := verdict(condition, voice)) is not None:
+            return settled(then if truth else otherwise, voice)
+        case e.Not(operand):
+            inner = settled(operand, voice)
+            return _truth(not inner.value, expr) if isinstance(inner, e.Literal) else replace(expr, operand=inner)
+        case e.Logic():
+            return _logic(expr, settled(expr.left, voice), settled(expr.right, voice))
+    if expr.type == BOOL and (known := voice.known(expr)):
+        is_choice = any(name in voice.world.settings or _is_settled(name, voice) for name in _read(expr, voice))
+        return known if is_choice or not voice.names_constants else expr
+    return expr
+
+
+def _read(expr: e.Expr, voice: Voice) -> frozenset[str]:
+    return reads(voice.scenario, expr).names
+
+
+def _is_settled(name: str, voice: Voice) -> bool:
+    return getattr(voice.scenario.by_name.get(name), "settled", None) is not None
+
+
+def _truth(value: bool, like: e.Expr) -> e.Literal:
+    return e.Literal(value, type=BOOL, span=like.span)
+
+
+def _logic(expr: e.Logic, left: e.Expr, right: e.Expr) -> e.Expr:
+    deciding = expr.operator != "and"
+    if isinstance(left, e.Literal):
+        return _truth(deciding, expr) if left.value == (expr.operator == "or") else right
+    if isinstance(right, e.Literal):
+        if right.value == deciding:
+            return right
+        return e.Not(left, type=BOOL, span=expr.span) if expr.operator == "implies" else left
+    return replace(expr, left=left, right=right)
+
+
+def verdict(expr: e.Expr, voice: Voice) -> bool | None:
+    """True or false where that is already decided."""
+    result = settled(expr, voice)
+    return bool(result.value) if isinstance(result, e.Literal) else None
+
+
+def is_ruled_out(conditions: Sequence[Condition], voice: Voice) -> bool:
+    return any(verdict(condition.test, voice) is False for condition in conditions)
+
+
+def chain(expr: e.Expr, operator: str, voice: Voice) -> Iterator[e.Expr]:
+    """The parts of `a and b and c`, or of `a or b or c`."""
+    expr = settled(expr, voice)
+    if isinstance(expr, e.Logic) and expr.operator == operator:
+        yield from chain(expr.left, operator, voice)
+        yield from chain(expr.right, operator, voice)
+    else:
+        yield expr

@@ -1,0 +1,284 @@
+"""Expressions as noun phrases. Brackets stand wherever the words alone could be grouped in two ways."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ruleslawyer.book.english import conditions, groups
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.settled import settled
+from ruleslawyer.book.marks import marked, typed
+from ruleslawyer.english import listed
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.declarations import Reading, Table
+
+if TYPE_CHECKING:
+    from ruleslawyer.book.english.voice import Voice
+    from ruleslawyer.model.notes import Wording
+
+_SHARES = {2: "half of", 3: "a third of", 4: "a quarter of"}
+_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+
+
+def value(expr: e.Expr, voice: Voice) -> str:
+    """Raises `KeyError` for a kind of expression that has no English."""
+    expr = settled(expr, voice)
+    if known := _plain_value(expr, voice):
+        return voice.literal(known.value, expr.type)
+    return NOUNS[type(expr)](expr, voice)
+
+
+def _plain_value(expr: e.Expr, voice: Voice) -> e.Literal | None:
+    is_fraction = isinstance(expr, e.Arithmetic) and expr.operator == "/" and isinstance(expr.left, e.Literal)
+    is_negative = isinstance(expr, e.Builtin) and expr.name == "negate" and isinstance(expr.arguments[0], e.Literal)
+    is_plain = isinstance(expr, e.Literal) or is_fraction or is_negative
+    return voice.known(expr) if is_plain or not voice.names_constants else None
+
+
+def operand(expr: e.Expr, voice: Voice) -> str:
+    """The same, in brackets if words that follow could be taken as part of it."""
+    expr = settled(expr, voice)
+    match expr:
+        case _ if _plain_value(expr, voice):
+            is_open = False
+        case e.Builtin(name=name):
+            is_open = name in ("min", "max", "abs", "floor", "ceil", "negate")
+        case e.Call(arguments=arguments) | e.Column(row=e.Call(arguments=arguments)):
+            is_open = any(ty.is_numeric(x.type) and not voice.kind_of(x.type) for x in arguments[-1:])
+        case _:
+            is_open = isinstance(
+                expr, e.Arithmetic | e.Conditional | e.Aggregate | e.Expectation | e.Logic | e.Compare | e.In | e.Not
+            )
+    return f"({value(expr, voice)})" if is_open else value(expr, voice)
+
+
+def fitting(expr: e.Expr, type_: ty.Type, voice: Voice) -> str:
+    """A value where one of that type is due, so that a 2 may be "player 2" and `none` may be "nobody"."""
+    known = voice.known(expr)
+    if known and voice.kind_of(type_) == "player":
+        return voice.literal(known.value, type_)
+    if known and isinstance(type_, ty.RangeType) and type_.name:
+        return f"{voice.kind_of(type_)} {value(expr, voice)}"
+    expr = settled(expr, voice)
+    if isinstance(expr, e.Conditional):
+        return _conditional(expr, voice, lambda branch: fitting(branch, type_, voice))
+    return value(expr, voice)
+
+
+def length(expr: e.Expr, voice: Voice) -> str:
+    known = voice.known(expr)
+    return w.inches(known.value) if known else f"{operand(expr, voice)} inches"
+
+
+def wording(written: Wording | None, voice: Voice) -> str:
+    """A writer's text with its constants filled in. Only blank lines survive as breaks, as `\\n`."""
+    parts = [typed(part) if isinstance(part, str) else _printed(part, voice) for part in written.parts] if written else []
+    lines = "\n".join(line.strip() for line in "".join(parts).split("\n"))
+    return "\n".join(" ".join(block.split("\n")).strip() for block in lines.split("\n\n") if block.strip())
+
+
+def _printed(expr: e.Expr, voice: Voice) -> str:
+    known = voice.known(expr, deeply=True)
+    return voice.cell(known.value, expr.type) if known else value(expr, voice)
+
+
+def named(name: str, type_: ty.Type, voice: Voice, home: str = "") -> str:
+    """Without its article. A name that is no noun gets one: "crossed count", "first point"."""
+    term = voice.term(home or name, w.words(name))
+    if type_ != ty.BOOL and (w.is_quality(name) or w.is_ordinal(name)):
+        return f"{term} {voice.kind_of(type_) or ('number' if w.is_ordinal(name) else 'count')}"
+    return term
+
+
+def owners(name: str, indexes: Sequence[e.Expr], voice: Voice) -> list[str]:
+    types = groups.index_types(name, voice)
+    return [
+        fitting(index, type_, voice) if voice.kind_of(type_) else operand(index, voice)
+        for index, type_ in zip(indexes, types, strict=True)
+    ]
+
+
+def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice: Voice) -> str:
+    """Such as "the turn", "stash 2" or "the fighter’s load"."""
+    if not owned_by:
+        return f"the {noun}"
+    if len(owned_by) > 1:
+        return f"the {noun} for {listed(owned_by)}"
+    if not voice.kind_of(types[0]):
+        return f"{noun} {owned_by[0]}" if " " not in owned_by[0] else f"the {noun} for {owned_by[0]}"
+    is_short = len(owned_by[0].split()) <= 3 and "’s" not in owned_by[0]
+    return f"{owned_by[0]}’s {noun}" if is_short else f"the {noun} of {owned_by[0]}"
+
+
+def reference(expr: e.StateRef | e.SetupRef, voice: Voice) -> str:
+    match expr.indexes:
+        case (e.Local(variable),) if (expr.name, variable) in voice.elements:
+            return voice.elements[expr.name, variable]
+    noun = named(expr.name, expr.type, voice, expr.setup if isinstance(expr, e.SetupRef) else "")
+    return element(noun, owners(expr.name, expr.indexes, voice), groups.index_types(expr.name, voice), voice)
+
+
+def arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> list[str]:
+    parameters: Sequence[e.Variable] = getattr(voice.scenario.by_name[name], "parameters", ())
+    told = []
+    for argument, parameter in zip(given, parameters, strict=True):
+        if voice.kind_of(parameter.type):
+            told.append(fitting(argument, parameter.type, voice))
+            continue
+        text, noun = operand(argument, voice), w.words(parameter.name)
+        is_bare = len(parameter.name) <= 2 or noun in text or argument.rolls
+        told.append(text if is_bare else f"{noun} {text}" if w.is_quality(noun) else f"{w.a(noun)} of {text}")
+    return told
+
+
+def for_arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> str:
+    return f" for {listed(arguments(name, given, voice))}" if given else ""
+
+
+def _call(expr: e.Call, voice: Voice) -> str:
+    callee, rest = voice.scenario.by_name[expr.name], for_arguments(expr.name, expr.arguments, voice)
+    if isinstance(callee, Table):
+        rolls = callee.subject is not None and callee.subject.rolls
+        return f"the result {'of a roll on' if rolls else 'from'} the {voice.term(expr.name)} table{rest}"
+    if expr.type == ty.BOOL:
+        return _whether(expr, voice)
+    return f"{'a new roll of ' if expr.rolls else ''}the {named(expr.name, expr.type, voice)}{rest}"
+
+
+def _column(expr: e.Column, voice: Voice) -> str:
+    row = settled(expr.row, voice)
+    row_type = ty.without_none(row.type)
+    assert isinstance(row_type, ty.RowType)
+    return f"the {marked(w.words(row_type.columns[expr.position][0]), 'term')} entry in {value(row, voice)}"
+
+
+def _constant(expr: e.ConstRef | e.SettingRef, voice: Voice) -> str:
+    if isinstance(voice.scenario.by_name[expr.name], Reading):
+        return f"your answer on {voice.term(expr.name)}"
+    known = voice.known(expr)
+    figure = f" ({voice.literal(known.value, expr.type)})" if known else ""
+    noun = named(expr.name, expr.type, voice)
+    is_tally = isinstance(expr.type, ty.RangeType) and not expr.type.real and expr.name.endswith("s")
+    return f"the {'number of ' if is_tally and not expr.name.endswith('ss') else ''}{noun}{figure}"
+
+
+def _whether(expr: e.Expr, voice: Voice) -> str:
+    return f"whether {conditions.condition(expr, voice)}"
+
+
+def _conditional(expr: e.Conditional, voice: Voice, tell: Callable[[e.Expr], str] | None = None) -> str:
+    tell = tell or (lambda branch: value(branch, voice))
+    then = tell(expr.then)
+    then = f"({then})" if isinstance(settled(expr.then, voice), e.Conditional) else then
+    return f"{then} if {conditions.condition(expr.condition, voice)}, otherwise {tell(expr.otherwise)}"
+
+
+def _arithmetic(expr: e.Arithmetic, voice: Voice) -> str:
+    left, right = operand(expr.left, voice), operand(expr.right, voice)
+    if expr.operator == "mod":
+        return f"the remainder when {left} is divided by {right}"
+    if expr.operator == "*" and "2" in (left, right):
+        return f"twice {right if left == '2' else left}"
+    if expr.operator == "/" and right in map(str, _SHARES):
+        return f"{_SHARES[int(right)]} {left}"
+    first = settled(expr.left, voice)
+    if expr.operator in "+-" and isinstance(first, e.Arithmetic) and first.operator in "+-":
+        left = value(first, voice)
+    return f"{left} {_OPERATORS[expr.operator]} {right}"
+
+
+def _builtin(expr: e.Builtin, voice: Voice) -> str:
+    told = [operand(argument, voice) for argument in expr.arguments]
+    first = settled(expr.arguments[0], voice)
+    match expr.name:
+        case "min" | "max":
+            degree = "er" if len(told) == 2 else "est"
+            return f"the {'low' if expr.name == 'min' else 'high'}{degree} of {listed(told)}"
+        case "abs" if isinstance(first, e.Arithmetic) and first.operator == "-":
+            return f"the difference between {operand(first.left, voice)} and {operand(first.right, voice)}"
+        case "floor" | "ceil":
+            return f"{value(first, voice)}, rounded {'down' if expr.name == 'floor' else 'up'}"
+        case "point":
+            return f"the point {length(first, voice)} across and {length(expr.arguments[1], voice)} up"
+        case "adjacent":
+            return _whether(expr, voice)
+    return _BUILTINS[expr.name].format(*told)
+
+
+_BUILTINS = {
+    "negate": "minus {}",
+    "abs": "{} without its sign",
+    "x": "the distance of {} from the left edge",
+    "y": "the distance of {} from the bottom edge",
+    "edge_distance": "the distance of {} from the nearest edge",
+    "distance": "the distance from {} to {}",
+    "kind": "the kind of {}",
+    "exits": "the number of exits from {}",
+}
+
+
+def via(name: str | None, voice: Voice) -> str:
+    if name is None:
+        return ""
+    return f" over {voice.term(name)} tiles" if w.is_quality(name) else f" over tiles that count as {voice.term(name)}"
+
+
+def _path(expr: e.PathQuery, voice: Voice) -> str:
+    if expr.name == "longest_path":
+        return f"the number of tiles on the longest path{via(expr.via, voice)}"
+    if expr.name == "steps":
+        start, goal = (operand(end, voice) for end in expr.arguments)
+        return f"the number of steps from {start} to {goal}{via(expr.via, voice)}"
+    return _whether(expr, voice)
+
+
+def dice_name(expr: e.Expr, voice: Voice) -> str | None:
+    """Such as "D6" or "2D6", where the dice are that simple."""
+    if isinstance(expr, e.TensAndUnits):
+        return "D66"
+    if isinstance(expr, e.Dice) and expr.keep is None:
+        count, sides = voice.known(expr.count), voice.known(expr.sides)
+        return f"{'' if count.value == 1 else count.value}D{sides.value}" if count and sides else None
+    return None
+
+
+def _dice(expr: e.Dice, voice: Voice) -> str:
+    if name := dice_name(expr, voice):
+        return w.a(f"{name} roll")
+    count, sides = voice.known(expr.count), voice.known(expr.sides)
+    die = f"D{sides.value}" if sides else f"dice with {operand(expr.sides, voice)} sides"
+    pool = f"{count.value}{die}" if count and sides else f"as many {die} as {operand(expr.count, voice)}"
+    if expr.keep is None:
+        return f"a roll of {pool}"
+    kept, end = operand(expr.keep, voice), "lowest" if expr.lowest else "highest"
+    return f"the {end} die of {pool}" if kept == "1" else f"the total of the {end} {kept} of {pool}"
+
+
+def _expectation(expr: e.Expectation, voice: Voice) -> str:
+    if expr.name == "average":
+        return f"the average of {operand(expr.operand, voice)}"
+    return f"the chance that {conditions.part(expr.operand, voice)}"
+
+
+NOUNS: dict[type[e.Expr], Callable[[Any, Voice], str]] = {
+    **dict.fromkeys((e.Not, e.Logic, e.Compare, e.In), _whether),
+    e.Literal: lambda x, voice: voice.literal(x.value, x.type),
+    e.Local: lambda x, voice: voice.phrases[x.variable],
+    e.ConstRef: _constant,
+    e.SettingRef: _constant,
+    e.StateRef: reference,
+    e.SetupRef: reference,
+    e.Call: _call,
+    e.Column: _column,
+    e.Present: lambda x, voice: value(x.operand, voice),
+    e.Conditional: _conditional,
+    e.Arithmetic: _arithmetic,
+    e.Builtin: _builtin,
+    e.PathQuery: _path,
+    e.Aggregate: lambda x, voice: _whether(x, voice) if x.type == ty.BOOL else groups.total(x, voice),
+    e.Dice: _dice,
+    e.TensAndUnits: lambda _, __: "a D66 roll",
+    e.Expectation: _expectation,
+}

@@ -1,0 +1,96 @@
+"""Names and numbers as words."""
+
+import re
+from fractions import Fraction
+
+from ruleslawyer.book.marks import capitalized, typed
+from ruleslawyer.english import spoken
+from ruleslawyer.model.types import EnumType, Type, Value
+from ruleslawyer.runtime.values import number_text
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_QUALITY = re.compile(
+    r"(on|in|at|off|out|under|within|behind|near) .*|(\w+ )*(\w\w+[^e]ed|\w{3,}(able|ible))"
+    r"|(stand|hid|mov|fight|wait|rest|burn|runn|carry|hold|miss|fly|sleep|flee|look)ing"
+    r"|alive|dead|down|up|out|over|gone|present|ready|free|open|shut|safe|empty|full|lost|loose|left|held|seen|hit"
+    r"|hidden|broken|taken|found|caught|done|active|aboard|away|awake|asleep|legal|silent|spent|won|clear|stuck"
+)
+_VERB = re.compile(r"(is|has|can|may|must|was) (.+)")
+_SIDES = re.compile(r"red|blue|green|yellow|black|white|orange|purple|gr[ae]y|north|south|east|west|first|second|.*[^s]s")
+
+
+def words(name: str) -> str:
+    return typed(spoken(name))
+
+
+def title(name: str) -> str:
+    return capitalized(words(name))
+
+
+def type_words(name: str) -> str:
+    """`FireTeam` is "fire team", and `APC` stays as it is."""
+    parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split()
+    return " ".join(part if part.isupper() and len(part) > 1 else part.lower() for part in parts)
+
+
+def is_quality(name: str) -> bool:
+    """Whether the name reads well after "is", as `pinned` and `on_tank` do."""
+    return bool(_QUALITY.fullmatch(words(name).lower()))
+
+
+def leading_verb(name: str) -> tuple[str, str] | None:
+    """`may_leave` is "may" and "leave"."""
+    match = _VERB.fullmatch(words(name))
+    return (match[1], match[2]) if match else None
+
+
+def ordinal(number: int) -> str:
+    return _ORDINALS[number - 1] if number <= len(_ORDINALS) else f"number {number}"
+
+
+def is_ordinal(name: str) -> bool:
+    return name in (*_ORDINALS, "last", "next", "other")
+
+
+def a(noun: str) -> str:
+    if noun.startswith("other "):
+        return f"an{noun}"
+    return f"{'an' if re.match('[aeio]|u(?!ni|s)|8|1[18](?![0-9])', noun.lstrip(chr(2)).lower()) else 'a'} {noun}"
+
+
+def plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def player(value: int, players: Type | None) -> str:
+    """Always singular, so that any verb fits: "the raider", "the red player", "player 2"."""
+    if not isinstance(players, EnumType):
+        return f"player {value}"
+    name = words(players.members[value])
+    if name.startswith("player") or name[0].isupper():
+        return name
+    return f"the {name} player" if len(name) < 3 or _SIDES.fullmatch(name) else f"the {name}"
+
+
+def inches(number: Value) -> str:
+    return f"{number_text(number)} {'inch' if number == 1 else 'inches'}"
+
+
+def decimal(number: Value) -> str:
+    return f"{float(number):,.2f}".rstrip("0").rstrip(".")
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is certain is 100%, and only what cannot happen is 0%."""
+    if 0 < chance < Fraction(1, 1000):
+        return "under 0.1%"
+    if Fraction(999, 1000) < chance < 1:
+        return "over 99.9%"
+    return f"{float(chance * 100):.1f}".removesuffix(".0") + "%"
+
+
+def chance_text(chance: Fraction) -> str:
+    """With the fraction too, where that is short enough to mean something."""
+    return f"{chance} ({percent(chance)})" if 1 < chance.denominator <= 1296 else percent(chance)

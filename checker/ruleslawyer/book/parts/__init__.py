@@ -1,0 +1,1 @@
+"""The parts of a scenario's chapter, as blocks of a document."""

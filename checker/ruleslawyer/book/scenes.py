@@ -1,0 +1,126 @@
+"""Pictures of situations: what has been put where, on the table or on a board."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ruleslawyer.boards.drawing import symbols_for
+from ruleslawyer.boards.paths import shortest_ways
+from ruleslawyer.book.document import Picture
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.groups import index_types
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.pictures.board import Overlay, board_picture
+from ruleslawyer.book.pictures.canvas import stacked
+from ruleslawyer.book.pictures.field import field_picture
+from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.book.pictures.zones import outlines
+from ruleslawyer.english import counted
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.declarations import BoardDef, Route, Setup
+from ruleslawyer.model.reads import walk
+from ruleslawyer.model.statements import Choose, Record, Target
+from ruleslawyer.runtime.board_figures import BoardFigures
+from ruleslawyer.runtime.evaluate import evaluate, field_size
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Case
+from ruleslawyer.runtime.replay import Taken
+from ruleslawyer.runtime.setups import Step
+from ruleslawyer.runtime.tiles import allowed_tiles
+from ruleslawyer.runtime.world import Choices, Slot, World
+
+_MOST_TRIPS_DRAWN = 3
+
+
+def placed_by(setups: Iterable[Setup], kind: ty.Type) -> list[str]:
+    """The variables of these setups that hold a tile, or those that hold a point."""
+    nodes = list(walk(list(setups)))
+    variables = [node if isinstance(node, Target) else node.variable for node in nodes if isinstance(node, Target | Record)]
+    return [variable.name for variable in variables if ty.without_none(variable.type) == kind]
+
+
+def marker(slot: Slot, place: ty.Value, voice: Voice, is_new: bool = True) -> Marker:
+    name, indexes = slot
+    index = ", ".join(map(voice.literal, indexes, index_types(name, voice))) if indexes else ""
+    return Marker(w.words(name), place, index, is_new)
+
+
+def markers(choices: Choices, kind: ty.Type, world: World, new: Collection[str] | None = None) -> list[Marker]:
+    names, voice = placed_by(world.scenario.all(Setup), kind), Voice(world)
+    return [
+        marker(slot, place, voice, new is None or slot[0] in new)
+        for slot, place in choices.items()
+        if slot[0] in names and place is not None
+    ]
+
+
+def board_scene(
+    case: Case, shown: Sequence[Marker], caption: str = "", route: Route | None = None, longest: Sequence[int] = ()
+) -> Picture:
+    board, scenario = case.world.board, case.world.scenario
+    assert board is not None
+    legends = {kind: symbol for declared in scenario.all(BoardDef) for symbol, kind in declared.legend}
+    overlay = Overlay(shown, longest, kind_names=scenario.kinds, symbols=symbols_for(scenario.kinds, legends))
+    # A case may stop before the route's ends are chosen, or leave out a setting that only the route reads.
+    with suppress(Fault, KeyError):
+        if route:
+            frame = case.world.frame(route.name, choices=case.choices)
+            start, goal = evaluate(route.start, frame), evaluate(route.goal, frame)
+            allowed = allowed_tiles(route.via, route.span, frame)
+            ways = None if start is None or goal is None else shortest_ways(board, start, goal, allowed)
+            barred = () if allowed is None else set(range(len(board.tiles))) - allowed
+            overlay = replace(overlay, route=ways.path if ways else (), route_name=route.name, barred=barred)
+    return board_picture(board, overlay, caption)
+
+
+def zone_scene(taken: Taken, position: int, caption: str = "") -> Picture:
+    """Shades where one point of a choice could go, with the others where they are."""
+    (step, values), world = taken, taken.step.frame.world
+    slot = step.blanks[position].slot
+
+    def is_legal(point: ty.Point) -> bool:
+        try:
+            return not step.broken((*values[:position], point, *values[position + 1 :]))
+        except Fault:
+            return False
+
+    own = marker(slot, values[position], Voice(world))
+    shown = [replace(m, is_new=m == own) for m in markers(step.filled(values), ty.POINT, world)]
+    zone = outlines(*field_size(world), is_legal, 80 if len(values) <= 6 else 30)
+    return field_picture(field_size(world), shown, caption, zone, f"Legal for {f'{own.name} {own.index}'.strip()}")
+
+
+def point_choices(taken: Sequence[Taken], setup: Setup) -> Iterator[tuple[Taken, int]]:
+    """For each point variable of a setup, the last time that it is chosen, when most is in its way."""
+    last = {
+        blank.slot[0]: (each, position)
+        for each in taken
+        if each.step.setup is setup and isinstance(each.step.line, Choose)
+        for position, blank in enumerate(each.step.blanks)
+        if isinstance(each.values[position], ty.Point)
+    }
+    yield from last.values()
+
+
+def is_choosing_a_point(step: object) -> bool:
+    return isinstance(step, Step) and [blank.type for blank in step.blanks] == [ty.POINT]
+
+
+def boards_svg(boards: Sequence[BoardFigures]) -> str:
+    """One file, with each board's longest path and the first few cases of each route."""
+    return stacked([picture for figures in boards for picture in _board_pictures(figures)])
+
+
+def _board_pictures(figures: BoardFigures) -> Iterator[Picture]:
+    board, path = figures.board, figures.longest.path if figures.longest else ()
+    bare = Overlay(kind_names=figures.kind_names, symbols=figures.symbols)
+    name = w.title(board.name) + (" (generated)" if board.generated else "")
+    ends = [Marker("end", tile, str(number)) for number, tile in enumerate((path[0], path[-1]), 1)] if path else []
+    yield board_picture(board, replace(bare, markers=ends, longest=path), f"{name}: {counted(len(board.tiles), 'tile')}")
+    for route in figures.routes:
+        for trip in sorted(route.trips, key=lambda trip: trip.ways is not None)[:_MOST_TRIPS_DRAWN]:
+            shown = [Marker("start", trip.start), Marker("goal", trip.goal)]
+            way = trip.ways.path if trip.ways else ()
+            overlay = replace(bare, markers=shown, route=way, route_name=route.name, barred=trip.barred)
+            between = f"from {w.words(board.tiles[trip.start])} to {w.words(board.tiles[trip.goal])}"
+            yield board_picture(board, overlay, f"{name}: {w.words(route.name)} {between}{'' if way else ' has no way'}")
