@@ -21,7 +21,7 @@ _MENDS = {
     "overlap": "narrow one of the rows, so that each case has one result.",
     "invalid-value": "say what happens in this case, or rule the case out with a condition.",
 }
-_LABELS = {"gap": "a row is missing", "overlap": "this row covers it", "invalid-value": "it goes wrong here"}
+_LABELS = {"gap": "a row is missing", "overlap": "and so does this one", "invalid-value": "it goes wrong here"}
 
 
 def fault_finding(fault: Fault, witness: Witness) -> Finding:

@@ -126,6 +126,7 @@ def _undecided(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
     first, *others = dict.fromkeys(option.move for option in turn.options)
     calls = listed(call_text(o.move.name, o.move.parameters, o.arguments, case.world) for o in turn.options)
     names = listed(f"`{move.name}`" for move in (first, *others))
+    when = "Now" if case.trace else "At the start"
     what = f"The rules {names} can apply at once" if others else f"The rule {names} can apply in several ways at once"
     return Finding(
         "undecided",
@@ -134,7 +135,7 @@ def _undecided(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
         first.span,
         "this applies",
         tuple(Label(move.span, "and so does this") for move in others),
-        witness_of(case, setups, ending=[f"Now {calls} apply, and what comes of it depends on which goes first."]),
+        witness_of(case, setups, ending=[f"{when} {calls} apply, and what comes of it depends on which goes first."]),
         "give them an order with `when` lines, or make it an action, so that a player chooses.",
     )
 
@@ -152,7 +153,7 @@ def _circle_witness(case: Case, setups: Sequence[Setup], made: Sequence[Made], o
     if not made:
         return witness_of(case, setups, ending=[f"{opening}."])
     start = len(case.trace or ()) + 1
-    again = start + [move.before for move in made].index(made[-1].after)
+    again = next(number for number, move in enumerate(made, start) if move.before == made[-1].after)
     moves = [f"{number}. {move_story(move, case.world)}" for number, move in enumerate(made, start)]
     return witness_of(case, setups, ending=[f"{opening}:", *moves, f"All is now as it was before move {again}."])
 

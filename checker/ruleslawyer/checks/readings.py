@@ -92,7 +92,7 @@ def _record_harmless(inquiry: Inquiry, reading: d.Reading, standings: Sequence[S
     if not standing.doubt:
         where = "on the boards that were tried" if standing.is_sampled else "in any case"
         message = f"How `{reading.name}` is read makes no difference {where}."
-        mend = "nothing needs mending. A ruling may still `read` it one way, to spare players the question."
+        mend = "leave it as it is, or `read` it one way in a ruling, to spare players the question."
         inquiry.findings.append(Finding("harmless-reading", reading.name, message, reading.span, mend=mend))
 
 
@@ -188,7 +188,8 @@ def _results_text(what: str, results: Spread | None, odds: Sequence[object], typ
     every = dict.fromkeys(result for table in tables for result in table)
     differing = [r for r in every if len(tables) == 1 or len({table.get(r, 0) for table in tables}) > 1]
     differing = [True] if set(every) == {True, False} and isinstance(differing[0], bool) else differing
-    shares = (f"{text(result)} {float(results.chance(result)):.1%}" for result in differing[:_MOST_RESULTS_TOLD])
+    told = [result for result in differing if result in results.weights][:_MOST_RESULTS_TOLD]
+    shares = (f"{text(result)} {float(results.chance(result)):.1%}" for result in told or differing[:1])
     return f"{what} gives {listed(shares)} of the time"
 
 

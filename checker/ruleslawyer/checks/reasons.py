@@ -24,7 +24,7 @@ def reasons(test: e.Expr, frame: Frame) -> list[str]:
         told = list(dict.fromkeys(islice(_deciding(test, frame), _MOST_TOLD)))
     except Fault:
         return []
-    return [f"Then {listed(told)}."] if told else []
+    return [f"Here {listed(told)}."] if told else []
 
 
 def _deciding(test: e.Expr, frame: Frame) -> Iterator[str]:

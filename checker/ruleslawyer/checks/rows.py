@@ -56,7 +56,7 @@ def _naming_all_cases(finding: Finding, table: Table, world: World) -> Finding:
     if finding.code == "overlap" and faults.overlaps:
         cases = cases_text([stretch for overlap in faults.overlaps for stretch in overlap.stretches], table, world)
         spans = {row.span for overlap in faults.overlaps for row in (overlap.earlier, overlap.later)} - {finding.span}
-        related = tuple(Label(row.span, "and so does this one") for row in table.rows if row.span in spans)
+        related = tuple(Label(row.span, "this row covers it") for row in table.rows if row.span in spans)
         return replace(finding, message=f"Two rows cover {cases}, with different results.", related=related)
     return finding
 

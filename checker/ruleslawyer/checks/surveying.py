@@ -1,7 +1,8 @@
 """Learning what can happen in play, from the search, the solver, or both."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.clock import OutOfTime
@@ -54,7 +55,7 @@ def learn(
         guided = sought if max_states == options.max_states else ()
         knowledge.surveys.append(survey(world, setups, probes, max_states, guided=guided))
 
-    def solve(_: int) -> None:
+    def solve() -> None:
         if goals := [goal for goal in knowledge.open_among(wanted) if goal[0] not in WHOLE_SEARCH_KINDS]:
             from ruleslawyer.solver.play import decide
 
@@ -62,19 +63,20 @@ def learn(
             knowledge.surveys.append(decide(world, setups, probes, goals, known, options.effort))
 
     needs_search = any(goal[0] in WHOLE_SEARCH_KINDS for goal in wanted)
-    whole, quick = (search, options.max_states), (search, _QUICK_STATES)
+    whole, quick = partial(search, options.max_states), partial(search, _QUICK_STATES)
+    plan: list[Callable[[], None]]
     if options.engine == "explore":
         plan = [whole]
     elif options.engine == "z3":
-        plan = [(solve, 0), whole] if needs_search else [(solve, 0)]
+        plan = [solve, whole] if needs_search else [solve]
     elif needs_search or options.max_states <= _QUICK_STATES:
-        plan = [whole, (solve, 0)]
+        plan = [whole, solve]
     else:
-        plan = [quick, (solve, 0), whole]
-    for step, max_states in plan:
+        plan = [quick, solve, whole]
+    for step in plan:
         if knowledge.open_among(wanted):
             try:
-                step(max_states)
+                step()
             except OutOfTime:
                 raise
             except GaveUp as reason:

@@ -116,6 +116,6 @@ def look_up(table: Table, subject: Value, frame: Frame) -> Spread:
         case = f"{'a roll of ' if table.subject.rolls else ''}{show(subject, table.subject.type, world)}"
     if not clash:
         raise Fault("gap", table.name, f"No row covers {case}.", table.span, values=values)
-    related = (Label(clash[0].span, "and so does this one"),)
+    related = (Label(clash[0].span, "this row covers it"),)
     message = f"Two rows cover {case}, with different results."
     raise Fault("overlap", table.name, message, clash[1].span, related, values)

@@ -28,6 +28,12 @@ def player_name(player: int, world: World) -> str:
     return players.members[player] if isinstance(players, EnumType) else f"player {player}"
 
 
+def result_key(result: int | str | None, world: World) -> str:
+    """A winner's name or number, `draw` or `none`."""
+    players = world.scenario.players
+    return players.members[result] if isinstance(players, EnumType) and isinstance(result, int) else str(result).lower()
+
+
 def witness_of(
     case: Case,
     setups: Sequence[Setup],
@@ -51,7 +57,7 @@ def witness_of(
         trace = tuple(_trace_step(move, world) for move in made)
         story += [f"{number}. {move_story(move, world)}" for number, move in enumerate(made, start=1)]
     if arguments:
-        story.append(f"{show_variables(arguments, world)}.")
+        story.append(f"Take the case in which {show_variables(arguments, world)}.")
     return Witness(
         {**_settings_json(world), **_choices_json(setup, setups, world), **variables_json(arguments, world)}
         | dict(values or {}),

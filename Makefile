@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench clean
+
+demo: .venv/installed
+	@echo "== The bundled scenarios as their texts stand =="
+	$(BIN)/ruleslawyer check rules --as-written; test $$? -eq 1
+	@echo "== The same with their rulings =="
+	$(BIN)/ruleslawyer check rules
+	@echo "== Their clarified rulebook =="
+	mkdir -p build
+	$(BIN)/ruleslawyer book rules -o build/rulebook.html -o build/rulebook.pdf
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# stormpy is under the GPL, so only the benchmark installs it.
+bench: .venv/installed-dev
+	command -v spin >/dev/null && command -v gcc >/dev/null || .ci/install-packages spin gcc libc6-dev
+	$(BIN)/pip install -q stormpy
+	set -e; for name in search boards odds prose scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
+
+clean:
+	rm -rf .venv build
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@

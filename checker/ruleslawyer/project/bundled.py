@@ -1,0 +1,41 @@
+"""The scenarios that ship with the package, and the one that a writer starts from."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from ruleslawyer.english import capitalized
+
+
+class Example(NamedTuple):
+    name: str
+    title: str
+    path: Path
+
+
+def _folder() -> Path:
+    return Path(str(files("ruleslawyer.rules")))
+
+
+def bundled() -> dict[str, Example]:
+    """A file without a title is only a part of others."""
+    found = {}
+    for path in sorted(path for path in _folder().rglob("*") if path.suffix in (".rules", ".md")):
+        if title := re.search(r'^scenario "(.*)"', path.read_text(encoding="utf-8"), re.MULTILINE):
+            found[path.stem] = Example(path.stem, title[1], path)
+    return dict(sorted(found.items()))
+
+
+def contents(example: Example) -> dict[Path, bytes]:
+    """Its file first, then its includes and lock files, each by its path within the bundle."""
+    from ruleslawyer.typecheck.load import read_manuscript
+
+    paths = [Path(source.name) for source in read_manuscript(example.path, root=_folder()).contents.files]
+    paths += [lock for path in paths if (lock := path.with_name(f"{path.name}.lock")).is_file()]
+    return {path.relative_to(_folder()): path.read_bytes() for path in paths}
+
+
+def starter(name: str) -> str:
+    title = capitalized(" ".join(re.sub(r"[^\w'!?,.:&]|_", " ", name).split())) or "My scenario"
+    return files("ruleslawyer.project").joinpath("starter.rules").read_text(encoding="utf-8").replace("TITLE", title)

@@ -1,0 +1,1 @@
+"""The manual. It ships with the package, since `explain` prints from it."""

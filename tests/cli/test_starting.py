@@ -1,0 +1,48 @@
+import pytest
+
+from ruleslawyer.cli.main import run
+from ruleslawyer.project.bundled import bundled
+from ruleslawyer.typecheck.load import load
+from tests.support import check_file, check_text, keys
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("night-raid", "Night raid"), ('the "big" {one}', "The big one"), ("ß/été.rules", "Été")]
+)
+def test_a_new_scenario_is_clean(name, title, folder):
+    assert run(["new", name]) == 0
+    (path,) = folder.rglob("*.rules")
+    assert load(path).title == title
+    assert not check_file(path).findings
+
+
+def test_the_edits_that_a_new_scenario_suggests_give_findings(folder):
+    run(["new", "raid"])
+    text = (folder / "raid.rules").read_text()
+    assert keys(check_text(text.replace("    4    -> 1\n", ""))) == {"gap fortune"}
+    assert keys(check_text(text.replace("    when relics < relics_needed\n", ""))) == {"two-results hoard"}
+
+
+@pytest.mark.parametrize("arguments", [["new", "heist"], ["examples", "heist"], ["examples", "--all"]])
+def test_nothing_is_overwritten(arguments, folder):
+    (folder / "heist.rules").write_text("mine")
+    assert run(arguments) == 2
+    assert [path.read_text() for path in folder.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_a_copied_example_loads_by_itself(name, folder):
+    assert run(["examples", name, "--to", "here"]) == 0
+    (path,) = folder.rglob(bundled()[name].path.name)
+    assert load(path).title == bundled()[name].title
+
+
+def test_examples_are_listed_with_their_titles(capsys):
+    assert run(["examples"]) == 0
+    assert "The Heist" in capsys.readouterr().out
