@@ -16,6 +16,7 @@ from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.runtime.worlds import Pins, pin, settable
 from ruleslawyer.sources import Source, Unreadable, decode
+from ruleslawyer.syntax.markdown import is_markdown, rules_blocks
 
 T = TypeVar("T")
 
@@ -76,8 +77,6 @@ def holds_rules(path: Path, settings: Settings) -> bool:
         return False
     if not re.search(r"(```|~~~)[ \t]*rules", text, re.IGNORECASE):
         return False
-    from ruleslawyer.syntax.markdown import rules_blocks
-
     return bool(rules_blocks(Source(str(path), text)))
 
 
@@ -104,8 +103,12 @@ def open_scenario(path: Path, settings: Settings) -> Opened | None:
     if not holds_rules(path, settings):
         return None
     scenario, work = _prepare(path, settings)
-    files, cites = tuple(source.name for source in scenario.files), bool(scenario.source_lines)
+    files, cites = tuple(source.name for source in scenario.files), _cites(scenario)
     return Opened(path, _digest(scenario), files, tuple(settable(scenario)), _uses_board(scenario), cites, len(work))
+
+
+def _cites(scenario: Scenario) -> bool:
+    return bool(scenario.source_lines) or any(is_markdown(source.name) for source in scenario.files)
 
 
 def _prepare(path: Path, settings: Settings) -> _Prepared:
@@ -137,11 +140,20 @@ def run_task(opened: Opened, number: int, settings: Settings) -> Part:
 
 def check_sources(opened: Opened, settings: Settings) -> Report:
     """Citations. Files are read through `settings.read`, which may give them as a git revision had them."""
-    return Report()
+    from ruleslawyer.prose.citations import check_citations
+
+    scenario = _prepared(opened, settings).scenario
+    return check_citations(scenario, settings.sources, as_written=settings.as_written, read=settings.read)
 
 
 def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Settings) -> Report:
-    return combine(_prepared(opened, settings).scenario, list(parts), extra)
+    scenario = _prepared(opened, settings).scenario
+    report = combine(scenario, list(parts), extra)
+    if not opened.cites:
+        return report
+    from ruleslawyer.prose.citations import with_cited_sentences
+
+    return with_cited_sentences(report, scenario, settings.sources, read=settings.read)
 
 
 def check_prose(path: Path, settings: Settings) -> Report:

@@ -34,7 +34,7 @@ def _full_stops(words: str) -> Iterator[int]:
         if not any(character.isalnum() for character in after):
             continue
         if stop == "." and not closers:
-            goes_on = (
+            goes_on = bool(
                 _ABBREVIATION.search(before)
                 or (after[:1].isdigit() and _BEFORE_A_NUMBER.search(before))
                 or (not after[:1].isupper() and _AFTER_A_WORD.search(before))

@@ -31,6 +31,10 @@ def straightened(words: str) -> str:
     return words.translate(_PLAIN_FORMS)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def folded(words: str) -> str:
     """A form in which two spellings of a name are equal."""
     return " ".join(unicodedata.normalize("NFKC", straightened(INVISIBLE.sub("", words))).casefold().split())

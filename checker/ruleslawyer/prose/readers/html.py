@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from ruleslawyer import clock, limits
 from ruleslawyer.prose.document import Block, Content, Grid, Heading, Link, Paragraph, Row
 from ruleslawyer.prose.readers.marked import cleaned, finished
-from ruleslawyer.prose.text import Text
+from ruleslawyer.prose.text import Text, word_set
 from ruleslawyer.sources import Source, Span
 
-_BLOCKS = frozenset(
+_BLOCKS = word_set(
     """p div li ul ol dl dt dd blockquote section article aside header footer main nav figure figcaption caption pre hr
-    body details summary address center h1 h2 h3 h4 h5 h6 table tr td th""".split()
+    body details summary address center h1 h2 h3 h4 h5 h6 table tr td th"""
 )
 _STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline"}
 _CSS_STYLES = {

@@ -38,9 +38,9 @@ def _with_typed_rows_together(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _typed_parts(block: Block) -> Iterator[Block]:
-    if not isinstance(block, Paragraph):
-        yield block
-    elif "\n" not in block.text.written and (block.marker or not MARKER.match(straightened(block.text.written[:40]))):
+    if not isinstance(block, Paragraph) or (
+        "\n" not in block.text.written and (block.marker or not MARKER.match(straightened(block.text.written[:40])))
+    ):
         yield block
     else:
         for index, part in enumerate(typed_blocks(block.text.lines(), {}, guess_headings=False)):

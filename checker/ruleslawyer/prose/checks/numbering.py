@@ -1,0 +1,176 @@
+"""Steps that repeat or skip a number, and lists that are not as long as they are said to be."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ruleslawyer.findings import Finding, Label
+from ruleslawyer.prose.document import Block, Document, Paragraph, Section
+from ruleslawyer.prose.numbers import WORD, value_of
+from ruleslawyer.sources import Span
+
+_LABELLED = re.compile(
+    rf"(?P<label>step|phase|stage|part|chapter|section|rule|act) (?P<n>\d{{1,3}}|{WORD})(?= ?[:.)-](?!\d)|$| [a-z])"
+)
+_FIGURED = re.compile(r"(?P<label>(?:\d{1,3}\.)*)(?P<n>\d{1,3})(?:[.):]|(?<=\.\d)|(?<=\.\d\d)) +(?=[a-z\"])")
+_COUNT = rf"(?P<n>\d{{1,2}}\b|{WORD})"
+_PROMISES = re.compile(
+    rf"\b(?:(?P<sure>following|these) |(?:there are|has|have|consists? of|made up of|into|in|one of) ){_COUNT}"
+    r"(?: (?!of\b)(?:[a-z-]+ ){0,2}?(?P<noun>[a-z]+s)\b(?P<rest>[^:.]{0,60}))?(?P<end>[:.]|$)"
+)
+_NOT_ITEMS = re.compile(r"(?:turn|round|day|hour|inche|point|time|action|player|minute|week|wound|dice|use|charge)s")
+_WIDEST_SLIP = 3
+
+
+@dataclass(frozen=True)
+class _Item:
+    number: int
+    name: str
+    span: Span
+    follows_on: bool = True
+    """Whether nothing but its list stands between it and the item before."""
+
+
+def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
+    """`rows` holds the lines that are rows of dice tables, which are judged as that."""
+    runs = list(_heading_runs(document.sections))
+    for section in document.sections:
+        if not section.is_contents:
+            runs += _list_runs(section.blocks)
+            yield from _broken_promises(section, rows)
+    for run in runs:
+        if not any(item.span.line in rows for item in run):
+            yield from _slips(run)
+
+
+def _labelled(plain: str, span: Span, *, is_heading: bool) -> tuple[str, _Item] | None:
+    match = _LABELLED.match(plain) or (_FIGURED.match(plain) if is_heading else None)
+    if not match or not (is_heading or re.match(r" ?[:.)-]|$", plain[match.end() :])):
+        return None
+    name = f"{match['label']} {match['n']}" if match["label"].isalpha() else match["label"] + match["n"]
+    return match["label"], _Item(int(value_of(match["n"])), name, span)
+
+
+def _heading_runs(sections: Sequence[Section]) -> Iterator[list[_Item]]:
+    runs: defaultdict[object, list[_Item]] = defaultdict(list)
+    last: dict[object, Section] = {}
+    for section in sections:
+        if title := section.title:
+            place = section.parent, title.level
+            if found := _labelled(title.text[:40].plain, title.span, is_heading=True):
+                label, item = found
+                above = last.get(place)
+                follows_on = bool(
+                    above
+                    and above.title
+                    and runs[place, label][-1:]
+                    and runs[place, label][-1].span == above.title.span
+                )
+                runs[place, label].append(_Item(item.number, item.name, item.span, follows_on))
+            last[place] = section
+    yield from runs.values()
+
+
+def _list_runs(blocks: Sequence[Block]) -> Iterator[list[_Item]]:
+    runs: dict[tuple[int, str], list[_Item]] = {}
+    in_list = False
+    for block in blocks:
+        if not isinstance(block, Paragraph):
+            in_list = False
+            continue
+        counter = block.marker.strip("().")
+        if block.marker:
+            for deeper in [key for key in runs if key[0] > block.depth]:
+                yield runs.pop(deeper)
+        if counter.isdecimal():
+            runs.setdefault((block.depth, "1"), []).append(_Item(int(counter), counter, block.span, in_list))
+        elif re.fullmatch("[a-hA-H]", counter):
+            number = ord(counter.lower()) - ord("a") + 1
+            runs.setdefault((block.depth, "a"), []).append(_Item(number, counter, block.span, in_list))
+        elif found := _labelled(block.text[:40].plain, block.span, is_heading=False):
+            runs.setdefault((block.depth, found[0]), []).append(found[1])
+        in_list = block.depth > 0
+    yield from runs.values()
+
+
+def _slips(run: list[_Item]) -> Iterator[Finding]:
+    steps = [after.number - before.number for before, after in pairwise(run)]
+    if not steps or (len(steps) > 1 and not any(steps)) or (steps.count(-1) > steps.count(1) and run[0].number > 1):
+        return
+    slips = []
+    for at, (before, item) in enumerate(pairwise(run)):
+        named = item.name[0].isalpha() and len(item.name) > 1
+        repeats_first = before.number == item.number and item.follows_on and (named or len(run) > 2)
+        starts_again = item.number <= 1 and not repeats_first
+        # After one wrong number, the list may go on as if it had been right.
+        recovers = at > 0 and steps[at - 1] != 1 and item.number - run[at - 1].number == 2
+        if steps[at] != 1 and not starts_again and not recovers:
+            slips.append((before, item))
+    for before, item in slips[:5]:
+        step = item.number - before.number
+        message = (
+            f"{item.name} comes after {before.name}."
+            if step
+            else f"There are two with the number {item.name.split()[-1]}."
+        )
+        is_rare = len(slips) <= max(1, len(steps) // 3)
+        sure = is_rare and abs(step) <= _WIDEST_SLIP and run[0].number <= 1 and (item.follows_on or step >= 0)
+        if is_rare or abs(step) <= _WIDEST_SLIP:
+            mend = "Renumber them, or add what is missing." if step > 1 else "Renumber them."
+            message = f"The numbering skips: {message}" if step > 1 else message[0].upper() + message[1:]
+            related = (Label(before.span, "the one before"),)
+            yield Finding("numbering", "", message, item.span, related=related, mend=mend, unsure=not sure)
+
+
+def _broken_promises(section: Section, rows: Collection[int]) -> Iterator[Finding]:
+    closing = {sentence.block: sentence for sentence in section.sentences}
+    for at, block in enumerate(section.blocks):
+        if not isinstance(block, Paragraph) or block not in closing:
+            continue
+        text = closing[block].text
+        match = _PROMISES.search(text.plain)
+        if not match or (match["noun"] and _NOT_ITEMS.fullmatch(match["noun"]) and not match["sure"]):
+            continue
+        promised, rest = int(value_of(match["n"])), text[match.end() :].stripped()
+        is_plain = match["end"] == ":" and not match["rest"] and bool(match["noun"])
+        if promised < 2 or not (match["sure"] or is_plain) or re.search(r"\d|\bof the\b|\beach\b", match["rest"] or ""):
+            continue
+        if rest:
+            items = _inline_items(rest.plain, rest.span) if match["end"] == ":" else []
+        else:
+            items = _items_below(section.blocks, at, block.depth)
+        if len(items) > 1 and len(items) != promised and items[0].line not in rows:
+            sure = not rest and abs(len(items) - promised) <= 2 and bool(match["sure"] or "in " not in match[0][:3])
+            said = text.at(match, "n")
+            message = f"The text says {said.shown}, and the list has {len(items)}."
+            place, related = items[min(promised, len(items) - 1)], (Label(said.span, "it says so here"),)
+            yield Finding(
+                "numbering", "", message, place, "", related, mend="Correct one or the other.", unsure=not sure
+            )
+
+
+def _inline_items(plain: str, span: Span) -> list[Span]:
+    parts = re.split(r",? (?:and|or) |[,;] ", plain)
+    is_simple = len(re.findall(r"\b(?:and|or)\b", plain)) == 1 and all(len(part.split()) <= 2 for part in parts)
+    return [span] * len(parts) if is_simple else []
+
+
+def _items_below(blocks: Sequence[Block], at: int, depth: int) -> list[Span]:
+    items: list[Paragraph] = []
+    for index in range(at + 1, len(blocks)):
+        block = blocks[index]
+        if not isinstance(block, Paragraph) or block.depth <= depth:
+            following = blocks[index + 1 : index + 2]
+            # A paragraph between two items leaves it open where the list ends.
+            if items and any(isinstance(b, Paragraph) and b.marker[:1] not in "1a-*•" for b in following):
+                return []
+            break
+        if block.marker and (not items or (block.depth <= items[0].depth and _kind(block) == _kind(items[0]))):
+            items.append(block)
+    return [item.span for item in items]
+
+
+def _kind(item: Paragraph) -> tuple[bool, bool]:
+    return item.marker.strip("().").isdecimal(), item.marker.strip("().").isalpha()

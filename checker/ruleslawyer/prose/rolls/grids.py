@@ -1,0 +1,228 @@
+"""Keys in printed tables: down a column, folded over several, side by side, nested, or across a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ruleslawyer.prose.document import Grid, Row
+from ruleslawyer.prose.rolls.dice import DICE
+from ruleslawyer.prose.rolls.keys import Key, leading_key, parse_key
+from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting, is_ordered, steps
+from ruleslawyer.sources import Span
+
+_BLANK = re.compile(r"[-.·x ]*|n/a")
+_DIGIT_PAIR = re.compile(r"([1-6]) ?[-,/.:& ] ?([1-6])")
+_WIDEST = 60
+
+
+@dataclass(frozen=True)
+class _Cells:
+    row: Row
+    words: list[str]
+    keys: list[Key | None]
+
+    def word(self, column: int) -> str:
+        return self.words[column] if column < len(self.words) else ""
+
+    def key(self, column: int) -> Key | None:
+        return self.keys[column] if column < len(self.keys) else None
+
+    def entry(self, column: int, stop: int | None = None) -> Entry:
+        key = self.keys[column]
+        assert key is not None
+        results = [cell.shown for cell in self.row.cells[column + 1 : stop] or self.row.cells[:column] if cell]
+        span = self.row.span if column == 0 else self.row.cells[column].span
+        return Entry(key, span, "; ".join(results))
+
+
+def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
+    rows = _parsed(grid)
+    across = [index for index in range(len(rows)) if _runs_across(rows, index)]
+    for index in across:
+        yield _across(rows, index, grid.span if index == across[0] else rows[index].row.span, setting)
+    if across and not sum(row.key(0) is not None for row in rows) > len(across) + 1:
+        return
+    for number, (header, body) in enumerate(_parts(rows, keyed_header=across[:1] == [0])):
+        span = grid.span if number == 0 else (header[-1] if header else body[0]).row.span
+        captions = tuple(" ".join(row.words).strip() for row in header if sum(map(bool, row.words)) == 1)
+        yield from _down(header, body, span, replace(setting, introduction=captions + setting.introduction))
+
+
+def _parsed(grid: Grid) -> list[_Cells]:
+    rows = []
+    for printed in grid.rows:
+        words = [" ".join(cell.plain.split()) for cell in printed.cells[:_WIDEST]]
+        rows.append(_Cells(printed, words, [parse_key(word) if word else None for word in words]))
+    pairs = [(row, pair) for row in rows if (pair := _DIGIT_PAIR.fullmatch(row.words[0]))]
+    if len(pairs) > 8 and len(pairs) >= len(rows) - 2:
+        for row, pair in pairs:
+            row.keys[0] = parse_key(pair[1] + pair[2])
+    for column in range(max(len(row.words) for row in rows)):
+        filled = [row for row in rows if row.word(column)]
+        led = [(row, lead[0]) for row in filled if (lead := leading_key(row.word(column))) and lead[2]]
+        if len(led) >= max(2, len(filled) - 1):
+            for row, key in led:
+                row.keys[column] = row.keys[column] or key
+    return rows
+
+
+def _runs_across(rows: list[_Cells], index: int) -> bool:
+    row = rows[index]
+    keys = [key for key in row.keys if key]
+    others = [word for word, key in zip(row.words[1:], row.keys[1:], strict=True) if not key]
+    if len(keys) < 2 or not all(_BLANK.fullmatch(word) for word in others) or not is_ordered(keys):
+        return False
+    if not row.keys[0] and DICE.search(row.words[0]) and len(row.words[0]) < 25:
+        return index == 0 or len(keys) > 2
+    if len(keys) < 3 or (index > 0 and row.keys[0] and rows[index - 1].key(0)):
+        return False
+    joints = steps(keys)
+    if joints.count(1) < len(joints) / 2:
+        return False
+    below = rows[index + 1].keys if index + 1 < len(rows) else None
+    names_columns = below is not None and (sum(key is not None for key in below) < 2 or index == 0)
+    return names_columns or (not row.keys[0] and sum(not key.is_single for key in keys) > 1)
+
+
+def _across(rows: list[_Cells], index: int, span: Span, setting: Setting) -> Listing:
+    row = rows[index]
+    below = rows[index + 1].row.cells if index + 1 < len(rows) else ()
+    entries = [
+        Entry(key, row.row.cells[column].span, below[column].shown if column < len(below) else "")
+        for column, key in enumerate(row.keys)
+        if key
+    ]
+    label = "" if row.keys[0] else row.words[0]
+    if index == 0 and sum(other.key(0) is not None for other in rows) > 2:
+        # The corner of a grid of two rolls may name the die of either side, or neither.
+        label = ""
+    return Listing("column", span, entries, setting, label)
+
+
+def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Cells], list[_Cells]]]:
+    """Several tables may share one frame. Each has its rows of names, and its body."""
+    header: list[_Cells] = []
+    body: list[_Cells] = []
+    lowest: int | None = None
+    for index, row in enumerate(rows):
+        key = row.key(0)
+        is_names = not any(row.keys) or (index == 0 and (keyed_header or (not key and not _has_range(row))))
+        following = rows[index + 1].key(0) if index + 1 < len(rows) else None
+        restarts = bool(following and following.ranges and lowest is not None and following.low <= lowest)
+        names_die = not key and len(row.words[0]) < 25 and bool(DICE.match(row.words[0])) and following is not None
+        if body and (names_die or (is_names and restarts and any(row.words))):
+            yield header, body
+            inherited = header[-1:] if not names_die and sum(map(bool, row.words)) == 1 else []
+            header, body, lowest = [row, *inherited] if inherited else [row], [], None
+        elif not body and (names_die or (is_names and (len(header) < 1 or sum(map(bool, header[-1].words)) < 2))):
+            header.append(row)
+        else:
+            body.append(row)
+            if key and key.ranges and lowest is None:
+                lowest = key.low
+    if body:
+        yield header, body
+
+
+def _has_range(row: _Cells) -> bool:
+    return any(key and key.ranges and not key.is_single for key in row.keys)
+
+
+def _down(header: list[_Cells], body: list[_Cells], span: Span, setting: Setting) -> Iterator[Listing]:
+    width = max(len(row.words) for row in body)
+    columns = [column for column in range(width) if _holds_keys(body, column)]
+    labels = {column: header[-1].word(column) if header else "" for column in columns}
+    if columns[:2] == [0, 1] and (groups := _nested(body)):
+        yield from _nested_listings(groups, labels, span, setting)
+        return
+    found: list[Listing] = []
+    for column in columns:
+        label = labels[column]
+        starts_pair = column + 1 < width and column + 1 not in columns
+        later = [other for other in columns if other > column + 1 and labels[other] == label]
+        listing = Listing("column", span, [], setting, label, leads=column == 0)
+        for row in body:
+            if row.key(column):
+                listing.entries.append(row.entry(column, later[0] if later else None))
+            elif not _BLANK.fullmatch(row.word(column)) and sum(map(bool, row.words)) > 1:
+                listing.worded_after.append(len(listing.entries))
+        listing.result_columns = width - len(columns)
+        if not listing.keys:
+            continue
+        fold = next((other for other in found if other.leads and _continues(other, listing, starts_pair)), None)
+        if fold:
+            fold.entries += listing.entries
+            continue
+        if column and not listing.leads:
+            first = found[0].label if found else None
+            listing.leads = (starts_pair and label == first and listing.ends[0] <= 2) or not any(
+                row.word(before) for row in body for before in range(column)
+            )
+        found.append(listing)
+    for listing in found:
+        if len(listing.entries) > len(body):
+            listing.entries.sort(key=lambda entry: entry.key.low or 1000 if entry.key.ranges else 1001)
+            listing.entries.sort(key=lambda entry: not (entry.key.ranges and entry.key.low == 0 and entry.key.high))
+        yield from _split_at_restarts(listing)
+
+
+def _holds_keys(body: list[_Cells], column: int) -> bool:
+    filled = [row for row in body if not _BLANK.fullmatch(row.word(column)) and sum(map(bool, row.words)) > 1]
+    keyed = sum(row.key(column) is not None for row in filled)
+    return keyed >= 1 and keyed >= 0.65 * len(filled)
+
+
+def _continues(first: Listing, second: Listing, starts_pair: bool) -> bool:
+    """Whether the second column is the first one folded over."""
+    same_name = second.label in (first.label, "")
+    inline = all(entry.span.text.strip()[-1:].isalpha() for entry in second.entries)
+    if not same_name or not (starts_pair or inline or second.label) or not is_ordered(second.keys):
+        return False
+    taken = {key.low for key in first.keys}
+    if sum(key.low in taken for key in second.keys) > len(second.keys) // 3 or second.keys[0].low == first.keys[0].low:
+        return False
+    joints = steps(first.keys + second.keys)
+    return bool(second.label) or joints.count(1) >= 0.6 * len(joints)
+
+
+def _split_at_restarts(listing: Listing) -> Iterator[Listing]:
+    """Two tables may follow each other with nothing between them."""
+    entries = listing.entries
+    lows = [entry.key.low if entry.key.ranges else None for entry in entries]
+    starts = [0]
+    for index in range(3, len(entries) - 2):
+        if lows[index] == lows[0] == 1 and index - starts[-1] >= 3 and lows[index + 1] != 1:
+            starts.append(index)
+    if len(starts) == 1:
+        yield listing
+        return
+    for start, stop in zip(starts, [*starts[1:], len(entries)], strict=True):
+        span = entries[start].span if start else listing.span
+        yield replace(listing, entries=entries[start:stop], span=span, worded_after=[])
+
+
+def _nested(body: list[_Cells]) -> list[list[_Cells]]:
+    """The groups of a table whose first roll picks a group, and whose second picks a row in it."""
+    groups: list[list[_Cells]] = []
+    for row in body:
+        if row.key(0) and (not groups or row.key(0) != groups[-1][0].key(0)):
+            groups.append([row])
+        elif groups and row.key(1):
+            groups[-1].append(row)
+    return groups if sum(len(group) > 1 for group in groups) >= 2 else []
+
+
+def _nested_listings(
+    groups: list[list[_Cells]], labels: dict[int, str], span: Span, setting: Setting
+) -> Iterator[Listing]:
+    both = labels[0] in ("d66", "1d66")
+    yield Listing("column", span, [group[0].entry(0) for group in groups], setting, "d6" if both else labels[0])
+    inner = [
+        Listing("column", group[0].row.span, [row.entry(1) for row in group if row.key(1)], setting, labels[1])
+        for group in groups
+    ]
+    inner = [listing for listing in inner if len(listing.keys) > 1]
+    for ends, count in Counter(listing.ends for listing in inner).most_common(1):
+        for listing in inner:
+            yield replace(listing, ends_of_peers=ends if count > max(2, len(inner) / 2) else None)

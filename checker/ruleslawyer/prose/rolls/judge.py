@@ -1,0 +1,264 @@
+"""Whether a listing is a table, what is looked up in it, and how sure that is."""
+
+import re
+from dataclasses import replace
+
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, rolls_in
+from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
+from ruleslawyer.prose.rolls.listing import Listing, is_ordered, steps
+from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
+
+_ALL = frozenset({"gap", "overlap", "unreachable"})
+_ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
+_ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
+_NEUTRAL_LABEL = re.compile(r"(?:(?:final|modified|total) )?(?:results?|scores?|totals?|sum|numbers?|no\.?|#|n|value)?")
+_TARGETS = re.compile(r"\b(?:needed|required|to (?:hit|wound|pass|succeed)|saves?|target|dc|tn|chance|recharge)\b")
+_MODIFIED = re.compile(
+    r"\b(?:add(?:s|ing|ed)?|subtract\w*|deduct\w*|plus|minus|modif\w+|bonus\w*|penalt\w+|adjust\w*|difference|dms?)\b"
+    r"|(?:d\d+|\broll) ?[+±-] ?(?:[a-z(]|$)|(?<![\w+-])[+-] ?\d+ (?:to|for|if|per|on|when)\b"
+)
+_SEPARATELY = re.compile(r"\b(?:lowest|highest|lower|higher|each|twice|separately|columns?|combine)\b")
+_STEPS = re.compile(r"\b(?:steps?|in order|sequence|procedure|as follows|assign|for each of|choose)\b")
+_AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|apply|check|repeat|then|if|record)\b")
+
+
+def judged(listing: Listing) -> ProseTable | None:
+    listing = _with_zero_as_top(listing)
+    keys = listing.keys
+    if len(keys) < 2 or _is_look_alike(listing):
+        return None
+    named = [] if any(key.measured for key in keys) else _named_roll(listing)
+    table = _on_roll(listing, *named[0]) if named else _on_scale(listing)
+    return table and replace(table, is_sentence=listing.kind in ("sentence", "cases"))
+
+
+def _with_zero_as_top(listing: Listing) -> Listing:
+    """A last row of 0 or 00 is the 10 or the 100."""
+    keys = listing.keys
+    if len(keys) < 3 or keys[-1].ranges != ((0, 0),) or keys[0].low != 1 or not 8 <= keys[-2].high < 1000:
+        return listing
+    top = 10 ** len(str(keys[-2].high))
+    entries = [replace(e, key=Key(((top, top),))) if e.key is keys[-1] else e for e in listing.entries]
+    return replace(listing, entries=entries)
+
+
+def _is_look_alike(listing: Listing) -> bool:
+    keys = listing.keys
+    if sum(key.opens_up for key in keys) > 1 or sum(key.opens_down for key in keys) > 1:
+        return True
+    if _TARGETS.search(listing.label) and not (listing.leads and DICE.match(listing.label)):
+        return True
+    is_only_dice = bool(DICE.fullmatch(listing.label))
+    if len(keys) - len({key.ranges for key in keys}) > max(1, len(keys) // 4):
+        return True
+    return not is_ordered(keys) and not (is_only_dice and listing.leads) and not _mostly_adjoin(listing, 0.8)
+
+
+def _mostly_adjoin(listing: Listing, share: float) -> bool:
+    joints = steps(listing.keys)
+    return bool(joints) and joints.count(1) >= share * len(joints)
+
+
+def _likeness(listing: Listing, roll: Roll) -> float:
+    """From 0 to 1: how nearly the rows run over the same stretch as the roll."""
+    (low, high), (least, most) = listing.ends, roll.ends
+    keys = listing.keys
+    low = min(low, least) if any(key.opens_down for key in keys) else low
+    high = max(high, most) if any(key.opens_up for key in keys) else high
+    return max(0, min(high, most) - max(low, least) + 1) / (max(high, most) - min(low, least) + 1)
+
+
+def _as_numbered(listing: Listing, roll: Roll, *, in_label: bool) -> Roll:
+    """The roll as the rows count it: from 0, by tens and units, or one die at a time."""
+    (low, high), (count, sides) = listing.ends, roll.dice[0]
+    digits = _digit_roll(listing)
+    if digits and (high > roll.ends[1] or sides == high):
+        return digits
+    if roll.digits:
+        return Roll.of(1, high) if (low, high) in ((1, 6), (1, 36), (1, 66)) else roll
+    if len(roll.dice) > 1 or roll.plus:
+        return roll
+    if count == 1 and low == 0 and sides in (10, 100, 1000) and high < sides:
+        return replace(roll, plus=-1)
+    if count == 2 and sides == 10 and high in (99, 100):
+        return Roll(((1, 100),), high - 100)
+    words = " ".join((*listing.setting.introduction, *listing.setting.nearby[:1]))
+    if (
+        count > 1
+        and (low, high) == (1, sides)
+        and (listing.result_columns > 1 or _SEPARATELY.search(words) or not in_label)
+    ):
+        return Roll.of(1, sides)
+    return roll
+
+
+def _digit_roll(listing: Listing) -> Roll | None:
+    low, high = listing.ends
+    if low not in (11, 111) or len(str(low)) != len(str(high)) or not re.fullmatch("[2-8]+", str(high)):
+        return None
+    roll = Roll.of_digits(high)
+    values = set(roll.values)
+    numbers = [number for key in listing.keys for number in key.numbers]
+    return roll if sum(number not in values for number in numbers) <= len(numbers) // 20 else None
+
+
+def _rolled_in(words: str) -> list[Roll]:
+    """In running text a die counts only where it is rolled. A caption needs no verb."""
+    is_caption = len(words) <= 70 and not words.endswith(".")
+    return list(rolls_in(words)) if is_caption or re.search(r"\b(?:roll|throw|table|chart)", words) else []
+
+
+def _named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
+    """The roll that the text names for the listing, if any, and whether it names it beyond doubt."""
+
+    def best(rolls: list[Roll], *, in_label: bool = False) -> tuple[Roll | None, float]:
+        counted = [_as_numbered(listing, roll, in_label=in_label) for roll in dict.fromkeys(rolls)]
+        roll = max(counted, key=lambda roll: _likeness(listing, roll), default=None)
+        return roll, _likeness(listing, roll) if roll else 0
+
+    label = listing.label
+    own = [Roll.of(1, 100)] if label in ("%", "% roll", "roll %") else list(rolls_in(label.replace("×", ",")))
+    roll, likeness = best(own, in_label=True)
+    if roll:
+        alone = len(DICE.sub("", label).strip(" ()")) < 2 or bool(_ROLL_LABEL.search(label))
+        if not listing.leads and not (alone and is_ordered(listing.keys)) and likeness < 1:
+            return []
+        return [(roll, alone or likeness >= 0.5)]
+    if listing.ends_of_peers:
+        return []
+    introduction = listing.setting.introduction
+    close, close_likeness = best([roll for words in introduction for roll in _rolled_in(words)])
+    far, far_likeness = best([roll for words in listing.setting.nearby for roll in _rolled_in(words)])
+    neutral = listing.leads and bool(_NEUTRAL_LABEL.fullmatch(label) or _ROLL_LABEL.search(label))
+    if listing.kind == "numbered":
+        orders = sum(bool(_AN_ORDER.match(entry.result)) for entry in listing.entries)
+        is_steps = orders > len(listing.entries) / 2 or any(_STEPS.search(words) for words in introduction[:1])
+        if is_steps or not close or close_likeness < 0.6 or not _mostly_adjoin(listing, 0.5):
+            return []
+        leads_in = introduction[0].endswith(":") or not introduction[0].endswith(".")
+        points_on = any(re.search(r"\b(?:table|chart|list|below|consult|following)\b", words) for words in introduction)
+        return [(close, close_likeness == 1 or leads_in or points_on)]
+    if close and close_likeness == 1 and (neutral or listing.leads or _mostly_adjoin(listing, 0.6)):
+        return [(close, neutral or _mostly_adjoin(listing, 0.5))]
+    if far and far_likeness == 1 and (neutral or not all(key.is_single for key in listing.keys)):
+        return [(far, _mostly_adjoin(listing, 0.3) or bool(_ROLL_LABEL.search(label)))]
+    if close and neutral and close_likeness >= (0.5 if listing.kind != "cases" else 0.1):
+        return [(close, True)]
+    return []
+
+
+def _lines(listing: Listing) -> tuple[Line, ...]:
+    ordinary = [entry.key for entry in listing.entries if not entry.key.special]
+    lines: list[Line] = []
+    for entry in listing.entries:
+        covered = entry.key.special and entry.key.ranges and any(key.holds(entry.key.low) for key in ordinary)
+        if not covered and (entry.key.ranges or all(line.stretches for line in lines)):
+            lines.append(Line(tuple(Stretch(*part) for part in entry.key.ranges), entry.span, entry.result))
+    return tuple(lines)
+
+
+def _covered(listing: Listing, roll: Roll) -> set[int]:
+    least, most = roll.ends
+    covered: set[int] = set()
+    for key in listing.keys:
+        for low, high in key.ranges:
+            covered.update(
+                range(max(least, least if low is None else low), min(most, most if high is None else high) + 1)
+            )
+    return covered & set(roll.values)
+
+
+def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
+    keys, (low, high), (least, most) = listing.keys, listing.ends, roll.ends
+    setting = listing.setting
+    doubts, allowed = set() if sure else set(_ALL), set()
+    share = len(_covered(listing, roll)) / len(roll.values)
+    reaches_beyond = low < least or high > most
+    said = [listing.label, *setting.introduction]
+    is_modified = any(_MODIFIED.search(words) for words in (said + list(setting.nearby) if reaches_beyond else said))
+    subject: Roll | Scale = roll
+    if is_modified and not roll.digits and (low, high) != (least, most):
+        if reaches_beyond or low > least:
+            subject = Scale(low, high)
+        elif not any(key.opens_up for key in keys):
+            doubts.add("gap")
+    elif reaches_beyond:
+        outside = [key for key in keys if key.low > most or key.high < least]
+        if any(key.opens_up or key.opens_down or key.high <= 0 for key in outside):
+            doubts.add("unreachable")
+    if listing.kind == "cases":
+        if sum(step < 1 for step in steps(keys)) and any(key.is_single for key in keys) and len(keys) < 3:
+            allowed.add("overlap")
+        if any(key.opens_up and other.low > key.low for key in keys for other in keys):
+            allowed.add("overlap")
+        (allowed if share < 0.65 else doubts if share < 0.8 else set()).add("gap")
+    elif listing.kind == "sentence" and (share < 0.5 or reaches_beyond or not is_ordered(keys)):
+        return None
+    holes = 0 if roll.digits else sum(step > 1 for step in steps(keys))
+    if (holes >= 3 and holes >= len(keys) / 2) or (len(keys) <= 2 and share < 0.6) or _has_worded_hole(listing, roll):
+        doubts.add("gap")
+    if any(_says_what_else(words) for words in (*setting.introduction, *setting.nearby[:3])):
+        doubts.add("gap")
+    if sum(step < 1 for step in steps(keys)) > max(2, len(keys) // 3):
+        doubts.add("overlap")
+    fits = next((other for other in USUAL_ROLLS if other != roll and _fits(listing, other)), None)
+    return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed), fits)
+
+
+def _says_what_else(words: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:any|all) other (?:result|roll|number|score)|\bre-?roll(?:ing)? (?:any |all |on )?(?:an? )?\d", words
+        )
+    )
+
+
+def _fits(listing: Listing, roll: Roll) -> bool:
+    return listing.ends == roll.ends and len(_covered(listing, roll)) == len(roll.values)
+
+
+def _has_worded_hole(listing: Listing, roll: Roll) -> bool:
+    """Whether a row with a key in words, such as "Ace", stands just where numbers are missing."""
+    keys = [entry.key for entry in listing.entries]
+    for position in listing.worded_after:
+        before = keys[position - 1].high if position and keys[position - 1].ranges else roll.ends[0] - 1
+        after = keys[position].low if position < len(keys) and keys[position].ranges else roll.ends[1] + 1
+        if after - before > 1:
+            return True
+    return False
+
+
+def _on_scale(listing: Listing) -> ProseTable | None:
+    """With no die named, only what lies between the rows can be judged."""
+    keys, (low, high) = listing.keys, listing.ends_of_peers or listing.ends
+    if listing.kind in ("numbered", "sentence", "cases") or len(keys) < 3 or high - low > 10**9:
+        return None
+    joints = steps(keys)
+    ranges = sum(not key.is_single for key in keys)
+    neutral = listing.leads and _NEUTRAL_LABEL.fullmatch(listing.label)
+    words = (*listing.setting.introduction, *listing.setting.nearby)
+    usual = any(roll.ends == (low, high) for roll in USUAL_ROLLS)
+    rolled = _ROLL_LABEL.search(listing.label) or (neutral and usual and any(_ROLLING.search(w) for w in words))
+    subject: Roll | Scale = (_digit_roll(listing) if len(keys) > 3 or rolled else None) or Scale(low, high)
+    doubts, allowed = set(), {"unreachable"}
+    if listing.worded_after or any(CATCH_ALL.search(sentence) for sentence in listing.setting.introduction):
+        doubts.add("gap")
+    if isinstance(subject, Roll):
+        if len(_covered(listing, subject)) < 0.6 * len(subject.values):
+            return None
+    elif ranges >= len(keys) - 1 and joints.count(0) >= max(1, len(joints) / 2) and 1 not in joints:
+        # Ranges such as 0-6, 6-12 share their ends by custom.
+        subject = Scale(low, high, continuous=True)
+        (doubts if min(joints) < 0 else allowed).add("overlap")
+    elif (rolled and listing.leads) or listing.ends_of_peers:
+        if joints.count(1) < len(joints) / 3:
+            return None
+    elif ranges >= 2 and is_ordered(keys) and joints.count(1) >= len(joints) / 2:
+        faults = len(joints) - joints.count(1)
+        if not (listing.leads or (low, high) == (1, 100)) or faults > 1 or (ranges < len(keys) / 2 and not usual):
+            doubts |= _ALL
+        if not listing.leads and faults > 1:
+            return None
+    else:
+        return None
+    return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed))

@@ -1,0 +1,71 @@
+"""Rows with numbers for keys, before it is known whether they make a table."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from ruleslawyer.prose.rolls.keys import Key
+from ruleslawyer.sources import Span
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: Key
+    span: Span
+    result: str
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The words around a listing, in plain form."""
+
+    introduction: tuple[str, ...] = ()
+    """The sentences or the caption that lead straight into it."""
+    nearby: tuple[str, ...] = ()
+
+
+@dataclass
+class Listing:
+    kind: Literal["column", "keyed", "numbered", "sentence", "cases"]
+    """`cases` are sentences such as "On a 1 …", which need not name every roll."""
+    span: Span
+    entries: list[Entry]
+    setting: Setting
+    label: str = ""
+    """The name of its column of keys."""
+    leads: bool = True
+    """Whether the keys come first in their rows, rather than among the results."""
+    result_columns: int = 1
+    worded_after: list[int] = field(default_factory=list)
+    """For each row whose key is in words, how many entries come before it."""
+    ends_of_peers: tuple[int, int] | None = None
+    """What the other groups of the same table run from and to."""
+
+    @property
+    def keys(self) -> list[Key]:
+        return [entry.key for entry in self.entries if entry.key.ranges]
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return min(key.low for key in self.keys), max(key.high for key in self.keys)
+
+
+def steps(keys: list[Key]) -> list[int]:
+    """From each range to the next: 1 where they adjoin, more at a hole, and less where they overlap."""
+    ranges = sorted(
+        (min(ends), max(ends))
+        for key in keys
+        if not key.special
+        for part in key.ranges
+        if (ends := [end for end in part if end is not None])
+    )
+    return [after[0] - before[1] for before, after in pairwise(ranges)]
+
+
+def is_ordered(keys: list[Key]) -> bool:
+    lows = [key.low for key in keys if key.ranges and not key.special]
+    if len(lows) > 2 and lows[-1] == 0 and lows[0] == 1:
+        lows.pop()
+    pairs = list(pairwise(lows))
+    slack = len(pairs) // 4
+    return sum(a >= b for a, b in pairs) <= slack or sum(a <= b for a, b in pairs) <= slack

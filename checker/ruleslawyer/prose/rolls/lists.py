@@ -1,0 +1,169 @@
+"""Keys outside printed tables: at the start of list items, lines and headings, and within a sentence."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ruleslawyer.prose.document import Paragraph, Section, Sentence
+from ruleslawyer.prose.rolls.dice import DICE, rolls_in
+from ruleslawyer.prose.rolls.keys import CATCH_ALL, KEY_IN_PROSE, Key, leading_key, parse_key
+from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting
+from ruleslawyer.prose.rolls.setting import introduced_by, setting_of
+from ruleslawyer.prose.text import Text
+from ruleslawyer.sources import Span
+
+_PARAGRAPHS_BETWEEN_ROWS = 4
+
+
+class _Runs:
+    """Rows of one style make a listing, until their numbers start again."""
+
+    def __init__(self) -> None:
+        self.found: list[Listing] = []
+        self._open: dict[object, tuple[Listing, int]] = {}
+
+    def add(self, style: object, position: int, entry: Entry, start: Callable[[], Listing]) -> None:
+        listing, last = self._open.get(style, (None, 0))
+        if listing is None or position - last > _PARAGRAPHS_BETWEEN_ROWS or _starts_again(listing, entry.key):
+            listing = start()
+            self.found.append(listing)
+        listing.entries.append(entry)
+        self._open[style] = listing, position
+
+    def close_within(self, depth: int) -> None:
+        for style in [style for style in self._open if isinstance(style, tuple) and style[0] > depth]:
+            del self._open[style]
+
+    def add_catch_all(self, entry: Entry) -> None:
+        for listing, _ in self._open.values():
+            if listing.entries[-1].key.ranges and listing.kind != "numbered":
+                listing.entries.append(entry)
+
+
+def _starts_again(listing: Listing, key: Key) -> bool:
+    first, last = listing.entries[0].key, listing.entries[-1].key
+    if not last.ranges:
+        return True
+    if key.high == 0:
+        return first.low == 0
+    falls = len(listing.entries) == 1 or last.low < first.low
+    if falls and first.low > 2:
+        return key.low == first.low or (len(listing.entries) > 1 and key.low > last.low)
+    return key.low <= first.low
+
+
+def line_listings(section: Section) -> list[Listing]:
+    runs = _Runs()
+    position = 0
+    for index, block in enumerate(section.blocks):
+        if not isinstance(block, Paragraph):
+            position += 2
+            continue
+        position += not block.depth
+        lines = block.text.lines()
+        number = block.marker.strip("().")
+        for count, line in enumerate(lines):
+            line = line.stripped()
+            lead = leading_key(line.plain[:80])
+            if count == 0 and number.isdigit():
+                lead = Key(((int(number), int(number)),)), 0, "numbered"
+            elif lead and not lead[2] and line.written[lead[1] : lead[1] + 1].islower() and lead[0].is_single:
+                lead = None
+            if not lead:
+                if count == 0 and CATCH_ALL.search(line.plain[:25]):
+                    runs.add_catch_all(Entry(Key(()), line.span, line.shown))
+                continue
+            key, rest, style = lead
+
+            start = partial(_empty_listing, section, index, lines[max(0, count - 3) : count])
+            if count == 0 and block.depth:
+                runs.close_within(block.depth)
+            result = line[rest:].shown if len(lines) > 1 and style != "numbered" else block.text[rest:].shown
+            depth = 0 if style in ("numbered", ".") and block.depth <= 1 else block.depth
+            entry = Entry(key, line.span, result)
+            runs.add((depth, "." if style in ("numbered", ")") else style), position, entry, start)
+    return [_finished(listing) for listing in runs.found]
+
+
+def _empty_listing(section: Section, index: int, lines_above: list[Text]) -> Listing:
+    setting = setting_of(section, index)
+    if lines_above:
+        setting = replace(setting, introduction=introduced_by(Text.joined(lines_above[0].source, lines_above, " ")))
+    return Listing("keyed", Span.of_file(""), [], setting)
+
+
+def _finished(listing: Listing) -> Listing:
+    listing.span = listing.entries[0].span
+    if re.match("(?i)on ", listing.span.text):
+        listing.kind = "cases"
+    elif all(key.is_single for key in listing.keys):
+        listing.kind = "numbered"
+    return listing
+
+
+def heading_listings(sections: Sequence[Section]) -> list[Listing]:
+    runs = _Runs()
+    for index, section in enumerate(sections):
+        if section.title and (lead := leading_key(section.title.text.plain)):
+            above = sections[index - 1] if index else None
+
+            def start(above: Section | None = above) -> Listing:
+                return Listing(
+                    "keyed", Span.of_file(""), [], setting_of(above, len(above.blocks)) if above else Setting()
+                )
+
+            entry = Entry(lead[0], section.title.span, section.title.text[lead[1] :].shown)
+            runs.add((section.title.level, id(section.parent)), 0, entry, start)
+    return [_finished(listing) for listing in runs.found]
+
+
+_CASE = re.compile(
+    r"\b(?:on (?:an? )?(?:(?:d\d+ )?(?:roll|result|score|total)s? of )?(?:an? )?"
+    r"|if (?:you roll|(?:the|your) (?:roll|result|score|total) is|it is|it's) (?:an? )?)"
+    rf"(?P<key>{KEY_IN_PROSE})"
+)
+_ITEM = re.compile(rf"(?:[:;,.(]|\band|\bor) ?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])")
+_SENTENCES_OF_A_ROLL = 8
+
+
+def sentence_listings(sentences: Sequence[Sentence]) -> Iterator[Listing]:
+    """ "Roll a D6: 1 north, 2-5 east, 6 south", and "Roll a D6. On a 1-3 it holds. On a 4-6 it falls"."""
+    for index, sentence in enumerate(sentences):
+        plain = sentence.text.plain
+        dice = DICE.search(plain)
+        if not dice or not isinstance(sentence.block, Paragraph) or not any(rolls_in(plain)):
+            continue
+        if not re.search(r"\b(?:roll|throw)", plain[: dice.start()]) and plain[dice.end() : dice.end() + 1] != ":":
+            continue
+        texts = [sentence.text[dice.end() :]]
+        for later in sentences[index + 1 : index + _SENTENCES_OF_A_ROLL]:
+            if later.block is not sentence.block or re.search(
+                r"\b(?:re-?)?rolls? (?:an? |again|another|\d*d\d)", later.text.plain
+            ):
+                break
+            texts.append(later.text)
+        setting = Setting((plain[: dice.end() + 40],), tuple(text.plain for text in texts[1:2]))
+        if "\n" in sentence.block.text.written and any(leading_key(line.plain[:40]) for line in texts[-1].lines()[:1]):
+            continue
+        if len(cases := _entries(_CASE, texts)) >= 2:
+            if any(CATCH_ALL.search(text.plain) for text in texts):
+                cases.append(Entry(Key(()), texts[-1].span, ""))
+            yield Listing("cases", sentence.span, cases, setting)
+        elif re.search(r"[:(]|^\.$", texts[0].plain):
+            opening = texts[0] if len(texts[0]) > 1 or len(texts) < 2 else Text.joined(texts[0].source, texts[:2], " ")
+            items = _entries(_ITEM, [opening])
+            if len(items) >= 3 or sum(not item.key.is_single for item in items) == 2:
+                if CATCH_ALL.search(opening.plain):
+                    items.append(Entry(Key(()), opening.span, ""))
+                yield Listing("sentence", sentence.span, items, setting)
+
+
+def _entries(pattern: re.Pattern[str], texts: list[Text]) -> list[Entry]:
+    entries = []
+    for text in texts:
+        matches = list(pattern.finditer(text.plain))
+        for match, stop in zip(matches, [*(later.start() for later in matches[1:]), len(text)], strict=False):
+            if key := parse_key(match["key"]):
+                entries.append(Entry(key, text.at(match, "key").span, text[match.end() : stop].shown.strip(" ,.;:=)")))
+    return entries

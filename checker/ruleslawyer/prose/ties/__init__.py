@@ -1,0 +1,1 @@
+"""What ties rules to the sentences that they transcribe."""

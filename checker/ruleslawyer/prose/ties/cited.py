@@ -1,0 +1,81 @@
+"""The citations of a file, as written: those of a declaration that a ruling replaces or drops are among them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ruleslawyer.model.notes import Cite, Quote
+from ruleslawyer.sources import Source, Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.markdown import is_markdown
+
+
+@dataclass(frozen=True)
+class Above:
+    """In Markdown, a line of a `rules` block cites the prose above that block."""
+
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Citation:
+    place: Cite | Quote | Above
+    line: t.Line
+    """The line that it ties to the text."""
+    top: t.Line
+    """The line at the top level that holds `line`, or is it."""
+    reason: str | None = None
+    """Only a `skip` has one."""
+
+    @property
+    def rule(self) -> str:
+        return name_of(self.top)
+
+    @property
+    def in_ruling(self) -> bool:
+        return isinstance(self.top.head, t.Ruling)
+
+
+def quoted(words: str) -> str:
+    """As a string of the rules language."""
+    return '"' + " ".join(words.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def name_of(line: t.Line) -> str:
+    match head := line.head:
+        case t.Named(name):
+            return name.text
+        case t.Players():
+            return "players"
+        case t.Field():
+            return "field"
+        case t.Term(word):
+            return word.value
+        case t.Section(heading) | t.Skip(heading):
+            return heading.value
+    return "scenario" if isinstance(head, t.Title) else "source"
+
+
+def citations_in(file: Source, lines: Sequence[t.Line]) -> list[Citation]:
+    found = []
+    for top in lines:
+        if is_markdown(file.name) and not isinstance(top.head, t.Skip | t.SourceLine | t.Use):
+            found.append(Citation(Above(top.span), top, top))
+        found += _within(top, top)
+    return found
+
+
+def _within(line: t.Line, top: t.Line) -> Iterator[Citation]:
+    for note in line.notes:
+        if isinstance(note, t.Cite):
+            yield Citation(_cite(note), line, top)
+        elif isinstance(note, t.Quote):
+            yield Citation(Quote(note.words.value, note.span), line, top)
+    if isinstance(line.head, t.Skip):
+        yield Citation(_cite(line.head), line, top, line.head.reason.value)
+    for inner in line.block:
+        yield from _within(inner, top)
+
+
+def _cite(node: t.Cite | t.Skip) -> Cite:
+    numbers = [int(number.value) for number in node.sentences or ()]
+    return Cite(node.heading.value, (numbers[0], numbers[-1]) if numbers else None, node.span)
