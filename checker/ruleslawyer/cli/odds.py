@@ -11,6 +11,7 @@ from ruleslawyer.cli import settings as shared
 from ruleslawyer.cli.console import console, print_json
 
 if TYPE_CHECKING:
+    from ruleslawyer.search.odds.game import GameOdds
     from ruleslawyer.search.odds.rolls import RollOdds
 
 
@@ -43,6 +44,22 @@ def odds(
             rolled = roll_odds(scenario, of, pins)
         _print_roll(rolled, as_json)
         raise typer.Exit(int(any(case.mishaps for case in rolled.cases)))
+    from ruleslawyer.search.odds.game import scenario_odds
+
+    with shared.progress_line() as progress, clock.running(timeout, progress):
+        solved = scenario_odds(scenario, pins, max_states)
+    _print_game(solved, as_json)
+
+
+def _print_game(solved: "GameOdds", as_json: bool) -> None:
+    if as_json:
+        from ruleslawyer.reports.odds_json import game_odds_json
+
+        print_json(game_odds_json(solved))
+    else:
+        from ruleslawyer.reports.game_odds import print_game_odds
+
+        print_game_odds(solved, console())
 
 
 def _print_roll(rolled: "RollOdds", as_json: bool) -> None:

@@ -8,16 +8,22 @@ from rich.console import Console
 from rich.text import Text
 
 from ruleslawyer.reports.text import printable
+from ruleslawyer.runtime.witness import player_name
+from ruleslawyer.runtime.world import World
 
 _LONGEST_FRACTION = 15
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _WIDEST_PROSE = 100
 
 
+def result_label(result: int | str | None, world: World) -> str:
+    return f"{player_name(result, world)} wins" if isinstance(result, int) else result or "no result"
+
+
 def percent(chance: Fraction | float) -> str:
     """Only what is impossible or certain shows as 0% or 100%."""
     if chance in (0, 1):
-        return f"{chance * 100:.0f}%" if isinstance(chance, float) else f"{chance * 100}%"
+        return f"{int(chance) * 100}%"
     text = f"{float(chance) * 100:.2f}"
     return {"0.00": "<0.01%", "100.00": ">99.99%"}.get(text, f"{text}%")
 

@@ -1,9 +1,19 @@
 """Odds as JSON. The keys are a contract with users' scripts."""
 
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
 from ruleslawyer.findings import Json
 from ruleslawyer.model.types import NUMBER, Value
 from ruleslawyer.runtime.values import show, to_json, variables_json
+from ruleslawyer.runtime.witness import result_key
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds
+
+if TYPE_CHECKING:
+    from ruleslawyer.search.odds.game import GameOdds
+    from ruleslawyer.search.odds.reach import Figure
+
+_MOST_PLACES = 12
 
 
 def value_key(value: Value, odds: RollOdds) -> str:
@@ -36,3 +46,41 @@ def roll_odds_json(odds: RollOdds) -> dict[str, Json]:
             for case in odds.cases
         ]
     }
+
+
+def places_for(error: Fraction) -> int:
+    """The most decimal places at which a figure with this error, once rounded, is out by at most 1 in the last."""
+    return next((places for places in range(_MOST_PLACES, 0, -1) if 2 * error * 10**places <= 1), 0)
+
+
+def decimal(number: Fraction, places: int) -> str:
+    whole, rest = divmod(round(number * 10**places), 10**places)
+    return f"{whole}.{rest:0{places}}" if places else str(whole)
+
+
+def largest_error(odds: "GameOdds") -> Fraction:
+    return max(figure.error for figures in odds.results.values() for figure in figures if figure)
+
+
+def game_odds_json(odds: "GameOdds") -> dict[str, Json]:
+    error = largest_error(odds)
+    places = places_for(error)
+
+    def chance(figure: "Figure") -> str:
+        return decimal(figure.value, places) if figure.error else str(figure.value)
+
+    data: dict[str, Json] = {
+        "results": {
+            result_key(result, odds.world): {name: chance(f) for name, f in figures._asdict().items() if f}
+            for result, figures in odds.results.items()
+        },
+        "states": odds.states,
+        "moves": None,
+    }
+    if odds.moves and not odds.moves.error:
+        data["moves"] = to_json(odds.moves.value, NUMBER, odds.world)
+    elif odds.moves and odds.moves.error < Fraction(1, 2):
+        data["moves"] = decimal(odds.moves.value, places_for(odds.moves.error))
+    if error:
+        data["error"] = decimal(Fraction(1, 10**places), places)
+    return data

@@ -103,14 +103,18 @@ def _board_story(world: World, setup: SetupReplay) -> list[str]:
     board, symbols, kinds = world.board, _symbols(world.scenario), world.scenario.kinds
     key = [f"{symbols[kind]} is {kinds[kind]}" for kind in sorted(set(board.kinds) - {0})]
     title = f"a generated board, {board.name}" if board.generated else f"the board {board.name}"
-    chosen = [
-        value
-        for step, values in setup.taken
-        for blank, value in zip(step.blanks, values, strict=True)
-        if isinstance(without_none(blank.type), TileType) and value is not None
-    ]
-    key += ["* is a chosen tile"] if chosen else []
-    lines = draw(board, dict.fromkeys(chosen, "*"), symbols=symbols)
+    chosen: dict[str, list[int]] = {}
+    for step, values in setup.taken:
+        for blank, value in zip(step.blanks, values, strict=True):
+            if isinstance(without_none(blank.type), TileType) and value is not None:
+                chosen.setdefault(blank.slot[0], []).append(value)
+    marks: dict[int, str] = {}
+    for number, (name, tiles) in zip("123456789", chosen.items(), strict=False):
+        key.append(f"{number} is {name}")
+        for tile in tiles:
+            kind = symbols[board.kinds[tile]] if board.cells and board.kinds[tile] else ""
+            marks[tile] = (marks[tile][0] + number if tile in marks else number + kind)[:2]
+    lines = draw(board, marks, symbols=symbols)
     return [f"Take {title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
 
 

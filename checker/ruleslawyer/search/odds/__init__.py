@@ -1,1 +1,1 @@
-"""The chance of each result of a game. Read `opening`, `arena`, `reach` and `figures`, in that order."""
+"""Exact odds. `rolls` answers for an expression. For a whole game, start at `game`."""

@@ -37,11 +37,12 @@ class Blocked(NamedTuple):
 
 @dataclass
 class Fork:
-    """A step of a setup. `chances` are those of random play. If it `is_choice`, `player` or anyone picks."""
+    """A step of a setup. `chances` are those of random play. If it `is_choice`, someone may pick instead."""
 
     is_choice: bool
     player: int | None
     chances: list[Fraction]
+    by_anyone: bool = False
     ways: list["Way"] = field(default_factory=list)
 
 
@@ -104,7 +105,7 @@ class Opening:
                 return Blocked(stage)
             chooser = stage.line.chooser
             is_choice = len(results) > 1 if chooser == "nobody" else chooser != "random"
-            fork = Fork(is_choice, player, [Fraction(1, len(results))] * len(results))
+            fork = Fork(is_choice, player, [Fraction(1, len(results))] * len(results), chooser == "anyone")
         else:
             chances = stage.rolls().chances()
             results, fork = list(chances), Fork(False, None, list(chances.values()))

@@ -1,0 +1,72 @@
+"""What the shape of an arena settles without any arithmetic: which chances are 0, and which are 1."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ruleslawyer import clock
+from ruleslawyer.search.graph import Flags, Ints
+from ruleslawyer.search.odds.arena import Arena, distinct, spans
+
+_MOST_ROUNDS = 12
+
+
+class Drawn(NamedTuple):
+    nodes: Flags
+    picks: Ints
+    """For each of those nodes that is no seed: a choice that may lead nearer to the seeds."""
+    choices: Flags
+    """The choices that may lead to one of the nodes, and those that were barred."""
+
+
+def drawn_to(arena: Arena, seeds: Flags, willing: Flags, barred: Flags | None = None) -> Drawn:
+    """The nodes from which the seeds are reached with a chance above 0, if the `willing` nodes try and others resist."""
+    arrival_starts, arrivals = arena.arrivals
+    inside, picks = seeds.copy(), arena.choice_starts[:-1].copy()
+    hit = np.zeros(len(arena.choice_nodes), bool) if barred is None else barred.copy()
+    wanted = np.where(willing, 1, arena.choice_counts)
+    scratch = np.empty(max(len(hit), arena.size), np.int64)
+    frontier: Ints = np.flatnonzero(seeds)
+    while len(frontier):
+        clock.tick()
+        choices = arrivals[spans(arrival_starts, frontier)]
+        choices = distinct(choices[~hit[choices]], scratch)
+        hit[choices] = True
+        nodes = arena.choice_nodes[choices]
+        np.subtract.at(wanted, nodes, 1)
+        joins = (wanted[nodes] <= 0) & ~inside[nodes]
+        picks[nodes[joins]] = choices[joins]
+        frontier = distinct(nodes[joins], scratch)
+        inside[frontier] = True
+    return Drawn(inside, picks, hit)
+
+
+def sure(arena: Arena, goal: Flags, possible: Flags) -> Flags:
+    """Nodes that reach the goal with a chance of 1: all of them, unless that takes too many rounds to tell."""
+    lost = ~possible
+    for _ in range(_MOST_ROUNDS):
+        at_risk = drawn_to(arena, lost, ~arena.maximises)
+        if not (arena.maximises & ~at_risk.nodes & (arena.choice_counts > 1)).any():
+            return ~at_risk.nodes
+        barred = at_risk.choices | at_risk.nodes[arena.choice_nodes]
+        lost = ~drawn_to(arena, goal, arena.maximises, barred).nodes
+        if np.array_equal(lost, at_risk.nodes):
+            return ~lost
+    return goal
+
+
+def reached(arena: Arena, within: Flags, kept: Flags | None = None) -> Ints:
+    """The nodes to which play can come by `kept` choices while it stays `within`."""
+    unseen, scratch = within.copy(), np.empty(arena.size, np.int64)
+    frontier: Ints = np.array([arena.start])
+    while len(frontier := distinct(frontier[unseen[frontier]], scratch)):
+        clock.tick()
+        unseen[frontier] = False
+        if kept is None:
+            frontier = arena.targets[spans(arena.node_branch_starts, frontier)]
+        else:
+            choices = spans(arena.choice_starts, frontier)
+            frontier = arena.targets[spans(arena.branch_starts, choices[kept[choices]])]
+    return np.flatnonzero(within & ~unseen)

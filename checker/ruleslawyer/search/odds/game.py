@@ -1,0 +1,115 @@
+"""The chance of each result of a game, under every manner of play."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ruleslawyer import clock
+from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Move, Outcome
+from ruleslawyer.model.reads import play_reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.runtime.game import Result
+from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.worlds import Pins, single_world
+from ruleslawyer.search.explore import build_graph
+from ruleslawyer.search.graph import ANYONE, EVENT, RULE
+from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
+from ruleslawyer.search.odds.opening import Opening
+from ruleslawyer.search.odds.reach import NEVER, Figure, chance_of, random_play
+
+
+class ResultOdds(NamedTuple):
+    low: Figure
+    high: Figure
+    random: Figure
+    best: Figure | None
+
+
+@dataclass(frozen=True)
+class GameOdds:
+    world: World
+    results: dict[Result | None, ResultOdds]
+    """For each player, a draw, and `None` for no result, two results, a fault or no end."""
+    states: int
+    moves: Figure | None
+    """The mean number in random play. `None` if that may never stop, or takes too long to tell how long."""
+    always_stops: bool
+    """Whether random play does."""
+    deciders: frozenset[Literal["players", "events", "nobody"]]
+    """Who has a say wherever there is more than one way to go on."""
+
+
+def scenario_odds(scenario: Scenario, pins: Pins, max_states: int) -> GameOdds:
+    """Raises `Refusal` if there is no one game to solve, or it is too large."""
+    if not scenario.all(Move) and not scenario.all(Outcome):
+        message = "These rules have no moves and no outcomes. For the odds of a roll or a table, name it with --of."
+        raise Refusal.of_file(scenario.span.source.name, message)
+    world = single_world(play_reads(scenario), pins)
+    try:
+        return game_odds(world, max_states)
+    except GaveUp as reason:
+        mend = "For an estimate, let the game play itself: `ruleslawyer play FILE --games 1000`."
+        raise Refusal([Finding("input", "game", str(reason), scenario.span, mend=mend)]) from None
+
+
+def game_odds(world: World, max_states: int) -> GameOdds:
+    """Raises `GaveUp` if there are more states than that."""
+    opening = Opening(world, play_reads(world.scenario).setups, max(max_states, 100_000))
+    graph = build_graph(world, opening.starts, max_states)
+    whole, players, states = assemble(opening, graph), graph.players, graph.states
+    del graph, opening
+    clock.tick("Working out odds")
+    played, deciders = random_play(at_random(whole.arena)), _deciders(whole)
+    names: list[Result | None] = [*players, "draw", None]
+    possible = [sink for sink, figure in enumerate(played.chances[:-1]) if figure != NEVER]
+    extremes = _Extremes(whole, possible)
+    results = {}
+    for sink, (name, random) in enumerate(zip(names, played.chances, strict=True)):
+        low, high = extremes.of(sink) if deciders else (random, random)
+        is_settled = not deciders or (low == high and not low.error)
+        best = None if sink >= len(players) else low if is_settled else extremes.best(sink, low, high)
+        results[name] = ResultOdds(low, high, low if is_settled else random, best)
+    return GameOdds(world, results, states, played.moves, played.always_stops, deciders)
+
+
+def _deciders(whole: Whole) -> frozenset[Literal["players", "events", "nobody"]]:
+    owners = whole.contested
+    kinds: dict[Literal["players", "events", "nobody"], bool] = {
+        "players": bool((owners >= ANYONE).any()),
+        "events": bool((owners == EVENT).any()),
+        "nobody": bool(np.isin(owners, (RULE, SETUP)).any()),
+    }
+    return frozenset(kind for kind, is_there in kinds.items() if is_there)
+
+
+class _Extremes:
+    """`possible` are the sinks of the results that can come about at all."""
+
+    def __init__(self, whole: Whole, possible: list[int]) -> None:
+        self.whole, self.possible = whole, possible
+        self.against, self.towards = whole.arena, all_for(whole.arena)
+        self.found: dict[int, tuple[Figure, Figure]] = {}
+        least, most = self.range_of(possible) if possible else (NEVER, NEVER)
+        self.found[whole.arena.sinks - 1] = most.complement(), least.complement()
+        if len(possible) == 1:
+            self.found[possible[0]] = least, most
+        self.is_either_or = len(possible) == 2 and least.complement() == NEVER
+
+    def range_of(self, sinks: list[int]) -> tuple[Figure, Figure]:
+        return chance_of(self.against, sinks), chance_of(self.towards, sinks)
+
+    def of(self, sink: int) -> tuple[Figure, Figure]:
+        if sink not in self.found and sink in self.possible:
+            low, high = self.found[sink] = self.range_of([sink])
+            if self.is_either_or:
+                self.found[sum(self.possible) - sink] = high.complement(), low.complement()
+        return self.found.get(sink, (NEVER, NEVER))
+
+    def best(self, player: int, low: Figure, high: Figure) -> Figure:
+        is_own = self.whole.contested == player
+        if is_own.all():
+            return high
+        return chance_of(for_player(self.whole, player), [player]) if is_own.any() else low
