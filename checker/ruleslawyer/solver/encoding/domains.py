@@ -1,8 +1,8 @@
 """Types: new unknowns of them, whether a value lies in them, and going through them."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock, limits
 from ruleslawyer.model import types as ty
@@ -17,6 +17,8 @@ from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.terms import Bool, Num, Sort, Term, all_of, both, either, negate, variable
 
 _MOST_ROUNDS = 20_000
+Make: TypeAlias = Callable[..., Term]
+"""`variable`, or a cache of it, with which two versions of the rules share their unknowns."""
 
 
 class Fresh(NamedTuple):
@@ -43,32 +45,33 @@ def _whole_ends(type_: ty.RangeType, scope: Scope) -> tuple[Num, Num]:
     return n.floor(low), n.floor(high)
 
 
-def _number(name: str, sort: Sort, low: Num, high: Num) -> Fresh:
+def _number(name: str, sort: Sort, low: Num, high: Num, make: Make) -> Fresh:
     least, most = n.low_of(low), n.high_of(high)
     if least >= most:
         return Fresh(least, n.between(least, low, high), ())
-    unknown = variable(name, sort, least, most)
+    unknown = make(name, sort, least, most)
     return Fresh(unknown, n.between(unknown, low, high), (unknown,))
 
 
-def fresh(name: str, type_: ty.Type, scope: Scope) -> Fresh:
+def fresh(name: str, type_: ty.Type, scope: Scope, make: Make = variable) -> Fresh:
     match type_:
         case ty.BoolType():
-            unknown = variable(name)
+            unknown = make(name)
             return Fresh(unknown, True, (unknown,))
         case ty.RangeType(real=True):
-            return _number(name, "real", *_ends(type_, scope))
+            return _number(name, "real", *_ends(type_, scope), make)
         case ty.RangeType():
-            return _number(name, "int", *_whole_ends(type_, scope))
+            return _number(name, "int", *_whole_ends(type_, scope), make)
         case ty.PointType():
             x, y = (
-                _number(f"{name}.{axis}", "real", 0, end) for axis, end in zip("xy", field_size(scope), strict=True)
+                _number(f"{name}.{axis}", "real", 0, end, make)
+                for axis, end in zip("xy", field_size(scope), strict=True)
             )
             return Fresh(ty.Point(x.value, y.value), both(x.fits, y.fits), x.unknowns + y.unknowns)
         case ty.OptionalType(inner):
-            is_none, some = variable(f"{name} is none"), fresh(name, inner, scope)
+            is_none, some = make(f"{name} is none"), fresh(name, inner, scope, make)
             return Fresh(Maybe(is_none, some.value), either(is_none, some.fits), (is_none, *some.unknowns))
-    return _number(name, "int", 0, len(domain(type_, scope.world.frame())) - 1)
+    return _number(name, "int", 0, len(domain(type_, scope.world.frame())) - 1, make)
 
 
 def is_member(value: Symbolic, type_: ty.Type, scope: Scope) -> Bool:

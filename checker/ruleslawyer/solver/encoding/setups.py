@@ -12,14 +12,14 @@ from ruleslawyer import clock
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.expressions import Expr, Variable
 from ruleslawyer.model.statements import Choose, Condition, Let, Record, Rounds, SetupStep
-from ruleslawyer.model.types import Value
+from ruleslawyer.model.types import Type, Value
 from ruleslawyer.runtime.setups import kept_name
 from ruleslawyer.runtime.world import Choices, Slot
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import FaultKey, Held, Scope
 from ruleslawyer.solver.encoding.values import Symbolic, decode, maybe
-from ruleslawyer.solver.logic.rewrite import exists, value_in
+from ruleslawyer.solver.logic.rewrite import exists, value_in, variables
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, branch, implies, negate, variable
 
 
@@ -27,8 +27,8 @@ from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, branch, imp
 class Step:
     """A line of a setup, in one round of its loops; `line` is `None` for the setup's `when` lines.
 
-    It is reached if `earlier` and `is_due` hold. It may then meet one of `faults` before any value is offered. Values of
-    `unknowns` are on offer if they meet `offered`; they then meet one of `test_faults`, or are `allowed`, or neither.
+    It is reached if `earlier` and `is_due` hold. It may then meet one of `faults` before any value is offered. Values
+    of `unknowns` are on offer if they meet `offered`; they then meet one of `test_faults`, or are `allowed`, or not.
     """
 
     setup: Setup
@@ -41,7 +41,10 @@ class Step:
     """That none of `faults` is met."""
     chooser: Symbolic = None
     blanks: dict[Slot, Held] = field(default_factory=dict)
+    types: dict[Slot, Type] = field(default_factory=dict)
     unknowns: tuple[Term, ...] = ()
+    outer: tuple[Value, ...] = ()
+    """The values of the loop variables."""
     offered: Bool = True
     test_faults: Mapping[FaultKey, Bool] = field(default_factory=dict)
     tests_soundly: Bool = True
@@ -74,11 +77,13 @@ class Setups:
     With `if possible`, `completed` holds a quantifier, so it needs `solver.solving.solve` and not z3 alone.
     """
 
-    def __init__(self, setups: Sequence[Setup], scope: Scope, spare: Collection[Condition] = ()) -> None:
+    def __init__(
+        self, setups: Sequence[Setup], scope: Scope, spare: Collection[Condition] = (), make: domains.Make = variable
+    ) -> None:
         self.steps: list[Step] = []
         self.completed: Bool = True
         self.scope = scope.apart()
-        self._spare = spare
+        self._spare, self._make = spare, make
         for setup in setups:
             inner = self.scope.apart().inside(setup.name, {})
             is_wanted = holds(setup.when, inner)
@@ -90,8 +95,20 @@ class Setups:
     def unknowns(self) -> list[Term]:
         return [u for step in self.steps for u in (*step.unknowns, step.passes) if type(u) is Term]
 
+    @property
+    def completable(self) -> Bool:
+        """Can be met just if `completed` can. An `if possible` that nothing reads is left out: it never hinders."""
+        needed: list[Bool] = []
+        read: set[Term] = set()
+        for step in reversed(self.steps):
+            is_idle = step.passes is not False and not step.test_faults
+            is_idle = is_idle and read.isdisjoint((step.passes, *step.unknowns))
+            needed.append(implies(step.is_due, step.is_sound) if is_idle else step.is_done)
+            read |= variables(needed[-1])
+        return all_of(reversed(needed))
+
     def choices(self, model: Mapping[Term, Any], before: Step | None = None, tried: bool = False) -> Choices:
-        """What is chosen in the model: all of it, or up to a step, with or without the values that are `tried` there."""
+        """What is chosen in the model: all of it, or up to a step, with or without the values `tried` there."""
         found: dict[Slot, Value] = {}
         for step in self.steps:
             if step is before and not tried:
@@ -124,7 +141,7 @@ class Setups:
     ) -> None:
         for line in lines if is_due is not False else ():
             scope = self.scope.apart().inside(setup.name, variables).under(is_due)
-            step = Step(setup, line, scope, self.completed, is_due)
+            step = Step(setup, line, scope, self.completed, is_due, outer=outer)
             if isinstance(line, Rounds):
                 rounds = domains.rounds(line.variable.type, scope)
                 step.faults, step.is_sound = scope.run.faults, scope.run.ok
@@ -133,30 +150,33 @@ class Setups:
                     inner = {**variables, line.variable: value}
                     self._block(setup, line.body, inner, (*outer, value), both(is_due, when))
             elif isinstance(line, Choose):
-                self._choose(step, line, outer)
+                self._choose(step, line)
             else:
-                value = self._let(step, line, outer)
+                value = self._let(step, line)
                 variables = {**variables, line.variable: value} if isinstance(line, Let) else variables
 
-    def _let(self, step: Step, line: Let | Record, outer: tuple[Value, ...]) -> Symbolic:
+    def _let(self, step: Step, line: Let | Record) -> Symbolic:
         value, run = odds.roll_let(line, step.scope), step.scope.run
         step.unknowns, step.offered = tuple(run.unknowns), run.possible
         step.faults, step.is_sound = {key: both(run.possible, met) for key, met in run.faults.items()}, run.ok
         if isinstance(line, Record) or line.value.rolls:
-            step.blanks[kept_name(line, step.scope.world.scenario), outer] = Held(step.is_due, value)
+            step.blanks[kept_name(line, step.scope.world.scenario), step.outer] = Held(step.is_due, value)
         self._add(step)
         return value
 
-    def _choose(self, step: Step, line: Choose, outer: tuple[Value, ...]) -> None:
+    def _choose(self, step: Step, line: Choose) -> None:
         scope, players = step.scope, step.scope.world.scenario.players
         if isinstance(line.chooser, Expr) and players is not None:
             step.chooser = domains.fitted(encode(line.chooser, scope), players, scope)
         fits = []
         for target in line.targets:
             for element in product(*[domains.rounds(index, scope) for index in target.shape]):
-                is_there, indexes = all_of(when for when, _ in element), outer + tuple(at for _, at in element)
-                blank = domains.fresh(f"{target.name}{list(indexes) or ''}", target.type, scope.under(is_there))
+                is_there, indexes = all_of(when for when, _ in element), step.outer + tuple(at for _, at in element)
+                blank = domains.fresh(
+                    f"{target.name}{list(indexes) or ''}", target.type, scope.under(is_there), self._make
+                )
                 step.blanks[target.name, indexes] = Held(both(step.is_due, is_there), blank.value)
+                step.types[target.name, indexes] = target.type
                 step.unknowns += blank.unknowns
                 fits.append(implies(is_there, blank.fits))
         step.faults, step.is_sound, step.offered = scope.run.faults, scope.run.ok, all_of(fits)

@@ -159,3 +159,12 @@ def resolved(value: Symbolic, plain: Callable[[Term], Any]) -> ty.Value:
 
 def decode(value: Symbolic, model: Mapping[Term, Any]) -> ty.Value:
     return resolved(value, lambda term: value_in(model, term))
+
+
+def renamed(value: Symbolic, twins: Mapping[Term, Term]) -> Symbolic:
+    """A new unknown of some type, with other variables in place of its own."""
+    if isinstance(value, Maybe):
+        return Maybe(twins[value.is_none], renamed(value.value, twins))
+    if isinstance(value, tuple):
+        return _like(value, [renamed(part, twins) for part in value])
+    return twins.get(value, value)

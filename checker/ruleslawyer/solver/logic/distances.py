@@ -15,7 +15,7 @@ class Offset(NamedTuple):
     along: Num
 
 
-def _turned(offset: Offset) -> Offset:
+def turned(offset: Offset) -> Offset:
     """The one of an offset and its opposite that both share."""
     for side in offset:
         if parts := n.linear_parts(side)[0]:
@@ -41,11 +41,11 @@ def within(offset: Offset, reach: Num, strictly: bool = False) -> Bool:
             return both(fits(side, reach), fits(n.scale(side, -1), reach))
     if type(reach) is not Term and reach == 0:
         return both(n.equal(offset.across, 0), n.equal(offset.along, 0))
-    return make("within", (*_turned(offset), reach), strictly)
+    return make("within", (*turned(offset), reach), strictly)
 
 
 def no_longer(offset: Offset, other: Offset) -> Bool:
-    offset, other = _turned(offset), _turned(other)
+    offset, other = turned(offset), turned(other)
     gaps = [n.subtract(ours, theirs) for ours, theirs in zip(offset, other, strict=True)]
     if all(type(gap) is not Term for gap in gaps):
         # Nearer to one fixed point than to another is one side of a line.

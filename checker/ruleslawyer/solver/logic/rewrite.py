@@ -5,7 +5,20 @@ from typing import Any, TypeAlias
 
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import Offset, no_longer, within
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, conjuncts, copy_of, make, negate
+from ruleslawyer.solver.logic.terms import (
+    Bool,
+    Term,
+    all_of,
+    any_of,
+    both,
+    conjuncts,
+    copy_of,
+    in_order,
+    make,
+    negate,
+    same_truth,
+    variable,
+)
 
 Model: TypeAlias = dict[Term, Any]
 """A plain value for each variable."""
@@ -106,7 +119,7 @@ def replace_atoms(root: Bool, ops: Sequence[str], replacement: Callable[[Term, b
     """Replaces each term with one of those operations. `replacement` is told whether it counts for the whole (`True`)
     or against it: if it always errs towards its sign, the result is implied by `root`; if against, it implies it.
 
-    The atoms must not stand inside numbers: see `lift_atoms`.
+    The atoms must not stand inside numbers: see `name_atoms`.
     """
     holding = containing(root, ops)
     done: dict[tuple[Term, bool], Bool] = {}
@@ -133,3 +146,32 @@ def containing(root: Any, ops: Sequence[str]) -> set[Term]:
         if term.op in ops or any(type(arg) is Term and arg in holding for arg in term.args):
             holding.add(term)
     return holding
+
+
+def name_atoms(root: Bool, ops: Sequence[str]) -> Bool:
+    """The same condition, in which a new variable stands for each such atom inside a number, as in a `count`."""
+    holding = containing(root, ops)
+    names: dict[Term, Term] = {}
+    done: dict[tuple[Term, bool], Any] = {}
+
+    def visit(term: Any, is_inside: bool) -> Any:
+        if type(term) is not Term or term not in holding:
+            return term
+        if (term, is_inside) not in done:
+            if term.op in ops and is_inside:
+                names.setdefault(term, variable("holds"))
+            if term.op == "exists":
+                body = name_atoms(term.args[0], ops)
+                result = _bound([*term.data, *in_order(variables(body) - variables(term.args[0]))], body)
+            else:
+                is_deeper = is_inside or term.op not in ("not", "and", "or")
+                result = REBUILD[term.op]([visit(arg, is_deeper) for arg in term.args], term.data)
+            done[term, is_inside] = result
+        return names[term] if is_inside and term in names else done[term, is_inside]
+
+    result = visit(root, False)
+    return both(result, *(same_truth(name, done[atom, True]) for atom, name in names.items()))
+
+
+def holds_in(model: Mapping[Term, Any], condition: Bool) -> bool:
+    return value_in(model, condition) is True

@@ -15,7 +15,10 @@ from ruleslawyer.runtime.numbers import exact
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import as_polynomial
 from ruleslawyer.solver.logic.rewrite import Model, nodes
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate, same_truth, variable
+
+WORK = 3_000_000
+"""What one question may cost at an effort of 1, as z3 counts work. That is a second or two."""
 
 
 class Undecided(GaveUp):
@@ -191,21 +194,57 @@ def limit(solver: Any, work: int) -> None:
     solver.set("rlimit", work, "timeout", int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1)
 
 
-def check(condition: Bool, work: int, tactic: str | None = None) -> Model | None:
+class Session:
+    """One solver, for a row of questions about one condition."""
+
+    def __init__(self, condition: Bool = True, tactic: str | None = None) -> None:
+        self._translator = Translator()
+        context = self._translator.context
+        self._solver = z3.Tactic(tactic, context).solver() if tactic else z3.SimpleSolver(context)
+        self._bounded = 0
+        self.add(condition)
+
+    def add(self, condition: Bool) -> None:
+        self._solver.add(self._expr(condition))
+
+    def check(self, work: float, also: Bool = True) -> Model | None:
+        """Values that meet the condition, and this once `also`, or `None` if there are none. Raises `Undecided`."""
+        if also is False:
+            return None
+        supposed = []
+        if also is not True:
+            switch = variable("supposed")
+            self.add(implies(switch, also))
+            supposed.append(self._expr(switch))
+        limit(self._solver, max(1, int(work)))
+        try:
+            verdict = self._solver.check(*supposed)
+        except z3.Z3Exception:
+            verdict = z3.unknown
+        if verdict == z3.unknown:
+            clock.tick()
+            raise Undecided
+        return self._translator.read(self._solver.model()) if verdict == z3.sat else None
+
+    @property
+    def work_done(self) -> int:
+        statistics = self._solver.statistics()
+        return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+
+    def _expr(self, condition: Bool) -> Any:
+        expr, unknowns = self._translator.expr(condition), self._translator.unknowns
+        if len(unknowns) > self._bounded:
+            self._solver.add(self._translator.bounds(unknowns[self._bounded :]))
+            self._bounded = len(unknowns)
+        return expr
+
+
+def check(condition: Bool, work: float, tactic: str | None = None) -> Model | None:
     """Values that meet the condition, or `None` if there are none. Raises `Undecided`."""
     if type(condition) is not Term:
         return {} if condition else None
-    translator = Translator()
-    formula = translator.expr(condition)
-    context = translator.context
-    solver = z3.Tactic(tactic, context).solver() if tactic else z3.SimpleSolver(context)
-    limit(solver, work)
-    solver.add(formula, translator.bounds(translator.unknowns))
-    try:
-        verdict = solver.check()
-    except z3.Z3Exception:
-        verdict = z3.unknown
-    if verdict == z3.unknown:
-        clock.tick()
-        raise Undecided
-    return translator.read(solver.model()) if verdict == z3.sat else None
+    return Session(condition, tactic).check(work)
+
+
+def same_as(model: Model) -> Bool:
+    return all_of(same_truth(u, value) if u.sort == "bool" else n.equal(u, value) for u, value in model.items())

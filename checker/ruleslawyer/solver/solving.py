@@ -1,0 +1,175 @@
+"""Deciding a condition, quantifiers and distances included."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+from ruleslawyer import clock
+from ruleslawyer.solver.geometry import polygons
+from ruleslawyer.solver.geometry.candidates import Candidates, instance, leaves_a_place
+from ruleslawyer.solver.geometry.ladder import solve_distances
+from ruleslawyer.solver.logic.bounds import bounds_in
+from ruleslawyer.solver.logic.counting import leaves_a_value, room_for_all
+from ruleslawyer.solver.logic.distances import DISTANCE_OPS
+from ruleslawyer.solver.logic.nonlinear import NONLINEAR_OPS, OnlyIrrational, solve_nonlinear
+from ruleslawyer.solver.logic.rewrite import (
+    Model,
+    exists,
+    holds_in,
+    name_atoms,
+    nodes,
+    replace_atoms,
+    resting_value,
+    substitute,
+    variables,
+)
+from ruleslawyer.solver.logic.smt import WORK, Undecided, check
+from ruleslawyer.solver.logic.terms import Bool, Term, any_of, both, conjuncts, copy_of, either, is_op
+from ruleslawyer.solver.tidy import rounder, tidied
+
+_WORTH_LISTING = 300
+_QUANTIFIER = ("exists",)
+
+
+def solve(
+    condition: Bool, effort: float = 1, leading: Sequence[Term] | None = None, upwards: bool = False
+) -> Model | None:
+    """Exact values that meet the condition, or `None` if there are none. Raises `Undecided`.
+
+    A variable that the model leaves out has its `resting_value`. With `leading`, the values are `tidied`.
+    """
+    clock.tick()
+    if type(condition) is not Term:
+        return {} if condition else None
+    ops = _operations(condition)
+    if "exists" in ops:
+        condition = _simplified(condition, True, effort)
+        if "exists" in _operations(condition):
+            return _Duel(condition, effort, leading or ()).settle()
+        return solve(condition, effort, leading, upwards)
+    counted = both(condition, room_for_all(condition))
+    if not ops.isdisjoint(DISTANCE_OPS):
+        model = solve_distances(counted, effort)
+    else:
+        model = check(counted, 3 * WORK * effort) if ops.isdisjoint(NONLINEAR_OPS) else solve_nonlinear(counted, effort)
+    return model if model is None or leading is None else tidied(condition, model, leading, upwards)
+
+
+def can_hold(condition: Bool, effort: float = 1) -> bool:
+    """Raises `Undecided`. It needs no values, so irrational ones will do."""
+    try:
+        return solve(condition, effort) is not None
+    except OnlyIrrational:
+        if "exists" in _operations(condition):
+            raise
+        return True
+
+
+def _operations(condition: Bool) -> set[str]:
+    return {term.op for term in nodes(condition)}
+
+
+def _values(unknown: Term) -> Sequence[Any]:
+    return (False, True) if unknown.sort == "bool" else range(unknown.low, unknown.high + 1)
+
+
+def _simplified(condition: Bool, sign: bool, effort: float) -> Bool:
+    """Without those quantifiers that are easy: where any answer will do, where none can vary, or where there are few."""
+
+    def without(question: Term, sign: bool) -> Bool:
+        unknowns, (body,) = question.data, question.args
+        if sign:
+            return _simplified(substitute(body, {unknown: copy_of(unknown) for unknown in unknowns}), sign, effort)
+        if not variables(question):
+            return can_hold(body, effort)
+        for unknown, limit, _, _ in bounds_in([part for part in conjuncts(body) if is_op(part, "is")]):
+            if unknown in unknowns and unknown.sort == "real":
+                return _simplified(exists(unknowns, instance(question, {unknown: limit})), sign, effort)
+        enough = leaves_a_value(unknowns[0], body) if len(unknowns) == 1 else leaves_a_place(question)
+        ways = math.prod(math.inf if u.sort == "real" else u.high - u.low + 1 for u in unknowns)
+        if enough is True or ways > _WORTH_LISTING:
+            return either(enough, question)
+        every = (
+            substitute(body, dict(zip(unknowns, values, strict=True))) for values in product(*map(_values, unknowns))
+        )
+        return either(enough, _simplified(any_of(every), sign, effort))
+
+    return replace_atoms(condition, _QUANTIFIER, without, sign)
+
+
+class _Duel:
+    """For a condition that needs questions of the form "is there a way?" to have no answer. One side looks for a case
+    that beats all answers so far, and the other answers that case, until one of them cannot go on."""
+
+    def __init__(self, condition: Bool, effort: float, leading: Sequence[Term]) -> None:
+        self.condition, self.effort, self.leading = condition, effort, leading
+        self.operations = _operations(condition)
+        self.answers: dict[Term, Bool] = {}
+        self.candidates: dict[Term, Candidates] = {}
+        self.rounds = 0
+
+    def settle(self) -> Model | None:
+        has_distances = not self.operations.isdisjoint(DISTANCE_OPS)
+        more = int((40 if has_distances else 200) * self.effort)
+        for attempt in (lambda: self._fight(10 if has_distances else 3), self._eliminate, lambda: self._fight(more)):
+            with suppress(Undecided):
+                return attempt()
+        if has_distances:
+            raise Undecided("No choice was found that leaves no room, but there may be one: it is too close to call.")
+        raise Undecided
+
+    def _fight(self, rounds: int) -> Model | None:
+        for _ in range(rounds):
+            self.rounds += 1
+            so_far = replace_atoms(self.condition, _QUANTIFIER, lambda question, _: self.answers.get(question, False))
+            model = solve(so_far, self.effort / 2, self.leading, upwards=self.rounds % 2 == 0 and self.rounds < 8)
+            if model is None or self._stands(model):
+                return model
+        raise Undecided
+
+    def _stands(self, model: Model) -> bool:
+        """Whether the model meets the condition. If not, the answers that beat it are kept."""
+        whole = {unknown: model.get(unknown, resting_value(unknown)) for unknown in variables(self.condition)}
+
+        def is_answered(question: Term, _: bool) -> bool:
+            if question not in self.candidates:
+                self.candidates[question] = Candidates(question)
+            candidates = self.candidates[question]
+            if "exists" not in _operations(question.args[0]) and (likely := candidates.roomiest(whole)):
+                answers = [likely]
+            elif (found := solve(substitute(question.args[0], whole), self.effort, ())) is not None:
+                answers = list(candidates.like(found, whole))
+            else:
+                return False
+            self.answers[question] = either(
+                self.answers.get(question, False), *(instance(question, a) for a in answers)
+            )
+            return True
+
+        return holds_in(whole, replace_atoms(self.condition, _QUANTIFIER, is_answered))
+
+    def _eliminate(self) -> Model | None:
+        """z3's own procedure for linear quantifiers. With circles loosened to polygons, a case that it finds may be false."""
+        if not self.operations.isdisjoint(("floor", "remainder")):
+            raise Undecided
+        named = name_atoms(self.condition, DISTANCE_OPS)
+        tactic = "qsat" if self.operations.isdisjoint(NONLINEAR_OPS) else "nlqsat"
+        for corners in (8,) if self.operations.isdisjoint(DISTANCE_OPS) else (8, 16):
+            model = check(polygons.loosened(named, polygons.regular(corners)), WORK * self.effort / 2, tactic)
+            if model is None:
+                return None
+            if self._stands(model):
+                return self._tidier(model)
+        raise Undecided
+
+    def _tidier(self, model: Model) -> Model:
+        for unknown in [u for u in model if u.sort == "real" and u in variables(self.condition)][:8]:
+            for value in rounder(model[unknown], 2):
+                with suppress(Undecided):
+                    trial = {**model, unknown: value}
+                    if value == model[unknown] or (unknown.low <= value <= unknown.high and self._stands(trial)):
+                        model = trial
+                        break
+        return model
