@@ -117,6 +117,8 @@ def _terminal(token: Token, name_fits: bool, choices: dict[str, object]) -> str:
 def _value(terminal: str, token: Token, span: Span) -> t.Node | str:
     if terminal in ("NUMBER", "DICE") and len(token.text) > limits.NUMBER_DIGITS:
         raise over_limit(span, f"This number is longer than the limit of {limits.NUMBER_DIGITS} digits.")
+    if terminal == "NAME" and len(token.text) > limits.NAME_LETTERS:
+        raise over_limit(span, f"This name is longer than the limit of {limits.NAME_LETTERS} letters.")
     match terminal:
         case "NAME":
             return t.Name(token.text, span=span)
@@ -146,6 +148,8 @@ def _wording_position(tokens: Sequence[Token]) -> int | None:
 
 def _wording(token: Token, span: Span) -> t.Wording:
     width = quote_width(token.text)
+    if token.text.count("{") > limits.LINE_TOKENS:
+        raise over_limit(span, f"This wording has more than the limit of {limits.LINE_TOKENS:,} braces.")
     parts: list[str | t.Node] = []
     text = ""
     for match in re.finditer(r"\{\{|\}\}|\{[^{}]*\}?|[^{}]+|\}", token.text[width:-width]):

@@ -21,7 +21,8 @@ def parse_file(source: Source) -> tuple[t.Line, ...]:
     outline = _Outline(source)
     for line in token_lines(only_rules(source) if is_markdown(source.name) else source.text):
         outline.add(line)
-        if len(outline.errors) >= MOST_ERRORS or outline.lines_lost >= 5 * MOST_ERRORS:
+        is_over_limit = any(error.code == "input" for error in outline.errors)
+        if is_over_limit or len(outline.errors) >= MOST_ERRORS or outline.lines_lost >= 5 * MOST_ERRORS:
             raise Refusal(outline.errors)
     return outline.finish()
 

@@ -89,7 +89,9 @@ def _after_a_number(slip: Slip) -> Iterator[Edit]:
     if here.text in ("to", "through", "-") and after.text:
         yield Edit(before.end, after.start, "..", "A range is written with `..`.")
     if here.text in ("(", "x") and slip.first.text != "field":
-        yield Edit(before.end, here.end if here.text == "x" else here.start, " * ", "Multiply with `*`.", is_guess=True)
+        yield Edit(
+            before.end, after.start if here.text == "x" else here.start, " * ", "Multiply with `*`.", is_guess=True
+        )
 
 
 def _dice(slip: Slip) -> Iterator[Edit]:
@@ -136,7 +138,7 @@ def _row_parts(slip: Slip) -> Iterator[Edit]:
     arrow = next(token for token in slip.tokens if token.text == "->")
     key = slip.text[slip.first.start : arrow.start].rstrip()
     cause = "An open range of values is written as `..3` or `4..`."
-    ends = {r"(?:<=|≤) ?(\d+)": "..{}", r"(?:>=|≥) ?(\d+)": "{}..", r"(\d+)(?: or (?:less|lower|fewer)|-)": "..{}"}
+    ends = {r"(?:<=|≤) ?(\d+)": "..{}", r"(?:>=|≥) ?(\d+)": "{}..", r"(\d+)-": "..{}"}
     for pattern, form in ends.items():
         if match := re.fullmatch(pattern, key):
             yield Edit(slip.first.start, slip.first.start + len(key), form.format(match[1]), cause)

@@ -73,6 +73,8 @@ def _line_at(text: str, start: int) -> tuple[list[Token], int]:
     depth = 0
     natural_end = None
     for token in _scan(text, start, len(text)):
+        if depth > limits.NESTING:
+            return tokens, len(text)  # The parser refuses it.
         if len(tokens) > limits.LINE_TOKENS:
             break
         if token.text != "\n":

@@ -13,7 +13,7 @@ from ruleslawyer.model.scenario import Scenario, Section, Term
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import first_heading, is_markdown
-from ruleslawyer.typecheck.context import Context, Errors, Failed, Summary
+from ruleslawyer.typecheck.context import MOST_ERRORS, Context, Errors, Failed, Summary
 from ruleslawyer.typecheck.declarations import declaration
 from ruleslawyer.typecheck.expressions import check_expression
 from ruleslawyer.typecheck.includes import Contents
@@ -21,8 +21,6 @@ from ruleslawyer.typecheck.lines import cite, notes, wording
 from ruleslawyer.typecheck.names import declare_names
 from ruleslawyer.typecheck.rulings import Draft, Entry
 from ruleslawyer.typecheck.scope import Scope
-
-MOST_ERRORS = 50
 
 # The model keeps no line for these, so their wording and citations go to the declaration around them.
 _WITHOUT_NOTES = (

@@ -12,7 +12,6 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.builtins import kind_type
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.lines import misplaced
-from ruleslawyer.typecheck.references import misspelt
 from ruleslawyer.typecheck.scope import FIXED, Scope
 from ruleslawyer.typecheck.written_types import not_a_range
 
@@ -53,7 +52,7 @@ _COMPANIONS: dict[type[t.Node], tuple[type[t.Node], ...]] = {
 def _kind(scope: Scope, name: t.Name) -> int:
     members = kind_type(scope, name.span).members
     if name.text not in members:
-        raise misspelt(scope, name, f"`Kind` has no member `{name.text}`.", members)
+        raise scope.context.errors.misspelt(name, f"`Kind` has no member `{name.text}`.", members)
     return members.index(name.text)
 
 
@@ -104,7 +103,7 @@ def _marked(scope: Scope, unmarked: Board, marks: Sequence[t.Mark]) -> Board:
     for mark in marks:
         for tile in mark.tiles:
             if tile.text not in unmarked.tiles:
-                raise misspelt(scope, tile, f"This board has no tile `{tile.text}`.", unmarked.tiles)
+                raise scope.context.errors.misspelt(tile, f"This board has no tile `{tile.text}`.", unmarked.tiles)
             kinds[unmarked.tiles.index(tile.text)] = _kind(scope, mark.kind)
     return replace(unmarked, kinds=tuple(kinds))
 

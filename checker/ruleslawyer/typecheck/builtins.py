@@ -128,7 +128,7 @@ def aggregate(scope: Scope, node: t.Generator) -> e.Expr:
     name: Any = node.name.text
     if name not in _AGGREGATES:
         message = "Only `all`, `any`, `count`, `sum`, `min` and `max` take a `for`."
-        raise references.misspelt(scope, node.name, message, _AGGREGATES)
+        raise scope.context.errors.misspelt(node.name, message, _AGGREGATES)
     clauses = []
     for clause in node.clauses:
         scope, variable = loop_variable(scope, clause.name, clause.type)

@@ -132,7 +132,7 @@ def _value(scope: Scope, node: t.Node, other: ty.Type | None) -> e.Expr:
         if name.text in enum.members:
             return e.Literal(enum.members.index(name.text), type=enum, span=node.span)
         if not references.is_value(scope, name.text):
-            raise references.misspelt(scope, name, f"`{enum.name}` has no option `{name.text}`.", enum.members)
+            raise scope.context.errors.misspelt(name, f"`{enum.name}` has no option `{name.text}`.", enum.members)
     return scope.check(node)
 
 

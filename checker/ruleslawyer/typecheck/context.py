@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ruleslawyer import limits
-from ruleslawyer.english import listed
+from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.types import EnumType, Number, Type
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
 
+MOST_ERRORS = 50
 D = TypeVar("D", bound=d.Declaration)
 
 
@@ -44,6 +47,12 @@ class Errors:
         self.findings: list[Finding] = []
         self.subject = ""
         self._said: set[object] = set()
+
+    def misspelt(self, word: t.Name, message: str, known: Iterable[str], otherwise: str = "") -> Failed:
+        """Offers the closest known word, or else the advice in `otherwise`."""
+        # Looking is slow among thousands of names, and errors past the first few are not shown.
+        hint = did_you_mean(word.text, known) if len(self.findings) < MOST_ERRORS else ""
+        return self.add(word.span, message + hint, rewritten(word.span, hint.split("`")[1]) if hint else otherwise)
 
     def add(
         self,

@@ -83,7 +83,7 @@ def _column(scope: Scope, node: t.Column) -> e.Expr:
     names = [column for column, _ in row.type.columns]
     if name.text not in names:
         message = f"There is no column `{name.text}`, only {listed(f'`{column}`' for column in names)}."
-        raise references.misspelt(scope, name, message, names)
+        raise scope.context.errors.misspelt(name, message, names)
     position = names.index(name.text)
     return e.Column(row, position, type=row.type.columns[position][1], span=node.span, rolls=row.rolls)
 

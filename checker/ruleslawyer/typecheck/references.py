@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ruleslawyer.english import counted, did_you_mean
+from ruleslawyer.english import counted
 from ruleslawyer.findings import Label
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
@@ -192,13 +192,7 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
         )
     values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
     known = [*scope.locals, *context.members, *values, *also, "true", "false", "none"]
-    return misspelt(scope, name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))
-
-
-def misspelt(scope: Scope, name: t.Name, message: str, known: Sequence[str], otherwise: str = "") -> Failed:
-    # Looking for a close word is slow among thousands of names, and nobody reads that many errors.
-    hint = did_you_mean(name.text, known) if len(scope.context.errors.findings) < 50 else ""
-    return scope.error(name.span, message + hint, rewritten(name.span, hint.split("`")[1]) if hint else otherwise)
+    return scope.context.errors.misspelt(name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))
 
 
 def _joined(nodes: Sequence[t.Node]) -> str:

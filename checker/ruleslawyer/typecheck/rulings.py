@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import REFUSALS, SEVERITIES, Label
 from ruleslawyer.model.declarations import FIELD, Accept
 from ruleslawyer.syntax import tree as t
@@ -123,19 +122,19 @@ class Draft:
     def _target(self, name: t.Name) -> Entry:
         entry = self.entries.get(name.text) or self.entries.get({"field": FIELD}.get(name.text, ""))
         if entry is None:
-            raise self._misspelt(name, f"Nothing called `{name.text}` is declared before this ruling.", self.entries)
+            raise self.errors.misspelt(
+                name, f"Nothing called `{name.text}` is declared before this ruling.", self.entries
+            )
         if isinstance(entry.line.head, t.Ruling):
             raise self.errors.add(name.span, "A ruling cannot change another ruling, only what that one declares.")
         return entry
 
-    def _misspelt(self, name: t.Name, message: str, known: Collection[str]) -> Failed:
-        hint = did_you_mean(name.text, known)
-        return self.errors.add(name.span, message + hint, rewritten(name.span, hint.split("`")[1]) if hint else "")
-
     def _accept(self, head: t.Accept) -> Accept:
         codes = [code for code in SEVERITIES if code not in REFUSALS]
         if head.code.text not in codes:
-            raise self._misspelt(head.code, f"`{head.code.text}` is not a finding that a ruling can accept.", codes)
+            raise self.errors.misspelt(
+                head.code, f"`{head.code.text}` is not a finding that a ruling can accept.", codes
+            )
         subject = head.subject.text if isinstance(head.subject, t.Name) else str(head.subject.value)
         return Accept(head.code.text, subject, head.span)
 
@@ -145,7 +144,7 @@ class Draft:
             raise self.errors.add(head.reading.span, f"`read` settles a reading, and `{entry.name}` is not one.")
         options = [line.head.name.text for line in entry.line.block if isinstance(line.head, t.Option)]
         if head.option.text not in options:
-            raise self._misspelt(head.option, f"`{entry.name}` has no option `{head.option.text}`.", options)
+            raise self.errors.misspelt(head.option, f"`{entry.name}` has no option `{head.option.text}`.", options)
         return replace(entry, settled=options.index(head.option.text))
 
     def _amended(self, name: t.Name, lines: Sequence[t.Line], ruling: str) -> Entry:

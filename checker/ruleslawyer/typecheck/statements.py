@@ -93,7 +93,7 @@ def _assignment(scope: Scope, node: t.Assign) -> tuple[e.StateRef, e.Expr]:
         raise scope.error(name.span, message, "For a new value, use `let` with a new name.")
     if name.text not in kinds:
         states = [other for other, kind in kinds.items() if kind == "state"]
-        raise references.misspelt(scope, name, f"There is no state called `{name.text}`.", states)
+        raise scope.context.errors.misspelt(name, f"There is no state called `{name.text}`.", states)
     if kinds[name.text] != "state":
         message = f"Only state can change, and `{name.text}` is {references.a_kind(kinds[name.text])}."
         raise scope.error(name.span, message, "Declare a `state` that starts with its value, and change that.")
@@ -112,7 +112,7 @@ def _procedure(scope: Scope, name: t.Name) -> d.Procedure:
     kinds = scope.context.kinds
     if name.text not in kinds:
         procedures = [other for other, kind in kinds.items() if kind == "procedure"]
-        raise references.misspelt(scope, name, f"There is no procedure called `{name.text}`.", procedures)
+        raise scope.context.errors.misspelt(name, f"There is no procedure called `{name.text}`.", procedures)
     if kinds[name.text] != "procedure":
         message = f"`do` runs a procedure, but `{name.text}` is {references.a_kind(kinds[name.text])}."
         raise scope.error(name.span, message, "Put the statements that are shared in a `procedure`.")

@@ -1,5 +1,6 @@
 """The rows of a table, and the type that they give."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,12 +10,15 @@ from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
 from ruleslawyer.model import types as ty
 from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.comparisons import options_of
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.fitting import describe, join
 from ruleslawyer.typecheck.lines import line_fields, misplaced
+from ruleslawyer.typecheck.references import is_value
 from ruleslawyer.typecheck.scope import Scope
 
+_OPEN_ENDED = re.compile("([0-9]+) or (less|lower|fewer|more|higher|better)")
 _PERCENTILE = ("d100", "1d100")
 
 
@@ -43,6 +47,10 @@ def _row(scope: Scope, table: t.Table, subject: e.Expr | None, line: t.Line) -> 
     head = line.head
     if not isinstance(head, t.Row):
         raise misplaced(scope.context.errors, line)
+    for key in head.keys:
+        if (open_ended := _OPEN_ENDED.fullmatch(key.span.text)) and not is_value(scope, open_ended[2]):
+            text = f"..{open_ended[1]}" if open_ended[2] in ("less", "lower", "fewer") else f"{open_ended[1]}.."
+            raise scope.error(key.span, "An open range is written with `..`.", rewritten(key.span, text))
     keys: tuple[e.Expr | e.Interval, ...]
     if subject is None:
         keys = tuple([scope.condition(key, "A row's condition") for key in head.keys])

@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import prod
 
 from ruleslawyer import limits
-from ruleslawyer.english import did_you_mean
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.expressions import Variable
@@ -80,9 +79,7 @@ def named_type(scope: Scope, name: t.Name) -> ty.Type:
     if name.text.lower() in ("int", "integer", "number", "float"):
         mend = rewritten(name.span, "real 0..10" if name.text == "float" else "0..10")
         raise scope.error(name.span, "The type of a number is its range, from the lowest value to the highest.", mend)
-    hint = did_you_mean(name.text, known)
-    mend = rewritten(name.span, hint.split("`")[1]) if hint else _EXAMPLES
-    raise scope.error(name.span, f"There is no type called `{name.text}`.{hint}", mend)
+    raise scope.context.errors.misspelt(name, f"There is no type called `{name.text}`.", known, _EXAMPLES)
 
 
 def _refuse_fractions(scope: Scope, type_: ty.Type, node: t.Type) -> None:
