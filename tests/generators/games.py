@@ -76,7 +76,7 @@ class _Writer:
     def arguments(self, types, depth):
         return f"({', '.join(self.fitting(type_, depth) for type_ in types)})" if types else ""
 
-    def fitting(self, type_, depth):
+    def fitting(self, type_, depth, *, surely=False):
         """A value for a place of that type, which may not fit unless the game is careful."""
         if type_.endswith(" or none"):
             return "none" if self.chance(0.3) else self.fitting(type_.removesuffix(" or none"), depth)
@@ -84,7 +84,7 @@ class _Writer:
             return self.value(type_, depth)
         low, high = type_.split("..")
         number = self.value("number", depth)
-        if not self.is_careful and self.chance(0.3):
+        if not (self.is_careful or surely) and self.chance(0.3):
             return number
         return self.pick(
             f"max({low}, min({high}, floor({number})))", f"({low} + ceil({number}) mod ({high} - {low} + 1))"
@@ -150,7 +150,8 @@ class _Writer:
         if not self.is_careful:
             forms.append(lambda: f"steps({self.value('tile', depth)}, {self.value('tile', depth)}{self.via(', {}')})")
         if self.may_roll:
-            forms.append(lambda: f"dice({self.fitting('0..2', 0)}, {self.fitting('1..3', 0)})")
+            sides = "1..3" if self.is_careful else "0..3"
+            forms.append(lambda: f"dice({self.fitting('0..2', 0, surely=True)}, {self.fitting(sides, 0, surely=True)})")
         return self.pick(*forms)()
 
     def via(self, form):
@@ -193,7 +194,8 @@ class _Writer:
 
     def loop_type(self):
         if self.chance(0.25):
-            return f"1..{self.within([], lambda: self.fitting('0..2', 0), may_roll=False)}"
+            end = self.within([], lambda: self.fitting("0..2", 0, surely=True), may_roll=False)
+            return f"1..{end}{'' if self.is_careful else self.pick('', '', ' * size / 2')}"
         return self.pick("Player", "Colour", "1..2", "bool", "tile")
 
     def generator(self, name, sort, depth):

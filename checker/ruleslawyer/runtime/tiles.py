@@ -42,10 +42,14 @@ def allowed_tiles(via: str | None, span: Span, frame: Frame) -> frozenset[int] |
 
 
 def answer(query: PathQuery, ends: Sequence[int], frame: Frame) -> Value:
+    return answer_within(query, ends, allowed_tiles(query.via, query.span, frame), frame)
+
+
+def answer_within(query: PathQuery, ends: Sequence[int], allowed: frozenset[int] | None, frame: Frame) -> Value:
     from ruleslawyer.boards.longest import longest_paths
     from ruleslawyer.boards.paths import steps
 
-    board, allowed = board_of(frame), allowed_tiles(query.via, query.span, frame)
+    board = board_of(frame)
     if query.name == "longest_path":
         return longest_paths(board, allowed).tiles
     start, goal = ends

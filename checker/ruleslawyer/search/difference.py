@@ -8,7 +8,9 @@ from ruleslawyer.model.declarations import Setup
 from ruleslawyer.runtime.play_parting import Pair, Parted, Twins, matching_starts, sides_of
 from ruleslawyer.runtime.questions import Case, Played
 from ruleslawyer.runtime.world import World
-from ruleslawyer.search.explore import too_many_states
+from ruleslawyer.search.explore import is_large, too_many_states
+from ruleslawyer.search.goals import Tracer
+from ruleslawyer.search.space import Errand
 from ruleslawyer.search.starts import listed_starts
 
 
@@ -32,13 +34,21 @@ def first_difference(
 def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
     came_by: dict[tuple[Twins, Pair], tuple[Pair, Played] | None] = {}
     for twins in every:
+        clock.tick()
         first = twins.first()
         if isinstance(first, Parted):
             return Case(twins.game.world, twins.game.choices, (), ())
         if first is not None:
             came_by[twins, first] = None
-    queue = list(came_by)
+    firsts, queue, may_switch = list(came_by), list(came_by), True
     for number, (twins, pair) in enumerate(queue):
+        if len(queue) > max_states:
+            raise GaveUp(too_many_states(max_states))
+        if may_switch and is_large(twins.game.world, number, len(queue) - number):
+            from ruleslawyer.search.bulk.difference import are_alike
+
+            if may_switch := are_alike(twins.game.world, twins.other_game.world):
+                return _sweep_side_by_side(firsts, max_states)
         clock.tick(None if number % 500 else f"{len(queue):,} states")
         steps = twins.onward(pair)
         if isinstance(steps, Parted):
@@ -51,6 +61,21 @@ def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
             if (twins, after) not in came_by:
                 came_by[twins, after] = pair, move
                 queue.append((twins, after))
-        if len(queue) > max_states:
-            raise GaveUp(too_many_states(max_states))
+    return None
+
+
+def _sweep_side_by_side(firsts: Sequence[tuple[Twins, Pair]], max_states: int) -> Case | None:
+    from ruleslawyer.search.bulk.difference import Comparison
+
+    every = [twins for twins, _ in firsts]
+    comparison = Comparison(every, [pair[0] for _, pair in firsts])
+    tracer = Tracer(Errand(every[0].game.world, [twins.game.choices for twins in every], max_states))
+    for state in comparison.suspects(max_states):
+        clock.tick()
+        path = comparison.sweep.path_to(state)
+        last = path.states[-1]
+        if isinstance(every[path.start].onward((last, last)), Parted):
+            return tracer.case(path)
+    if comparison.sweep.expanded < comparison.sweep.store.size:
+        raise GaveUp(too_many_states(max_states))
     return None

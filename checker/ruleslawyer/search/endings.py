@@ -58,7 +58,7 @@ def unending(space: Space, world: World) -> Iterator[Unending]:
 
 def _steps_within(edges: Edges, state: int, within: Any, preferred: set[int] | None) -> list[Step]:
     first = int(edges.choice_starts[state])
-    steps = []
+    steps: list[Step] = []
     for choice in range(first, edges.choice_starts[state + 1]):
         targets = [int(t) for t in edges.targets[edges.branch_starts[choice] : edges.branch_starts[choice + 1]]]
         if all(0 <= target < len(within) and within[target] for target in targets):

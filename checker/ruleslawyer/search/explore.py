@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import Move, Outcome
 from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game
+from ruleslawyer.runtime.game import Game, instances
 from ruleslawyer.runtime.world import Choices, StateValues, World
 from ruleslawyer.search.graph import StateGraph
 from ruleslawyer.search.space import Errand, Space, players_of
 from ruleslawyer.search.walk import Walk
+
+_FEWEST_WAITING = 12
+_MOST_PLAIN_WORK = 4_000
 
 
 def first_states(world: World, starts: Sequence[Choices]) -> list[StateValues | Fault]:
@@ -23,9 +27,27 @@ def first_states(world: World, starts: Sequence[Choices]) -> list[StateValues | 
     return firsts
 
 
+def is_large(world: World, expanded: int, waiting: int) -> bool:
+    """Whether a search that has got this far will be quicker with numpy, even from the beginning again.
+
+    It goes by counts, never by the clock, so that the same input gives the same traces.
+    """
+    if waiting < _FEWEST_WAITING:
+        return False
+    try:
+        judged: list[Move | Outcome] = [*world.scenario.all(Move), *world.scenario.all(Outcome)]
+        return (expanded + waiting) * (sum(len(instances(each, world)) for each in judged) + 5) > _MOST_PLAIN_WORK
+    except Fault:
+        return False
+
+
 def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
     walk = Walk(errand, firsts)
     while not walk.is_over:
+        if is_large(errand.world, walk.expanded, walk.waiting):
+            from ruleslawyer.search.bulk.sweep import rules_for, sweep_space
+
+            return sweep_space(errand, rules_for(errand), firsts)
         walk.expand_next()
     return walk.space()
 

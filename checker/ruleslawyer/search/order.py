@@ -17,23 +17,28 @@ _UNKNOWN = -1
 """The worth of a state from which rules can lead out of the part that was searched."""
 
 
-def undecided_states(space: Space) -> list[int]:
-    """In order. After the rule that goes first, the rest are taken in file order, and again in reverse."""
-    contested = space.analyses.contested()
-    if not contested:
-        return []
+def undecided_states(space: Space) -> dict[str, int]:
+    """The first state in which the order matters, for each rule that is the first to apply in such a state.
+
+    After the rule that goes first, the rest are taken in file order, and again in reverse.
+    """
+    if not space.contested:
+        return {}
     columns = (column if isinstance(column, list) else column.data for column in space.edges[:-1])
     edges = Edges._make((*columns, space.edges.chances))
-    undecided: set[int] = set()
+    undecided: dict[str, int] = {}
     for backwards in (False, True):
         rests = _Rests(edges, backwards)
-        for state in contested:
-            choices = range(edges.choice_starts[state], edges.choice_starts[state + 1])
-            if len({rests.after(choice) for choice in choices} - {_UNKNOWN}) > 1:
-                undecided.add(state)
+        for rule, states in space.contested.items():
+            for state in space.analyses.doubtful(states, backwards=backwards):
+                if state >= undecided.get(rule, space.states):
+                    break
+                choices = range(edges.choice_starts[state], edges.choice_starts[state + 1])
+                if len({rests.after(choice) for choice in choices} - {_UNKNOWN}) > 1:
+                    undecided[rule] = state
         if not undecided:
             break
-    return sorted(undecided)
+    return undecided
 
 
 class _Rests:

@@ -1,6 +1,6 @@
 """What a breadth-first search of a game leaves behind, however it was made."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
@@ -57,8 +57,8 @@ class Analyses(Protocol):
     def first(self, flags: Any, other: Any = None, *, negated: bool = False) -> int | None:
         """The lowest state that is in both sets. `negated` applies to the first."""
 
-    def contested(self) -> list[int]:
-        """The states in which several rules apply."""
+    def doubtful(self, states: Any, *, backwards: bool) -> Iterable[int]:
+        """Of states in which several rules apply, at least those in which the order matters, as `order` judges it."""
 
 
 @dataclass
@@ -67,9 +67,11 @@ class Space:
 
     states: int
     expanded: int
-    first_states: Sequence[int]
+    first_states: Any
     sightings: dict[Goal, int]
     """The first state at which each goal is met, of those that one state or one move can show."""
+    contested: Mapping[str, Any]
+    """The states in which several rules apply, in order, by the first of those rules."""
     edges: Edges
     analyses: Analyses
     path_to: Callable[[int], Path]

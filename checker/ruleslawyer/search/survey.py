@@ -41,8 +41,14 @@ def survey(
             result.found.setdefault(first.key, Case(world, choices, (), ()))
     for goal, state in sorted(space.sightings.items(), key=lambda sighting: sighting[::-1]):
         result.found.setdefault(goal, tracer.case_for(goal, space.path_to(state)))
-    if can_clash:
-        _add_undecided(result, space, tracer)
+    if not space.is_whole and (sought := [goal for goal in guided if goal not in result.found]):
+        from ruleslawyer.search.bulk.guided import guided_search
+
+        for goal, path in guided_search(errand, firsts, sought).items():
+            if goal not in result.found:
+                result.found[goal] = tracer.case_for(goal, path)
+    for rule, state in undecided_states(space).items():
+        result.found["undecided", rule] = tracer.case(space.path_to(state))
     if has_outcomes:
         _add_unending(result, space, tracer)
     result.shortfall = shortfall or ("" if space.is_whole else too_many_states(max_states))
@@ -66,14 +72,6 @@ def _is_listable(query: Query, world: World) -> bool:
         return math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters) <= limits.LOOP_ROUNDS
     except (GaveUp, Fault):
         return False
-
-
-def _add_undecided(result: Survey, space: Space, tracer: Tracer) -> None:
-    for state in undecided_states(space):
-        path = space.path_to(state)
-        goal = "undecided", tracer.game(path.start).turn(path.states[-1]).options[0].move.name
-        if goal not in result.found:
-            result.found[goal] = tracer.case(path)
 
 
 def _add_unending(result: Survey, space: Space, tracer: Tracer) -> None:

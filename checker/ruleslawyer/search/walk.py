@@ -29,6 +29,7 @@ class Walk:
         self._states: list[tuple[int, StateValues]] = []
         self._parents: list[int] = []
         self._sightings: dict[Goal, int] = {}
+        self._contested: dict[str, list[int]] = {}
         self._chances = {Fraction(1): 0}
         self._edges = Edges([], [0], [], [0], [], [], ())
         self.expanded = 0
@@ -54,6 +55,8 @@ class Walk:
         goals += (goal for goal, _ in probed(game, self.errand.probes, state))
         for goal in goals:
             self._sightings.setdefault(goal, number)
+        if turn.options[1:] and turn.options[0].move.kind == "rule":
+            self._contested.setdefault(turn.options[0].move.name, []).append(number)
         for option in turn.options:
             branches = game.branches(option, state)
             for result in branches:
@@ -75,6 +78,7 @@ class Walk:
             self.expanded,
             self._first_states,
             self._sightings,
+            self._contested,
             edges,
             ListAnalyses(edges),
             self._path_to,
@@ -153,5 +157,5 @@ class ListAnalyses:
     def first(self, flags: list[bool], other: list[bool] | None = None, *, negated: bool = False) -> int | None:
         return next((s for s, flag in enumerate(flags) if flag != negated and (other is None or other[s])), None)
 
-    def contested(self) -> list[int]:
-        return [s for s, choices in enumerate(self._choices) if choices[1:] and self._edges.owners[choices[0]] == RULE]
+    def doubtful(self, states: list[int], *, backwards: bool) -> list[int]:
+        return states

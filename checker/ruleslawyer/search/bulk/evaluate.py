@@ -1,0 +1,253 @@
+"""The value of an expression that does not roll, in every row of a batch.
+
+Both sides of a condition are worked out for all the rows, and a fault counts only in those that would have met it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ruleslawyer import clock
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model.declarations import Def, Procedure
+from ruleslawyer.model.types import OptionalType, RangeType, Type, Value, without_none
+from ruleslawyer.runtime import calls, tiles
+from ruleslawyer.runtime import evaluate as plain
+from ruleslawyer.runtime.world import Frame
+from ruleslawyer.search.bulk import operations as op
+from ruleslawyer.search.bulk.batch import Batch
+from ruleslawyer.search.bulk.columns import (
+    NONE,
+    PLAIN,
+    Array,
+    Column,
+    Mask,
+    anywhere,
+    both,
+    constant,
+    either,
+    faults_where,
+    first_faults,
+    flags,
+    negated,
+    select,
+)
+from ruleslawyer.search.bulk.tabulate import answer_of, column_of_answers, faults_of, in_frames, interpreted, tabulated
+
+_FEW_ROUNDS = 64
+
+
+def evaluate(expr: e.Expr, batch: Batch) -> Column:
+    if type(expr) is e.Local:
+        return batch.variables[expr.variable]
+    machine = batch.machine
+    variables, fields = machine.known_needs.get(expr) or machine.needs(expr)
+    if not fields:
+        given = [batch.variables[variable] for variable in variables]
+        if all(column.is_constant for column in given):
+            key = (expr, *[column.codes for column in given])
+            value: Column = machine.memo.get(key) or interpreted(expr, batch)
+            if value.faults is None:
+                machine.memo[key] = value
+            return value
+    return EVALUATORS[type(expr)](expr, batch)
+
+
+def holds(tests: Sequence[e.Expr], batch: Batch, mask: Mask = True) -> Column:
+    """Whether they all hold, in the rows of the mask."""
+    faults = None
+    for test in tests:
+        if not anywhere(mask):
+            break
+        value = evaluate(test, batch)
+        faults = first_faults(faults, faults_where(mask, value.faults))
+        mask = both(mask, value.truth())
+    return flags(mask, faults)
+
+
+def operate(expr: e.Expr, operands: Sequence[Column], batch: Batch) -> Column:
+    if isinstance(expr, e.PathQuery):
+        allowed = _allowed_tiles(expr, batch)
+        return tabulated(
+            ("way", expr),
+            (*operands, allowed),
+            batch,
+            lambda values, frame: tiles.answer_within(expr, values[:-1], values[-1], frame),
+        )
+    return op.OPERATIONS[type(expr)](expr, operands, batch)
+
+
+def _operate(expr: e.Expr, batch: Batch) -> Column:
+    return operate(expr, [evaluate(operand, batch) for operand in plain.OPERATIONS[type(expr)][0](expr)], batch)
+
+
+def _allowed_tiles(query: e.PathQuery, batch: Batch) -> Column:
+    machine = batch.machine
+    if query.via is None or machine.world.board is None:
+        return constant(NONE)
+    test = machine.world.scenario.get(Def, query.via)
+    key = ("allowed", test, batch.owner)
+    if key not in batch.memo:
+        if all(name not in machine.world.scenario.by_name for name in machine.needs(test).fields):
+            answers, places = in_frames(
+                key, test, batch, lambda frame: answer_of(machine, tiles.allowed_tiles, test.name, query.span, frame), 0
+            )
+            batch.memo[key] = column_of_answers(answers).take(places)
+        else:
+            each = [_inlined(test, [constant(tile)], batch) for tile in range(len(machine.world.board.tiles))]
+            batch.memo[key] = tabulated(
+                "allowed", each, batch, lambda values, _: frozenset(tile for tile, yes in enumerate(values) if yes)
+            )
+    allowed: Column = batch.memo[key]
+    return allowed
+
+
+def enter(callee: Def | Procedure, arguments: Sequence[Column], batch: Batch) -> tuple[Batch, Array]:
+    """The callee's batch, and the faults met on the way in. The arguments' own are not included."""
+    fitted = [op.fitted(a.sound(), p.type, batch) for p, a in zip(callee.parameters, arguments, strict=True)]
+    inner = batch.inside(callee.name, {p: a.sound() for p, a in zip(callee.parameters, fitted, strict=True)})
+    faults = faults_of(fitted)
+    if isinstance(callee, Def) and callee.given:
+        given = holds([line.test for line in callee.given], inner)
+        faults = first_faults(faults, first_faults(given.faults, batch.invalid(negated(given.truth()))))
+    return inner, faults
+
+
+def _inlined(callee: Def, arguments: Sequence[Column], batch: Batch) -> Column:
+    key = (callee, *[a.codes if a.is_constant else a for a in arguments])
+    earlier = faults_of(arguments)
+    if key in batch.memo:
+        found: Column = batch.memo[key]
+        return found.after(earlier)
+    inner, faults = enter(callee, arguments, batch)
+    for let in callee.lets:
+        value = evaluate(let.value, inner)
+        inner, faults = inner.binding(let.variable, value.sound()), first_faults(faults, value.faults)
+        if let.until:
+            met = evaluate(let.until, inner)
+            faults = first_faults(faults, first_faults(met.faults, inner.invalid(negated(met.truth()))))
+    result = evaluate(callee.result, inner).after(faults)
+    if result.faults is None:
+        batch.memo[key] = result
+    return result.after(earlier)
+
+
+def _call(expr: e.Call, batch: Batch) -> Column:
+    callee = batch.machine.world.scenario.by_name[expr.name]
+    arguments = [evaluate(argument, batch) for argument in expr.arguments]
+    return called(expr, callee, arguments, batch)
+
+
+def called(expr: e.Call, callee: object, arguments: Sequence[Column], batch: Batch) -> Column:
+    if isinstance(callee, Def) and batch.machine.needs(callee).fields:
+        return _inlined(callee, arguments, batch)
+    return tabulated(callee, arguments, batch, lambda values, frame: calls.call(expr, values, frame).only())
+
+
+def _logic(expr: e.Logic, batch: Batch) -> Column:
+    left = evaluate(expr.left, batch)
+    goes_on = negated(left.truth()) if expr.operator == "or" else left.truth()
+    if not anywhere(goes_on):
+        return flags(expr.operator != "and", left.faults)
+    right = evaluate(expr.right, batch)
+    faults = first_faults(left.faults, faults_where(goes_on, right.faults))
+    if expr.operator == "and":
+        return flags(both(goes_on, right.truth()), faults)
+    return flags(either(left.truth() if expr.operator == "or" else negated(goes_on), right.truth()), faults)
+
+
+def _conditional(expr: e.Conditional, batch: Batch) -> Column:
+    condition = evaluate(expr.condition, batch)
+    mask = condition.truth()
+    if not anywhere(mask) or not anywhere(negated(mask)):
+        return evaluate(expr.then if anywhere(mask) else expr.otherwise, batch).after(condition.faults)
+    return select(mask, evaluate(expr.then, batch), evaluate(expr.otherwise, batch)).after(condition.faults)
+
+
+def _compare(expr: e.Compare, batch: Batch) -> Column:
+    right = evaluate(expr.operands[1], batch)
+    result = op.compared(expr, 0, evaluate(expr.operands[0], batch), right, batch)
+    for link in range(1, len(expr.operators)):
+        left, right = right.sound(), evaluate(expr.operands[link + 1], batch)
+        further, mask = op.compared(expr, link, left, right, batch), result.truth()
+        result = flags(both(mask, further.truth()), first_faults(result.faults, faults_where(mask, further.faults)))
+    return result
+
+
+def rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Mask]]]:
+    """The faults of a loop's bounds, and each value of its variable, with the rows that have such a round."""
+    inner = without_none(type_)
+    ends = [evaluate(inner.low, batch), evaluate(inner.high, batch)] if isinstance(inner, RangeType) else []
+
+    def extent(values: tuple[Value, ...], frame: Frame) -> int:
+        known = inner
+        if isinstance(inner, RangeType):
+            low, high = (e.Literal(value, type=inner, span=inner.low.span) for value in values)
+            known = RangeType(low, high, inner.real)
+        return len(plain.rounds(known, frame))
+
+    counts = tabulated(("rounds", id(inner)), ends, batch, extent)
+    faults, first = counts.faults, ends[0].sound() if ends else constant(0)
+    if counts.kind != PLAIN:
+        return faults, iter(())
+    count = counts.codes if faults is None else counts.codes * (faults == 0)
+
+    def each() -> Iterator[tuple[Column, Mask]]:
+        if isinstance(type_, OptionalType):
+            yield constant(NONE), True
+        for step in range(counts.high):
+            if step > _FEW_ROUNDS:
+                clock.tick()
+            if anywhere(mask := count > step):
+                yield op.combined("+", first, constant(step), batch), mask
+
+    return faults, each()
+
+
+class Element(NamedTuple):
+    """Faults that a generator meets on its way, and then the rows, if any, that have an element in `batch`."""
+
+    faults: Array
+    mask: Mask
+    batch: Batch
+
+
+def elements(clauses: Sequence[e.Clause], batch: Batch, mask: Mask = True) -> Iterator[Element]:
+    clause, rest = clauses[0], clauses[1:]
+    faults, values = rounds(clause.variable.type, batch)
+    if faults is not None:
+        yield Element(faults_where(mask, faults), False, batch)
+    for value, has_round in values:
+        inner = batch.binding(clause.variable, value)
+        kept = holds([clause.condition] if clause.condition else [], inner, both(mask, has_round))
+        yield Element(kept.faults, False if rest else kept.codes, inner)
+        if rest and anywhere(kept.codes):
+            yield from elements(rest, inner, kept.codes)
+
+
+def start_of(expr: e.Aggregate) -> Column:
+    return constant(NONE if expr.name in ("min", "max") else int(expr.name == "all"))
+
+
+def _aggregate(expr: e.Aggregate, batch: Batch) -> Column:
+    result, faults = start_of(expr), None
+    is_open: Mask = True
+    for met, mask, inner in elements(expr.clauses, batch):
+        faults = first_faults(faults, faults_where(is_open, met))
+        if anywhere(mask):
+            element = evaluate(expr.element, inner)
+            if element.faults is not None:
+                faults = first_faults(faults, faults_where(both(is_open, mask), element.faults))
+            result = op.folded(expr, result, element.sound(), mask, batch)
+            is_open = op.unsettled(expr, result)
+    return op.finished(expr, result, batch).after(faults)
+
+
+EVALUATORS: dict[type[e.Expr], Callable[[Any, Batch], Column]] = {
+    **dict.fromkeys(plain.OPERATIONS, _operate),
+    e.Call: _call,
+    e.Logic: _logic,
+    e.Conditional: _conditional,
+    e.Compare: _compare,
+    e.Aggregate: _aggregate,
+    e.Expectation: interpreted,
+}

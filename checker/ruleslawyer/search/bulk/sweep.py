@@ -1,0 +1,129 @@
+"""The breadth-first search of a large game, a slice of the frontier at a time."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ruleslawyer import clock
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Goal
+from ruleslawyer.runtime.world import StateValues
+from ruleslawyer.search.bulk.analyses import ArrayAnalyses
+from ruleslawyer.search.bulk.batch import MOST_ROWS, Batch, Machine, TooManyRows
+from ruleslawyer.search.bulk.columns import Array
+from ruleslawyer.search.bulk.edges import EdgeWriter
+from ruleslawyer.search.bulk.packing import Packing, Words
+from ruleslawyer.search.bulk.store import Store
+from ruleslawyer.search.bulk.turns import Rules, Turns
+from ruleslawyer.search.graph import NOWHERE
+from ruleslawyer.search.space import Errand, Path, Space
+
+_MOST_STATES_AT_ONCE = 1 << 15
+_BRANCHES_AT_ONCE = 400_000
+T = TypeVar("T")
+
+
+class Sweep:
+    """The states of some worlds with one packing, which are seen and expanded."""
+
+    def __init__(self, machines: Sequence[Machine], firsts: Sequence[StateValues | Fault]) -> None:
+        self._machines, self._packing = machines, machines[0].packing
+        self.store = Store(self._packing.width)
+        self.expanded = self._level_end = 0
+        self._at_once, self._ceiling = 256, _MOST_STATES_AT_ONCE
+        sound = {start: first for start, first in enumerate(firsts) if not isinstance(first, Fault)}
+        self.first_states = np.full(len(firsts), NOWHERE, np.int32)
+        words = self._packing.pack(list(sound), list(sound.values()))
+        self.first_states[list(sound)] = self.store.add(words, np.full(len(sound), NOWHERE))
+
+    def slices(self, work: Callable[[Batch], T], max_states: float) -> Iterator[tuple[int, T]]:
+        """The first state of each slice, and what `work` makes of the slice. None has states of two depths."""
+        while self.expanded < self.store.size <= max_states:
+            clock.tick(f"{self.store.size:,} states")
+            first = self.expanded
+            if first == self._level_end:
+                self._level_end = self.store.size
+            end = min(self._level_end, first + self._at_once)
+            for machine in self._machines:
+                machine.most_rows = MOST_ROWS if end - first > 1 else math.inf
+            try:
+                done = work(Batch(self._machines[0], self.store.between(first, end), "game", {}, {}))
+            except TooManyRows:
+                self._at_once = self._ceiling = max(1, (end - first) // 4)
+                continue
+            self.expanded = end
+            yield first, done
+
+    def follow(self, first: int, turns: Turns) -> list[Array]:
+        """Stores where the moves lead. For each move that was made, the state that each of its branches leads to."""
+        words, rows = successors(turns, self._packing.width)
+        self.pace(len(turns.results), len(rows))
+        numbers = self.store.add(words, rows + first)
+        return np.split(numbers, np.cumsum([made.spreads.branches.size for made in turns.made]))[:-1]
+
+    def pace(self, states: int, branches: int) -> None:
+        self._at_once = max(1, min(self._ceiling, 4 * self._at_once, _BRANCHES_AT_ONCE * states // (branches + 1)))
+
+    def path_to(self, state: int) -> Path:
+        unpacked = [self._packing.unpack(self.store.words_of(each)) for each in self.store.lineage(state)]
+        return Path(unpacked[0][0], [values for _, values in unpacked])
+
+    def values_of(self, state: int) -> StateValues:
+        return self._packing.unpack(self.store.words_of(state))[1]
+
+
+def successors(turns: Turns, width: int) -> tuple[Words, Array]:
+    """The state at the end of each branch, and the row that it comes from."""
+    going = [made for made in turns.made if made.spreads.branches.size]
+    if not going:
+        return [np.zeros(0, np.int64)] * width, np.zeros(0, np.int64)
+    words = [np.concatenate([made.spreads.values[at].codes for made in going]) for at in range(width)]
+    rows = [made.rows if (picks := made.spreads.branches.rows) is None else made.rows.take(picks) for made in going]
+    return words, np.concatenate(rows)
+
+
+def rules_for(errand: Errand) -> Rules:
+    """Raises `Fault` where the types of the game themselves have one."""
+    packing = Packing([errand.world], len(errand.starts))
+    return Rules(Machine(errand.world, errand.starts, packing), errand.probes)
+
+
+def sweep_space(errand: Errand, rules: Rules, firsts: Sequence[StateValues | Fault]) -> Space:
+    sweep, writer = Sweep([rules.machine], firsts), EdgeWriter(with_chances=errand.chances)
+    sightings: dict[Goal, int] = {}
+    contested: dict[str, list[Array]] = defaultdict(list)
+    for first, (turns, seen) in sweep.slices(rules.observed, errand.max_states):
+        for goal, rows in seen:
+            if sightings.get(goal, first) >= first:
+                sightings[goal] = min(first + int(rows.min()), sightings.get(goal, sweep.expanded))
+        targets = sweep.follow(first, turns)
+        if errand.edges:
+            writer.add(turns, targets)
+            for rule, rows in _contests(turns):
+                contested[rule].append(rows + first)
+    edges = writer.edges()
+    return Space(
+        sweep.store.size,
+        sweep.expanded,
+        sweep.first_states,
+        sightings,
+        {rule: np.concatenate(parts) for rule, parts in contested.items()},
+        edges,
+        ArrayAnalyses(edges),
+        sweep.path_to,
+        sweep.values_of,
+    )
+
+
+def _contests(turns: Turns) -> Iterator[tuple[str, Array]]:
+    """The rows in which several rules apply, by the first of those rules."""
+    applied = [made for made in turns.made if made.move.kind == "rule"]
+    if applied:
+        is_contested = np.bincount(np.concatenate([made.rows for made in applied])) > 1
+        for made in applied:
+            if len(rows := np.unique(made.rows[is_contested.take(made.rows)])):
+                is_contested[rows] = False
+                yield made.move.name, rows
