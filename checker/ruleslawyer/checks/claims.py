@@ -12,10 +12,12 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.model.declarations import Claim
 from ruleslawyer.model.expressions import Expr
 from ruleslawyer.model.reads import Reads, reads
+from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case, Query
 from ruleslawyer.runtime.replay import completed_choices, replay_play, shows
 from ruleslawyer.runtime.witness import witness_of
+from ruleslawyer.runtime.wording import wording_text
 from ruleslawyer.runtime.world import World
 
 
@@ -30,7 +32,7 @@ def check_claim(inquiry: Inquiry, claim: Claim) -> None:
             yield broken_claim(claim, telling, case)
 
     if claim.kind == "possible":
-        _expect_case(inquiry, needed, telling, impossible_claim(claim), holds_question(claim))
+        _expect_case(inquiry, needed, telling, impossible_claim(claim, inquiry.scenario), holds_question(claim))
     else:
         sweep = Sweep(inquiry, needed)
         found = sweep.findings(counterexamples)
@@ -67,8 +69,9 @@ def broken_claim(claim: Claim, telling: Query, case: Case) -> Finding:
         "never": f"`{claim.name}` should never happen, but it can.",
         "example": f"The worked example `{claim.name}` is wrong.",
     }[claim.kind]
+    message += _quoted(claim, case.world)
     if case.trace:
-        message = f"{message[:-1]}: the move `{case.trace[-1].move}` breaks it."
+        message += f" The move `{case.trace[-1].move}` breaks it."
     return Finding(
         "false-claim",
         claim.name,
@@ -79,8 +82,13 @@ def broken_claim(claim: Claim, telling: Query, case: Case) -> Finding:
     )
 
 
-def impossible_claim(claim: Claim) -> Finding:
-    message = f"`{claim.name}` should be possible, but no case brings it about."
+def _quoted(claim: Claim, world: World) -> str:
+    words = wording_text(claim.notes.wording, world)
+    return f' It says: "{words}"' if words else ""
+
+
+def impossible_claim(claim: Claim, scenario: Scenario) -> Finding:
+    message = f"`{claim.name}` should be possible, but no case brings it about.{_quoted(claim, World(scenario))}"
     mend = "look for the rule that stands in its way or, if it was never meant to happen, make this a `never` claim."
     return Finding("false-claim", claim.name, message, claim.span, mend=mend)
 

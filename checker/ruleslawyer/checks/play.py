@@ -102,7 +102,10 @@ class _PlayCheck:
         query = Query(claim.name, claim.parameters, (), telling_case(claim), tuple(self.setups))
         self.probes[claim.name] = query
         if claim.kind == "possible":
-            self.expected["probe", claim.name] = told.impossible_claim(claim), told.holds_question(claim)
+            self.expected["probe", claim.name] = (
+                told.impossible_claim(claim, self.inquiry.scenario),
+                told.holds_question(claim),
+            )
         else:
             self.feared.append(("probe", claim.name))
         if condition := premise(claim.test):

@@ -24,6 +24,7 @@ from ruleslawyer.runtime.replay import check_settings, completed_choices, query_
 from ruleslawyer.runtime.spread import Spread
 from ruleslawyer.runtime.values import show
 from ruleslawyer.runtime.witness import witness_of
+from ruleslawyer.runtime.wording import wording_text
 from ruleslawyer.runtime.world import World
 from ruleslawyer.runtime.worlds import closings
 
@@ -140,7 +141,8 @@ def _ambiguous(reading: d.Reading, place: _Place, difference: _Difference, optio
     ours = case.world.settings[reading.name]
     (theirs,) = options - {ours}
     sides = {names[ours]: difference.ours, names[theirs]: difference.theirs}
-    ending = [f"Read as {option}, {clause}." for option, clause in sides.items()]
+    answers = {name: wording_text(answer, case.world) for name, answer in zip(names, reading.answers, strict=True)}
+    ending = [f'Read as {option} ("{answers[option]}"), {clause}.' for option, clause in sides.items()]
     witness = witness_of(case, difference.setups, difference.parameters, ending=ending, untold=[reading.name])
     where = f"`{place.declaration.name}`" if place.declaration else "play"
     both = listed(names[option] for option in sorted(options))
@@ -149,7 +151,7 @@ def _ambiguous(reading: d.Reading, place: _Place, difference: _Difference, optio
         reading.name,
         f"It matters how `{reading.name}` is read: {both} differ in {where}.",
         reading.span,
-        "this can be read in more than one way",
+        wording_text(reading.notes.wording, case.world) or "this can be read in more than one way",
         (Label(place.declaration.span, "and that makes a difference here"),) if place.declaration else (),
         replace(witness, sides=sides),
         f"settle it with a ruling, such as `read {reading.name} as {names[0]}`.",

@@ -1,14 +1,17 @@
 """Saying which params, readings and boards a fault needs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding
 from ruleslawyer.model.declarations import Param, Reading
 from ruleslawyer.model.types import RangeType, Value, is_continuous, without_none
 from ruleslawyer.runtime.evaluate import bounds, domain
 from ruleslawyer.runtime.numbers import exact
 from ruleslawyer.runtime.values import show
+from ruleslawyer.runtime.witness import settings_story
 from ruleslawyer.runtime.world import World
 
 _MOST_VALUES_NAMED = 8
@@ -32,6 +35,24 @@ def scope_sentence(hit: Sequence[World], tried: Sequence[World], is_whole: bool)
     if len({world.board for world in tried}) > 1:
         varying.append("the board")
     return " ".join(sentences) or (f"It depends on {listed(varying)}." if varying else "")
+
+
+def trimmed(world: World, finding: Finding, hits: Sequence[tuple[World, Finding]], tried: Sequence[World]) -> Finding:
+    """Without the settings in its story that change nothing in the rest of it."""
+    witness = finding.witness
+    if witness is None or world.open_params or list(witness.story[:1]) != settings_story(world):
+        return finding
+    alike = {id(other) for other, found in hits if found.witness and found.witness.story[1:] == witness.story[1:]}
+    told = list(world.settings)
+    for name in world.settings:
+        rest = [other for other in told if other != name]
+        near = [
+            w for w in tried if w.board is world.board and all(w.settings.get(n) == world.settings[n] for n in rest)
+        ]
+        if any(w.settings.get(name) != world.settings[name] for w in near) and all(id(w) in alike for w in near):
+            told = rest
+    opening = settings_story(world, [name for name in world.settings if name not in told])
+    return replace(finding, witness=replace(witness, story=(*opening, *witness.story[1:])))
 
 
 def settings_text(world: World, names: Sequence[str]) -> str:

@@ -46,37 +46,38 @@ def learn(
 ) -> Knowledge:
     knowledge = Knowledge()
 
-    def search(max_states: int) -> None:
+    def search(max_states: int) -> Survey:
         from ruleslawyer.search.survey import survey
 
         if world.open_params:
             raise GaveUp("Real numbers cannot be tried one by one.")
         sought = [goal for goal in knowledge.open_among(wanted) if goal[0] in ("happens", "probe")]
-        guided = sought if max_states == options.max_states else ()
-        knowledge.surveys.append(survey(world, setups, probes, max_states, guided=guided))
+        return survey(world, setups, probes, max_states, guided=sought)
 
-    def solve() -> None:
-        if goals := [goal for goal in knowledge.open_among(wanted) if goal[0] not in WHOLE_SEARCH_KINDS]:
-            from ruleslawyer.solver.play import decide
+    def solve() -> Survey:
+        goals = [goal for goal in knowledge.open_among(wanted) if goal[0] not in WHOLE_SEARCH_KINDS]
+        if not goals:
+            return Survey("z3")
+        from ruleslawyer.solver.play.decide import decide
 
-            known = Survey("z3", knowledge.found, {goal for each in knowledge.surveys for goal in each.ruled_out})
-            knowledge.surveys.append(decide(world, setups, probes, goals, known, options.effort))
+        return decide(world, setups, probes, goals, Survey("z3", knowledge.found), options.effort)
 
     needs_search = any(goal[0] in WHOLE_SEARCH_KINDS for goal in wanted)
-    whole, quick = partial(search, options.max_states), partial(search, _QUICK_STATES)
-    plan: list[Callable[[], None]]
+    quick = min(_QUICK_STATES, options.max_states)
+    plan: list[Callable[[], Survey]]
     if options.engine == "explore":
-        plan = [whole]
+        plan = [partial(search, options.max_states)]
     elif options.engine == "z3":
-        plan = [solve, whole] if needs_search else [solve]
-    elif needs_search or options.max_states <= _QUICK_STATES:
-        plan = [whole, solve]
+        # The solver cannot tell whether a game ends, nor find a case that lies dozens of moves deep.
+        plan = [solve, partial(search, options.max_states if needs_search else quick)]
+    elif needs_search or quick == options.max_states:
+        plan = [partial(search, options.max_states), solve]
     else:
-        plan = [quick, solve, whole]
+        plan = [partial(search, quick), solve, partial(search, options.max_states)]
     for step in plan:
         if knowledge.open_among(wanted):
             try:
-                step()
+                knowledge.surveys.append(step())
             except OutOfTime:
                 raise
             except GaveUp as reason:

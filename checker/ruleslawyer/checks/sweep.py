@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.checks.inquiry import Inquiry, Standing
-from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks
+from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks, trimmed
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.findings import Finding
 from ruleslawyer.limits import GaveUp
@@ -77,7 +77,8 @@ class Sweep:
             spared = next((spot for spot in spot_checks(world) if self._is_spared(spot, finding, ask)), None)
             names = [param.name for param in world.open_params]
             scope = f"It does not happen when {settings_text(spared, names)}." if spared else ""
-        finding = self.shrunk(world, finding, ask)
+        is_generated = world.board and world.board.generated
+        finding = self.shrunk(world, finding, ask) if is_generated else trimmed(world, finding, hits, self.tried)
         return replace(finding, message=f"{finding.message} {scope}".strip())
 
     def shrunk(self, world: World, finding: Finding, ask: Ask) -> Finding:

@@ -12,12 +12,20 @@ from ruleslawyer.model.statements import Assign
 
 
 def unused(scenario: Scenario) -> Iterator[Finding]:
+    printed = {name for each in scenario.declarations for name in _printed_by(each)}
     read = {name for declaration in scenario.declarations for name in _read_by(declaration)}
     for declaration in scenario.declarations:
         if isinstance(declaration, d.State | d.Def | d.Const | d.Param) and declaration.name not in read:
             message = f"Nothing reads `{declaration.name}`, so it has no effect on the game."
+            if declaration.name in printed:
+                message = f"`{declaration.name}` is printed in wording, but no rule reads it, so it has no effect."
             mend = "add the rule that should depend on it, or take it out."
             yield Finding("unused", declaration.name, message, declaration.span, mend=mend)
+
+
+def _printed_by(declaration: d.Declaration) -> set[str]:
+    wording = declaration.notes.wording
+    return named_in(wording.parts) if wording else set()
 
 
 def _read_by(declaration: d.Declaration) -> set[str]:

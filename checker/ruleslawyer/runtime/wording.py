@@ -1,0 +1,28 @@
+"""A writer's wording as one line of plain text."""
+
+from ruleslawyer.model.declarations import Param
+from ruleslawyer.model.expressions import Expr
+from ruleslawyer.model.notes import Wording
+from ruleslawyer.model.reads import reads
+from ruleslawyer.runtime.evaluate import evaluate
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.values import show
+from ruleslawyer.runtime.world import World
+
+
+def wording_text(wording: Wording | None, world: World) -> str:
+    """A constant that has no value in this world stands as it was typed."""
+    parts = [part if isinstance(part, str) else _printed(part, world) for part in (wording.parts if wording else ())]
+    return " ".join("".join(parts).split())
+
+
+def _printed(expr: Expr, world: World) -> str:
+    needed = reads(world.scenario, expr)
+    settings = {*needed.all(Param), *(reading.name for reading in needed.open_readings)}
+    if not settings <= world.settings.keys() or (needed.board and world.board is None):
+        return expr.span.text
+    try:
+        value = evaluate(expr, world.frame())
+    except Fault:
+        return expr.span.text
+    return value if isinstance(value, str) else show(value, expr.type, world)

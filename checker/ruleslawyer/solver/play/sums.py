@@ -1,0 +1,77 @@
+"""Sums that play may conserve: all linear equations that the states seen so far obey."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from ruleslawyer.model.declarations import State
+from ruleslawyer.model.types import EnumType, without_none
+from ruleslawyer.runtime.evaluate import layout
+from ruleslawyer.solver.encoding.values import unwrapped
+from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.rewrite import Model, value_in
+from ruleslawyer.solver.logic.terms import Bool, Num, Term
+from ruleslawyer.solver.play.system import System
+
+_Equation: TypeAlias = dict[int, int]
+"""Factors by position among the measures, whose weighted sum is zero. The last measure is always 1."""
+
+_MOST_MEASURES = 600
+
+
+class Sums:
+    """At first it holds every equation, 1 = 0 among them. Each state that it is shown takes some away."""
+
+    def __init__(self, system: System) -> None:
+        self._measures: list[Num] = [*list(_measures(system))[:_MOST_MEASURES], 1]
+        self._equations: list[_Equation] = [{at: 1} for at in range(len(self._measures))]
+        self.conditions: list[Bool] = []
+        self._restate()
+
+    def admit(self, values: Model) -> None:
+        """Keeps the combinations of the equations that hold for these values too."""
+        point = [value_in(values, measure) for measure in self._measures]
+        errors = [sum(factor * point[at] for at, factor in equation.items()) for equation in self._equations]
+        broken = [at for at, error in enumerate(errors) if error]
+        if broken:
+            spent = min(broken, key=lambda at: (len(self._equations[at]), -at))
+            for at in broken:
+                if at != spent:
+                    self._equations[at] = _combined(
+                        self._equations[at], errors[spent], self._equations[spent], -errors[at]
+                    )
+            del self._equations[spent]
+            self._restate()
+
+    def give_up(self, conditions: Sequence[Bool]) -> None:
+        doomed = set(conditions)
+        self._equations = [each for each in self._equations if self._condition(each) not in doomed]
+        self._restate()
+
+    def _restate(self) -> None:
+        self.conditions = [self._condition(equation) for equation in self._equations]
+
+    def _condition(self, equation: _Equation) -> Bool:
+        return n.equal(n.weighted((self._measures[at], factor) for at, factor in equation.items()), 0)
+
+
+def _combined(one: _Equation, factor: int, other: _Equation, other_factor: int) -> _Equation:
+    summed = {at: one.get(at, 0) * factor + other.get(at, 0) * other_factor for at in sorted({*one, *other})}
+    common = math.gcd(*summed.values()) or 1
+    return {at: value // common for at, value in summed.items() if value}
+
+
+def _measures(system: System) -> Iterator[Any]:
+    """Whole numbers, and then truths and the members of enums as 0 or 1, so that things can be counted."""
+    scenario = system.world.scenario
+    named = {
+        unwrapped(value)
+        for (name, _), value in zip(layout(system.world), system.values, strict=True)
+        if isinstance(without_none(scenario.get(State, name).type), EnumType)
+    }
+    unknowns: list[Term] = [*system.state, *system.fixed]
+    yield from (unknown for unknown in unknowns if unknown.sort == "int" and unknown not in named)
+    yield from (n.pick(unknown, 1, 0) for unknown in unknowns if unknown.sort == "bool")
+    for unknown in unknowns:
+        if unknown in named:
+            yield from (n.pick(n.equal(unknown, member), 1, 0) for member in range(1, unknown.high + 1))
