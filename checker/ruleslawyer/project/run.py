@@ -62,7 +62,7 @@ def check_and_list(
         if unused := unused_options(files, settings):
             return Report(tuple(unused)), {path for file in files for path in file.consulted}
         finish_files(files, settings, workers)
-    report = Report(tuple(found.problems)) + gathered(files, named=paths)
+    report = _once(sum(judged(files, named=paths), Report(tuple(found.problems))))
     return report, {path for file in files for path in file.consulted}
 
 
@@ -116,36 +116,36 @@ def finish_files(files: Sequence[CheckedFile], settings: Settings, workers: Work
         file.report = file.result_of(done)
 
 
-def gathered(files: Sequence[CheckedFile], named: Sequence[Path] = ()) -> Report:
-    """One report, in which a file that others include is judged as a part of them."""
+def judged(files: Sequence[CheckedFile], named: Sequence[Path] = ()) -> list[Report]:
+    """A report for each file, in which one that others include is judged as a part of them."""
     includers: dict[str, list[CheckedFile]] = {}
     for file in files:
         for name in file.opened.files[1:] if file.opened else ():
             includers.setdefault(os.path.realpath(name), []).append(file)
-    total = Report()
+    reports = []
     for file in files:
-        report, users = file.report, includers.get(os.path.realpath(file.path), [])
-        if users and file.path not in named and all(finding.code == "type" for finding in report.findings):
-            report = replace(report, findings=())
+        findings, users = file.report.findings, includers.get(os.path.realpath(file.path), [])
+        if users and file.path not in named and all(finding.code == "type" for finding in findings):
+            findings = ()
         for user in users:
             unused = {finding.subject for finding in user.report.findings if finding.code == "unused"}
-            report = replace(
-                report, findings=tuple(f for f in report.findings if f.code != "unused" or f.subject in unused)
-            )
-        checks = tuple(replace(check, file=check.file or str(file.path)) for check in report.checks + file.prose.checks)
-        total += replace(report + file.prose, checks=checks, files=(str(file.path),))
-    return _once(total)
+            findings = tuple(f for f in findings if f.code != "unused" or f.subject in unused)
+        report = replace(file.report, findings=findings) + file.prose
+        checks = tuple(replace(check, file=check.file or str(file.path)) for check in report.checks)
+        reports.append(_once(replace(report, checks=checks, files=(str(file.path),))))
+    return reports
+
+
+def distinct(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """A fault in a file that several others include is told once."""
+    firsts: dict[object, Finding] = {}
+    for finding in findings:
+        subject = "" if finding.code in REFUSALS else finding.subject
+        place = os.path.realpath(finding.file), finding.span.start
+        firsts.setdefault((finding.code, subject, place, finding.message), finding)
+    return tuple(firsts.values())
 
 
 def _once(report: Report) -> Report:
-    def distinct(findings: Sequence[Finding]) -> tuple[Finding, ...]:
-        firsts: dict[object, Finding] = {}
-        for finding in findings:
-            subject = "" if finding.code in REFUSALS else finding.subject
-            place = os.path.realpath(finding.file), finding.span.start
-            firsts.setdefault((finding.code, subject, place, finding.message), finding)
-        return tuple(firsts.values())
-
-    return Report(
-        distinct(report.findings), tuple(dict.fromkeys(report.checks)), distinct(report.accepted), report.files
-    )
+    checks = tuple(dict.fromkeys(report.checks))
+    return Report(distinct(report.findings), checks, distinct(report.accepted), report.files)

@@ -29,7 +29,7 @@ def _print(console: Console, *parts: str | tuple[str, str]) -> None:
     console.print(Text.assemble(*safe), soft_wrap=True)
 
 
-def _paragraph(console: Console, lead: str, lead_style: str, text: str, hang: int, style: str = "") -> None:
+def paragraph(console: Console, lead: str, lead_style: str, text: str, hang: int, style: str = "") -> None:
     """Wraps the first line of `text`. Any others are laid out already, such as a corrected line."""
     first, *others = text.split("\n")
     width = max(20, min(console.width, _WIDEST))
@@ -85,9 +85,9 @@ def _print_places(finding: Finding, console: Console) -> None:
                 _print(console, margin, (line, style))
 
 
-def _print_story(story: Sequence[str], console: Console) -> None:
+def print_story(story: Sequence[str], console: Console) -> None:
     if len(story) == 1:
-        _paragraph(console, "  For example: ", "bold", story[0], 4)
+        paragraph(console, "  For example: ", "bold", story[0], 4)
         return
     _print(console, ("  For example:", "bold"))
     if len(story) > _MOST_STORY_LINES:
@@ -97,18 +97,20 @@ def _print_story(story: Sequence[str], console: Console) -> None:
         if line.startswith(" "):
             _print(console, f"    {line}")
         else:
-            _paragraph(console, "    ", "", line, 7)
+            paragraph(console, "    ", "", line, 7)
 
 
-def print_finding(finding: Finding, console: Console, replay_flags: Sequence[str] | None = None) -> None:
+def print_finding(
+    finding: Finding, console: Console, replay_flags: Sequence[str] | None = None, *, prefix: str = ""
+) -> None:
     """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
-    lead = f"{finding.severity}[{finding.code}]: "
-    _paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
+    lead = f"{prefix}{finding.severity}[{finding.code}]: "
+    paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
     _print_places(finding, console)
     if finding.witness and finding.witness.story:
-        _print_story(finding.witness.story, console)
+        print_story(finding.witness.story, console)
     if finding.mend:
-        _paragraph(console, "  To mend it: ", "bold", finding.mend, 4)
+        paragraph(console, "  To mend it: ", "bold", finding.mend, 4)
     if finding.witness and finding.witness.trace and replay_flags is not None:
         witness = f"{finding.code}:{finding.subject}"
         command = ["ruleslawyer", "play", finding.witness.scenario or finding.file, "--witness", witness, *replay_flags]
@@ -138,6 +140,6 @@ def print_report(report: Report, console: Console, replay_flags: Sequence[str] =
     for finding in report.findings:
         print_finding(finding, console, replay_flags)
     verdict, *details = summary(report)
-    _paragraph(console, "", "", verdict, 0, "bold red" if report.status else "bold green")
+    paragraph(console, "", "", verdict, 0, "bold red" if report.status else "bold green")
     for line in details:
-        _paragraph(console, "", "", line, 0)
+        paragraph(console, "", "", line, 0)
