@@ -42,7 +42,7 @@ SAVED = {
     "two spaces": CLEAN.replace("    ", "  ").encode(),
     "dashes and arrows": CLEAN.replace("1-3", "1–3").replace(" - ", " – ").replace("->", "→").encode(),
     "ellipses": CLEAN.replace("..", "…").encode(),
-    "trailing blanks": CLEAN.replace(":\n", ": \t\n  \n").encode(),
+    "trailing blanks": CLEAN.replace(":\n", ":\n\n").replace("\n", " \t\n").encode(),
     "no last line end": CLEAN.rstrip().encode(),
     "decomposed accents": CLEAN.replace("é", "e\u0301").encode(),
     "zero-width spaces": CLEAN.replace("when ", "\u200bwhen ").encode(),

@@ -136,7 +136,11 @@ def _value(terminal: str, token: Token, span: Span) -> t.Node | str:
 
 
 def _unindented(text: str) -> str:
-    return "\n".join(lines[0:1] + [line.lstrip() for line in lines[1:]]) if (lines := text.split("\n")) else text
+    """Without the blanks on either side of each line break."""
+    first, *others = text.split("\n")
+    if not others:
+        return first
+    return "\n".join([first.rstrip(), *(line.strip() for line in others[:-1]), others[-1].lstrip()])
 
 
 def _wording_position(tokens: Sequence[Token]) -> int | None:
