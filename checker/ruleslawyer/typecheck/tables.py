@@ -47,10 +47,10 @@ def _row(scope: Scope, table: t.Table, subject: e.Expr | None, line: t.Line) -> 
     head = line.head
     if not isinstance(head, t.Row):
         raise misplaced(scope.context.errors, line)
-    for key in head.keys:
-        if (open_ended := _OPEN_ENDED.fullmatch(key.span.text)) and not is_value(scope, open_ended[2]):
+    for node in head.keys:
+        if (open_ended := _OPEN_ENDED.fullmatch(node.span.text)) and not is_value(scope, open_ended[2]):
             text = f"..{open_ended[1]}" if open_ended[2] in ("less", "lower", "fewer") else f"{open_ended[1]}.."
-            raise scope.error(key.span, "An open range is written with `..`.", rewritten(key.span, text))
+            raise scope.error(node.span, "An open range is written with `..`.", rewritten(node.span, text))
     keys: tuple[e.Expr | e.Interval, ...]
     if subject is None:
         keys = tuple([scope.condition(key, "A row's condition") for key in head.keys])
