@@ -68,7 +68,9 @@ def configured(file: Path | None, select: list[str] | None, ignore: list[str] | 
     wanted, unwanted = _codes(select, "--select"), _codes(ignore, "--ignore")
     config = find_config(file)
     standing = config.settings
-    fields = {name: str(value) if isinstance(value, StrEnum) else value for name, value in given.items() if value}
+    fields: dict[str, Any] = {
+        name: str(value) if isinstance(value, StrEnum) else value for name, value in given.items() if value
+    }
     fields["sources"] = (*(given["sources"] or ()), *standing.sources)
     fields["select"] = wanted or standing.select
     fields["ignore"] = (*unwanted, *(code for code in standing.ignore if code not in wanted))

@@ -43,7 +43,7 @@ class Opened:
 
 class _Prepared(NamedTuple):
     scenario: Scenario
-    tasks: list[Callable[[], Part]]
+    tasks: Sequence[Callable[[], Part]]
 
 
 _last_prepared: dict[tuple[Path, str], _Prepared] = {}

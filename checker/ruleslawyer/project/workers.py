@@ -20,7 +20,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 SLOW_SECONDS = 0.4
 GRACE_SECONDS = 1.0

@@ -1,0 +1,104 @@
+"""The odds of the whole game, before and after."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ruleslawyer.compare.changes import Both, Change, Contrast
+from ruleslawyer.compare.versions import Versions, each
+from ruleslawyer.compare.words import how_often, sentence, settings_values, settings_words
+from ruleslawyer.english import counted, listed
+from ruleslawyer.findings import Json
+from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.model.declarations import Outcome
+from ruleslawyer.model.reads import play_reads
+from ruleslawyer.runtime.witness import player_name
+from ruleslawyer.runtime.world import World
+
+if TYPE_CHECKING:
+    from ruleslawyer.search.odds.game import GameOdds, ResultOdds
+    from ruleslawyer.search.odds.reach import Figure
+
+_MOST_GAMES = 8
+_STATES_A_SOLVED_STATE = 25
+"""Working out the odds from one state costs about as much as searching this many."""
+_MANNERS = {"random": "with random play", "best": "with best play", "low": "at the least", "high": "at the most"}
+
+
+def odds_changes(versions: Versions, telling: Sequence[Both[World]]) -> tuple[list[Change], list[str]]:
+    """The change, if there is one, and remarks. Games like those in which a difference has shown go first."""
+    if not all(scenario.all(Outcome) for scenario in versions.scenarios):
+        return [], []
+    from ruleslawyer.search.odds.game import game_odds
+
+    contrasts: list[Contrast] = []
+    pairs: list[Both[World]] = []
+    solved, room, reason = 0, max(1, versions.options.max_states // _STATES_A_SOLVED_STATE), ""
+    try:
+        needed = versions.reads(
+            each(lambda s: [s.by_name[n] for n in play_reads(s).names if n in s.by_name], versions.scenarios)
+        )
+        pairs = sorted(versions.closed_worlds(needed, own_boards=True), key=lambda pair: not _is_among(pair, telling))
+        for pair in pairs[:_MOST_GAMES]:
+            odds = Both(game_odds(pair.old, room), game_odds(pair.new, room))
+            contrasts += _contrasts(odds)
+            solved, room = solved + 1, room - max(odds.old.states, odds.new.states)
+            if room < 1:
+                break
+    except (GaveUp, OverLimit):
+        reason = "`ruleslawyer odds` may give them for one choice of params and board."
+    notes = []
+    if not solved:
+        notes.append(f"The odds of the whole game were not compared. {reason}".strip())
+    elif solved < len(pairs):
+        found = "compared" if contrasts else "found to be as they were"
+        ways = f"{solved} of {counted(len(pairs), 'way')} to pick its params, readings and board"
+        notes.append(f"The odds of the game were {found} for {ways}. --set picks another.")
+    elif not contrasts:
+        notes.append("The chance of each result of the game is as it was.")
+    span, is_partial = versions.scenarios.new.span, solved < len(pairs)
+    return [
+        Change("game", contrasts[0].text, span, "odds", cases=tuple(contrasts), more_cases=is_partial)
+    ] if contrasts else [], notes
+
+
+def _is_among(pair: Both[World], telling: Sequence[Both[World]]) -> bool:
+    return any(settings_values(pair).items() <= settings_values(other).items() for other in telling)
+
+
+def _by_name(odds: "GameOdds") -> "dict[str, ResultOdds]":
+    names = {None: "none", "draw": "draw"}
+    return {
+        player_name(r, odds.world) if isinstance(r, int) else names[r]: figures for r, figures in odds.results.items()
+    }
+
+
+def _contrasts(odds: "Both[GameOdds]") -> Iterator[Contrast]:
+    """The least and the most are told only where random and best play show nothing."""
+    from ruleslawyer.search.odds.reach import NEVER
+
+    worlds, (old, new) = each(lambda one: one.world, odds), each(_by_name, odds)
+    where = [f"on the board {worlds.new.board.name}"] if worlds.new.board else []
+    where += [f"when {listed(words)}"] if (words := settings_words(worlds)) else []
+    values = settings_values(worlds) | ({"board": worlds.new.board.name} if worlds.new.board else {})
+    has_choices = bool(odds.old.deciders or odds.new.deciders)
+    for manners in (("random", "best"), ("low", "high")) if has_choices else (("random",),):
+        is_told = False
+        for manner, result in ((manner, result) for manner in manners for result in new | old):
+            before, after = (getattr(side.get(result), manner, NEVER) for side in (old, new))
+            if before and after and abs(before.value - after.value) > before.error + after.error:
+                is_told = True
+                circumstances = " ".join([_MANNERS[manner]] * has_choices + where)
+                text = sentence(circumstances, f"{_happens(result, manner)} {how_often(after.value, before.value)}")
+                yield Contrast(text, values | {"result": result, "play": manner}, _json(before), _json(after))
+        if is_told:
+            return
+
+
+def _happens(result: str, manner: str) -> str:
+    if result in ("draw", "none"):
+        return "the game is now drawn" if result == "draw" else "the game now has no clear result"
+    return f"{result} can now force a win" if manner == "best" else f"{result} now wins"
+
+
+def _json(figure: "Figure") -> Json:
+    return f"{float(figure.value):.10f}?" if figure.error else str(figure.value)

@@ -1,0 +1,32 @@
+"""Edits that change nothing in play by themselves, but that a reviewer should hear of."""
+
+from collections.abc import Collection, Mapping
+
+from ruleslawyer.compare.changes import Both
+from ruleslawyer.compare.fixtures import noun
+from ruleslawyer.compare.shapes import shape
+from ruleslawyer.english import capitalized
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.scenario import Scenario
+
+
+def remarks(scenarios: Both[Scenario], renamed: Mapping[str, str], changed: Collection[str]) -> list[str]:
+    old, new = scenarios
+    told = [f"`{was}` is now called `{now}`." for was, now in renamed.items()]
+    for name in dict.fromkeys([*new.by_name, *old.by_name]):
+        if name not in changed and (remark := _remark(old.by_name.get(name), new.by_name.get(name))):
+            told.append(capitalized(f"{noun(new.by_name.get(name) or old.by_name[name])} {remark}."))
+    return told
+
+
+def _remark(old: d.Declaration | None, new: d.Declaration | None) -> str:
+    if isinstance(old, d.Reading) and isinstance(new, d.Reading):
+        before, after = (None if one.settled is None else one.type.members[one.settled] for one in (old, new))
+        return "" if before == after else f"is now settled as `{after}`" if after else "is no longer settled"
+    if isinstance(old, d.Claim) and isinstance(new, d.Claim):
+        return "" if shape(old) == shape(new) else "now says something else"
+    if (old is None or new is None) and isinstance(
+        old or new, d.Claim | d.Reading | d.Ruling | d.Odds | d.Move | d.Outcome
+    ):
+        return "is new" if new else "is gone"
+    return ""

@@ -1,0 +1,54 @@
+"""What every form of the report says at the end, and how much of a change it shows."""
+
+from collections import Counter
+
+from ruleslawyer.compare.changes import Change, Comparison
+from ruleslawyer.english import capitalized, counted, listed
+
+_MOST_CASES_SHOWN = 12
+
+
+def play_verdict(comparison: Comparison) -> str:
+    """Nothing, where only prose was edited."""
+    kinds = Counter(change.kind for change in comparison.changes)
+    sure, unknown = kinds.total() - kinds["unknown"] - kinds["odds"], kinds["unknown"]
+    if sure:
+        return f"{counted(sure, 'change')} in play" + (f", and {unknown:,} more left open." if unknown else ".")
+    if unknown:
+        return "Could not tell whether play has changed."
+    if any(compared.verdict == "sampled" for compared in comparison.compared):
+        return "No change in play was found, but generated boards were only sampled."
+    return "No change in play." if comparison.has_rules or not comparison.files else ""
+
+
+def findings_verdict(comparison: Comparison) -> str:
+    severities = Counter(finding.severity for finding in comparison.new_findings)
+    new = [counted(severities[each], f"new {each}") for each in ("error", "warning", "note") if severities[each]]
+    fixed = f"; {counted(len(comparison.fixed_findings), 'finding')} gone" if comparison.fixed_findings else ""
+    return capitalized(f"{listed(new) if new else 'no new findings'}{fixed}.")
+
+
+def sameness(comparison: Comparison) -> str:
+    """Where something else differs, there are cases that only one version has, and the proof says nothing of those."""
+    names = list(dict.fromkeys(f"`{each.subject}`" for each in comparison.compared if each.verdict == "same"))
+    if len(names) > _MOST_CASES_SHOWN:
+        names[_MOST_CASES_SHOWN - 1 :] = [f"{len(names) - _MOST_CASES_SHOWN + 1} more"]
+    scope = " in every case that both versions have" if comparison.changes else ""
+    return f"Proved to be as before{scope}: {listed(names)}." if names else ""
+
+
+def other_cases(change: Change) -> list[str]:
+    """Those that the message does not tell."""
+    texts = [case.text for case in change.cases if case.text != change.message]
+    if len(texts) > _MOST_CASES_SHOWN:
+        least = "at least " * change.more_cases
+        texts[_MOST_CASES_SHOWN - 1 :] = [f"... and {least}{len(texts) - _MOST_CASES_SHOWN + 1:,} more cases."]
+    return texts
+
+
+def cause(change: Change) -> str:
+    return f"This follows from the edit to {listed(f'`{name}`' for name in change.because)}." if change.because else ""
+
+
+def story(change: Change) -> tuple[str, ...]:
+    return change.witness.story if change.witness and change.is_staged else ()
