@@ -19,6 +19,16 @@ def probe_fault(key: str, fault: Fault) -> Goal:
     return "probe-fault", f"{key} {fault.code} {fault.subject}"
 
 
+def outcome_fault(fault: Fault) -> Goal:
+    """Kept apart from the same fault in a move, whose trace is one move longer."""
+    return "outcome-fault", f"{fault.code} {fault.subject}"
+
+
+def as_asked(goal: Goal) -> Goal:
+    code, _, subject = goal[1].partition(" ")
+    return (code, subject) if goal[0] == "outcome-fault" else goal
+
+
 def probed(game: Game, probes: Probes, state: StateValues) -> Iterator[tuple[Goal, tuple[Value, ...]]]:
     """Each with the probe's arguments."""
     for key, query in probes.items():
@@ -32,7 +42,7 @@ def probed(game: Game, probes: Probes, state: StateValues) -> Iterator[tuple[Goa
 
 def goals_of_turn(turn: Turn, *, has_outcomes: bool) -> Iterator[Goal]:
     if turn.fault:
-        yield turn.fault.key
+        yield outcome_fault(turn.fault)
     yield from (("happens", option.move.name) for option in turn.options)
     yield from (("happens", held.outcome.name) for held in turn.outcomes)
     if has_outcomes and (problem := turn.problem):

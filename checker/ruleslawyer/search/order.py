@@ -36,8 +36,6 @@ def undecided_states(space: Space) -> dict[str, int]:
                 choices = range(edges.choice_starts[state], edges.choice_starts[state + 1])
                 if len({rests.after(choice) for choice in choices} - {_UNKNOWN}) > 1:
                     undecided[rule] = state
-        if not undecided:
-            break
     return undecided
 
 

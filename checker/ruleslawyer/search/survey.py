@@ -1,7 +1,7 @@
 """Everything that a search of play can tell about one world."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ruleslawyer import limits
 from ruleslawyer.limits import GaveUp
@@ -12,9 +12,9 @@ from ruleslawyer.runtime.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.runtime.world import World
 from ruleslawyer.search.endings import unending
 from ruleslawyer.search.explore import explore, first_states, too_many_states
-from ruleslawyer.search.goals import Tracer, move_to
+from ruleslawyer.search.goals import Tracer, as_asked, move_to
 from ruleslawyer.search.order import undecided_states
-from ruleslawyer.search.space import Errand, Space
+from ruleslawyer.search.space import Errand, Path, Space
 from ruleslawyer.search.starts import listed_starts
 
 _KINDS = ("gap", "overlap", "invalid-value", "happens", "probe", "probe-fault")
@@ -39,14 +39,12 @@ def survey(
     for choices, first in zip(starts, firsts, strict=True):
         if isinstance(first, Fault):
             result.found.setdefault(first.key, Case(world, choices, (), ()))
-    for goal, state in sorted(space.sightings.items(), key=lambda sighting: sighting[::-1]):
-        result.found.setdefault(goal, tracer.case_for(goal, space.path_to(state)))
+    _add_sightings(result, {goal: space.path_to(state) for goal, state in space.sightings.items()}, tracer)
     if not space.is_whole and (sought := [goal for goal in guided if goal not in result.found]):
         from ruleslawyer.search.bulk.guided import guided_search
 
-        for goal, path in guided_search(errand, firsts, sought).items():
-            if goal not in result.found:
-                result.found[goal] = tracer.case_for(goal, path)
+        paths = guided_search(errand, firsts, sought)
+        _add_sightings(result, {goal: paths[goal] for goal in paths if as_asked(goal) not in result.found}, tracer)
     for rule, state in undecided_states(space).items():
         result.found["undecided", rule] = tracer.case(space.path_to(state))
     if has_outcomes:
@@ -72,6 +70,12 @@ def _is_listable(query: Query, world: World) -> bool:
         return math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters) <= limits.LOOP_ROUNDS
     except (GaveUp, Fault):
         return False
+
+
+def _add_sightings(result: Survey, paths: Mapping[Goal, Path], tracer: Tracer) -> None:
+    cases = [(as_asked(goal), tracer.case_for(goal, paths[goal])) for goal in sorted(paths)]
+    for goal, case in sorted(cases, key=lambda found: len(found[1].trace or ())):
+        result.found.setdefault(goal, case)
 
 
 def _add_unending(result: Survey, space: Space, tracer: Tracer) -> None:

@@ -19,7 +19,7 @@ from ruleslawyer.search.bulk.evaluate import evaluate, holds
 from ruleslawyer.search.bulk.flow import NOTHING, Spreads
 from ruleslawyer.search.bulk.rolling import entered, roll
 from ruleslawyer.search.bulk.statements import run
-from ruleslawyer.search.goals import probe_fault
+from ruleslawyer.search.goals import outcome_fault, probe_fault
 from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, TWO_RESULTS
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.walk import OWNERS
@@ -232,7 +232,7 @@ class Rules:
 
     def _sightings(self, batch: Batch, turns: Turns) -> Iterator[tuple[Goal, Array]]:
         if turns.faults.any():
-            yield from ((fault.key, rows) for fault, rows in self._faults(np.arange(batch.size), turns.faults))
+            yield from ((outcome_fault(f), rows) for f, rows in self._faults(np.arange(batch.size), turns.faults))
         for made in turns.made:
             yield ("happens", made.move.name), made.rows
             for branches, faults in made.spreads.failed:
