@@ -30,6 +30,8 @@ class Label:
 
     span: Span
     text: str
+    is_quotation: bool = False
+    """The place is a sentence of the source text, to be read whole."""
 
 
 @dataclass(frozen=True)

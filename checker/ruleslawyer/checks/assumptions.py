@@ -31,7 +31,7 @@ def check_assumption(inquiry: Inquiry, assumption: Assumption) -> None:
         assumption.span,
         "this is never true",
         tuple(Label(each.span, "given this") for each in earlier),
-        mend="loosen the assumption, or widen the params or add a board so that something fits it.",
+        mend="Loosen the assumption, or widen the params or add a board so that something fits it.",
     )
     inquiry.no_case_found(finding, f"`{assumption.name}` leaves anything to check", sweep.standing)
 

@@ -78,7 +78,7 @@ def broken_claim(claim: Claim, telling: Query, case: Case) -> Finding:
         message,
         claim.span,
         witness=witness_of(case, telling.setups, claim.parameters, ending=reasons(claim.test, frame)),
-        mend="change the rule that allows this case or, if the case is fine, correct the claim.",
+        mend="Change the rule that allows this case or, if the case is fine, correct the claim.",
     )
 
 
@@ -89,11 +89,11 @@ def _quoted(claim: Claim, world: World) -> str:
 
 def impossible_claim(claim: Claim, scenario: Scenario) -> Finding:
     message = f"`{claim.name}` should be possible, but no case brings it about.{_quoted(claim, World(scenario))}"
-    mend = "look for the rule that stands in its way or, if it was never meant to happen, make this a `never` claim."
+    mend = "Look for the rule that stands in its way or, if it was never meant to happen, make this a `never` claim."
     return Finding("false-claim", claim.name, message, claim.span, mend=mend)
 
 
 def vacuous_claim(claim: Claim, condition: Expr) -> Finding:
     message = f"`{claim.name}` says nothing, because the condition before `implies` is never true."
-    mend = "correct the condition, or take the claim out."
+    mend = "Correct the condition, or take the claim out."
     return Finding("vacuous-claim", claim.name, message, condition.span, "this is never true", mend=mend)

@@ -106,5 +106,5 @@ def _unused_accepts(scenario: Scenario, findings: Sequence[Finding]) -> Iterator
         if idle:
             named = listed(f"`{accept.code} {accept.subject}`" for accept in idle)
             message = f"The ruling `{ruling.name}` accepts {named}, which the checker does not find."
-            mend = "take the `accept` line out, or correct its code or subject."
+            mend = "Take the `accept` line out, or correct its code or subject."
             yield Finding("unused-accept", ruling.name, message, idle[0].span, mend=mend)

@@ -17,9 +17,9 @@ from ruleslawyer.runtime.witness import witness_of
 from ruleslawyer.runtime.world import World
 
 _MENDS = {
-    "gap": "add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
-    "overlap": "narrow one of the rows, so that each case has one result.",
-    "invalid-value": "say what happens in this case, or rule the case out with a condition.",
+    "gap": "Add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
+    "overlap": "Narrow one of the rows, so that each case has one result.",
+    "invalid-value": "Say what happens in this case, or rule the case out with a condition.",
 }
 _LABELS = {"gap": "a row is missing", "overlap": "and so does this one", "invalid-value": "it goes wrong here"}
 

@@ -41,7 +41,7 @@ def never_happens(declaration: Move | Outcome) -> Finding:
         f"The {kind} `{declaration.name}` can never happen.",
         declaration.span,
         related=tuple(Label(line.span, "") for line in declaration.when),
-        mend=f"check whether its conditions can hold together, and whether {first}.",
+        mend=f"Check whether its conditions can hold together, and whether {first}.",
     )
 
 
@@ -77,7 +77,7 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
             "Play can come to a stop in which nobody can move and no outcome gives a result.",
             case.world.scenario.span,
             witness=witness_of(case, setups, ending=["Now nothing can happen, and nobody has won."]),
-            mend="add an outcome for this case, such as one with `at end`, or a move that lets play go on.",
+            mend="Add an outcome for this case, such as one with `at end`, or a move that lets play go on.",
         )
     outcome = turn.outcomes[0].outcome
     ending = f"Now {_held_text(turn.outcomes[0], case.world)} ends the game, and nothing says who has won."
@@ -88,7 +88,7 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
         outcome.span,
         "the game stops here",
         witness=witness_of(case, setups, ending=[ending]),
-        mend="add an `at end` outcome that gives this case a winner or a draw.",
+        mend="Add an `at end` outcome that gives this case a winner or a draw.",
     )
 
 
@@ -116,9 +116,9 @@ def _two_results(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
         first.text,
         tuple(others),
         witness_of(case, setups, ending=[f"Now {ending}."]),
-        "say which comes first, with a ruling that amends one of them."
+        "Say which comes first, with a ruling that amends one of them."
         if others
-        else "say what happens when several players meet it at once.",
+        else "Say what happens when several players meet it at once.",
     )
 
 
@@ -136,7 +136,7 @@ def _undecided(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
         "this applies",
         tuple(Label(move.span, "and so does this") for move in others),
         witness_of(case, setups, ending=[f"{when} {calls} apply, and what comes of it depends on which goes first."]),
-        "give them an order with `when` lines, or make it an action, so that a player chooses.",
+        "Give them an order with `when` lines, or make it an action, so that a player chooses.",
     )
 
 
@@ -166,17 +166,17 @@ def _unending(goal: Goal, case: Case, setups: Sequence[Setup], loop: Sequence[Pl
         "endless": (
             "Play can reach a point from which the game can never end.",
             "it never stops, whatever anyone does",
-            "add an outcome for this situation, or a move that leads out of it.",
+            "Add an outcome for this situation, or a move that leads out of it.",
         ),
         "stall": (
             f"{capitalized(player)} can keep the game going for ever, whatever the others and the dice do.",
             f"{player} can go round and round",
-            f"add a turn limit or a way to break the hold. If it is meant, say `accept stall {subject}` in a ruling.",
+            f"Add a turn limit or a way to break the hold. If it is meant, say `accept stall {subject}` in a ruling.",
         ),
         "no-time-limit": (
             "Nothing makes the game end: if all sides go along with it, it lasts for ever.",
             "play can go round and round",
-            "add a turn limit, if the game needs one.",
+            "Add a turn limit, if the game needs one.",
         ),
     }[code]
     own = [m.option.move for m in made if m.option.by is not None and player_name(m.option.by, case.world) == player]

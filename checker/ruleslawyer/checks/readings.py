@@ -57,24 +57,40 @@ def check_reading(inquiry: Inquiry, reading: d.Reading) -> None:
     naming = {each.name for each in scenario.declarations if reading.name in named_in(each)}
     alike: set[str] = set()
     standings, passed = [], []
-    for place in sorted(_places(inquiry, reading), key=lambda place: _rank(place, naming)):
+    places = sorted(_places(inquiry, reading), key=lambda place: _rank(place, naming))
+    for place in places:
         if place.needed.names & naming <= alike:
             continue
-        sweep = Sweep(inquiry, place.needed, leave_open=not place.needed.state and place.declaration is not None)
-        ask = partial(_differences, reading, place, sweep)
-        if hit := sweep.first(lambda world: next(ask(world), None)):  # noqa: B023
+        finding, standing = _compared(inquiry, reading, place)
+        if finding:
             inquiry.rest_on(place.needed)
             inquiry.rests_on -= {place.declaration.name} if place.declaration else set()
-            inquiry.report([sweep.shrunk(*hit, ask)], sweep.standing.engine)
+            inquiry.report([_on_the_table(inquiry, reading, place, places) or finding], standing.engine)
             return
-        standings.append(sweep.standing)
+        standings.append(standing)
         passed.append(place.needed)
         # A def that reads a setup was compared on finished setups only, but may be used in the middle of one.
         if isinstance(place.declaration, d.Table | d.Def | d.Const) and not place.needed.setups:
-            alike |= set() if sweep.standing.doubt else {place.declaration.name}
+            alike |= set() if standing.doubt else {place.declaration.name}
     for needed in passed:
         inquiry.rest_on(needed)
     _record_harmless(inquiry, reading, standings)
+
+
+def _compared(inquiry: Inquiry, reading: d.Reading, place: _Place) -> tuple[Finding | None, Standing]:
+    sweep = Sweep(inquiry, place.needed, leave_open=not place.needed.state and place.declaration is not None)
+    ask = partial(_differences, reading, place, sweep)
+    hit = sweep.first(lambda world: next(ask(world), None))
+    return hit and sweep.shrunk(*hit, ask), sweep.standing
+
+
+def _on_the_table(inquiry: Inquiry, reading: d.Reading, place: _Place, places: Sequence[_Place]) -> Finding | None:
+    """Where a def differs, the first setup that uses it may show that in a way that players would meet."""
+    if isinstance(place.declaration, d.Def):
+        for other in places:
+            if isinstance(other.declaration, d.Setup) and place.declaration.name in other.needed.names:
+                return _compared(inquiry, reading, other)[0]
+    return None
 
 
 def _rank(place: _Place, naming: set[str]) -> tuple[bool, bool]:
@@ -93,7 +109,7 @@ def _record_harmless(inquiry: Inquiry, reading: d.Reading, standings: Sequence[S
     if not standing.doubt:
         where = "on the boards that were tried" if standing.is_sampled else "in any case"
         message = f"How `{reading.name}` is read makes no difference {where}."
-        mend = "leave it as it is, or `read` it one way in a ruling, to spare players the question."
+        mend = "Leave it as it is, or `read` it one way in a ruling, to spare players the question."
         inquiry.findings.append(Finding("harmless-reading", reading.name, message, reading.span, mend=mend))
 
 
@@ -154,7 +170,7 @@ def _ambiguous(reading: d.Reading, place: _Place, difference: _Difference, optio
         wording_text(reading.notes.wording, case.world) or "this can be read in more than one way",
         (Label(place.declaration.span, "and that makes a difference here"),) if place.declaration else (),
         replace(witness, sides=sides),
-        f"settle it with a ruling, such as `read {reading.name} as {names[0]}`.",
+        f"Settle it with a ruling, such as `read {reading.name} as {names[0]}`.",
     )
 
 

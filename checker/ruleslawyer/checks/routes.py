@@ -49,5 +49,5 @@ def _no_route(route: Route, query: Query, case: Case) -> Finding:
         f"A legal setup can leave `{route.name}` with no way from its start to its goal.",
         route.span,
         witness=witness_of(case, query.setups, ending=[ending]),
-        mend="have the setup require that the ends are `connected`, or rule such boards out with an `assume`.",
+        mend="Have the setup require that the ends are `connected`, or rule such boards out with an `assume`.",
     )

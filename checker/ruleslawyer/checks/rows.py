@@ -107,7 +107,7 @@ def _dead_rows(table: Table, cases: Sequence[tuple[World, list[Row]]], readings:
         "nothing gives this row",
         tuple(Label(row.span, "nor this one") for row in others),
         witness_of(Case(options), ()) if readings else None,
-        "take the row out, or check that the table has the dice and modifiers that were meant.",
+        "Take the row out, or check that the table has the dice and modifiers that were meant.",
     )
 
 

@@ -86,7 +86,7 @@ class _SetupCheck:
             related=tuple(Label(line.span, "this cannot be met") for line in clash.requirements[:1])
             + tuple(Label(line.span, "together with this") for line in clash.requirements[1:]),
             witness=witness_of(Case(clash.case.world), ()),
-            mend="ease a requirement, or say with an `assume` what the setup needs. Until then, the rules that depend "
+            mend="Ease a requirement, or say with an `assume` what the setup needs. Until then, the rules that depend "
             "on this setup are not checked.",
         )
 
@@ -109,7 +109,7 @@ class _SetupCheck:
             "this can be left with no legal value",
             tuple(Label(line.span, "") for line in step.line.requires),
             witness_of(case, self.setups, ending=[f"Now there is no legal way to choose {names}."]),
-            "restrict the earlier choice, ease this one, or add `if possible` and say what happens without it.",
+            "Restrict the earlier choice, ease this one, or add `if possible` and say what happens without it.",
         )
 
     def _spots(self, world: World) -> list[World]:
@@ -156,7 +156,7 @@ class _SetupCheck:
             step.line.span,
             "who chooses?",
             witness=witness_of(case, self.setups, ending=[ending]),
-            mend="add `by` and a player, or `at random`, or a requirement that leaves just one way.",
+            mend="Add `by` and a player, or `at random`, or a requirement that leaves just one way.",
         )
 
 

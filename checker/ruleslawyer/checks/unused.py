@@ -19,7 +19,7 @@ def unused(scenario: Scenario) -> Iterator[Finding]:
             message = f"Nothing reads `{declaration.name}`, so it has no effect on the game."
             if declaration.name in printed:
                 message = f"`{declaration.name}` is printed in wording, but no rule reads it, so it has no effect."
-            mend = "add the rule that should depend on it, or take it out."
+            mend = "Add the rule that should depend on it, or take it out."
             yield Finding("unused", declaration.name, message, declaration.span, mend=mend)
 
 

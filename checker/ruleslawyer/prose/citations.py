@@ -4,14 +4,13 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label, Report
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.document import Sentence
-from ruleslawyer.prose.ties.cited import quoted
+from ruleslawyer.prose.ties.cited import numbered_runs, quoted, runs_of
 from ruleslawyer.prose.ties.drift import Fate
 from ruleslawyer.prose.ties.mismatch import mismatches
 from ruleslawyer.prose.ties.resolve import Tie, TiedText, broken, resolve
@@ -77,7 +76,8 @@ def _with_sentences(finding: Finding, ties: list[Tie]) -> Finding:
         ]
         sentences += [sentence for tie in chosen for sentence in tie.sentences]
     shown = [sentence for sentence in dict.fromkeys(sentences) if not sentence.is_label][:_MOST_SENTENCES_SHOWN]
-    return replace(finding, related=(*finding.related, *(Label(s.span, "the text says this") for s in shown)))
+    quoted = (Label(sentence.span, "the text says this", is_quotation=True) for sentence in shown)
+    return replace(finding, related=(*finding.related, *quoted))
 
 
 def _changes(text: TiedText, file: str) -> Iterator[Finding]:
@@ -114,8 +114,7 @@ def _untranscribed(texts: list[TiedText]) -> Iterator[Finding]:
         left = [s for s in section.sentences if s.span.start not in covered and not s.is_label]
         if not left:
             continue
-        runs = [[s for _, s in run] for _, run in groupby(enumerate(left), lambda pair: pair[1].number - pair[0])]
-        numbers = [f"{run[0].number}..{run[-1].number}" if run[1:] else str(run[0].number) for run in runs]
+        runs, numbers = runs_of(left), numbered_runs(left)
         is_whole = len(left) == sum(not sentence.is_label for sentence in section.sentences)
         name = f'"{section.heading}"' if section.heading else "the text above the first heading"
         which = name if is_whole else f"sentence{'s' * (len(left) > 1)} {listed(numbers)} of {name}"

@@ -59,7 +59,8 @@ def _print_places(finding: Finding, console: Console) -> None:
     corner, bar = ("┌─", "│") if console.encoding.startswith("utf") else ("+-", "|")
     main = Label(finding.span, finding.label)
     labels = sorted(
-        (main, *finding.related), key=lambda x: (x.span.source.name != finding.file, x.span.source.name, x.span.start)
+        (main, *(label for label in finding.related if not label.is_quotation)),
+        key=lambda x: (x.span.source.name != finding.file, x.span.source.name, x.span.start),
     )
     gutter = max(2, *(len(str(label.span.line)) for label in labels))
     room = max(20, min(console.width, _WIDEST + 10) - gutter - 2)
@@ -107,6 +108,9 @@ def print_finding(
     lead = f"{prefix}{finding.severity}[{finding.code}]: "
     paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
     _print_places(finding, console)
+    if quoted := [label.span for label in finding.related if label.is_quotation]:
+        words = " ".join(word for span in quoted for word in span.text.split())
+        paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console)
     if finding.mend:

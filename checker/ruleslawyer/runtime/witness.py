@@ -50,11 +50,11 @@ def witness_of(
     world = case.world
     setup = replay_setups(world, setups, case.choices)
     arguments = dict(zip(parameters, case.arguments, strict=False))
-    story = [*settings_story(world, untold), *_board_story(world, setup), *map(_step_story, setup.taken)]
+    story = [*settings_story(world, untold), *_board_story(world, setup), *map(step_story, setup.taken)]
     trace = None
     if case.trace is not None:
         made = replay_play(world, setups, case.choices, case.trace).made
-        trace = tuple(_trace_step(move, world) for move in made)
+        trace = tuple(trace_step(move, world) for move in made)
         story += [f"{number}. {move_story(move, world)}" for number, move in enumerate(made, start=1)]
     if arguments:
         story.append(f"Take the case in which {show_variables(arguments, world)}.")
@@ -88,7 +88,7 @@ def settings_story(world: World, untold: Collection[str] = ()) -> list[str]:
     return [f"Say that {listed(parts)}."] if parts else []
 
 
-def _symbols(scenario: Scenario) -> Mapping[int, str]:
+def kind_symbols(scenario: Scenario) -> Mapping[int, str]:
     from ruleslawyer.boards.drawing import symbols_for
 
     legends = {kind: symbol for board in scenario.all(BoardDef) for symbol, kind in board.legend}
@@ -100,7 +100,7 @@ def _board_story(world: World, setup: SetupReplay) -> list[str]:
         return []
     from ruleslawyer.boards.drawing import draw
 
-    board, symbols, kinds = world.board, _symbols(world.scenario), world.scenario.kinds
+    board, symbols, kinds = world.board, kind_symbols(world.scenario), world.scenario.kinds
     key = [f"{symbols[kind]} is {kinds[kind]}" for kind in sorted(set(board.kinds) - {0})]
     title = f"a generated board, {board.name}" if board.generated else f"the board {board.name}"
     chosen: dict[str, list[int]] = {}
@@ -108,12 +108,14 @@ def _board_story(world: World, setup: SetupReplay) -> list[str]:
         for blank, value in zip(step.blanks, values, strict=True):
             if isinstance(without_none(blank.type), TileType) and value is not None:
                 chosen.setdefault(blank.slot[0], []).append(value)
+    together: dict[tuple[int, ...], list[str]] = {}
+    for name, tiles in chosen.items():
+        together.setdefault(tuple(tiles), []).append(name)
     marks: dict[int, str] = {}
-    for number, (name, tiles) in zip("123456789", chosen.items(), strict=False):
-        key.append(f"{number} is {name}")
-        for tile in tiles:
-            kind = symbols[board.kinds[tile]] if board.cells and board.kinds[tile] else ""
-            marks[tile] = (marks[tile][0] + number if tile in marks else number + kind)[:2]
+    for number, (places, names) in zip("123456789", together.items(), strict=False):
+        key.append(f"{number} is {' with '.join(names)}")
+        for tile in places:
+            marks.setdefault(tile, number + (symbols[board.kinds[tile]] if board.cells and board.kinds[tile] else ""))
     lines = draw(board, marks, symbols=symbols)
     return [f"Take {title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
 
@@ -124,7 +126,7 @@ def _board_json(world: World) -> dict[str, Json]:
     board, kinds = world.board, world.scenario.kinds
     assert board is not None and board.cells is not None
     return {
-        "map": [*map_rows(board, _symbols(world.scenario))],
+        "map": [*map_rows(board, kind_symbols(world.scenario))],
         "tiles": [*board.tiles],
         "cells": [[*cell] for cell in board.cells],
         "links": [[board.tiles[a], board.tiles[b]] for a, b in board.links],
@@ -151,7 +153,7 @@ def choice_text(step: Step, values: Sequence[Value]) -> str:
     return listed(f"{blank.name} = {show(value, blank.type, step.frame.world)}" for blank, value in pairs)
 
 
-def _step_story(taken: Taken) -> str:
+def step_story(taken: Taken) -> str:
     step, chosen = taken.step, choice_text(*taken)
     if not isinstance(step.line, Choose):
         return f"The dice give {chosen}."
@@ -191,7 +193,7 @@ def move_story(made: Made, world: World) -> str:
     return f"{doer}: {call_text(move.name, move.parameters, option.arguments, world)}{rolling} -> {effect}"
 
 
-def _trace_step(made: Made, world: World) -> TraceStep:
+def trace_step(made: Made, world: World) -> TraceStep:
     option, players = made.option, world.scenario.players
     changed = () if isinstance(made.after, Fault) else changes(made.before, made.after, world)
     return TraceStep(

@@ -28,7 +28,7 @@ _WORK_A_DEPTH = 2_000_000
 
 
 class Transition:
-    """One move or none, from the system's state to `following`. At most one of `picks` may be true, and names the way."""
+    """One move or none, from the system's state to `following`. At most one of `picks` is true: the way taken."""
 
     def __init__(self, system: System) -> None:
         self.picks = {variable("pick"): way for way in system.ways}
