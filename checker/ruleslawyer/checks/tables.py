@@ -88,6 +88,17 @@ def table_faults(scenario: Scenario, table: Table, world: World | None = None) -
     )
 
 
+def covered_stretches(table: Table, world: World) -> dict[Row, tuple[Stretch, ...]]:
+    """What each row takes, leaving out dead rows. Raises as `table_faults` does, and `Fault`."""
+    covered: dict[Row, list[Stretch]] = {row: [] for row in table.rows}
+    for cell in _cells(table, world.frame(table.name)):
+        clock.tick()
+        for row in matching_rows(table, cell.subject, cell.frame):
+            covered[row].append(cell.stretch)
+    is_real = any(is_continuous(parameter.type) for parameter in table.parameters)
+    return {row: _joined(own, measured_type(table), is_real) for row, own in covered.items() if own}
+
+
 def measured_type(table: Table) -> Type | None:
     """The type of a stretch's ends, or `None` where they are tuples of arguments."""
     if table.subject:
