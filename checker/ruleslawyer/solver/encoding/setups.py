@@ -123,6 +123,10 @@ class Setups:
                 break
         return found
 
+    def go_on_with(self, setup: Setup, line: Choose, known: Mapping[Variable, Value], outer: tuple[Value, ...]) -> None:
+        """Adds one choice, in the round of its loops that `known` and `outer` describe."""
+        self._block(setup, [line], known, outer, True)
+
     def _add(self, step: Step) -> None:
         clock.tick()
         self.steps.append(step)
