@@ -1,1 +1,1 @@
-"""Playing a scenario, by hand or at random."""
+"""Playing a scenario one step at a time, by hand or by chance. It prints nothing."""

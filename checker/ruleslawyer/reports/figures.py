@@ -1,5 +1,6 @@
 """Chances and tables of them, as people read them."""
 
+import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -46,11 +47,17 @@ def bar(share: Fraction | float, width: int, console: Console) -> str:
     return ("█" * whole + _EIGHTHS[eighths]).rstrip()
 
 
-def say(console: Console, text: str, style: str = "", indent: int = 0) -> None:
-    """A paragraph, wrapped."""
-    width = max(20, min(console.width, _WIDEST_PROSE) - indent)
-    for line in Text(printable(text)).wrap(console, width):
-        console.print(Text(" " * indent + line.plain.rstrip(), style), soft_wrap=True)
+def say(console: Console, text: str, style: str = "", indent: int = 0, hang: int = 0) -> None:
+    """A paragraph, wrapped. No-break spaces hold words together, and are printed as plain ones."""
+    lines = textwrap.wrap(
+        printable(text),
+        max(20, min(console.width, _WIDEST_PROSE)),
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hang),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    console.print(Text("\n".join(lines).replace("\N{NO-BREAK SPACE}", " "), style), soft_wrap=True)
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:

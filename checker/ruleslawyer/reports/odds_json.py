@@ -39,13 +39,11 @@ def _case_json(case: Distribution, odds: RollOdds) -> dict[str, Json]:
 def roll_odds_json(odds: RollOdds) -> dict[str, Json]:
     if not odds.parameters:
         return _case_json(odds.cases[0], odds)
-    return {
-        "grid": [
-            {"arguments": variables_json(dict(zip(odds.parameters, case.arguments, strict=True)), odds.world)}
-            | _case_json(case, odds)
-            for case in odds.cases
-        ]
-    }
+    grid: list[Json] = []
+    for case in odds.cases:
+        arguments = variables_json(dict(zip(odds.parameters, case.arguments, strict=True)), odds.world)
+        grid.append({"arguments": arguments, **_case_json(case, odds)})
+    return {"grid": grid}
 
 
 def places_for(error: Fraction) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from ruleslawyer.findings import Json, Label
+from ruleslawyer.findings import Finding, Json, Label
 from ruleslawyer.sources import Span
 
 
@@ -32,6 +32,11 @@ class Fault(Exception):
     @property
     def key(self) -> tuple[str, str]:
         return self.code, self.subject
+
+    @property
+    def finding(self) -> Finding:
+        """Bare, with no witness."""
+        return Finding(self.code, self.subject, self.message, self.span, related=self.related)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Fault) and self.key == other.key

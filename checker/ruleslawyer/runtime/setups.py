@@ -59,11 +59,15 @@ class Step:
     def choices(self) -> Choices:
         return self.frame.choices
 
+    @property
+    def outer(self) -> tuple[Value, ...]:
+        """The values of the loop variables."""
+        return tuple(self.frame.variables[loop] for loop in self._todo.loops)
+
     @cached_property
     def blanks(self) -> tuple[Blank, ...]:
         """Raises `Fault`, as every method here may."""
-        world, loops = self.frame.world, self._todo.loops
-        outer = tuple(self.frame.variables[loop] for loop in loops)
+        world, loops, outer = self.frame.world, self._todo.loops, self.outer
 
         def blank(name: str, shape: Sequence[Type], indexes: tuple[Value, ...], type_: Type) -> Blank:
             types = [*(loop.type for loop in loops), *shape]

@@ -27,6 +27,11 @@ class Whole(NamedTuple):
         """The owners of the choices to which there is an alternative."""
         return self.owners[(self.arena.choice_counts > 1)[self.arena.choice_nodes]]
 
+    def is_duel(self, one: int, other: int) -> bool:
+        """Whether every decision is wholly one or the other's."""
+        is_same_node = np.diff(self.arena.choice_nodes) == 0
+        return bool(np.isin(self.contested, (one, other)).all() and not np.diff(self.owners)[is_same_node].any())
+
 
 def assemble(opening: Opening, graph: StateGraph) -> Whole:
     draw, none, sinks = len(graph.players), len(graph.players) + 1, len(graph.players) + 2

@@ -22,7 +22,7 @@ class Drawn(NamedTuple):
 
 
 def drawn_to(arena: Arena, seeds: Flags, willing: Flags, barred: Flags | None = None) -> Drawn:
-    """The nodes from which the seeds are reached with a chance above 0, if the `willing` nodes try and others resist."""
+    """The nodes that reach the seeds with a chance above 0, if the `willing` nodes try to and the others resist."""
     arrival_starts, arrivals = arena.arrivals
     inside, picks = seeds.copy(), arena.choice_starts[:-1].copy()
     hit = np.zeros(len(arena.choice_nodes), bool) if barred is None else barred.copy()

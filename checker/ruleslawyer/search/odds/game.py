@@ -92,6 +92,7 @@ class _Extremes:
         self.whole, self.possible = whole, possible
         self.against, self.towards = whole.arena, all_for(whole.arena)
         self.found: dict[int, tuple[Figure, Figure]] = {}
+        self.guarantees: dict[int, Figure] = {}
         least, most = self.range_of(possible) if possible else (NEVER, NEVER)
         self.found[whole.arena.sinks - 1] = most.complement(), least.complement()
         if len(possible) == 1:
@@ -110,6 +111,10 @@ class _Extremes:
 
     def best(self, player: int, low: Figure, high: Figure) -> Figure:
         is_own = self.whole.contested == player
-        if is_own.all():
-            return high
-        return chance_of(for_player(self.whole, player), [player]) if is_own.any() else low
+        if is_own.all() or not is_own.any():
+            return high if is_own.all() else low
+        rival = sum(self.possible) - player
+        if self.is_either_or and rival in self.guarantees and self.whole.is_duel(player, rival):
+            return self.guarantees[rival].complement()
+        self.guarantees[player] = chance_of(for_player(self.whole, player), [player])
+        return self.guarantees[player]

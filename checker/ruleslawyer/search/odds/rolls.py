@@ -23,7 +23,7 @@ from ruleslawyer.runtime.replay import query_results
 from ruleslawyer.runtime.spread import certain
 from ruleslawyer.runtime.world import World
 from ruleslawyer.runtime.worlds import Pins, single_world
-from ruleslawyer.search.odds.opening import Blocked, Opening, Start
+from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
 
@@ -137,11 +137,7 @@ def _beginnings(world: World, needed: Reads) -> Iterator[tuple[Game | Finding, F
         if isinstance(end, Start):
             yield Game(world, opening.starts[end.number]), chance
         else:
-            yield end.finding if isinstance(end, Blocked) else _finding(end), chance
-
-
-def _finding(fault: Fault) -> Finding:
-    return Finding(fault.code, fault.subject, fault.message, fault.span, related=fault.related)
+            yield end.finding, chance
 
 
 def _distribution(
@@ -169,7 +165,7 @@ def _distribution(
             spread = certain(fault)
         for result, chance in spread.chances().items() if spread else ():
             if isinstance(result, Fault):
-                note(_finding(result), share * chance)
+                note(result.finding, share * chance)
             else:
                 chances[result] = chances.get(result, 0) + share * chance
     # A `given` that reads a setup may rule out some beginnings, and the rest then share the whole.

@@ -1,0 +1,263 @@
+"""Playing at a prompt."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import TypeVar
+
+from rich.console import Console
+
+from ruleslawyer.english import did_you_mean
+from ruleslawyer.findings import Finding
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.statements import Choose
+from ruleslawyer.model.types import Value
+from ruleslawyer.play.chance import Chance
+from ruleslawyer.play.choosing import refusal
+from ruleslawyer.play.position import Position
+from ruleslawyer.reports import menus
+from ruleslawyer.reports.figures import say
+from ruleslawyer.reports.play import print_ending, print_last_step
+from ruleslawyer.reports.position import print_position
+from ruleslawyer.reports.text import printable
+from ruleslawyer.runtime.dice import Pool, totals
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.game import Option
+from ruleslawyer.runtime.setups import Step
+from ruleslawyer.runtime.values import parse_value
+
+T = TypeVar("T")
+_COMMANDS = ("random", "auto", "undo", "state", "dice", "help", "quit")
+_SHORT = {**{command[0]: command for command in _COMMANDS}, "?": "help", "exit": "quit", "back": "undo"}
+_MOST_UNASKED = 100
+
+
+class _Command(Exception):
+    """`undo` or `quit`."""
+
+
+class _ToChance(Exception):
+    """`random` or `auto`."""
+
+
+class _Unrolled(Exception):
+    """`undo`, while a roll was asked for."""
+
+
+class Prompt:
+    """`script` begins with the first position. Any others are the steps of the witness of `finding`."""
+
+    def __init__(
+        self,
+        script: Sequence[Position],
+        finding: Finding | None,
+        chance: Chance,
+        console: Console,
+        *,
+        most_moves: int,
+        own_dice: bool,
+    ) -> None:
+        self.position, self.chance, self.console = script[0], chance, console
+        self.most_moves, self.own_dice = most_moves, own_dice
+        self.scripted = dict(pairwise(script))
+        self.finding, self.script_end = finding, script[-1]
+        self.decisions: list[Position] = []
+        """Where the player has been asked."""
+
+    def run(self) -> None:
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  (It gives `input` line editing and a history.)
+        say(self.console, "Type help to see what you can do.", "dim")
+        self.arrive(self.position)
+        while self.position.step and not self.finding and not self.own_dice and self.is_automatic():
+            self.arrive(self.chance.step(self.position))
+        while True:
+            self.decisions.append(self.position)
+            try:
+                self.take_a_turn()
+            except _Command as command:
+                if str(command) == "quit":
+                    return
+                self.undo()
+
+    def undo(self) -> None:
+        here = self.decisions.pop()
+        while self.decisions and self.decisions[-1] is here:
+            self.decisions.pop()
+        say(self.console, "Taken back." if self.decisions else "There is nothing to take back.")
+        self.position = self.decisions.pop() if self.decisions else here
+
+    def take_a_turn(self) -> None:
+        try:
+            try:
+                self.decide()
+            except _ToChance as command:
+                if str(command) == "random":
+                    self.advance(self.chance.step(self.position, self.roll))
+                else:
+                    for position in self.chance.play_on(self.position, self.most_moves):
+                        self.arrive(position)
+        except _Unrolled:
+            self.position = self.decisions.pop()
+            say(self.console, "Taken back.")
+        except GaveUp as reason:
+            say(self.console, str(reason), "yellow")
+
+    def arrive(self, position: Position) -> None:
+        self.position = position
+        print_last_step(position, self.console)
+        if self.finding and position is self.script_end:
+            say(self.console, f"That is the whole witness. {self.finding.message}", "bold yellow")
+
+    def advance(self, position: Position) -> None:
+        """Goes there, and on through whatever needs no decision."""
+        self.arrive(position)
+        for _ in range(_MOST_UNASKED):
+            is_in_witness = self.position in self.scripted or (self.finding and self.position is self.script_end)
+            if is_in_witness or not self.is_automatic():
+                return
+            self.arrive(self.chance.step(self.position, self.roll))
+
+    def is_automatic(self) -> bool:
+        step, options = self.position.step, self.position.turn.options
+        if step is None:
+            return len(options) == 1 and options[0].move.kind == "rule"
+        if not isinstance(step.line, Choose) or step.line.chooser == "random":
+            return True
+        with suppress(GaveUp):
+            found = self.chance.chooser.pick(step)
+            if found is None or (step.line.if_possible and not isinstance(found, Fault) and set(found) <= {None}):
+                return True
+        legal = self.chance.chooser.listed(step)
+        return legal is not None and (all(isinstance(x, Fault) for x in legal) or len(legal) == 1)
+
+    def decide(self) -> None:
+        here = self.position
+        self.console.print()
+        print_position(here, self.console)
+        if here.is_over:
+            print_ending(here, self.console)
+            self.ask("undo or quit", _only_commands)
+        elif here.step is None:
+            menus.print_moves(here, self.console)
+            self.offer_script()
+            chosen = self.ask("move", self.parse_move)
+            self.advance(here.after_move(chosen, self.roll) if chosen else self.scripted[here])
+        elif self.is_automatic():
+            self.offer_script()
+            self.ask("Enter goes on", _only_enter)
+            self.advance(self.scripted.get(here) or self.chance.step(here, self.roll))
+        else:
+            self.choose(here.step)
+
+    def offer_script(self) -> None:
+        if following := self.scripted.get(self.position):
+            say(self.console, f"Enter follows the witness: {menus.step_text(following)}.", "yellow")
+
+    def parse_move(self, text: str) -> Option | None:
+        """`None` follows the witness."""
+        options = menus.menu_order(self.position)
+        if not text and self.position in self.scripted:
+            return None
+        names = [menus.option_text(option, self.position) for option in options]
+        words = _words(text)
+        found = [n for n, name in enumerate(names) if words in ([str(n + 1)], _words(name))]
+        found = found or [n for n, name in enumerate(names) if _words(name)[: len(words)] == words]
+        if len(found) == 1:
+            return options[found[0]]
+        numbers = "1" if len(options) == 1 else f"a number from 1 to {len(options)}"
+        raise ValueError(f"Type {numbers}, or help.{did_you_mean(text, [*names, *_COMMANDS])}")
+
+    def choose(self, step: Step) -> None:
+        here, legal = self.position, self.chance.chooser.listed(step)
+        menus.print_choice(here, legal, self.console)
+        self.offer_script()
+        menu, values = menus.choice_menu(step, legal), tuple[Value, ...]()
+
+        def parse(text: str) -> tuple[Value, ...] | None:
+            """The values so far, or `None` to follow the witness."""
+            if not text and here in self.scripted and not values:
+                return None
+            for number, entry in enumerate(menu, start=1):
+                if _words(text) in ([str(number)], _words(menus.values_text(step, entry))):
+                    return entry
+            if not text or (menu and (len(step.blanks) > 1 or text.isdigit())):
+                raise ValueError(f"Type {f'a number from 1 to {len(menu)}' if menu else 'a value'}, or random.")
+            more = (*values, parse_value(text, step.blanks[len(values)].type, here.world))
+            with suppress(Fault):
+                if reason := refusal(step, more):
+                    raise ValueError(reason)
+            return more
+
+        while len(values) < len(step.blanks):
+            question = "choice" if menu else menus.question_for(step.blanks[len(values)], step)
+            if (answer := self.ask(question, parse)) is None:
+                self.advance(self.scripted[here])
+                return
+            values = answer
+        self.advance(here.after_values(values))
+
+    def roll(self, pool: Pool) -> int:
+        def parse(text: str) -> int:
+            possible = totals(pool).weights
+            if not text:
+                return self.chance.roller(pool)
+            if text.lstrip("0") not in {str(total).lstrip("0") for total in possible}:
+                raise ValueError(f"Type a result of {pool}, from {min(possible)} to {max(possible)}, or Enter.")
+            return int(text)
+
+        return self.ask(f"roll {pool}", parse, rolling=True) if self.own_dice else self.chance.roller(pool)
+
+    def ask(self, question: str, parse: Callable[[str], T], *, rolling: bool = False) -> T:
+        """Asks until `parse` stops raising `ValueError`. What it refuses may be a command."""
+        while True:
+            text = self.read(question, rolling)
+            try:
+                return parse(text)
+            except ValueError as error:
+                command = _SHORT.get(text.lower(), text.lower())
+                if command == "help":
+                    self.console.print(menus.HELP)
+                elif command == "state":
+                    print_position(self.position, self.console, whole=True)
+                elif command == "dice":
+                    self.own_dice = not self.own_dice
+                    say(self.console, "You roll the dice." if self.own_dice else "The dice are rolled for you.")
+                elif command in ("undo", "quit"):
+                    raise (_Unrolled if rolling and command == "undo" else _Command)(command) from None
+                elif command in ("random", "auto") and rolling:
+                    return parse("")
+                elif command in ("random", "auto") and not self.position.is_over:
+                    raise _ToChance(command) from None
+                else:
+                    say(self.console, str(error), "yellow")
+
+    def read(self, question: str, rolling: bool) -> str:
+        """When input that is no terminal runs out, a witness is still followed to its end."""
+        sys.stdout.flush()
+        try:
+            text = input(printable(f"{question}> "))
+        except (EOFError, UnicodeDecodeError):
+            print()
+            if self.position in self.scripted and not sys.stdin.isatty() and not rolling:
+                return ""
+            raise _Command("quit") from None
+        if not sys.stdin.isatty():
+            print(printable(text))
+        return text.strip()
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s(),]+", text.casefold())
+
+
+def _only_enter(text: str) -> None:
+    if text:
+        raise ValueError("Press Enter, or type help.")
+
+
+def _only_commands(_: str) -> None:
+    raise ValueError("The game is over. Type undo, state or quit.")

@@ -1,0 +1,29 @@
+"""A finding's witness, as positions to step through."""
+
+from random import Random
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.findings import Witness
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.play.matches import Matches
+from ruleslawyer.play.position import Position
+from ruleslawyer.runtime.dice import scripted
+from ruleslawyer.runtime.faults import DoesNotReplay
+from ruleslawyer.runtime.witness import case_of, setups_of
+from ruleslawyer.runtime.worlds import Pins
+
+
+def positions_of(scenario: Scenario, witness: Witness, pins: Pins, random: Random) -> list[Position]:
+    """From the start to the witness's last step. What it does not say is picked at random, so that play can go on."""
+    pinned = pins.boards[0] if pins.boards and isinstance(pins.boards[0], Board) else None
+    case = case_of(scenario, witness, pinned)
+    fixed = Pins({**pins.settings, **case.world.settings}, (case.world.board,) if case.world.board else pins.boards)
+    positions = [Matches(scenario, fixed, first=setups_of(scenario, witness)).draw(random).start]
+    while (step := positions[-1].step) and all(blank.slot in case.choices for blank in step.blanks):
+        positions.append(positions[-1].after_values(tuple(case.choices[blank.slot] for blank in step.blanks)))
+    for played in case.trace or ():
+        options = {(option.move.name, option.arguments): option for option in positions[-1].turn.options}
+        if (played.move, played.arguments) not in options:
+            raise DoesNotReplay(f"`{played.move}` is not allowed at that point of the witness.")
+        positions.append(positions[-1].after_move(options[played.move, played.arguments], scripted(played.rolls)))
+    return positions
