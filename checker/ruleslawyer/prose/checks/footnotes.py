@@ -57,7 +57,7 @@ def _signs(document: Document) -> Iterator[Finding]:
         return
     notes = {sign for text in _texts(document) for sign in _NOTE.findall(text.written)}
     # A note that starts with a star reads as an item of a list.
-    notes.update(re.findall(r"(?m)^[ \t>]*(\*) ", document.source.text))
+    notes.update(re.findall(r"(?m)^[ \t>]*\\?(\*) ", document.source.text))
     for sign, span in marks.items():
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."

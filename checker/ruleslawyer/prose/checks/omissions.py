@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ruleslawyer.findings import Finding
+from ruleslawyer.english import counted
+from ruleslawyer.findings import Finding, Label
 from ruleslawyer.prose.checks.story import is_story
 from ruleslawyer.prose.document import Document, Paragraph, Sentence
 
@@ -35,7 +36,9 @@ _DIVIDES = re.compile(
     r"(?:[a-z']+ ){0,2}?(?:damage|move(?:ment)?|speed|points|score|total|result|roll|wounds|strength|models|dice|cost"
     r"|value|number|attacks|level|hp|xp|units|fighters|tokens|counters|gold))"
 )
-_COMPARES = re.compile(r"\b(?:than|least|most|under|over|below|above|up to|within|to|when|once|if)(?: [a-z]+)? $")
+_COMPARES = re.compile(
+    r"\b(?:than|least|most|under|over|below|above|up to|within|to|lost|(?:when|once|if)(?: [a-z]+){0,2})(?: [a-z]+)? $"
+)
 _ROUNDS = re.compile(
     r"\bround(?:s|ed|ing)?(?: [a-z]+){0,3} (?:up|down|off|nearest)\b|\brounding\b|\bfractions?\b|\bremainders?\b"
 )
@@ -53,13 +56,15 @@ def omissions(document: Document) -> Iterator[Finding]:
     ties_settled = said_once_for_all(_TIES_ALWAYS, "ties", "tiebreak", "tie-break", "draws")
     rounding_settled = said_once_for_all(_ROUNDS_ALWAYS, "rounding", "rounddown", "roundup", "fractions")
     rounded = {thing for s in document.sentences if (thing := _halved(s)) and _ROUNDS.search(s.text.plain)}
+    divisions: dict[str, list[Sentence]] = {}
     for section in document.sections:
         for at, sentence in enumerate(() if is_story(section) else section.sentences):
             near = section.sentences[max(0, at - _NEAR) : at + _NEAR + 1]
             if not ties_settled:
                 yield from _tie(sentence, near)
             if not rounding_settled and _halved(sentence) not in rounded:
-                yield from _rounding(sentence, near)
+                divisions.setdefault(_unrounded(sentence, near), []).append(sentence)
+    yield from (_rounding(first, others) for words, (first, *others) in divisions.items() if words)
 
 
 def _halved(sentence: Sentence) -> str:
@@ -83,15 +88,22 @@ def _tie(sentence: Sentence, near: Sequence[Sentence]) -> Iterator[Finding]:
         yield Finding("missing-tie", "", message, sentence.span, mend="Say who wins a tie, or that it is rolled again.")
 
 
-def _rounding(sentence: Sentence, near: Sequence[Sentence]) -> Iterator[Finding]:
+def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
+    """The words that divide. A formula that comes again and again is reported once."""
     plain = sentence.text.plain
-    for match in _DIVIDES.finditer(plain):
+    for match in () if plain.startswith("for example") else _DIVIDES.finditer(plain):
         is_share = not match[0].startswith(("halv", "divid"))
         compares = _COMPARES.search(plain[max(0, match.start() - 24) : match.start()]) or re.search(
             r"\bor (?:more|less|fewer)\b", plain[match.start() : match.end() + 24]
         )
         if not (is_share and compares) and not _says(_ROUNDS, sentence, near):
-            message = "A number is divided here, and nothing says how to round it."
-            mend = 'Add "rounding up" or "rounding down", or say that fractions stay.'
-            yield Finding("missing-rounding", "", message, sentence.span, mend=mend)
-            return
+            return match[0] if is_share else plain
+    return ""
+
+
+def _rounding(sentence: Sentence, others: Sequence[Sentence]) -> Finding:
+    also = f" and in {counted(len(others), 'other place')}" if others else ""
+    message = f"A number is divided here{also}, and nothing says how to round it."
+    mend = 'Add "rounding up" or "rounding down", or say that fractions stay.'
+    related = tuple(Label(other.span, "") for other in others[:3])
+    return Finding("missing-rounding", "", message, sentence.span, related=related, mend=mend)

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import groupby
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding
-from ruleslawyer.prose.document import Document, Grid, Heading, Paragraph, Sentence
+from ruleslawyer.prose.document import Document, Grid, Heading, Link, Paragraph, Sentence
 from ruleslawyer.prose.text import Text, folded, straightened
 from ruleslawyer.sources import Span
 
@@ -37,8 +38,10 @@ _NUMBERED = re.compile(
 )
 _TABLE_BELOW = re.compile(r"\b(?:(?:table|chart) below|following (?:table|chart))\b")
 _PAGE_NUMBER = re.compile(r"[\s.·…_-]*(?:\b(?:page|p\.) ?)?\d*$")
-_FEW = 2
+_FEW, _MANY = 2, 10
 _MOST_HINTS = 50
+_LONGEST_SCENARIO = 200
+"""In sentences. A longer text may be one file of a book, and point to the others."""
 
 
 def _key(words: str) -> str:
@@ -95,10 +98,18 @@ def _links(document: Document) -> Iterator[Finding]:
         for link in document.content.links
         if _key(link.target.removeprefix("user-content-")) not in known and link.target[:1] not in "/!"
     ]
-    for number, link in enumerate(broken):
+    for number, (link, others) in enumerate(_gathered(document, broken)):
         hint = _hint(_key(link.target), headings) if number < _MOST_HINTS else ""
-        message = f'This link leads to "#{link.target}", and no heading has that name.'
+        more = f" {others} more links in this section lead nowhere." if others else ""
+        message = f'This link leads to "#{link.target}", and no heading has that name.{more}'
         yield _dangling(message, link.span, hint or "Point it at a heading of this text, or remove it.")
+
+
+def _gathered(document: Document, links: list[Link]) -> Iterator[tuple[Link, int]]:
+    """Very many in one section have one cause."""
+    for _, group in groupby(links, lambda link: document.heading_at(link.span)):
+        first, *others = group
+        yield from [(first, len(others))] if len(others) >= _MANY else [(link, 0) for link in (first, *others)]
 
 
 def _contents(document: Document) -> Iterator[Finding]:
@@ -183,10 +194,11 @@ def _named(document: Document) -> Iterator[Finding]:
     titles = _titles(document) if pointers else set()
     missing = [(match, sentence, name) for match, sentence, name in pointers if not _leads_to(name, titles)]
     stands_alone = len({name for *_, name in missing}) <= _FEW
+    is_chapter = len(document.sentences) > _LONGEST_SCENARIO
     headings = _headings(document)
     for number, (match, sentence, name) in enumerate(missing):
         hint = _hint(_key(name), headings) if number < _MOST_HINTS else ""
-        is_section = match["section"] or match["quoted"] or match["kind"] == " section"
+        is_section = match["section"] or match["kind"] == " section" or (match["quoted"] and not is_chapter)
         if match["here"] or stands_alone:
             span = sentence.text.at(match, "quoted" if match["quoted"] else "name").span
             mend = hint or "Correct the name or, if it is in another book, say which."

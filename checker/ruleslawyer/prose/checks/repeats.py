@@ -12,6 +12,7 @@ from ruleslawyer.prose.text import word_set
 _FILLERS = word_set("a an the that which who have has been be is are of also")
 _SHORTEST, _SHORTEST_APART = 6, 9
 _SHARED_END = 0.6
+_MOST_APART = 3
 
 
 def repeated_sentences(document: Document) -> Iterator[Finding]:
@@ -22,18 +23,24 @@ def repeated_sentences(document: Document) -> Iterator[Finding]:
             words = re.findall(r"[+-]?\w+\+?", sentence.text.plain)
             if isinstance(sentence.block, Paragraph) and not sentence.is_label and len(words) >= _SHORTEST:
                 alike[frozenset(words) - _FILLERS].append((sentence, words, number))
+    apart = []
     for group in alike.values():
         for (first, ours, here), (second, theirs, there) in pairwise(group[:3]):
             in_list = any(isinstance(s.block, Paragraph) and s.block.depth for s in (first, second))
             if here == there and (first.block is second.block or not in_list):
-                repeats = _share_an_end(ours, theirs)
-            else:
-                repeats = len(group) == 2 and ours == theirs and len(ours) >= _SHORTEST_APART
-            if repeats:
-                message = "This sentence stands twice." if ours == theirs else "This says again what was said before."
-                mend = "Keep one of them, so that a later edit cannot make them differ."
-                related = (Label(first.span, "it is first said here"),)
-                yield Finding("repeated-sentence", "", message, second.span, related=related, mend=mend)
+                if _share_an_end(ours, theirs):
+                    yield _repeat(first, second, exactly=ours == theirs)
+            elif len(group) == 2 and ours == theirs and len(ours) >= _SHORTEST_APART:
+                apart.append(_repeat(first, second, exactly=True))
+    # Many of these are a summary, or entries that are written to a pattern.
+    yield from apart if len(apart) <= _MOST_APART else ()
+
+
+def _repeat(first: Sentence, second: Sentence, *, exactly: bool) -> Finding:
+    message = "This sentence stands twice." if exactly else "This says again what was said before."
+    mend = "Keep one of them, so that a later edit cannot make them differ."
+    related = (Label(first.span, "it is first said here"),)
+    return Finding("repeated-sentence", "", message, second.span, related=related, mend=mend)
 
 
 def _share_an_end(ours: list[str], theirs: list[str]) -> bool:

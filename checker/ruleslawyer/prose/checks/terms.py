@@ -22,7 +22,9 @@ _NO_NAME = word_set(
     places remove removes take takes make makes use uses using move moves roll rolls current random above below
     relevant appropriate remaining successful failed through during before after about between without"""
 ) | set(WORDS)
-_TITLE = re.compile(r"(?<![\w-])[A-Z][a-z]+(?:[ -][A-Z][a-z]+){1,3}(?![\w-])")
+_TITLE = re.compile(
+    r"(?<![\w-])(?!(?:The|Each|Every|Any|All|An|No|This|If|When) )[A-Z][a-z]+(?:[ -][A-Z][a-z]+){1,3}(?![\w-])"
+)
 
 
 def drifting_terms(document: Document) -> Iterator[Finding]:

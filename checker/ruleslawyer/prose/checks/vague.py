@@ -36,6 +36,7 @@ def vague_words(document: Document) -> Iterator[Finding]:
         for sentence in section.sentences:
             if states_a_rule(sentence):
                 yield from _in_rule(sentence)
+            yield from _bare_distance(sentence)
 
 
 def _vague(message: str, span: Span, mend: str) -> Finding:
@@ -50,8 +51,11 @@ def _in_rule(sentence: Sentence) -> Iterator[Finding]:
     if match := _HOW_MANY.search(text.plain):
         words = text.at(match)
         yield _vague(f'"{words.shown}" gives no exact number.', words.span, "Give a number, or a die to roll for it.")
-    if match := _DISTANCE.search(text.plain):
-        words = text.at(match, "words")
+
+
+def _bare_distance(sentence: Sentence) -> Iterator[Finding]:
+    if match := _DISTANCE.search(sentence.text.plain):
+        words = sentence.text.at(match, "words")
         message = f'"{words.shown}" may mean at least, at most or exactly that far.'
         yield _vague(message, words.span, 'Put "at least", "within" or "exactly" before it.')
 

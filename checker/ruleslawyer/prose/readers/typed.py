@@ -95,6 +95,7 @@ def is_capitals(line: str) -> bool:
         line.isupper()
         and len(line) <= _LONGEST_HEADING
         and line[-1] not in ".,;"
+        and not (line[-1] == ":" and len(line.split()) > 4)
         and not re.search(r"\t|\.{3}|^[-*•(]", line)
         and bool(re.search(r"[^\W\d_]{2}", line))
     )

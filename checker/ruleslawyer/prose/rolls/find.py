@@ -1,5 +1,7 @@
 """All the dice tables and bands of a document."""
 
+import re
+
 from ruleslawyer import clock
 from ruleslawyer.prose.document import Document, Grid
 from ruleslawyer.prose.rolls.bands import band_tables
@@ -9,6 +11,10 @@ from ruleslawyer.prose.rolls.listing import Listing
 from ruleslawyer.prose.rolls.lists import heading_listings, line_listings, sentence_listings
 from ruleslawyer.prose.rolls.setting import setting_of
 from ruleslawyer.prose.rolls.table import ProseTable
+
+_MODIFIES_A_TABLE = re.compile(
+    r"(?:\+ ?\d|\badds? \d|\bbonus|\bmodifier)[^.]{0,50}\b(?:on|to)\b[^.]{0,50}\b(?:table|chart)"
+)
 
 
 def find_tables(document: Document) -> list[ProseTable]:
@@ -24,7 +30,8 @@ def find_tables(document: Document) -> list[ProseTable]:
     written = [listing for section in sections for listing in line_listings(section)]
     listings = [*_with_continuations(printed), *_with_continuations(written), *heading_listings(sections)]
     listings += [listing for section in sections for listing in sentence_listings(section.sentences)]
-    tables = [table for listing in listings if (table := judged(listing))]
+    modified = any(_MODIFIES_A_TABLE.search(sentence.text.plain) for sentence in document.sentences)
+    tables = [table for listing in listings if (table := judged(listing, modified_elsewhere=modified))]
     taken = {line.span.line for table in tables for line in table.lines}
     for section in sections:
         clock.tick()

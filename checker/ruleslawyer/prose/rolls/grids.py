@@ -73,6 +73,9 @@ def _runs_across(rows: list[_Cells], index: int) -> bool:
     others = [word for word, key in zip(row.words[1:], row.keys[1:], strict=True) if not key]
     if len(keys) < 2 or not all(_BLANK.fullmatch(word) for word in others) or not is_ordered(keys):
         return False
+    above = [key for key in rows[index - 1].keys if key] if index else []
+    if len(above) >= len(keys) and all(key.is_single or key.opens_up for key in keys) and keys[0].low > keys[-1].low:
+        return False  # the numbers needed against those above
     if not row.keys[0] and DICE.search(row.words[0]) and len(row.words[0]) < 25:
         return index == 0 or len(keys) > 2
     if len(keys) < 3 or (index > 0 and row.keys[0] and rows[index - 1].key(0)):
@@ -94,8 +97,8 @@ def _across(rows: list[_Cells], index: int, span: Span, setting: Setting) -> Lis
         if key
     ]
     label = "" if row.keys[0] else row.words[0]
-    if index == 0 and sum(other.key(0) is not None for other in rows) > 2:
-        # The corner of a grid of two rolls may name the die of either side, or neither.
+    if index == 0 and sum(other.key(0) is not None for other in rows) > 2 and DICE.search(label):
+        # The corner of a grid of two rolls may name the die of either side.
         label = ""
     return Listing("column", span, entries, setting, label)
 
@@ -168,7 +171,8 @@ def _down(header: list[_Cells], body: list[_Cells], span: Span, setting: Setting
 
 
 def _holds_keys(body: list[_Cells], column: int) -> bool:
-    filled = [row for row in body if not _BLANK.fullmatch(row.word(column)) and sum(map(bool, row.words)) > 1]
+    written = [row for row in body if not _BLANK.fullmatch(row.word(column))]
+    filled = [row for row in written if sum(map(bool, row.words)) > 1] or written
     keyed = sum(row.key(column) is not None for row in filled)
     return keyed >= 1 and keyed >= 0.65 * len(filled)
 
@@ -183,7 +187,8 @@ def _continues(first: Listing, second: Listing, starts_pair: bool) -> bool:
     if sum(key.low in taken for key in second.keys) > len(second.keys) // 3 or second.keys[0].low == first.keys[0].low:
         return False
     joints = steps(first.keys + second.keys)
-    return bool(second.label) or joints.count(1) >= 0.6 * len(joints)
+    follows_on = starts_pair and second.ends[0] - first.ends[1] == 1
+    return bool(second.label) or follows_on or joints.count(1) >= 0.6 * len(joints)
 
 
 def _split_at_restarts(listing: Listing) -> Iterator[Listing]:
@@ -191,8 +196,12 @@ def _split_at_restarts(listing: Listing) -> Iterator[Listing]:
     entries = listing.entries
     lows = [entry.key.low if entry.key.ranges else None for entry in entries]
     starts = [0]
-    for index in range(3, len(entries) - 2):
-        if lows[index] == lows[0] == 1 and index - starts[-1] >= 3 and lows[index + 1] != 1:
+    top = listing.ends[1]
+    for index in range(2, len(entries) - 1):
+        before = entries[index - 1].key
+        is_whole = index - starts[-1] >= 2 and bool(before.ranges) and before.high == top > 2
+        is_long = index - starts[-1] >= 3 and index < len(entries) - 2 and lows[0] == 1
+        if lows[index] == lows[0] != lows[index + 1] and (is_whole or is_long):
             starts.append(index)
     if len(starts) == 1:
         yield listing

@@ -12,6 +12,9 @@ _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
 _ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
 _NEUTRAL_LABEL = re.compile(r"(?:(?:final|modified|total) )?(?:results?|scores?|totals?|sum|numbers?|no\.?|#|n|value)?")
+_NO_ROLL = re.compile(r"(?:\w+ )?(?:level|lvl|rank|tier|turn|round|day|week|size|player|model|skill|strength|hd|cr)s?")
+_SIXES = re.compile(r"([1-3])d(?: roll)?")
+_A_CHANCE = re.compile(r"[\d.]+ ?%|\d+/\d+")
 _TARGETS = re.compile(r"\b(?:needed|required|to (?:hit|wound|pass|succeed)|saves?|target|dc|tn|chance|recharge)\b")
 _MODIFIED = re.compile(
     r"\b(?:add(?:s|ing|ed)?|subtract\w*|deduct\w*|plus|minus|modif\w+|bonus\w*|penalt\w+|adjust\w*|difference|dms?)\b"
@@ -22,14 +25,22 @@ _STEPS = re.compile(r"\b(?:steps?|in order|sequence|procedure|as follows|assign|
 _AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|apply|check|repeat|then|if|record)\b")
 
 
-def judged(listing: Listing) -> ProseTable | None:
+def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
     listing = _with_zero_as_top(listing)
     keys = listing.keys
     if len(keys) < 2 or _is_look_alike(listing):
         return None
     named = [] if any(key.measured for key in keys) else _named_roll(listing)
     table = _on_roll(listing, *named[0]) if named else _on_scale(listing)
+    if table and modified_elsewhere and not table.fits and _just_beyond(listing, table.subject):
+        table = replace(table, doubts=table.doubts | {"unreachable"})
+    if table and all(_A_CHANCE.fullmatch(entry.result) for entry in listing.entries) and min(steps(keys)) > 0:
+        table = replace(table, doubts=table.doubts | {"gap"})
     return table and replace(table, is_sentence=listing.kind in ("sentence", "cases"))
+
+
+def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
+    return isinstance(roll, Roll) and roll.ends[1] <= 12 and 0 < listing.ends[1] - roll.ends[1] <= 3
 
 
 def _with_zero_as_top(listing: Listing) -> Listing:
@@ -116,15 +127,19 @@ def _named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
         roll = max(counted, key=lambda roll: _likeness(listing, roll), default=None)
         return roll, _likeness(listing, roll) if roll else 0
 
-    label = listing.label
+    label = re.sub(r"\bd (?=\d)", "d", listing.label)
     own = [Roll.of(1, 100)] if label in ("%", "% roll", "roll %") else list(rolls_in(label.replace("×", ",")))
+    if sixes := _SIXES.fullmatch(label):
+        own = [Roll.of(int(sixes[1]), 6)]
     roll, likeness = best(own, in_label=True)
     if roll:
-        alone = len(DICE.sub("", label).strip(" ()")) < 2 or bool(_ROLL_LABEL.search(label))
+        alone = len(DICE.sub("", label).strip(" ()")) < 2 or bool(_ROLL_LABEL.search(label) or sixes)
+        if not listing.leads and not alone and all(key.is_single for key in listing.keys):
+            return []
         if not listing.leads and not (alone and is_ordered(listing.keys)) and likeness < 1:
             return []
         return [(roll, alone or likeness >= 0.5)]
-    if listing.ends_of_peers:
+    if listing.ends_of_peers or _NO_ROLL.fullmatch(label):
         return []
     introduction = listing.setting.introduction
     close, close_likeness = best([roll for words in introduction for roll in _rolled_in(words)])
@@ -184,7 +199,8 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
             doubts.add("gap")
     elif reaches_beyond:
         outside = [key for key in keys if key.low > most or key.high < least]
-        if any(key.opens_up or key.opens_down or key.high <= 0 for key in outside):
+        is_wider = low < least and high > most and not DICE.search(listing.label)
+        if is_wider or any(key.opens_up or key.opens_down or key.high <= 0 for key in outside):
             doubts.add("unreachable")
     if listing.kind == "cases":
         if sum(step < 1 for step in steps(keys)) and any(key.is_single for key in keys) and len(keys) < 3:
@@ -238,7 +254,9 @@ def _on_scale(listing: Listing) -> ProseTable | None:
     neutral = listing.leads and _NEUTRAL_LABEL.fullmatch(listing.label)
     words = (*listing.setting.introduction, *listing.setting.nearby)
     usual = any(roll.ends == (low, high) for roll in USUAL_ROLLS)
-    rolled = _ROLL_LABEL.search(listing.label) or (neutral and usual and any(_ROLLING.search(w) for w in words))
+    counts_up = low == 1 and len(keys) > 4 and len(joints) - joints.count(1) <= 1
+    is_rolled_on = counts_up or any(_ROLLING.search(sentence) for sentence in words)
+    rolled = _ROLL_LABEL.search(listing.label) or (neutral and usual and is_rolled_on)
     subject: Roll | Scale = (_digit_roll(listing) if len(keys) > 3 or rolled else None) or Scale(low, high)
     doubts, allowed = set(), {"unreachable"}
     if listing.worded_after or any(CATCH_ALL.search(sentence) for sentence in listing.setting.introduction):

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from ruleslawyer.model.notes import Cite, Quote
+from ruleslawyer.prose.document import Sentence
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
@@ -35,9 +37,21 @@ class Citation:
         return isinstance(self.top.head, t.Ruling)
 
 
-def quoted(words: str) -> str:
+def quoted(words: str, *, exactly: bool = False) -> str:
     """As a string of the rules language."""
-    return '"' + " ".join(words.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    line = words.replace("\n", " ") if exactly else " ".join(words.split())
+    return '"' + line.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def runs_of(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    """Those that follow each other."""
+    numbered = groupby(enumerate(sentences), lambda pair: pair[1].number - pair[0])
+    return [[sentence for _, sentence in run] for _, run in numbered]
+
+
+def numbered_runs(sentences: Sequence[Sentence]) -> list[str]:
+    """As a `cite` writes them: `2..4`, `7`."""
+    return [f"{run[0].number}..{run[-1].number}" if run[1:] else str(run[0].number) for run in runs_of(sentences)]
 
 
 def name_of(line: t.Line) -> str:

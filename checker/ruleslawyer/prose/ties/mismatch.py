@@ -12,7 +12,7 @@ from ruleslawyer import clock
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.model.notes import Quote
-from ruleslawyer.prose.document import Sentence
+from ruleslawyer.prose.document import Grid, Sentence
 from ruleslawyer.prose.text import Text
 from ruleslawyer.prose.ties.figures import Figure, Used, reached, stated_in, used_in
 from ruleslawyer.prose.ties.resolve import Tie, Ties
@@ -59,12 +59,20 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
 def _stated(tie: Tie, stated: dict[Sentence, list[Figure]]) -> list[tuple[Sentence, Figure]]:
     """Of a quoted sentence, only the figures within the quotation."""
     found = [(sentence, figure) for sentence in tie.sentences for figure in stated[sentence]]
+    if isinstance(tie.citation.line.head, t.Table):
+        # The dice in a row's result are not the table's own.
+        found = [(s, replace(f, telling=False) if f.is_roll and _is_row(s) else f) for s, f in found]
     if isinstance(place := tie.citation.place, Quote):
         quoted = {figure.values for figure in stated_in(Text.of(Source("", place.words), 0, len(place.words)))}
         if any(figure.telling and figure.values in quoted for _, figure in found):
             return [(sentence, figure) for sentence, figure in found if figure.values in quoted]
         return [(sentence, replace(figure, telling=False)) for sentence, figure in found]
     return found
+
+
+def _is_row(sentence: Sentence) -> bool:
+    block = sentence.block
+    return sentence.span.start >= block.rows[0].span.end if isinstance(block, Grid) else block.depth > 0
 
 
 def _without(figures: list[Figure], others: list[Figure]) -> list[Figure]:

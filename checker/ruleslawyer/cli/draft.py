@@ -1,0 +1,46 @@
+"""The `draft` command."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ruleslawyer.english import counted
+from ruleslawyer.findings import Refusal
+
+
+def draft(
+    text: Annotated[Path, typer.Argument(help="A .md, .txt, .html, .docx or .pdf file.")],
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="Where to write it, or - to print it. Default: beside TEXT."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a first .rules file from a text: its tables, its constants, and a to-do for each other sentence."""
+    from ruleslawyer.files import write_atomically
+    from ruleslawyer.prose.draft.write import draft_of
+    from ruleslawyer.prose.read import read_document
+    from ruleslawyer.reports.text import printable
+    from ruleslawyer.sources import is_inside, project_root
+
+    document = read_document(text)
+    if text.suffix.lower() == ".rules":
+        raise Refusal.of_file(str(text), "This is a rules file already. Give the text that it should be made from.")
+    path = out or text.with_suffix(".rules")
+    place = text.parent.resolve() / text.name
+    written = draft_of(document, Path(os.path.relpath(place, path.parent.resolve())).as_posix())
+    if str(path) == "-":
+        sys.stdout.write(written.text)
+        return
+    if path.exists() and path.samefile(text):
+        raise Refusal.of_file(str(path), "The draft would replace its own text. Name another file with -o.")
+    if os.path.lexists(path) and not force:
+        raise Refusal.of_file(str(path), "This file exists. Name another with -o, or replace it with --force.")
+    write_atomically(path, written.text.encode())
+    counts = ", ".join(counted(written.counts[kind], kind) for kind in ("table", "constant", "to-do"))
+    elsewhere = "" if is_inside(text, (project_root(path),)) else f" --sources {text.parent}"
+    print(printable(f"Wrote {path}: {counts}."))
+    print(printable(f"Next: ruleslawyer check {path}{elsewhere}"))

@@ -1,0 +1,1 @@
+"""A first rules file from a text."""

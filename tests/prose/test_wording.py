@@ -1,0 +1,145 @@
+"""The checks that read words rather than tables."""
+
+import pytest
+
+from tests.prose.texts import check, places
+
+FAULTY = {
+    "dangling-reference": [
+        "# Night\n\nUse [the lamp rules](#lamp).\n\n# Lamps",
+        "The guide rolls first.[^guide]",
+        "Archers shoot twice.†\n\n‡ Not in rain.",
+        "| Unit | Cost |\n| - | - |\n| Archer* | 5 |",
+        "# Contents\n\n- Moving\n- Shooting\n- Morale\n\n# Moving\n\n# Shooting",
+        "# Moving\n\nWading is slow (see Deep Water below).",
+        '# Moving\n\nWading is slow; see "Deep Water".\n\n# Shooting',
+        "# Moving\n\nSee the Morale section.\n\n# Shooting",
+        "The units shown in bold are veterans.",
+        "1. Move.\n2. Shoot.\n3. If you hit, go to step 5.",
+    ],
+    "numbering": [
+        "1. Move.\n2. Shoot.\n4. Rally.",
+        "1. Move.\n2. Shoot.\n2. Rally.",
+        "1. Move.\n2. Shoot.\n5. Fight.\n4. Rally.",
+        "a) Move.\n\nb) Shoot.\n\nd) Rally.",
+        "## Phase 1: Move\n\n## Phase 3: Rally",
+        "## 2.1 Move\n\n## 2.2 Shoot\n\n## 2.2 Rally",
+        "Step one: move.\n\nStep two: shoot.\n\nStep four: rally.",
+        "Take one of the following three actions:\n\n- Move\n- Shoot\n- Hide\n- Rally",
+        "A turn has four phases:\n\n1. Move\n2. Shoot\n3. Rally",
+    ],
+    "missing-tie": [
+        "Both players roll a D6, and whoever rolls highest goes first.",
+        "The side with the fewest models chooses an edge.",
+        "Each player rolls a die. The higher roll wins.",
+        "The winner is the player holding the most flags.",
+        "The player with more gold wins. Draw a card.",
+    ],
+    "missing-rounding": [
+        "A stunned model's Attacks are halved.",
+        "Divide your gold by 3 to find your renown.",
+        "A carrier moves at half its normal Move.",
+        "The defender deploys half of their models.",
+    ],
+    "vague": [
+        "Place the cart near the centre of the table.",
+        "Each player places some obstacles.",
+        'The crates must be 6" apart.',
+        "Scouts are seen on a roll of 4 or more. Riders are seen on a roll of 2.",
+    ],
+    "term-drift": [
+        "Place a supply token. A model may carry one supply counter.",
+        "Each Watch Tower has a guard. Nobody may climb a Watch-Tower.",
+    ],
+    "repeated-sentence": [
+        "A model may carry only one crate. It drops it to shoot. A model may carry only one crate.",
+        "Crates that have been dropped may be taken by any model in reach.\n\n"
+        "Dropped crates may be taken by any model in reach.",
+    ],
+}
+SOUND = [
+    "# Arms & armour\n\n[Arms](#arms--armour), [again](#arms--armour-1), [up](#top).\n\n# Arms & armour",
+    '<a id="lamp"></a>\n\nUse [the lamp](#lamp).',
+    "The guide rolls first.[^guide]\n\n[^guide]: Or the oldest player.",
+    "Write `[^note]` for a footnote.",
+    "Archers shoot twice.*\n\n* Not in rain.",
+    "The cost is 3 * 4 gold for 2 m² of cloth.",
+    "# Contents\n\n1. Moving ..... 2\n2. Shooting ..... 3\n\n# Moving\n\n# Shooting",
+    "# Moving\n\nWading is slow (see Deep Water below).\n\n**Deep water.** Nobody may run.",
+    "# Moving\n\nSee the Morale section of the rules.\n\n# Shooting",
+    "The **archers** shown in bold are veterans.",
+    "1. Move.\n1. Shoot.\n1. Rally.",
+    "1. Move.\n2. Shoot.\n\nAt night:\n\n1. Listen.\n2. Creep.",
+    "1. Move.\n   1. Walk.\n   2. Run.\n2. Shoot.\n\nA remark.\n\n3. Rally.",
+    "# Day\n\n## Step 1\n\n## Step 2\n\n# Night\n\n## Step 1",
+    "## 2 players\n\n## 4 players",
+    "Choose two of the following:\n\n- Move\n- Shoot\n- Hide",
+    "Each model has two actions:\n\n- Move\n- Shoot\n- Hide",
+    "Take the following two steps:\n\n1. Move.\n   - Walk.\n   - Run.\n2. Shoot.",
+    "Whoever rolls highest goes first. Roll again on a tie.",
+    "# Dice\n\nRe-roll all ties.\n\n# Start\n\nWhoever rolls highest goes first.",
+    "Roll two dice and keep the highest.",
+    "A player who holds three or more flags wins.",
+    "A player with at least three flags wins.",
+    "Its Move is halved, rounding up.",
+    "# A\n\nIts Move is halved, rounding up.\n\n# B\n\nRemember that its Move is halved.",
+    "If more than half of their models are down, they flee.",
+    "Divide your models into two groups. Deploy in your half of the table.",
+    "# Background\n\nSome models of courage must stand near the edge of doom.",
+    "The raiders were camped near the river, and some had lost their way.",
+    'The crates must be at least 6" apart.',
+    "Move the first token, then the second marker.",
+    "The attacker wins if the defender has no models left. The defender wins if the attacker has no models left.",
+    "| Roll | Event |\n| - | - |\n| 1 | Nothing at all happens in this turn. |\n"
+    "| 2 | Nothing at all happens in this turn. |",
+]
+GAPPED = "| D6 | Sky |\n| - | - |\n| 1-2 | Rain |\n| 3-5 | Sun |\n"
+
+
+@pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in FAULTY.items() for text in texts])
+def test_fault(code, text):
+    assert [(finding.code, finding.unsure) for finding in check(text).findings] == [(code, False)]
+
+
+@pytest.mark.parametrize("text", SOUND)
+def test_sound(text):
+    assert places(check(text)) == []
+
+
+def test_a_name_that_may_be_in_another_book_is_only_a_note():
+    (finding,) = check("# Moving\n\nA model may wait instead (see Overwatch).\n\n# Shooting").findings
+    assert (finding.code, finding.severity, finding.span.text) == ("dangling-reference", "note", "Overwatch")
+
+
+def test_the_subject_is_the_heading_above():
+    (finding,) = check("# Weather\n\n## Sky\n\n" + GAPPED).findings
+    assert (finding.subject, finding.witness.values) == ("Sky", {"roll": 6})
+
+
+def test_rows_that_fit_another_die_say_which():
+    (finding,) = check("| D8 | Sky |\n| - | - |\n| 1-2 | Rain |\n| 3-5 | Sun |\n| 6 | Hail |").findings
+    assert finding.message == "No row covers a roll of 7 to 8 on a D8. The rows fit a D6."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "<!-- ruleslawyer: accept gap: a 6 is rolled again -->\n" + GAPPED),
+        ("a.md", GAPPED + "\n<!-- ruleslawyer: accept gap: a 6 is rolled again -->"),
+        ("a.txt", "[ruleslawyer: accept gap: a 6 is rolled again]\n\nD6\tSky\n1-2\tRain\n3-5\tSun"),
+        ("a.html", "<p>Each player places some obstacles. <!-- ruleslawyer: accept vague: to taste --></p>"),
+    ],
+)
+def test_a_remark_silences_a_finding(name, text):
+    report = check(text, name)
+    assert (report.findings, len(report.accepted), report.status) == ((), 1, 0)
+
+
+def test_a_remark_silences_only_the_finding_below_it():
+    report = check(f"{GAPPED}\n<!-- ruleslawyer: accept gap: on purpose -->\n\n{GAPPED}")
+    assert (places(report), report.accepted[0].line) == (["gap 1"], 8)
+
+
+@pytest.mark.parametrize("remark", ["accept gap", "accept overlap: on purpose"])
+def test_a_remark_without_a_reason_or_a_finding_is_pointed_out(remark):
+    assert places(check(f"<!-- ruleslawyer: {remark} -->\n\n{GAPPED}")) == ["unused-accept 1", "gap 3"]
