@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.help_page import PlainCommand
 from ruleslawyer.findings import Refusal, Report
 from ruleslawyer.limits import RECURSION, GaveUp, OverLimit
 
@@ -45,7 +46,7 @@ def application() -> typer.Typer:
     app.callback()(_top)
     for name in COMMANDS:
         if find_spec(f"ruleslawyer.cli.{name}"):
-            app.command(name)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
+            app.command(name, cls=PlainCommand)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
     return app
 
 
