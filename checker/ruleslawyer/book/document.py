@@ -44,6 +44,8 @@ class Grid:
     rows: Sequence[Sequence[str]]
     figures: Sequence[int] = ()
     """The columns that hold figures, which stand to the right and do not wrap."""
+    anchors: Sequence[str] = ()
+    """One for each row, or none."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Entry:
     blocks: Sequence[Block]
     tag: str = ""
     anchor: str = ""
+    margin: Sequence[Picture] = ()
+    """To stand beside the text, where the page is wide enough."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,7 @@ class Folded:
 
     label: str
     blocks: Sequence[Block]
+    anchor: str = ""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,8 @@ def legal_example(needed: Reads, pins: Pins, shown: Setup | None = None) -> Case
 
 
 def _closed(world: World, attempt: int) -> World | None:
-    assumptions, values = open_assumptions(world), {}
+    assumptions = open_assumptions(world)
+    values: dict[str, ty.Value] = {}
     for param in world.open_params:
         type_ = ty.without_none(param.type)
         if not isinstance(type_, ty.RangeType):
@@ -100,7 +101,9 @@ class _Layer:
             return (None,) * len(types) if is_whole else None
         return found
 
-    def _extensions(self, step: Step, values: tuple[ty.Value, ...], chance: random.Random) -> Iterator[tuple[ty.Value, ...]]:
+    def _extensions(
+        self, step: Step, values: tuple[ty.Value, ...], chance: random.Random
+    ) -> Iterator[tuple[ty.Value, ...]]:
         if len(values) == len(step.blanks):
             yield values
             return
@@ -142,7 +145,9 @@ def _candidates(step: Step, values: Sequence[ty.Value], chance: random.Random) -
         points = dict.fromkeys(ty.Point(chance.choice(xs), chance.choice(ys)) for _ in range(_CANDIDATES))
         return [*sorted(points, key=room, reverse=True), *last]
     is_real = isinstance(inner, ty.RangeType) and inner.real
-    every = _marks(*bounds(inner, step.frame)) if isinstance(inner, ty.RangeType) and is_real else domain(inner, step.frame)
+    every = (
+        _marks(*bounds(inner, step.frame)) if isinstance(inner, ty.RangeType) and is_real else domain(inner, step.frame)
+    )
     some = chance.sample(every, min(len(every), _CANDIDATES))
     return [*(sorted(some, key=taken.__contains__) if inner == ty.TILE else some), *last]
 

@@ -35,7 +35,9 @@ _MOST_TRIPS_DRAWN = 3
 def placed_by(setups: Iterable[Setup], kind: ty.Type) -> list[str]:
     """The variables of these setups that hold a tile, or those that hold a point."""
     nodes = list(walk(list(setups)))
-    variables = [node if isinstance(node, Target) else node.variable for node in nodes if isinstance(node, Target | Record)]
+    variables = [
+        node if isinstance(node, Target) else node.variable for node in nodes if isinstance(node, Target | Record)
+    ]
     return [variable.name for variable in variables if ty.without_none(variable.type) == kind]
 
 
@@ -116,11 +118,15 @@ def _board_pictures(figures: BoardFigures) -> Iterator[Picture]:
     bare = Overlay(kind_names=figures.kind_names, symbols=figures.symbols)
     name = w.title(board.name) + (" (generated)" if board.generated else "")
     ends = [Marker("end", tile, str(number)) for number, tile in enumerate((path[0], path[-1]), 1)] if path else []
-    yield board_picture(board, replace(bare, markers=ends, longest=path), f"{name}: {counted(len(board.tiles), 'tile')}")
+    yield board_picture(
+        board, replace(bare, markers=ends, longest=path), f"{name}: {counted(len(board.tiles), 'tile')}"
+    )
     for route in figures.routes:
         for trip in sorted(route.trips, key=lambda trip: trip.ways is not None)[:_MOST_TRIPS_DRAWN]:
             shown = [Marker("start", trip.start), Marker("goal", trip.goal)]
             way = trip.ways.path if trip.ways else ()
             overlay = replace(bare, markers=shown, route=way, route_name=route.name, barred=trip.barred)
             between = f"from {w.words(board.tiles[trip.start])} to {w.words(board.tiles[trip.goal])}"
-            yield board_picture(board, overlay, f"{name}: {w.words(route.name)} {between}{'' if way else ' has no way'}")
+            yield board_picture(
+                board, overlay, f"{name}: {w.words(route.name)} {between}{'' if way else ' has no way'}"
+            )

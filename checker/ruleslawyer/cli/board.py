@@ -7,6 +7,8 @@ import typer
 
 from ruleslawyer.cli import options
 from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.settings import print_utf8
+from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import Refusal, Report
 
 if TYPE_CHECKING:
@@ -20,22 +22,38 @@ def board(
     board_file: options.BoardFile = None,
     sources: options.Sources = None,
     output_format: options.Format = options.TextOrJson.text,
+    svg: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw the boards in this .svg file. With -, print only that."),
+    ] = None,
 ) -> None:
     """Show each board's longest path and routes."""
     from ruleslawyer.reports.boards import boards_json, print_boards
     from ruleslawyer.runtime.board_figures import map_figures
 
+    if svg and str(svg) != "-" and svg.suffix.lower() != ".svg":
+        raise typer.BadParameter(f"{svg} should end in .svg.", param_hint="--svg")
     if file.suffix.lower() != ".map":
         boards = _of_scenario(file, as_written, options.parse_settings(settings), board_file, tuple(sources or ()))
     elif settings or board_file:
         raise typer.BadParameter("--set and --board go with a .rules file, not with a .map file.")
     else:
         boards = [map_figures(file)]
-    if output_format is options.TextOrJson.json:
+    if svg and str(svg) != "-":
+        write_atomically(svg, _drawn(boards).encode())
+    if str(svg) == "-":
+        print_utf8(_drawn(boards))
+    elif output_format is options.TextOrJson.json:
         print_json(boards_json(boards))
     else:
         print_boards(boards, console())
     raise typer.Exit(Report(tuple(finding for figures in boards for finding in figures.findings)).status)
+
+
+def _drawn(boards: "list[BoardFigures]") -> str:
+    from ruleslawyer.book.scenes import boards_svg
+
+    return boards_svg(boards)
 
 
 def _of_scenario(

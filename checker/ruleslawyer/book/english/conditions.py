@@ -104,7 +104,9 @@ def _flag(expr: e.Expr, voice: Voice, negated: bool) -> str:
             return flag(name, (), voice, negated)
         case e.Local(variable):
             noun = voice.nouns[variable]
-            return f"the answer for {noun if voice.is_letter(variable) else f'“{noun}”'} is {'no' if negated else 'yes'}"
+            return (
+                f"the answer for {noun if voice.is_letter(variable) else f'“{noun}”'} is {'no' if negated else 'yes'}"
+            )
     return f"{values.NOUNS[type(expr)](expr, voice)} is {'no' if negated else 'yes'}"
 
 
@@ -114,11 +116,13 @@ def _chain(expr: e.Compare, voice: Voice, negated: bool) -> str:
         return _comparison(_OPPOSITE[operators[0]] if negated else operators[0], *operands, voice=voice)
     if len(operators) == 2 and ty.is_numeric(operands[0].type):
         # The middle is named once, since it may be a roll.
-        first, second = _MIRRORED[operators[0]], operators[1]
+        first, second = _MIRRORED[operators[0]], str(operators[1])
         if negated:
             first, second = _OPPOSITE[first], _OPPOSITE[second]
         subject, unit, ending = _measure(operands[1], voice)
-        ends = (f"{_AMOUNTS[op]} {_amount(end, unit, voice)}" for op, end in ((first, operands[0]), (second, operands[2])))
+        ends = (
+            f"{_AMOUNTS[op]} {_amount(end, unit, voice)}" for op, end in ((first, operands[0]), (second, operands[2]))
+        )
         return f"{subject} is {listed(ends, 'or' if negated else 'and')}{ending}"
     links = [
         _comparison(_OPPOSITE[operator] if negated else operator, left, right, voice=voice)
@@ -175,11 +179,13 @@ def _comparison(operator: str, left: e.Expr, right: e.Expr, *, voice: Voice) -> 
             is_odd = (known.value == 1) == (operator == "==")
             return f"{values.operand(number, voice)} is {'odd' if is_odd else 'even'}"
         case e.Builtin("exits", (tile,)) if known:
-            return f"{values.operand(tile, voice)} has {_AMOUNTS[operator]} {known.value} exit{'s' * (known.value != 1)}"
+            return (
+                f"{values.operand(tile, voice)} has {_AMOUNTS[operator]} {known.value} exit{'s' * (known.value != 1)}"
+            )
     subject, unit, ending = _measure(left, voice)
     if unit in ("inches", "steps") and not known:
         subject, unit, ending = values.value(left, voice), "", ""
-    amount = _amount(right, unit, voice)
+    amount = values.another(left, right, voice) if left.rolls and right.rolls else _amount(right, unit, voice)
     if operator in ("==", "!=") and not ending:
         is_player = voice.kind_of(left.type) == "player"
         return _same(subject, is_, values.fitting(right, left.type, voice) if is_player else amount)

@@ -11,7 +11,7 @@ from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.lines import cell, clauses, instructions, key, provided
 from ruleslawyer.book.english.settled import settled, verdict
-from ruleslawyer.book.english.values import dice_name, element, fitting, length, named, value, via, wording
+from ruleslawyer.book.english.values import dice_name, fitting, length, named, value, via, wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.english import counted, listed
@@ -53,9 +53,7 @@ def _taking(verb: str, parameters: Sequence[e.Variable], voice: Voice) -> list[I
 
 def _with_steps(opening: Sequence[Item], steps: Sequence[Item]) -> list[Block]:
     if len(steps) > 1:
-        return [*prose(opening), Items(steps, 1)]
-    if steps and opening and not opening[-1].blocks:
-        return [*prose(opening), *prose(steps)]
+        return [*prose([*opening, Item("Then:")] if opening else ()), Items(steps, 1)]
     return [*prose(opening), *prose(steps or [Item("Nothing changes.")])]
 
 
@@ -71,6 +69,13 @@ def _type(declared: d.TypeDef, voice: Voice) -> list[Block]:
     return _say(f"{w.a(noun)} is {any_value(type_, voice)}")
 
 
+def _field(declared: d.Field, voice: Voice) -> list[Block]:
+    width, height = length(declared.width, voice), length(declared.height, voice)
+    if voice.known(declared.width) and voice.known(declared.height):
+        return _say(f"a table {width} wide and {height} deep")
+    return _say(f"a table whose width is {width}, and whose depth is {height}")
+
+
 def _const(declared: d.Const, voice: Voice) -> list[Block]:
     return _say(f"the {named(declared.name, declared.value.type, voice)} is {value(declared.value, voice)}")
 
@@ -78,7 +83,10 @@ def _const(declared: d.Const, voice: Voice) -> list[Block]:
 def _param(declared: d.Param, voice: Voice) -> list[Block]:
     reference = e.SettingRef(declared.name, type=declared.type, span=declared.span)
     if declared.name in voice.world.settings:
-        pinned, unpinned = voice.world.settings[declared.name], replace(voice, world=replace(voice.world, settings={}, memo={}))
+        pinned, unpinned = (
+            voice.world.settings[declared.name],
+            replace(voice, world=replace(voice.world, settings={}, memo={})),
+        )
         if declared.type == ty.BOOL:
             return _say(condition(reference, unpinned, not pinned))
         return _say(f"{value(reference, unpinned)} is {voice.literal(pinned, declared.type)}")
@@ -95,15 +103,22 @@ def _reading(declared: d.Reading, voice: Voice) -> list[Block]:
     if declared.settled is not None:
         return [Paragraph(answer(declared, declared.settled, voice))]
     options = [
-        Item(f"{capitalized(voice.literal(n, declared.type))}: {answer(declared, n, voice)}")
+        Item(f"“{w.title(declared.type.members[n])}”: {answer(declared, n, voice)}")
         for n in range(len(declared.type.members))
     ]
     return [Paragraph("Agree on one of these answers:"), Items(options)]
 
 
+def _if(test: e.Expr, voice: Voice) -> str:
+    said = condition(test, voice)
+    return f"as long as this is so: {said}" if said.startswith("if ") else f"if {said}"
+
+
 def _def(declared: d.Def, voice: Voice) -> list[Block]:
     result, whose = declared.result, [voice.phrases[parameter] for parameter in declared.parameters]
-    numbers = [p for p in declared.parameters if not voice.kind_of(p.type) or voice.kind_of(p.type) not in voice.nouns[p]]
+    numbers = [
+        p for p in declared.parameters if not voice.kind_of(p.type) or voice.kind_of(p.type) not in voice.nouns[p]
+    ]
     opening = _taking("take", declared.parameters if numbers else (), voice)
     opening += provided("this is only for cases in which", declared.given, voice)
     steps, after = instructions(declared.lets, voice)
@@ -113,9 +128,9 @@ def _def(declared: d.Def, voice: Voice) -> list[Block]:
         of = f" for {listed(whose)}" if whose and not numbers else ""
         said = f"the {named(declared.name, result.type, voice)}{of} is {value(result, after)}"
     elif result.rolls or any(let.value.rolls for let in declared.lets):
-        said = f"the {voice.term(declared.name)} roll succeeds if {condition(result, after)}"
+        said = f"the {voice.term(declared.name)} roll succeeds {_if(result, after)}"
     else:
-        said = f"{flag(declared.name, () if numbers else whose, voice, False)} if {condition(result, after)}"
+        said = f"{flag(declared.name, () if numbers else whose, voice, False)} {_if(result, after)}"
     return prose([*opening, *steps, Item(sentence(said))])
 
 
@@ -161,7 +176,9 @@ def table_grid(table: d.Table, voice: Voice) -> Grid:
 def table_use(table: d.Table, voice: Voice) -> list[Block]:
     """How to find the row."""
     subject = table.subject and settled(table.subject, voice)
-    items = [] if isinstance(subject, e.Local) else _taking("take", table.parameters, voice)
+    if isinstance(subject, e.Local) and len(table.parameters) == 1 and not table.given:
+        return _say(f"look up {w.a(member(subject.variable, voice).replace(' N ', ' '))}")
+    items = _taking("take", table.parameters, voice)
     items += provided("this is only for cases in which", table.given, voice)
     if subject is not None:
         dice = dice_name(subject, voice)
@@ -199,7 +216,7 @@ def _state(declared: d.State, voice: Voice) -> list[Block]:
     if declared.type == ty.BOOL:
         what = f"whether {voice.term(declared.name)} is marked{each}"
     else:
-        what = f"{element(named(declared.name, declared.type, voice), (), (), voice)}{each}: {any_value(declared.type, voice)}"
+        what = f"the {named(declared.name, declared.type, voice)}{each}: {any_value(declared.type, voice)}"
     return _say(f"keep track of {what}", f"at the start: {first_value(declared, voice)}")
 
 
@@ -261,7 +278,7 @@ def _ruling(declared: d.Ruling, voice: Voice) -> list[Block]:
     dropped = [f"“{w.words(name)}”" for name in declared.dropped]
     return _say(
         *answers,
-        f"play {listed(rules)} as printed in this book" if rules else "",
+        f"{listed(rules)} {'is' if len(rules) == 1 else 'are'} as printed in this book" if rules else "",
         f"leave out {listed(dropped)}" if dropped else "",
         "this is as intended: play it as it stands" if declared.accepts or not (changed or dropped) else "",
     )
@@ -273,7 +290,7 @@ def heading(declaration: d.Declaration) -> str:
 
 DECLARATIONS: dict[type[d.Declaration], Callable[[Any, Voice], list[Block]]] = {
     d.TypeDef: _type,
-    d.Field: lambda x, voice: _say(f"a table {length(x.width, voice)} wide and {length(x.height, voice)} deep"),
+    d.Field: _field,
     d.Const: _const,
     d.Param: _param,
     d.Reading: _reading,

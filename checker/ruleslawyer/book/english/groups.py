@@ -101,7 +101,8 @@ def quantified(expr: e.Aggregate, voice: Voice, negated: bool) -> str:
         return direct
     members, tests, inner = _over(expr, voice)
     if expr.name == "all" and not negated:
-        return f"for every {' and every '.join(members)}{_where(tests, inner)}, {conditions.condition(expr.element, inner)}"
+        every = f"every {' and every '.join(members)}{_where(tests, inner)}"
+        return f"for {every}, {conditions.condition(expr.element, inner)}"
     said = [*(conditions.part(test, inner) for test in tests), conditions.part(expr.element, inner, expr.name == "all")]
     some = listed(map(w.a, members)) if expr.name == "all" or not negated else f"no {' and '.join(members)}"
     if rest := _predicate(said, expr, inner):

@@ -8,7 +8,7 @@ from ruleslawyer.book.document import Item, Items, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.groups import any_value, extent, member
-from ruleslawyer.book.english.settled import chain, settled, verdict
+from ruleslawyer.book.english.settled import chain, in_force, settled, verdict
 from ruleslawyer.book.english.values import dice_name, fitting, for_arguments, named, operand, owners, value, wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import sentence, unmarked
@@ -16,7 +16,6 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
 from ruleslawyer.model import types as ty
-from ruleslawyer.model.reads import walk
 
 Told: TypeAlias = tuple[list[Item], Voice]
 """Instructions, and the voice for the lines after them."""
@@ -35,7 +34,7 @@ def instructions(lines: Sequence[s.Line], voice: Voice) -> Told:
 
 def worded_within(root: object, voice: Voice) -> list[Items]:
     """What the writer says about the lines inside something whose own wording is printed."""
-    inner = [node for node in walk(root) if isinstance(node, s.Line) and node is not root]
+    inner = [node for node in in_force(root, voice) if isinstance(node, s.Line) and node is not root]
     texts = [wording(line.notes.wording, voice) for line in inner if line.notes.wording and not isinstance(line, s.Row)]
     return [bullets(texts)] if texts else []
 
@@ -121,7 +120,8 @@ def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
     if isinstance(new, e.Literal):
         state = flag(target.name, whose, voice, not new.value, kept=True)
         return state.replace(" is not ", " is no longer ", 1) if not new.value else state.replace(" is ", " is now ", 1)
-    return f"if {condition(new, voice)}, {_marking(target, e.Literal(True, type=ty.BOOL, span=new.span), voice)}; otherwise not"
+    marking = _marking(target, e.Literal(True, type=ty.BOOL, span=new.span), voice)
+    return f"{marking} if {part(new, voice)}, and otherwise it is not"
 
 
 def _if(line: s.If, voice: Voice) -> Told:
@@ -158,11 +158,14 @@ def _target(target: s.Target, voice: Voice) -> str:
     noun = named(target.name, target.type, voice)
     is_this_rounds = any(name == target.name for name, _ in voice.elements)
     what = f"{'this' if is_this_rounds else 'the'} {noun}"
-    if target.shape:
-        each = [voice.kind_of(x) or f"number {extent(x, voice)}" if isinstance(x, ty.RangeType) else voice.kind_of(x) or "answer" for x in target.shape]
-        only = target.shape[0]
-        is_numbered = len(each) == 1 and isinstance(only, ty.RangeType) and not only.name
-        what = f"each {noun} {each[0].removeprefix('number ')}" if is_numbered else f"{what} of each {listed(each)}"
+    match target.shape:
+        case (ty.RangeType(name=None) as numbers,):
+            what = f"each {noun} {extent(numbers, voice)}"
+        case (_, *_):
+            each = (voice.kind_of(index) or any_value(index, voice).removeprefix("a ") for index in target.shape)
+            what = f"{what} of each {listed(each)}"
+    if target.type == ty.BOOL and not target.shape:
+        return f"whether {noun} is marked"
     if ty.without_none(target.type) in (ty.TILE, ty.POINT):
         is_plain = unmarked(noun) != w.words(target.name)
         return what if is_plain else f"{'a tile' if ty.without_none(target.type) == ty.TILE else 'a point'} for {what}"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.model import expressions as e
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.statements import Condition
+from ruleslawyer.model.reads import reads, walk
+from ruleslawyer.model.statements import Condition, If, Line
 from ruleslawyer.model.types import BOOL
 
 
@@ -58,6 +58,18 @@ def verdict(expr: e.Expr, voice: Voice) -> bool | None:
 
 def is_ruled_out(conditions: Sequence[Condition], voice: Voice) -> bool:
     return any(verdict(condition.test, voice) is False for condition in conditions)
+
+
+def in_force(root: object, voice: Voice) -> Iterator[object]:
+    """As `walk`, but without the branches that are ruled out."""
+    dead: set[int] = set()
+    for node in walk(root):
+        if id(node) in dead:
+            continue
+        yield node
+        if isinstance(node, e.Conditional | If) and (truth := verdict(node.condition, voice)) is not None:
+            branch = node.otherwise if truth else node.then
+            dead.update(id(inner) for inner in walk(branch) if isinstance(inner, e.Expr | Line))
 
 
 def chain(expr: e.Expr, operator: str, voice: Voice) -> Iterator[e.Expr]:

@@ -54,6 +54,12 @@ def operand(expr: e.Expr, voice: Voice) -> str:
     return f"({value(expr, voice)})" if is_open else value(expr, voice)
 
 
+def another(first: e.Expr, second: e.Expr, voice: Voice) -> str:
+    """The second of two operands. The same dice twice are two rolls."""
+    text = operand(second, voice)
+    return f"another {text[2:]}" if second.rolls and text.startswith("a ") and text == operand(first, voice) else text
+
+
 def fitting(expr: e.Expr, type_: ty.Type, voice: Voice) -> str:
     """A value where one of that type is due, so that a 2 may be "player 2" and `none` may be "nobody"."""
     known = voice.known(expr)
@@ -69,12 +75,14 @@ def fitting(expr: e.Expr, type_: ty.Type, voice: Voice) -> str:
 
 def length(expr: e.Expr, voice: Voice) -> str:
     known = voice.known(expr)
-    return w.inches(known.value) if known else f"{operand(expr, voice)} inches"
+    return w.inches(known.value) if known else f"as many inches as {operand(expr, voice)}"
 
 
 def wording(written: Wording | None, voice: Voice) -> str:
     """A writer's text with its constants filled in. Only blank lines survive as breaks, as `\\n`."""
-    parts = [typed(part) if isinstance(part, str) else _printed(part, voice) for part in written.parts] if written else []
+    parts = (
+        [typed(part) if isinstance(part, str) else _printed(part, voice) for part in written.parts] if written else []
+    )
     lines = "\n".join(line.strip() for line in "".join(parts).split("\n"))
     return "\n".join(" ".join(block.split("\n")).strip() for block in lines.split("\n\n") if block.strip())
 
@@ -87,6 +95,8 @@ def _printed(expr: e.Expr, voice: Voice) -> str:
 def named(name: str, type_: ty.Type, voice: Voice, home: str = "") -> str:
     """Without its article. A name that is no noun gets one: "crossed count", "first point"."""
     term = voice.term(home or name, w.words(name))
+    if w.is_plural(name) and ty.is_numeric(ty.without_none(type_)):
+        return f"number of {term}"
     if type_ != ty.BOOL and (w.is_quality(name) or w.is_ordinal(name)):
         return f"{term} {voice.kind_of(type_) or ('number' if w.is_ordinal(name) else 'count')}"
     return term
@@ -128,8 +138,11 @@ def arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> list[str]:
             told.append(fitting(argument, parameter.type, voice))
             continue
         text, noun = operand(argument, voice), w.words(parameter.name)
-        is_bare = len(parameter.name) <= 2 or noun in text or argument.rolls
-        told.append(text if is_bare else f"{noun} {text}" if w.is_quality(noun) else f"{w.a(noun)} of {text}")
+        is_bare = len(parameter.name) <= 2 or noun in text or argument.type == ty.BOOL
+        if is_bare or not voice.known(argument):
+            told.append(text)
+        else:
+            told.append(f"{text} {noun}" if w.is_quality(noun) or w.is_plural(noun) else f"{w.a(noun)} of {text}")
     return told
 
 
@@ -151,7 +164,8 @@ def _column(expr: e.Column, voice: Voice) -> str:
     row = settled(expr.row, voice)
     row_type = ty.without_none(row.type)
     assert isinstance(row_type, ty.RowType)
-    return f"the {marked(w.words(row_type.columns[expr.position][0]), 'term')} entry in {value(row, voice)}"
+    column = marked(w.words(row_type.columns[expr.position][0]), "term")
+    return f"the {column} entry in {value(row, voice).removeprefix('the result from ')}"
 
 
 def _constant(expr: e.ConstRef | e.SettingRef, voice: Voice) -> str:
@@ -159,9 +173,7 @@ def _constant(expr: e.ConstRef | e.SettingRef, voice: Voice) -> str:
         return f"your answer on {voice.term(expr.name)}"
     known = voice.known(expr)
     figure = f" ({voice.literal(known.value, expr.type)})" if known else ""
-    noun = named(expr.name, expr.type, voice)
-    is_tally = isinstance(expr.type, ty.RangeType) and not expr.type.real and expr.name.endswith("s")
-    return f"the {'number of ' if is_tally and not expr.name.endswith('ss') else ''}{noun}{figure}"
+    return f"the {named(expr.name, expr.type, voice)}{figure}"
 
 
 def _whether(expr: e.Expr, voice: Voice) -> str:
@@ -176,7 +188,7 @@ def _conditional(expr: e.Conditional, voice: Voice, tell: Callable[[e.Expr], str
 
 
 def _arithmetic(expr: e.Arithmetic, voice: Voice) -> str:
-    left, right = operand(expr.left, voice), operand(expr.right, voice)
+    left, right = operand(expr.left, voice), another(expr.left, expr.right, voice)
     if expr.operator == "mod":
         return f"the remainder when {left} is divided by {right}"
     if expr.operator == "*" and "2" in (left, right):
@@ -197,7 +209,7 @@ def _builtin(expr: e.Builtin, voice: Voice) -> str:
             degree = "er" if len(told) == 2 else "est"
             return f"the {'low' if expr.name == 'min' else 'high'}{degree} of {listed(told)}"
         case "abs" if isinstance(first, e.Arithmetic) and first.operator == "-":
-            return f"the difference between {operand(first.left, voice)} and {operand(first.right, voice)}"
+            return f"the difference between {operand(first.left, voice)} and {another(first.left, first.right, voice)}"
         case "floor" | "ceil":
             return f"{value(first, voice)}, rounded {'down' if expr.name == 'floor' else 'up'}"
         case "point":

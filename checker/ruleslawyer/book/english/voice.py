@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.marks import marked, typed
@@ -72,13 +72,15 @@ class Voice:
 
     def introducing(self, variable: e.Variable, noun: str = "") -> Voice:
         """A variable with a short name is called after `noun` or its type."""
-        if len(variable.name) > 2:
+        if len(variable.name) > 2 and variable.name.isidentifier():
             noun = w.words(variable.name)
-            if w.is_quality(noun) or w.is_ordinal(noun):
+            if w.is_plural(noun) and ty.is_numeric(variable.type):
+                noun = f"number of {noun}"
+            elif w.is_quality(noun) or w.is_ordinal(noun):
                 noun += "" if variable.type == ty.BOOL else f" {self.kind_of(variable.type) or 'number'}"
         noun, taken = noun or self.kind_of(variable.type), set(self.nouns.values())
         if not noun:
-            letter = next(x for n in count() for x in _LETTERS[n : n + 1] or [f"N{n}"] if x not in taken)
+            letter = next(x for x in chain(_LETTERS, (f"N{n}" for n in count(2))) if x not in taken)
             return self.calling(variable, letter, letter)
         if noun in taken:
             second = "second" if noun == "roll" else "other"

@@ -6,6 +6,7 @@ from fractions import Fraction
 from ruleslawyer.book.marks import capitalized, typed
 from ruleslawyer.english import spoken
 from ruleslawyer.model.types import EnumType, Type, Value
+from ruleslawyer.reports.figures import rounded
 from ruleslawyer.runtime.values import number_text
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -16,7 +17,9 @@ _QUALITY = re.compile(
     r"|hidden|broken|taken|found|caught|done|active|aboard|away|awake|asleep|legal|silent|spent|won|clear|stuck"
 )
 _VERB = re.compile(r"(is|has|can|may|must|was) (.+)")
-_SIDES = re.compile(r"red|blue|green|yellow|black|white|orange|purple|gr[ae]y|north|south|east|west|first|second|.*[^s]s")
+_SIDES = re.compile(
+    r"red|blue|green|yellow|black|white|orange|purple|gr[ae]y|north|south|east|west|first|second|.*[^s]s"
+)
 
 
 def words(name: str) -> str:
@@ -36,6 +39,12 @@ def type_words(name: str) -> str:
 def is_quality(name: str) -> bool:
     """Whether the name reads well after "is", as `pinned` and `on_tank` do."""
     return bool(_QUALITY.fullmatch(words(name).lower()))
+
+
+def is_plural(name: str) -> bool:
+    return bool(
+        re.fullmatch(r"\w+[^isu']s( (left|played|used|taken|lost|each|held|(on|in|of|per|to) .*))?", words(name))
+    )
 
 
 def leading_verb(name: str) -> tuple[str, str] | None:
@@ -59,6 +68,8 @@ def a(noun: str) -> str:
 
 
 def plural(noun: str) -> str:
+    if noun.startswith("number of "):
+        return noun.replace("number", "numbers", 1)
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("s", "sh", "ch", "x")) else "s")
@@ -74,12 +85,18 @@ def player(value: int, players: Type | None) -> str:
     return f"the {name} player" if len(name) < 3 or _SIDES.fullmatch(name) else f"the {name}"
 
 
+def first_sentence(text: str) -> str:
+    """One of a word or two, such as "Search.", takes the next with it."""
+    match = re.match(r"[^\n]{12,}?[.?!][”\"]?(?= [A-Z“\"]|$)|[^\n]*", text, re.MULTILINE)
+    return match[0] if match else text
+
+
 def inches(number: Value) -> str:
     return f"{number_text(number)} {'inch' if number == 1 else 'inches'}"
 
 
 def decimal(number: Value) -> str:
-    return f"{float(number):,.2f}".rstrip("0").rstrip(".")
+    return rounded(Fraction(number))
 
 
 def percent(chance: Fraction) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.boards.layout import positions
@@ -17,7 +18,6 @@ from ruleslawyer.book.pictures.canvas import (
     LIGHT,
     MARGIN,
     MID,
-    PAPER,
     Canvas,
     Position,
     Swatch,
@@ -95,7 +95,7 @@ def _longest(canvas: Canvas, points: Sequence[Position]) -> None:
 def _route(canvas: Canvas, points: Sequence[Position]) -> None:
     if len(points) > 1:
         canvas.line(points, INK, 2.4)
-    for one, other in list(zip(points, points[1:], strict=False))[::-2]:
+    for one, other in list(pairwise(points))[::-2]:
         middle, heading = complex(*one) / 2 + complex(*other) / 2, complex(*other) - complex(*one)
         corners = [middle + corner * heading / abs(heading) for corner in (5, -4 + 5j, -4 - 5j)]
         canvas.add("path", d=trail([(corner.real, corner.imag) for corner in corners]) + "Z", fill=INK)

@@ -58,7 +58,14 @@ class Canvas:
         self.add("path", d=trail(points), fill="none", stroke=stroke, stroke_width=width, stroke_dasharray=dashes)
 
     def text(
-        self, x: float, y: float, text: str, align: str = "middle", size: float = FONT_SIZE, fill: str = INK, bold: bool = False
+        self,
+        x: float,
+        y: float,
+        text: str,
+        align: str = "middle",
+        size: float = FONT_SIZE,
+        fill: str = INK,
+        bold: bool = False,
     ) -> None:
         """`y` is the middle of the line."""
         weight = {"font_weight": "bold"} if bold else {}

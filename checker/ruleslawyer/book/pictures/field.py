@@ -39,7 +39,9 @@ def field_picture(
     for y in _ticks(height, max(width, height)):
         canvas.line([at(0, y), at(width, y)], MID, 0.6, "1 3")
         canvas.text(_LEFT - 10, at(0, y)[1], decimal(y), "end", 11, DARK)
-    canvas.add("rect", x=_LEFT, y=_TOP, width=width * scale, height=height * scale, fill="none", stroke=INK, stroke_width=2)
+    canvas.add(
+        "rect", x=_LEFT, y=_TOP, width=width * scale, height=height * scale, fill="none", stroke=INK, stroke_width=2
+    )
     measure = f"{decimal(width)} by {inches(size[1])}"
     canvas.text(_LEFT + _SIDE / 2, canvas.height - 9, f"The table: {measure}", size=12, fill=DARK)
     places = [(float(marker.place.x), float(marker.place.y)) for marker in markers]
@@ -50,7 +52,10 @@ def field_picture(
         canvas.badge(*at(*place), labels[marker], dark=marker.is_new, radius=8)
     shading: list[tuple[Swatch, str]] = [(lambda c, x, y: c.box(x - 9, y - 7, 18, 14, LIGHT, DARK), zone_words)]
     canvas.key(marker_key(markers) + (shading if zone else []))
-    told = [f"{m.name} {m.index}".strip() + f" at {decimal(x)}, {decimal(y)}" for m, (x, y) in zip(markers, places, strict=True)]
+    told = [
+        f"{m.name} {m.index}".strip() + f" at {decimal(x)}, {decimal(y)}"
+        for m, (x, y) in zip(markers, places, strict=True)
+    ]
     return canvas.picture(f"A table of {measure}{f', with {listed(told)}' if told else ''}.", caption)
 
 

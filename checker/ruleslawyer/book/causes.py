@@ -1,0 +1,119 @@
+"""The finding that each ruling settles: one that comes back when the ruling is taken out."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from ruleslawyer.checks.run import CheckOptions, Task, combine, tasks
+from ruleslawyer.findings import Finding, Refusal, Report
+from ruleslawyer.limits import OverLimit
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.reads import BOARD, named_in, reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.project.jobs import pins_for
+from ruleslawyer.project.settings import Settings
+from ruleslawyer.typecheck.load import Manuscript, read_manuscript
+
+Key: TypeAlias = tuple[str, str]
+
+_MOST_STATES = 200_000
+"""Only a case is wanted here, and no proof."""
+_NO_CAUSE = ("inconclusive", "harmless-reading", "unused-accept", "unused")
+_GRAVEST_FIRST = ("error", "warning", "note")
+
+
+class Cause(NamedTuple):
+    finding: Finding
+    without: tuple[str, ...] = ()
+    """The rulings that were taken out to find it."""
+
+
+@cache
+def manuscript_of(path: Path, sources: tuple[Path, ...]) -> Manuscript:
+    """A worker is asked about one file many times."""
+    return read_manuscript(path, sources=sources)
+
+
+def touched_by(ruling: d.Ruling, scenario: Scenario) -> list[d.Declaration]:
+    return [declaration for declaration in scenario.declarations if ruling.name in declaration.rulings]
+
+
+def accepted_cause(ruling: d.Ruling, report: Report) -> Cause | None:
+    keys = [(accept.code, accept.subject) for accept in ruling.accepts]
+    return next((Cause(f) for f in report.accepted if (f.code, f.subject) in keys and f.code != "inconclusive"), None)
+
+
+def find_cause(path: Path, settings: Settings, name: str, standing: Collection[Key]) -> Cause | None:
+    """`standing` are the findings that remain with every ruling in force."""
+    manuscript = manuscript_of(path, settings.sources)
+    scenario = manuscript.scenario()
+    ruling = scenario.get(d.Ruling, name)
+    later = _resting_on(ruling, scenario, manuscript.ruling_names)
+    for others in dict.fromkeys(((), later)):
+        with suppress(Refusal, OverLimit):
+            before = manuscript.scenario(without=(name, *others))
+            after = manuscript.scenario(without=others) if others else None
+            for task in _likely_first(ruling, scenario, before, _tasks(before, settings)):
+                found = [f for f in _findings(before, [task]) if (f.code, f.subject) not in standing]
+                if found and after:
+                    same = [other for other in _tasks(after, settings) if other.owner == task.owner]
+                    left = {(f.code, f.subject) for f in _findings(after, same)}
+                    found = [f for f in found if (f.code, f.subject) not in left]
+                if found:
+                    return Cause(min(found, key=_plainness), (name, *others))
+    return None
+
+
+def _tasks(scenario: Scenario, settings: Settings) -> list[Task]:
+    options = CheckOptions(settings.engine, min(settings.max_states, _MOST_STATES))
+    return tasks(scenario, pins_for(scenario, settings), options)
+
+
+def _findings(scenario: Scenario, chosen: Sequence[Task]) -> list[Finding]:
+    report = combine(scenario, [task() for task in chosen])
+    return [finding for finding in report.findings if finding.code not in _NO_CAUSE]
+
+
+def _plainness(finding: Finding) -> tuple[int, int]:
+    return _GRAVEST_FIRST.index(finding.severity), len(finding.witness.story) if finding.witness else 1000
+
+
+def _resting_on(ruling: d.Ruling, scenario: Scenario, order: Sequence[str]) -> tuple[str, ...]:
+    """The later rulings that change or use what this one touches. They may need it, or hide its finding."""
+    names, resting = {each.name for each in touched_by(ruling, scenario)}, []
+    for name in order[order.index(ruling.name) + 1 :]:
+        own = touched_by(scenario.get(d.Ruling, name), scenario)
+        if names & ({each.name for each in own} | named_in(own)):
+            resting.append(name)
+            names.update(each.name for each in own)
+    return tuple(resting)
+
+
+def _likely_first(ruling: d.Ruling, scenario: Scenario, before: Scenario, every: Sequence[Task]) -> Iterator[Task]:
+    """The tasks that the ruling can matter to: those about what it touches, then those that share its words."""
+    touched = touched_by(ruling, scenario)
+    readings = {each.name for each in touched if isinstance(each, d.Reading)}
+    names = {each.name for each in touched} - readings | set(ruling.dropped)
+    assumed = reads(scenario, *(each for each in touched if isinstance(each, d.Assumption)))
+    names |= {*assumed.all(d.Param), *assumed.names & {BOARD}}
+    if any(isinstance(each, d.State | d.Move | d.Outcome) for each in touched):
+        names.add("game")
+    own_words = _words(ruling) | {word for each in touched for word in _words(each)}
+
+    def rank(task: Task) -> tuple[bool, bool, bool, int, int]:
+        about = before.by_name.get(task.owner)
+        is_helper = isinstance(about, d.Def | d.Const | d.Odds | d.Assumption | d.Reading)
+        is_own = task.owner in names and not (is_helper or task.owner == "game")
+        shared = len(own_words & _words(about)) if about else 1000 * bool(names & task.subjects)
+        return task.owner not in readings, not is_own, is_helper, -shared, len(task.reads)
+
+    yield from sorted((t for t in every if t.owner in readings or names & (t.subjects | t.reads)), key=rank)
+
+
+def _words(declaration: d.Declaration) -> set[str]:
+    wording = declaration.notes.wording
+    texts = [part for part in (wording.parts if wording else ()) if isinstance(part, str)]
+    return {word[:5] for word in re.findall(r"[^\W_]{4,}", " ".join([declaration.extent.text, *texts]).lower())}

@@ -1,0 +1,146 @@
+"""A scenario with all that the book needs to know about it."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, manuscript_of, touched_by
+from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import unmarked
+from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.notes import Notes, Wording
+from ruleslawyer.model.reads import named_in
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.project.jobs import holds_rules, pins_for
+from ruleslawyer.project.run import check_paths
+from ruleslawyer.project.settings import Settings
+from ruleslawyer.project.walk import find_files
+from ruleslawyer.project.workers import Job, Workers
+from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.worlds import Pins
+from ruleslawyer.typecheck.load import Manuscript
+
+ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
+
+
+@dataclass(frozen=True)
+class Edition:
+    manuscript: Manuscript
+    scenario: Scenario
+    original: Scenario
+    """Without its rulings."""
+    pins: Pins
+    report: Report
+    causes: Mapping[str, Cause]
+    """By the name of the ruling."""
+    prefix: str
+
+    @cached_property
+    def voice(self) -> Voice:
+        return Voice(World(self.scenario, self.pins.settings), self.prefix)
+
+    @cached_property
+    def unsettled(self) -> list[Finding]:
+        """What a player could run into. Findings about the source text are the writer's business."""
+        return [
+            finding
+            for finding in self.report.findings
+            if finding.severity != "note"
+            and finding.code not in ABOUT_THE_TEXT
+            and (finding.subject in self.scenario.by_name or finding.witness or finding.code == "inconclusive")
+        ]
+
+    def words_of(self, declaration: d.Declaration) -> str:
+        return wording(declaration.notes.wording, self.voice)
+
+    def touched(self, ruling: d.Ruling) -> list[d.Declaration]:
+        return touched_by(ruling, self.scenario)
+
+
+def scenario_files(paths: Sequence[Path], settings: Settings) -> list[Path]:
+    """In a folder, a file that another includes is a part of that one. Raises `Refusal`."""
+    found = find_files(paths, settings)
+    files = [path for path in found.files if path in paths or holds_rules(path, settings)]
+    problems, included = list(found.problems), set[str]()
+    for path in files:
+        if not holds_rules(path, settings) and path.suffix.lower() not in (".md", ".markdown"):
+            message = "A book is made from .rules files, or from Markdown with `rules` blocks."
+            problems += Refusal.of_file(str(path), message).findings
+            continue
+        try:
+            included.update(os.path.realpath(x.name) for x in manuscript_of(path, settings.sources).contents.files[1:])
+        except Refusal as refusal:
+            problems += refusal.findings
+    if problems:
+        raise Refusal(dict.fromkeys(problems))
+    if not files:
+        raise Refusal.of_file(str(paths[0]), "There is no scenario here: no .rules file, and no `rules` block.")
+    return [path for path in files if path in paths or os.path.realpath(path) not in included] or files
+
+
+def editions(files: Sequence[Path], settings: Settings, progress: Callable[[str], None] | None = None) -> list[Edition]:
+    """Checks each scenario. Raises `Refusal`, before any slow work, if one does not load."""
+    manuscripts = [manuscript_of(path, settings.sources) for path in files]
+    scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
+    pins = [pins_for(scenario, settings) for scenario in scenarios]
+    made = []
+    for path, manuscript, scenario, pinned, prefix in zip(
+        files, manuscripts, scenarios, pins, _prefixes(each.title for each in scenarios), strict=True
+    ):
+        own = replace(settings, values={}, standing_values={**settings.standing_values, **settings.values})
+        report = check_paths([path], own if pinned.boards else replace(own, board=None), progress)
+        if refusals := [finding for finding in report.findings if finding.code in REFUSALS]:
+            raise Refusal(refusals)
+        original = scenario
+        with suppress(Refusal):
+            original = manuscript.scenario(as_written=True)
+        causes = _causes(path, scenario, report, settings, progress)
+        made.append(Edition(manuscript, _with_old_notes(scenario, original), original, pinned, report, causes, prefix))
+    return made
+
+
+def _prefixes(titles: Iterable[str]) -> list[str]:
+    prefixes: list[str] = []
+    for title in titles:
+        prefix = "-".join(re.findall("[a-z0-9]+", title.lower())[:6]) or "scenario"
+        while prefix in prefixes:
+            prefix += f"-{len(prefixes) + 1}"
+        prefixes.append(prefix)
+    return prefixes
+
+
+def _causes(
+    path: Path, scenario: Scenario, report: Report, settings: Settings, progress: Callable[[str], None] | None
+) -> dict[str, Cause]:
+    rulings = scenario.all(d.Ruling)
+    standing = {(finding.code, finding.subject) for finding in report.findings + report.accepted}
+    causes = {ruling.name: cause for ruling in rulings if (cause := accepted_cause(ruling, report))}
+    sought = [r.name for r in rulings if r.name not in causes and (r.dropped or touched_by(r, scenario))]
+    jobs = [Job(f"{path} without {name}", partial(find_cause, path, settings, name, standing)) for name in sought]
+    with Workers(settings.jobs, settings.timeout, progress) as workers:
+        results = workers.run(jobs)
+    return causes | {name: cause for name, cause in zip(sought, results, strict=True) if isinstance(cause, Cause)}
+
+
+def _with_old_notes(scenario: Scenario, original: Scenario) -> Scenario:
+    """What a ruling replaces without a word keeps its citations and, beside the clarification, its wording.
+
+    The old wording of a def or a constant is left out, since it says just what the ruling overturns.
+    """
+
+    def inheriting(new: d.Declaration) -> d.Declaration:
+        old = original.by_name.get(new.name)
+        if old is None or not new.rulings or type(old) is not type(new):
+            return new
+        words = None if isinstance(new, d.Def | d.Const | d.Field | d.Assumption) else old.notes.wording
+        if words and not named_in(words.parts) <= scenario.by_name.keys():
+            words = Wording((unmarked(wording(words, Voice(World(original)))),), words.span)
+        return replace(new, notes=Notes(new.notes.wording or words, new.notes.citations or old.notes.citations))
+
+    return replace(scenario, declarations=tuple(map(inheriting, scenario.declarations)))

@@ -1,0 +1,124 @@
+"""The checker's sentences, which quote names and code, in a player's words."""
+
+import re
+from collections.abc import Iterator
+
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.conditions import condition, flag
+from ruleslawyer.book.english.groups import index_types
+from ruleslawyer.book.english.values import element, named, value
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import sentence, typed
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.reads import walk
+from ruleslawyer.model.statements import Record, Target
+from ruleslawyer.runtime.values import parse_value
+
+_VALUE = r"\([^()]*\)|-?[\w/]+(?:\.\d+)?"
+_PIECE = re.compile(
+    rf'(?P<text>"[^"]*")'
+    rf"|`(?P<test>[^`]+)` (?:is|gives) (?P<truth>true|false)\b"
+    rf"|`(?P<code>[^`]+)`"
+    rf"|(?P<name>[^\W\d]\w*)'*(?:\[(?P<indexes>[^\]]*)\])? = (?P<value>{_VALUE})(?P<verb> (?:is|has|goes)\b)?"
+    rf"|(?P<call>[^\W\d]\w*)[(\[](?P<arguments>[^()\[\]]*)[)\]]"
+    rf"|(?P<word>\w+)"
+)
+
+
+def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
+    """`subject` is the declaration whose variables the message may name."""
+    declared = voice.scenario.by_name.get(subject)
+    own = voice.introducing_all(getattr(declared, "parameters", ()))
+    variables = {variable.name: phrase for variable, phrase in own.phrases.items()}
+
+    def plain(match: re.Match[str]) -> str:
+        if match["text"]:
+            return f"“{match['text'][1:-1]}”"
+        if match["test"]:
+            return _test(match["test"], match["truth"] == "false", voice, declared)
+        if match["code"]:
+            return variables.get(match["code"]) or _code(match["code"], voice, declared)
+        if match["name"]:
+            return _setting(match, voice)
+        if match["call"]:
+            return f"{voice.term(match['call'])} ({w.words(match['arguments'])})"
+        word, rest = match["word"], match.string[match.end() :]
+        if rest.startswith(" is ") and (word in variables or (len(word) == 1 and word.islower())):
+            return variables.get(word) or "one"
+        if "_" in word and word in voice.scenario.by_name:
+            return voice.term(word)
+        return w.words(word)
+
+    return sentence(_PIECE.sub(plain, typed(message)))
+
+
+def _found(code: str, voice: Voice, near: d.Declaration | None) -> Iterator[tuple[e.Expr, Voice]]:
+    """Each expression that is written so, with a voice that knows its variables."""
+    for declaration in (*([near] if near else ()), *voice.scenario.declarations):
+        for node in walk(declaration):
+            if isinstance(node, e.Expr) and node.span.text.split() == code.split():
+                inner = list(walk(node))
+                bound = {x.variable for x in inner if isinstance(x, e.Clause)}
+                free = (x.variable for x in inner if isinstance(x, e.Local) and x.variable not in bound)
+                yield node, voice.introducing_all(dict.fromkeys((*getattr(declaration, "parameters", ()), *free)))
+
+
+def _test(code: str, negated: bool, voice: Voice, near: d.Declaration | None) -> str:
+    if code not in voice.scenario.by_name and (found := next(_found(code, voice, near), None)):
+        return condition(*found, negated)
+    return flag(code, (), voice, negated)
+
+
+def _code(code: str, voice: Voice, near: d.Declaration | None) -> str:
+    if declared := voice.scenario.by_name.get(code):
+        is_amount = isinstance(declared, d.Const | d.Def | d.Param | d.State)
+        type_ = getattr(getattr(declared, "result", getattr(declared, "value", declared)), "type", ty.BOOL)
+        return f"the {named(code, type_, voice)}" if is_amount and type_ != ty.BOOL else voice.term(code)
+    if found := next(_found(code, voice, near), None):
+        return f"“{condition(*found)}”" if found[0].type == ty.BOOL else value(*found)
+    return w.words(re.sub(r"\[(.*)\]", r" (\1)", code))
+
+
+def variable_type(name: str, voice: Voice) -> ty.Type | None:
+    """Of a state or a setup variable."""
+    declared = voice.scenario.by_name.get(name)
+    if isinstance(declared, d.State):
+        return declared.type
+    nodes = walk(voice.scenario.all(d.Setup))
+    chosen = (x if isinstance(x, Target) else x.variable for x in nodes if isinstance(x, Target | Record))
+    return next((each.type for each in chosen if each.name == name), None)
+
+
+def element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: Voice) -> tuple[str, list[str]]:
+    """Such as "the red player’s score", and its owners."""
+    types = index_types(name, voice) if indexes and variable_type(name, voice) else [ty.NUMBER] * len(indexes)
+    owners = [
+        f"{voice.kind_of(of)} {x}" if isinstance(of, ty.RangeType) and of.name else voice.literal(x, of)
+        for x, of in zip(indexes, types, strict=True)
+    ]
+    return element(named(name, type_, voice), owners, types, voice), owners
+
+
+def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
+    """That a variable has a value."""
+    what, owners = element_of(name, indexes, type_, voice)
+    if isinstance(held, bool):
+        return flag(name, owners, voice, not held, kept=True)
+    return f"{what} is {'not set' if held is None else voice.literal(held, type_)}"
+
+
+def _setting(match: re.Match[str], voice: Voice) -> str:
+    name, type_ = match["name"], variable_type(match["name"], voice)
+    try:
+        if type_ is None:
+            raise ValueError(name)
+        held = None if match["value"] == "none" else parse_value(match["value"], type_, voice.world)
+        texts = match["indexes"].split(",") if match["indexes"] else []
+        indexes = tuple(parse_value(x, of, voice.world) for x, of in zip(texts, index_types(name, voice), strict=True))
+    except ValueError:
+        return f"{w.words(name)} is {w.words(match['value'])}{match['verb'] or ''}"
+    if match["verb"]:
+        return f"{voice.literal(held, type_)} for {element_of(name, indexes, type_, voice)[0]}{match['verb']}"
+    return standing(name, indexes, held, type_, voice)

@@ -1,0 +1,121 @@
+"""Each ruling beside the rule that it changes. They are numbered as they come in the book."""
+
+import re
+from collections.abc import Iterable
+from copy import copy
+from typing import NamedTuple
+
+from ruleslawyer.book.document import Aside, Block, Folded, Paragraph
+from ruleslawyer.book.english.declarations import describe
+from ruleslawyer.book.marks import link
+from ruleslawyer.book.parts.plan import Plan
+from ruleslawyer.english import listed
+from ruleslawyer.model import declarations as d
+
+_MOST_POINTERS = 4
+
+
+class Clarification(NamedTuple):
+    ruling: d.Ruling
+    number: int
+    question: str
+    """The writer's own, where the ruling's wording starts with one."""
+    answer: str
+    homes: list[str]
+    """It is printed beside the first of these, and the others point to it."""
+    is_elsewhere: bool = False
+
+
+class Clarifications:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._prefix = plan, plan.edition.prefix
+        self._position = {name: position for position, name in enumerate(plan.order)}
+        homes = {ruling: self._homes(ruling) for ruling in plan.scenario.all(d.Ruling)}
+        ordered = sorted(homes, key=lambda r: self._position[homes[r][0]] if homes[r] else len(self._position))
+        self.all = [
+            Clarification(ruling, number, *self._question_and_answer(ruling), homes[ruling])
+            for number, ruling in enumerate(ordered, 1)
+        ]
+
+    def _question_and_answer(self, ruling: d.Ruling) -> tuple[str, str]:
+        text = self._plan.edition.words_of(ruling)
+        parts = re.fullmatch(r"((?:(?![.!] )[^\n]|[.!] (?=[^.!?\n]*\?))*?\?)(?:\s+(.*))?", text, re.DOTALL)
+        question, answer = (parts[1], parts[2]) if parts else ("", text)
+        made = (block.text for block in describe(ruling, self._plan.voice) if isinstance(block, Paragraph))
+        return question, answer or " ".join(made)
+
+    def _homes(self, ruling: d.Ruling) -> list[str]:
+        plan, scenario = self._plan, self._plan.scenario
+        touched = plan.edition.touched(ruling)
+        accepted = [scenario.by_name[x.subject] for x in ruling.accepts if x.subject in scenario.by_name]
+        rules = [x for x in (*touched, *accepted) if x.name in self._position and not isinstance(x, d.State | d.Const)]
+        helpers = [x for x in (*touched, *accepted) if x not in rules]
+        changed = [x.name for x in rules if not plan.is_new(x)]
+        added = [x.name for x in rules if plan.is_new(x)]
+        using = [name for x in helpers if not plan.is_new(x) or not rules for name in self._nearest_printed(x)]
+        ends = [x.name for x in plan.printed(d.Outcome)][-1:] if len(accepted) < len(ruling.accepts) else []
+        tiers = [sorted(set(tier), key=self._position.__getitem__) for tier in (changed, added, using, ends)]
+        return list(dict.fromkeys(name for tier in tiers for name in tier))[: _MOST_POINTERS + 1]
+
+    def _nearest_printed(self, helper: d.Declaration) -> list[str]:
+        """Itself, or the rules that use it. Claims and odds only stand in where no rule does."""
+        level, seen, fallback = [helper], {helper}, []
+        while level:
+            printed = [each for each in level if each.name in self._position]
+            if rules := [each.name for each in printed if not isinstance(each, d.Claim | d.Odds)]:
+                return rules
+            fallback += [each.name for each in printed]
+            level = [user for each in level for user in self._plan.users[each.name] if user not in seen]
+            seen.update(level)
+        return fallback
+
+    def anchor(self, clarification: Clarification) -> str:
+        return self._plan.voice.anchor(clarification.ruling.name)
+
+    def faq_anchor(self, clarification: Clarification) -> str:
+        return f"{self._prefix}-faq-{clarification.number}"
+
+    def aside(self, clarification: Clarification) -> Aside:
+        label = link(f"Clarification {clarification.number}", self.faq_anchor(clarification))
+        question = f"{clarification.question} " if clarification.question else ""
+        text = question + clarification.answer if question else self.in_brief(clarification)
+        return Aside("clarification", label, paragraphs(text), self.anchor(clarification))
+
+    def in_brief(self, clarification: Clarification) -> str:
+        """The answer, with its question only where it would mean nothing alone."""
+        answer = clarification.answer
+        is_reply = len(answer.split()) < 6 or re.match(r"(Yes|No|Both|Neither|Only|It|They|Then)\b", answer)
+        return f"{self.question_of(clarification)} {answer}".strip() if is_reply else answer
+
+    def question_of(self, clarification: Clarification) -> str:
+        """The writer's question: the ruling's own, or that of the reading that it settles."""
+        edition = self._plan.edition
+        asked = (edition.words_of(x) for x in edition.touched(clarification.ruling) if isinstance(x, d.Reading))
+        return clarification.question or next(filter(None, asked), "").replace("\n", " ")
+
+    def only_pointers(self) -> "Clarifications":
+        """For a book that prints the clarifications themselves somewhere else."""
+        other = copy(self)
+        other.all = [each._replace(is_elsewhere=True) for each in self.all]
+        return other
+
+    def beside(self, name: str) -> list[Block]:
+        return [self.aside(each) for each in self.all if each.homes[:1] == [name] and not each.is_elsewhere]
+
+    def pointer(self, name: str, *, to_all: bool = False) -> str:
+        """To append to a rule's text: where its other clarifications are."""
+        others = [each for each in self.all if name in each.homes[0 if to_all or each.is_elsewhere else 1 :]]
+        numbers = listed(link(str(each.number), self.anchor(each)) for each in others)
+        return f" (See clarification{'s' * (len(others) > 1)} {numbers}.)" if others else ""
+
+    @property
+    def homeless(self) -> list[Block]:
+        return [self.aside(each) for each in self.all if not each.homes]
+
+
+def paragraphs(text: str, anchor: str = "") -> list[Block]:
+    return [Paragraph(line, "" if number else anchor) for number, line in enumerate(text.split("\n")) if line]
+
+
+def exactly(blocks: Iterable[Block]) -> Folded:
+    return Folded("Exactly", list(blocks))

@@ -1,0 +1,164 @@
+"""The FAQ, the open questions, and the list of changes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.declarations import describe, heading
+from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import capitalized, link, strong
+from ruleslawyer.book.parts.clarifications import Clarification, Clarifications, paragraphs
+from ruleslawyer.book.parts.plan import Plan
+from ruleslawyer.book.situations import situation_blocks
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.types import EnumType
+from ruleslawyer.runtime.world import World
+
+_QUESTIONS = {
+    "gap": "What if no row of the {} table applies?",
+    "overlap": "What if two rows of the {} table apply?",
+    "unreachable": "Can “{}” ever come up as it is written?",
+    "invalid-value": "What if “{}” cannot be worked out?",
+    "impossible-setup": "What if the step “{}” cannot be completed?",
+    "blocked-setup": "What if earlier choices leave no legal way to do the step “{}”?",
+    "undecided": "Who chooses, when “{}” can go more than one way?",
+    "no-route": "What if “{}” has no way through?",
+    "no-result": "Who wins if the game stops with no result?",
+    "two-results": "Who wins if “{}” comes together with another ending?",
+    "endless": "What if the game can no longer end?",
+    "no-time-limit": "Is there a limit to the length of the game?",
+    "ambiguous": "How is “{}” to be read?",
+}
+
+
+def question(finding: Finding, scenario: Scenario) -> str:
+    subject, voice = scenario.by_name.get(finding.subject), Voice(World(scenario))
+    words = wording(subject.notes.wording, voice).replace("\n", " ") if subject else ""
+    roll = finding.witness.values.get("roll") if finding.witness else None
+    if finding.code == "stall":
+        players = scenario.players
+        number = players.members.index(finding.subject) if isinstance(players, EnumType) else int(finding.subject)
+        return f"Can {voice.player(number)} keep the game going for ever?"
+    if finding.code == "ambiguous" and words:
+        return words
+    if isinstance(subject, d.Claim) and finding.code != "invalid-value":
+        said = w.first_sentence(words) or w.title(subject.name) + "."
+        return f"“{said}” {'Can that happen?' if subject.kind == 'possible' else 'What if that is not so?'}"
+    if (
+        finding.code in ("gap", "overlap")
+        and isinstance(subject, d.Table)
+        and subject.subject
+        and subject.subject.rolls
+    ):
+        return f"What does a roll of {w.words(str(roll))} give on the {w.words(subject.name)} table?"
+    if finding.code == "unreachable" and isinstance(subject, d.Table):
+        return f"Can every row of the {w.words(subject.name)} table come up?"
+    return _QUESTIONS.get(finding.code, "Is “{}” meant as it stands?").format(w.words(finding.subject))
+
+
+def _given_board(plan: Plan) -> Board | None:
+    return next((board for board in plan.edition.pins.boards or () if isinstance(board, Board)), None)
+
+
+def _labelled(label: str, blocks: list[Block]) -> list[Block]:
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [replace(blocks[0], text=f"{strong(label)} {blocks[0].text}"), *blocks[1:]]
+    return [Paragraph(strong(label)), *blocks] if blocks else []
+
+
+def faq(plan: Plan, clarifications: Clarifications) -> list[Block]:
+    entries = [_entry(each, plan, clarifications) for each in clarifications.all]
+    return [Heading("Frequently asked questions", 2, f"{plan.edition.prefix}-faq"), *entries] if entries else []
+
+
+def _entry(clarification: Clarification, plan: Plan, clarifications: Clarifications) -> Entry:
+    edition, ruling = plan.edition, clarification.ruling
+    asked, situation = clarifications.question_of(clarification), []
+    if cause := edition.causes.get(ruling.name):
+        scenario = edition.manuscript.scenario(without=cause.without) if cause.without else edition.scenario
+        asked = asked or question(cause.finding, scenario)
+        situation = situation_blocks(cause.finding, scenario, edition.prefix, _given_board(plan))
+    homes = [
+        link(heading(plan.scenario.by_name[name]), clarifications.anchor(clarification)) for name in clarification.homes
+    ]
+    asked = asked or f"What is the ruling on “{w.words(ruling.name)}”?"
+    pictures = [block for block in situation if isinstance(block, Picture)]
+    told = _labelled("How it comes up.", [block for block in situation if block not in pictures])
+    blocks = [*told, *_labelled("Answer.", paragraphs(clarification.answer))]
+    return Entry(
+        f"{clarification.number}. {asked}",
+        blocks,
+        homes[0] if homes else "",
+        clarifications.faq_anchor(clarification),
+        pictures[:1],
+    )
+
+
+def open_questions(plan: Plan) -> list[Block]:
+    edition, scenario = plan.edition, plan.scenario
+    blocks: list[Block] = []
+    for finding in edition.unsettled:
+        if finding.code != "inconclusive":
+            subject = scenario.by_name.get(finding.subject)
+            is_reading = isinstance(subject, d.Reading)
+            options = describe(subject, plan.voice) if subject and is_reading else []
+            situation = situation_blocks(finding, scenario, edition.prefix, _given_board(plan))
+            body = [Paragraph(strong(question(finding, scenario))), *situation, *options]
+            anchor = plan.voice.anchor(finding.subject) if is_reading else ""
+            blocks.append(Aside("open", f"Open question {len(blocks) + 1}", body, anchor))
+    if blocks:
+        blocks.insert(0, Paragraph("The rules do not settle these yet. Agree on an answer before you play."))
+    if doubts := [finding.subject for finding in edition.unsettled if finding.code == "inconclusive"]:
+        names = [f"“{w.words(name)}”" if name in scenario.by_name else "the game as a whole" for name in doubts]
+        blocks.append(
+            Paragraph(f"The check of {listed(dict.fromkeys(names))} was not finished, so there may be others.")
+        )
+    for name in (finding.subject for finding in edition.report.findings if finding.code == "harmless-reading"):
+        asked = edition.words_of(scenario.by_name[name]) or f"How is “{w.words(name)}” to be read?"
+        options = [x for x in describe(scenario.by_name[name], plan.voice) if isinstance(x, Items)]
+        blocks += [
+            Paragraph(f"{asked} The check found no case in which it matters.", plan.voice.anchor(name)),
+            *options,
+        ]
+    return [Heading("Open questions", 2, f"{edition.prefix}-open"), *blocks] if blocks else []
+
+
+def changes(plan: Plan, clarifications: Clarifications) -> list[Block]:
+    entries = list(_changes(plan, {each.ruling.name: each for each in clarifications.all}, clarifications))
+    return [Heading("Changes to the rules", 2, f"{plan.edition.prefix}-changes"), *entries] if entries else []
+
+
+def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Clarifications) -> Iterator[Entry]:
+    original = plan.edition.original
+    now, then = replace(plan.voice, is_exact=True), Voice(World(original), is_exact=True)
+
+    def tag(names: tuple[str, ...]) -> str:
+        numbers = (link(str(by_ruling[x].number), clarifications.faq_anchor(by_ruling[x])) for x in names)
+        return f"Question {listed(numbers)}"
+
+    for each in plan.scenario.declarations:
+        old = original.by_name.get(each.name)
+        if each.rulings and not isinstance(each, d.Reading):
+            before = _labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
+            yield Entry(
+                heading(each), before + _labelled("Now." if old else "New.", describe(each, now)), tag(each.rulings)
+            )
+    for ruling in plan.scenario.all(d.Ruling):
+        for name in ruling.dropped:
+            old = original.by_name.get(name)
+            was = _labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
+            yield Entry(
+                capitalized(w.words(name)), [*was, Paragraph(f"{strong('Now.')} Left out.")], tag((ruling.name,))
+            )
+
+
+def _as_settled(voice: Voice, plan: Plan) -> Voice:
+    """The old rule under today's readings, so that only what was changed in it differs."""
+    settled = {x.name: x.settled for x in plan.scenario.all(d.Reading) if x.settled is not None and not plan.is_new(x)}
+    return replace(voice, world=voice.world.closed(settled))

@@ -1,0 +1,117 @@
+"""The pictures that go with boards and setups."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.boards.longest import longest_paths
+from ruleslawyer.book import scenes
+from ruleslawyer.book.document import Picture
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.settled import in_force
+from ruleslawyer.book.examples import legal_example
+from ruleslawyer.book.marks import sentence
+from ruleslawyer.book.parts.plan import Plan
+from ruleslawyer.book.parts.tables import settings_text
+from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.english import listed
+from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.expressions import PathQuery
+from ruleslawyer.model.reads import BOARD, Reads, reads
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Case
+from ruleslawyer.runtime.replay import replay_setups
+from ruleslawyer.runtime.tiles import allowed_tiles
+from ruleslawyer.runtime.worlds import worlds
+
+
+def board_pictures(declared: d.BoardDef, plan: Plan, caption: str) -> list[Picture]:
+    """With a legal place for the ends of the first route. Nothing for a board that the assumptions leave out."""
+    scenario, pins = plan.scenario, replace(plan.edition.pins, boards=(declared.board,))
+    route = next(iter(scenario.all(d.Route)), None)
+    rooms = [setup for setup in scenario.all(d.Setup) if _longest_queries(setup, plan)][:1]
+    needed = Reads(scenario, reads(scenario, *([route] if route else rooms)).names | {BOARD})
+    try:
+        world = next(worlds(Reads(scenario, frozenset({BOARD})), pins, leave_open=True), None)
+    except GaveUp:
+        world = None
+    if world is None:
+        return []
+    case = legal_example(needed, pins)
+    caption += "" if isinstance(declared.board, Board) else " This is one of them."
+    if case is None:
+        return [scenes.board_scene(Case(world), (), caption, longest=_longest(Case(world), plan))]
+    ends = {getattr(end, "name", "") for end in (route.start, route.goal)} if route else None
+    shown = scenes.markers(case.choices, ty.TILE, case.world, ends)
+    # A marker that shares its tile with an end of the route would only crowd it.
+    shown = [m for m in shown if m.is_new or not any(other.is_new and other.place == m.place for other in shown)]
+    return [scenes.board_scene(case, shown, caption, route, _longest(case, plan))]
+
+
+def _longest_queries(root: object, plan: Plan) -> list[PathQuery]:
+    read = [plan.scenario.by_name[name] for name in sorted(reads(plan.scenario, root).names - {BOARD, d.FIELD})]
+    return [x for x in in_force(read, plan.voice) if isinstance(x, PathQuery) and x.name.startswith("longest")]
+
+
+def _longest(case: Case, plan: Plan) -> Sequence[int]:
+    """Only where the rules in force measure it, or the board has nothing else to show."""
+    board, scenario = case.world.board, plan.scenario
+    queries = _longest_queries(scenario.declarations, plan)
+    if board is None or not (queries or not any(isinstance(x, d.Route | d.Setup) for x in scenario.declarations)):
+        return ()
+    with suppress(GaveUp, Fault, KeyError):
+        frame = case.world.frame(choices=case.choices)
+        longest = longest_paths(board, allowed_tiles(queries[0].via, queries[0].span, frame) if queries else None)
+        chosen = {marker.place for marker in scenes.markers(case.choices, ty.TILE, case.world)}
+        # Of tied paths only one is known, and it would mislead beside rooms at the ends of another.
+        is_elsewhere = not {longest.path[0], longest.path[-1]} <= chosen and any(set(e) <= chosen for e in longest.ends)
+        return () if is_elsewhere else longest.path
+    return ()
+
+
+def table_pictures(setup: d.Setup, plan: Plan) -> list[Picture]:
+    """One for each point that the setup places, with the zone in which it may go."""
+    needed = reads(plan.scenario, setup)
+    case = scenes.placed_by([setup], ty.POINT) and legal_example(needed, plan.edition.pins, setup)
+    if not case:
+        return []
+    choices = list(scenes.point_choices(replay_setups(case.world, needed.setups, case.choices).taken, setup))
+    return [
+        scenes.zone_scene(
+            taken, position, _caption(w.title(setup.name), case, plan, f"{n} of {len(choices)}" * (len(choices) > 1))
+        )
+        for n, (taken, position) in enumerate(choices, 1)
+    ]
+
+
+def tile_pictures(setups: Sequence[d.Setup], plan: Plan) -> list[Picture]:
+    """As few as show all that these setups put on the board."""
+    waiting, pictures = [setup for setup in setups if scenes.placed_by([setup], ty.TILE)], []
+    while waiting:
+        try:
+            case = legal_example(reads(plan.scenario, *waiting), plan.edition.pins, waiting[0])
+        except OverLimit:
+            break
+        done = [setup for setup in waiting if case and (setup.name, ()) not in case.choices]
+        if case and (shown := scenes.markers(case.choices, ty.TILE, case.world, scenes.placed_by(done, ty.TILE))):
+            shown = [
+                m for m in shown if m.is_new or sum(other.place == m.place for other in shown) < 3 or _is_last(m, shown)
+            ]
+            title = listed([w.title(done[0].name), *(w.words(setup.name) for setup in done[1:])])
+            pictures.append(scenes.board_scene(case, shown, _caption(title, case, plan), longest=_longest(case, plan)))
+        waiting = [setup for setup in waiting[1:] if setup not in done]
+    return pictures
+
+
+def _is_last(marker: Marker, shown: Sequence[Marker]) -> bool:
+    return marker == [other for other in shown if other.place == marker.place and not other.is_new][-1]
+
+
+def _caption(title: str, case: Case, plan: Plan, step: str = "") -> str:
+    settings = settings_text(case.world, plan.voice)
+    return sentence(
+        f"{title}{f' ({step})' * bool(step)}: a legal example{f', with {listed(settings)}' * bool(settings)}"
+    )

@@ -1,0 +1,180 @@
+"""What stands before and after the rules: what you need, examples, odds, the glossary and the quick reference."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.book.document import Block, Entry, Folded, Grid, Heading, Item, Items, Paragraph, Sheet, bullets
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.declarations import describe, heading, inside, occasion, result
+from ruleslawyer.book.english.settled import in_force
+from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, unmarked
+from ruleslawyer.book.parts.clarifications import exactly, paragraphs
+from ruleslawyer.book.parts.odds import odds_figures
+from ruleslawyer.book.parts.rules import Rules
+from ruleslawyer.book.parts.tables import table_with_chances
+from ruleslawyer.english import listed
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import expressions as e
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.reads import walk
+
+_ROOM_ON_A_SHEET = 175
+"""In lines of about 70 letters, at the smallest type."""
+
+
+def _item(blocks: Sequence[Block], anchor: str = "") -> Item:
+    first = blocks[0]
+    return Item(first.text, blocks[1:], anchor) if isinstance(first, Paragraph) else Item("", blocks, anchor)
+
+
+def what_you_need(rules: Rules) -> list[Block]:
+    plan, voice = rules.plan, rules.voice
+    things, agreed, after = list[Item](), list[Item](), list[Block]()
+    for each in plan.needs:
+        anchor, body = voice.anchor(each.name), rules.body(each)
+        if isinstance(each, d.Param | d.Field) and each.notes.wording:
+            body = [Paragraph(f"{_text(describe(each, voice))} {_text(body[:1])}"), *body[2:]]
+        if isinstance(body[0], Paragraph):
+            (agreed if isinstance(each, d.Param | d.Assumption) else things).append(_item(body, anchor))
+        else:
+            after += body
+    things += [Item(text) for text in _equipment(rules)]
+    blocks: list[Block] = [Items(things)] if things else []
+    if agreed or after:
+        blocks += [Heading("What is assumed", 3), *([Items(agreed)] if agreed else []), *after]
+    return [Heading("What you need", 2, f"{plan.edition.prefix}-need"), *blocks] if blocks else []
+
+
+def _text(blocks: Sequence[Block]) -> str:
+    """All that is said, as one paragraph."""
+    texts = [[x.text] if isinstance(x, Paragraph) else [] for x in blocks]
+    for own, block in zip(texts, blocks, strict=True):
+        own += [f"{item.text} {_text(item.blocks)}".strip() for item in block.items] if isinstance(block, Items) else []
+    return " ".join(text for own in texts for text in own)
+
+
+def _equipment(rules: Rules) -> Iterator[str]:
+    scenario, voice = rules.plan.scenario, rules.voice
+    used = [x for x in rules.plan.declarations if not isinstance(x, d.Claim)]
+    dice: dict[ty.Number, ty.Number] = {}
+    for node in in_force(used, voice):
+        if isinstance(node, e.TensAndUnits):
+            dice[6] = max(dice.get(6, 0), 2)
+        elif isinstance(node, e.Dice) and (sides := voice.known(node.sides)):
+            count = voice.known(node.count)
+            dice[sides.value] = max(dice.get(sides.value, 0), count.value if count else 1000)
+    if dice:
+        told = (
+            f"{'several' if n > 20 else n} D{sides}" if n > 1 else f"a D{sides}" for sides, n in sorted(dice.items())
+        )
+        yield f"Dice: {listed(told)}."
+    if any(isinstance(node, ty.PointType) for node in walk(scenario.all(d.Setup))):
+        yield "A tape measure, in inches."
+    if boards := scenario.all(d.BoardDef):
+        where = link("pictured below", f"{rules.edition.prefix}-setup")
+        yield f"A board, such as {'those' if len(boards) > 1 else 'the one'} {where}."
+
+
+def examples(rules: Rules) -> list[Block]:
+    items = []
+    for each in rules.plan.examples:
+        words, made = rules.edition.words_of(each), describe(each, rules.voice)
+        lead = strong(w.title(each.name) + ".")
+        blocks = [*paragraphs(f"{lead} {words}"), exactly(made)] if words else paragraphs(f"{lead} {_text(made)}")
+        items.append(_item([*blocks, *rules.clarifications.beside(each.name)], rules.voice.anchor(each.name)))
+    return [Heading("Worked examples", 2, f"{rules.edition.prefix}-examples"), Items(items)] if items else []
+
+
+def odds(rules: Rules) -> list[Block]:
+    entries = []
+    for each in rules.plan.printed(d.Odds):
+        assert isinstance(each, d.Odds)
+        blocks = [*rules.body(each), *odds_figures(each, rules.voice, rules.edition.pins)]
+        entries.append(Entry(w.title(each.name), blocks, anchor=rules.voice.anchor(each.name)))
+    return [Heading("The odds", 2, f"{rules.edition.prefix}-odds"), *entries] if entries else []
+
+
+def glossary(rules: Rules) -> list[Block]:
+    plan, voice = rules.plan, rules.voice
+    entries = [
+        (typed(term.word), f"{wording(term.meaning, voice)} {wording(term.notes.wording, voice)}", "")
+        for term in plan.scenario.terms
+    ]
+    details = []
+    for each in plan.declarations:
+        if isinstance(each, d.TypeDef) and each.name != "Player":
+            is_listed = isinstance(each.type, ty.EnumType) or not each.notes.wording
+            said = f"{rules.edition.words_of(each)} {_text(describe(each, voice)) if is_listed else ''}"
+            entries.append((capitalized(w.type_words(each.name)), said, voice.anchor(each.name)))
+        elif each.name not in plan.shown and not plan.is_figure(each):
+            details.append(Entry(heading(each), rules.exact(each), anchor=voice.anchor(each.name)))
+    entries.sort(key=lambda entry: entry[0].casefold())
+    rows = [[strong(word), meaning.replace("\n", " ").strip()] for word, meaning, _ in entries]
+    blocks: list[Block] = [Grid(["Term", "Meaning"], rows, anchors=[entry[2] for entry in entries])] if rows else []
+    numbers = _numbers(rules)
+    blocks += [Heading("Numbers in these rules", 3), numbers] if numbers.rows else []
+    folded: list[Block] = [Folded("Terms that only the exact rules use", details)] if details else []
+    return [Heading("Glossary", 2, f"{plan.edition.prefix}-glossary"), *blocks, *folded] if blocks else folded
+
+
+def _numbers(rules: Rules) -> Grid:
+    voice, rows, anchors = rules.voice, [], []
+    for each in rules.plan.scenario.all(d.Const):
+        if known := voice.known(each.value, deeply=True):
+            rows.append([w.title(each.name), voice.cell(known.value, each.value.type)])
+            anchors.append(voice.anchor(each.name))
+    return Grid(["Name", "Value"], rows, anchors=anchors)
+
+
+def quick_reference(rules: Rules) -> list[Block]:
+    """Where a page cannot hold it all, the parts that matter least at the table are left out."""
+    parts = {title: blocks for title, blocks in _panels(rules) if blocks}
+    for title in ("Clarifications", "Setting up", "Numbers", "Play", *reversed(parts)):
+        if sum(_lines(block) + 1 for blocks in parts.values() for block in blocks) > _ROOM_ON_A_SHEET:
+            parts.pop(title, None)
+    blocks = [block for title, own in parts.items() for block in (Heading(title, 3), *own)]
+    return [Sheet(Heading("Quick reference", 2, f"{rules.edition.prefix}-quick"), blocks)] if blocks else []
+
+
+def _lines(block: Block) -> float:
+    texts = [item.text for item in block.items] if isinstance(block, Items) else []
+    texts += ["   ".join(row) for row in (block.head, *block.rows)] if isinstance(block, Grid) else []
+    return sum(len(unmarked(text)) // 70 + 1.4 for text in texts)
+
+
+def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
+    voice, clarifications = rules.voice, rules.clarifications
+
+    def brief(each: d.Declaration, tag: str = "") -> str:
+        words = w.first_sentence(rules.edition.words_of(each)) or _text(describe(each, voice))
+        words = words if each.notes.wording or len(unmarked(words)) < 260 else "See the full rule."
+        numbers = [str(x.number) for x in clarifications.all if each.name in x.homes]
+        return f"{strong(w.title(each.name))}{tag}. {words}" + (f" [{', '.join(numbers)}]" if numbers else "")
+
+    steps = [Item(brief(setup)) for setup in rules.in_order(d.Setup)]
+    yield "Setting up", [Items(steps, 1)] if steps else []
+    moves = [x for x in rules.in_order(d.Move) if isinstance(x, d.Move)]
+    told = [brief(move, f" ({rules.tag(move).removeprefix('Action: ').lower()})") for move in moves]
+    yield "Play", [bullets(told)] if told else []
+    for table in rules.in_order(d.Table):
+        assert isinstance(table, d.Table)
+        grid = table_with_chances(table, voice, rules.edition.pins)[0]
+        width = len(grid.head) - len(grid.figures)
+        if width <= 5:
+            yield f"{w.title(table.name)} table", [Grid(grid.head[:width], [row[:width] for row in grid.rows])]
+    outcomes = [(x, inside(x, voice)) for x in rules.in_order(d.Outcome) if isinstance(x, d.Outcome)]
+    endings = [
+        brief(x)
+        if x.notes.wording
+        else f"{strong(w.title(x.name))}. {sentence(f'{occasion(x, own)}: {result(x, own)}')}"
+        for x, own in outcomes
+    ]
+    yield "How the game ends", [bullets(endings)] if endings else []
+    answers = [Item(clarifications.in_brief(each)) for each in clarifications.all]
+    yield "Clarifications", [Items(answers, 1)] if answers else []
+    numbers = replace(_numbers(rules), anchors=())
+    yield (
+        "Numbers",
+        [Paragraph(" · ".join(f"{name}\u00a0{strong(x)}" for name, x in numbers.rows))] if numbers.rows else [],
+    )

@@ -1,0 +1,170 @@
+"""The rules themselves: setup, play and the ending."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ruleslawyer.book.document import Block, Entry, Grid, Heading, Item, Items, Paragraph, Picture
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.declarations import (
+    describe,
+    doer,
+    first_value,
+    heading,
+    inside,
+    occasion,
+    result,
+    table_use,
+)
+from ruleslawyer.book.english.groups import any_value, member
+from ruleslawyer.book.english.lines import worded_within
+from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.marks import capitalized, sentence, strong
+from ruleslawyer.book.parts import illustrations
+from ruleslawyer.book.parts.clarifications import Clarifications, exactly, paragraphs
+from ruleslawyer.book.parts.plan import Group, Plan, Stage
+from ruleslawyer.book.parts.tables import bands, table_with_chances
+from ruleslawyer.english import listed
+from ruleslawyer.model import declarations as d
+
+_TITLES = {"setup": "Setting up", "play": "Playing the game", "ending": "How the game ends"}
+_KINDS_OF_MOVE = {
+    "rule": f"What is {strong('automatic')} happens at once, before anyone may choose.",
+    "action": f"A player may take an {strong('action')} whenever its conditions allow.",
+    "event": f"An {strong('event')} comes from the rules of the game that you are playing this with.",
+}
+
+
+class Rules:
+    def __init__(self, plan: Plan, clarifications: Clarifications) -> None:
+        self.plan, self.clarifications = plan, clarifications
+        self.edition, self.voice = plan.edition, plan.voice
+        self.steps = {setup.name: number for number, setup in enumerate(self.in_order(d.Setup), 1)}
+
+    def in_order(self, kind: type[d.Declaration]) -> list[d.Declaration]:
+        return [each for group in self.plan.groups for each in group.declarations if isinstance(each, kind)]
+
+    def exact(self, declaration: d.Declaration) -> list[Block]:
+        return describe(declaration, replace(self.voice, is_exact=True))
+
+    def body(self, declaration: d.Declaration, anchor: str = "") -> list[Block]:
+        """Its wording with the exact rule a click away, or else English made from it; then its clarifications."""
+        words, pointer = self.edition.words_of(declaration), self.clarifications.pointer(declaration.name)
+        beside = self.clarifications.beside(declaration.name)
+        if words:
+            inner = worded_within(declaration, self.voice)
+            return [*paragraphs(words + pointer, anchor), *inner, exactly(self.exact(declaration)), *beside]
+        if beside and self.plan.is_told_by_ruling(declaration):
+            return [*beside, replace(exactly(self.exact(declaration)), anchor=anchor)]
+        first, *others = describe(declaration, self.voice)
+        first = replace(first, anchor=anchor) if isinstance(first, Paragraph) else first
+        return [first, *others, *paragraphs(pointer.strip()), *beside]
+
+    def stage(self, stage: Stage) -> list[Block]:
+        groups = [group for group in self.plan.groups if group.stage == stage]
+        blocks = self._opening_of_play() if stage == "play" else []
+        title = _TITLES[stage]
+        for number, group in enumerate(groups):
+            if group.heading and group.heading.casefold() != title.casefold():
+                if stage != "play" and len(groups) == 1:
+                    title = group.heading
+                else:
+                    blocks.append(Heading(group.heading, 3, f"{self.edition.prefix}-{stage}-{number + 1}"))
+            elif stage == "play" and any(isinstance(block, Heading) for block in blocks):
+                blocks.append(Heading("The rules", 3))
+            blocks += self._group(group)
+        return [Heading(title, 2, f"{self.edition.prefix}-{stage}"), *blocks] if blocks else []
+
+    def _group(self, group: Group) -> Iterator[Block]:
+        for section in group.opening:
+            yield from paragraphs(wording(section.notes.wording, self.voice))
+        outcomes = [each for each in group.declarations if isinstance(each, d.Outcome)]
+        for each in group.declarations:
+            if each not in outcomes:
+                yield from self._declaration(each)
+            elif each is outcomes[0]:
+                yield from self.endings(outcomes)
+        yield from illustrations.tile_pictures([x for x in group.declarations if isinstance(x, d.Setup)], self.plan)
+
+    def _declaration(self, declaration: d.Declaration) -> list[Block]:
+        anchor = self.voice.anchor(declaration.name)
+        match declaration:
+            case d.Setup():
+                first, *others = blocks = self.body(declaration)
+                lead, rest = (first.text, others) if isinstance(first, Paragraph) else ("", blocks)
+                step = Item(f"{strong(w.title(declaration.name) + '.')} {lead}".strip(), rest, anchor)
+                return [
+                    Items([step], self.steps[declaration.name]),
+                    *illustrations.table_pictures(declaration, self.plan),
+                ]
+            case d.BoardDef():
+                return [*self.board(declaration), *self.clarifications.beside(declaration.name)]
+            case d.Table():
+                return [self.table(declaration), *self.clarifications.beside(declaration.name)]
+            case d.Move():
+                return [Entry(w.title(declaration.name), self.body(declaration), self.tag(declaration), anchor)]
+            case d.Procedure():
+                return [Entry(w.title(declaration.name), self.body(declaration), "", anchor)]
+        return self.body(declaration, anchor)
+
+    def tag(self, move: d.Move) -> str:
+        if move.kind != "action":
+            return "Automatic" if move.kind == "rule" else "Event"
+        is_named = move.by is None or self.voice.known(move.by)
+        return f"Action: {doer(move, self.voice).removeprefix('the ')}" if is_named else "Action"
+
+    def board(self, declared: d.BoardDef) -> list[Picture]:
+        made = " ".join(block.text for block in describe(declared, self.voice) if isinstance(block, Paragraph))
+        words = self.edition.words_of(declared).replace("\n", " ")
+        caption = f"{strong(w.title(declared.name) + '.')} {words or made}"
+        if self.edition.pins.boards and declared.board not in self.edition.pins.boards:
+            is_first = declared is self.plan.scenario.all(d.BoardDef)[0]
+            known = [each.board for each in self.plan.scenario.all(d.BoardDef)]
+            if not is_first or self.edition.pins.boards[0] in known:
+                return []
+            declared = replace(declared, board=self.edition.pins.boards[0])
+            caption = f"{strong(w.title(declared.board.name) + '.')}"
+        return illustrations.board_pictures(declared, self.plan, caption)
+
+    def table(self, table: d.Table) -> Entry:
+        grid, remark = table_with_chances(table, self.voice, self.edition.pins)
+        words, use = self.edition.words_of(table), table_use(table, inside(table, self.voice))
+        is_plain = grid.head[0] not in ("Roll", "Value") and not table.given
+        blocks = [*paragraphs(words + self.clarifications.pointer(table.name)), *([] if words and is_plain else use)]
+        blocks += [grid, *remark, *bands(table, self.voice, self.voice.world)]
+        return Entry(w.title(table.name), blocks, "Table", self.voice.anchor(table.name))
+
+    def endings(self, outcomes: Sequence[d.Outcome]) -> list[Block]:
+        rows, exact = [], []
+        for outcome in outcomes:
+            voice = inside(outcome, self.voice)
+            name, made = strong(w.title(outcome.name)), sentence(occasion(outcome, voice))
+            inner = [item.text for items in worded_within(outcome, voice) for item in items.items]
+            words = " ".join([self.edition.words_of(outcome) or made, *inner]).replace("\n", " ")
+            pointer = self.clarifications.pointer(outcome.name, to_all=True)
+            rows.append([name, words + pointer, capitalized(result(outcome, voice))])
+            exact += [Item(f"{name}: {made}")] if outcome.notes.wording else []
+        beside = [block for outcome in outcomes for block in self.clarifications.beside(outcome.name)]
+        grid = Grid(["Ending", "When", "Result"], rows, anchors=[self.voice.anchor(x.name) for x in outcomes])
+        return [grid, *([exactly([Items(exact)])] if exact else []), *beside]
+
+    def _opening_of_play(self) -> list[Block]:
+        kinds = {each.kind for each in self.in_order(d.Move) if isinstance(each, d.Move)}
+        said = " ".join(text for kind, text in _KINDS_OF_MOVE.items() if kind in kinds)
+        blocks: list[Block] = [Paragraph(said)] if kinds - {"action"} else []
+        states = [each for each in self.plan.printed(d.State) if isinstance(each, d.State)]
+        if states:
+            rows = [self._state_row(state) for state in states]
+            blocks.append(Heading("What to keep track of", 3, f"{self.edition.prefix}-record"))
+            anchors = [self.voice.anchor(state.name) for state in states]
+            blocks.append(Grid(["Name", "What it is", "At the start"], rows, anchors=anchors))
+            worded = [state for state in states if state.notes.wording]
+            blocks += [exactly(block for state in worded for block in self.exact(state))] if worded else []
+            blocks += [block for state in states for block in self.clarifications.beside(state.name)]
+        return blocks
+
+    def _state_row(self, state: d.State) -> list[str]:
+        voice = inside(state, self.voice)
+        each = f", for each {listed(member(index, voice) for index in state.indexes)}" if state.indexes else ""
+        words = self.edition.words_of(state).replace("\n", " ") or sentence(any_value(state.type, voice) + each)
+        pointer = self.clarifications.pointer(state.name, to_all=True)
+        return [strong(heading(state)), words + pointer, capitalized(first_value(state, voice))]

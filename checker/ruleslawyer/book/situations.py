@@ -1,0 +1,216 @@
+"""A finding's witness as a player would tell it, and as a picture."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+from ruleslawyer.boards.board import Board
+from ruleslawyer.book import scenes
+from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.declarations import answer
+from ruleslawyer.book.english.messages import element_of, in_plain_words, standing
+from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.marks import capitalized, sentence
+from ruleslawyer.book.parts.tables import bands
+from ruleslawyer.book.pictures.field import field_picture
+from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.checks.inquiry import FAULT_CODES
+from ruleslawyer.english import counted, listed
+from ruleslawyer.findings import Finding
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model import types as ty
+from ruleslawyer.model.reads import reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Choose
+from ruleslawyer.runtime.evaluate import field_size, layout
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.replay import Made, Taken, replay_play, replay_setups
+from ruleslawyer.runtime.values import parse_value
+from ruleslawyer.runtime.witness import case_of, setups_of, witness_of
+from ruleslawyer.runtime.world import StateValues, World
+
+_MOST_MOVES_TOLD = 6
+_MOST_FACTS = 5
+_PROSE_OF_A_STORY = re.compile(r"(?! |Say that |Take (the board|a generated board)|All is now )")
+
+
+class Situation:
+    """Raises `DoesNotReplay` if the finding has no witness, or one that is not of this scenario."""
+
+    def __init__(self, finding: Finding, scenario: Scenario, prefix: str = "", board: Board | None = None) -> None:
+        if finding.witness is None:
+            raise DoesNotReplay("There is no witness.")
+        self.finding, self.witness, self.scenario = finding, finding.witness, scenario
+        self.case = case = case_of(scenario, self.witness, board)
+        self.voice, self.setups = Voice(case.world, prefix), setups_of(scenario, self.witness)
+        try:
+            self.setup = replay_setups(case.world, self.setups, case.choices)
+            self.play = None if case.trace is None else replay_play(case.world, self.setups, case.choices, case.trace)
+        except KeyError as error:
+            raise DoesNotReplay(f"The witness does not say what {error} is.") from None
+
+    def told(self, *, with_message: bool = True) -> list[Block]:
+        """`with_message` ends with the finding's message, where the story would not make its point without."""
+        ending = list(self._ending())
+        if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
+            ending.append(in_plain_words(self.finding.message, self.voice, self.finding.subject))
+        sentences = [*self._settings(), *map(self._step, self.setup.taken), *self._moves(), *ending]
+        blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
+        reading = self.scenario.by_name.get(self.finding.subject)
+        if self.witness.sides and isinstance(reading, d.Reading):
+            plain = replace(self.voice, world=replace(self.case.world, settings={}, memo={}))
+            sides = [
+                f"If the answer is “{answer(reading, reading.type.members.index(option), plain).rstrip('.')}”: "
+                + in_plain_words(clause.replace(" gives: ", " means that "), self.voice)
+                for option, clause in self.witness.sides.items()
+            ]
+            blocks.append(bullets(sides))
+        return blocks
+
+    def _settings(self) -> Iterator[str]:
+        for name, held in self.case.world.settings.items():
+            setting = self.scenario.by_name[name]
+            if isinstance(setting, d.Param):
+                is_switch = isinstance(held, bool)
+                said = f"you play with{'' if held else 'out'} {w.words(name)}" if is_switch else ""
+                yield f"say that {said or standing(name, (), held, setting.type, self.voice)}"
+            elif (
+                isinstance(setting, d.Reading) and name != self.finding.subject and f"`{name}`" in self.finding.message
+            ):
+                yield f"on {self.voice.term(name)}, say that the answer is “{answer(setting, held, self.voice)}”"
+
+    def _step(self, taken: Taken) -> str:
+        step, pairs = (
+            taken.step,
+            [(b, x) for b, x in zip(taken.step.blanks, taken.values, strict=True) if x is not None],
+        )
+        if (player := step.chooser()) is None:
+            facts = [
+                standing(blank.slot[0].rstrip("'"), blank.slot[1], x, blank.type, self.voice) for blank, x in pairs
+            ]
+            rolled = "" if isinstance(step.line, Choose) else "by the dice, "
+            return rolled + _some(facts or [f"nothing is chosen for {w.words(step.setup.name)}"])
+        chosen = [f"{self.voice.literal(x, b.type)} for {element_of(*b.slot, b.type, self.voice)[0]}" for b, x in pairs]
+        return f"{self.voice.player(player)} chooses {_some(chosen)}"
+
+    def _moves(self) -> Iterator[str]:
+        made = self.play.made if self.play else ()
+        if not made:
+            return
+        runs = [(text, len(list(same))) for text, same in groupby(map(self._move, made))]
+        told = [text + {1: "", 2: " twice"}.get(times, f" {times} times") for text, times in runs]
+        if len(told) <= _MOST_MOVES_TOLD:
+            yield f"play goes: {'; '.join(told)}"
+        else:
+            yield f"play goes on for {counted(len(made), 'move')}, the last of them {self._move(made[-1])}"
+        last = made[-1].before if isinstance(made[-1].after, Fault) else made[-1].after
+        if facts := self._changes(made[0].before, last, self._watched()):
+            yield f"by then {listed(facts[:_MOST_FACTS])}"
+
+    def _watched(self) -> frozenset[str]:
+        """What the finding's subject reads, or else what decides the game."""
+        subject = self.scenario.by_name.get(self.finding.subject)
+        users = [x for x in self.scenario.declarations if subject and subject.name in reads(self.scenario, x).names]
+        about = reads(self.scenario, *(users[:3] if isinstance(subject, d.Reading) else [subject]))
+        return about.names if about.state else reads(self.scenario, *self.scenario.all(d.Outcome)).names
+
+    def _move(self, made: Made) -> str:
+        move = made.option.move
+        details = [self.voice.player(made.option.by)] if made.option.by is not None else []
+        for parameter, held in zip(move.parameters, made.option.arguments, strict=True):
+            shown = self.voice.literal(held, parameter.type)
+            noun = self.voice.introducing(parameter).nouns[parameter]
+            is_bare = isinstance(held, bool) or shown[0].isdigit()
+            details += [f"{noun}: {shown}" if is_bare and len(noun) > 1 else shown] * (shown not in details)
+        details += [f"rolling {listed(map(str, made.rolls))}"] if made.rolls else []
+        return self.voice.term(move.name) + (f" ({', '.join(details)})" if details else "")
+
+    def _changes(self, before: StateValues, after: StateValues, names: frozenset[str] | None = None) -> list[str]:
+        return [
+            standing(name, indexes, after[at], self.scenario.get(d.State, name).type, self.voice)
+            for (name, indexes), at in layout(self.case.world).items()
+            if before[at] != after[at] and (names is None or name in names)
+        ]
+
+    def _ending(self) -> Iterator[str]:
+        """What the checker's story adds to the case itself."""
+        story, own = self.witness.story, set(witness_of(self.case, self.setups).story)
+        start = max((number + 1 for number, line in enumerate(story) if line in own), default=0)
+        lines = [line for line in story[start:] if _PROSE_OF_A_STORY.match(line) and not line.startswith("Read as ")]
+        circle = [match[1] for line in lines if (match := re.match(r"\d+\. [^:]*: (\w+)", line))]
+        about = next((x.name for x in self.scenario.declarations for y in self.finding.related if y.span == x.span), "")
+        for line in lines:
+            if not line[0].isdigit():
+                line = line.replace("Take the case in which", "Say that")
+                text = in_plain_words(line, self.voice, about if self.witness.sides else self.finding.subject)
+                moves = listed(map(self.voice.term, dict.fromkeys(circle)))
+                yield f"{text} {moves}, again and again" if line.endswith(":") else text
+
+    def move_by_move(self) -> list[Grid]:
+        rows = [
+            [
+                str(number),
+                capitalized(self._move(made)),
+                "This is where it goes wrong."
+                if isinstance(made.after, Fault)
+                else sentence(listed(self._changes(made.before, made.after) or ["nothing changes"])),
+            ]
+            for number, made in enumerate(self.play.made if self.play else (), 1)
+        ]
+        return [Grid(["", "Move", "Afterwards"], rows, [0])] if rows else []
+
+    def pictures(self) -> list[Picture]:
+        world, subject = self.case.world, self.scenario.by_name.get(self.finding.subject)
+        if isinstance(subject, d.Table):
+            return bands(subject, self.voice, world, always=True)
+        pictures = []
+        if world.board:
+            route = subject if isinstance(subject, d.Route) else None
+            pictures.append(scenes.board_scene(self.case, self._markers(ty.TILE), route=route))
+        points = self._markers(ty.POINT)
+        if self.scenario.field and (points or (isinstance(subject, d.Setup) and scenes.placed_by([subject], ty.POINT))):
+            with suppress(KeyError, Fault):
+                pictures.append(field_picture(field_size(world), points))
+        return pictures
+
+    def _markers(self, kind: ty.Type) -> list[Marker]:
+        world, subject = self.case.world, self.scenario.by_name.get(self.finding.subject)
+        chosen = {
+            blank.slot: x for step, values in self.setup.taken for blank, x in zip(step.blanks, values, strict=True)
+        }
+        ends = [getattr(x, "name", "") for x in (subject.start, subject.goal)] if isinstance(subject, d.Route) else []
+        chosen |= {slot: x for slot, x in getattr(self.setup.end, "choices", {}).items() if slot[0] in ends}
+        shown = scenes.markers(chosen, kind, world)
+        about = [subject, *(x for x in self.scenario.declarations for y in self.finding.related if y.span == x.span)]
+        parameters = [parameter for each in about for parameter in getattr(each, "parameters", ())]
+        voice = self.voice.introducing_all(parameters)
+        for parameter in parameters:
+            if parameter.type == kind and parameter.name in self.witness.values:
+                with suppress(ValueError):
+                    shown.append(
+                        Marker(voice.nouns[parameter], parse_value(self.witness.values[parameter.name], kind, world))
+                    )
+        if self.play and not isinstance(self.play.end, Fault):
+            for slot, at in layout(world).items():
+                if ty.without_none(self.scenario.get(d.State, slot[0]).type) == kind and self.play.end[at] is not None:
+                    shown.append(scenes.marker(slot, self.play.end[at], self.voice))
+        return shown
+
+
+def _some(facts: Sequence[str]) -> str:
+    return listed(
+        facts if len(facts) <= _MOST_FACTS + 1 else [*facts[:_MOST_FACTS], f"{len(facts) - _MOST_FACTS} more"]
+    )
+
+
+def situation_blocks(finding: Finding, scenario: Scenario, prefix: str, board: Board | None) -> list[Block]:
+    """For the FAQ: the story, its picture, and the moves a click away."""
+    try:
+        situation = Situation(finding, scenario, prefix, board)
+    except DoesNotReplay:
+        return [Paragraph(in_plain_words(finding.message, Voice(World(scenario), prefix), finding.subject))]
+    moves = situation.move_by_move()
+    return [*situation.told(), *situation.pictures(), *([Folded("Move by move", moves)] if moves else [])]

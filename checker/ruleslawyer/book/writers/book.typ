@@ -1,0 +1,183 @@
+#let book = json(bytes(sys.inputs.book))
+#let many = book.chapters.len() > 1
+#let accent = rgb("#7c2a1d")
+#let tint = rgb("#f4f0e8")
+#let quiet = rgb("#5a554f")
+
+#set document(title: book.title, date: none)
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", hyphenate: false, ligatures: false)
+#set par(leading: 0.55em, spacing: 0.85em)
+#set list(indent: 0.3em, marker: ([•], [–]), spacing: 0.65em)
+#set enum(spacing: 0.85em, full: true, numbering: (..n) => {
+  text(fill: accent, weight: "bold", numbering(("1.", "a.", "i.").at(calc.rem(n.pos().len() - 1, 3)), n.pos().last()))
+})
+#set page(
+  paper: sys.inputs.paper,
+  margin: (x: 22mm, top: 20mm, bottom: 22mm),
+  numbering: "1",
+  footer: context if here().page() > 1 or not many {
+    set text(size: 9pt, fill: quiet)
+    let begun = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
+    grid(columns: (1fr, auto), if many and begun.len() > 0 { begun.last().body } else { book.title }, counter(page).display())
+  },
+)
+
+#let part = 1 + int(many)
+#show heading: it => if it.level < part {
+  block(below: 1.4em, inset: (top: 12pt), stroke: (top: 4pt + accent), width: 100%, text(size: 26pt, it.body))
+} else if it.level == part {
+  block(above: 22pt, below: 10pt, inset: (bottom: 5pt), stroke: (bottom: 0.7pt + accent), width: 100%, sticky: true,
+    text(size: 16pt, fill: accent, it.body))
+} else {
+  block(above: 1.45em, below: 0.75em, sticky: true, text(size: 12.5pt, it.body))
+}
+
+#let anchor(name) = if name != "" [#metadata(none)#label(name)]
+
+// Text without a space cannot wrap, unless it is given places to.
+#let breakable(words) = words.replace(regex("\\S{30}"), found => found.text + "\u{200b}")
+
+#let inline(runs) = for run in runs {
+  let words = breakable(run.text)
+  let shown = if run.style == "strong" { strong(words) } else if run.style == "plain" { words } else { emph(words) }
+  if run.target == "" { shown } else { link(label(run.target), shown) }
+}
+
+#let picture(it, scale: 0.72pt) = layout(room => {
+  let drawn = width => image(bytes(it.svg), format: "svg", alt: it.description, width: width)
+  let width = calc.min(it.width * scale, room.width)
+  let height = measure(drawn(width)).height
+  block(breakable: false, width: width, {
+    drawn(if height > 19cm { width * (19cm / height) } else { width })
+    if it.caption.len() > 0 { block(above: 2pt, inset: (x: 6pt), text(size: 9pt, fill: quiet, inline(it.caption))) }
+  })
+})
+
+#let grid-of(it, tight) = {
+  let wordy = it.widths.sum() > (if tight { 44 } else { 84 })
+  let longest = calc.max(..it.widths)
+  let columns = it.widths.map(width => if wordy and width > calc.min(26, longest - 1) { calc.sqrt(width) * 1fr } else { auto })
+  set text(size: 0.95em)
+  block(breakable: it.rows.len() > 12 or it.widths.sum() * it.rows.len() > 1200, above: 0.8em, below: 1em, table(
+    columns: columns,
+    inset: if tight { (x: 0.6em, y: 0.3em) } else { (x: 0.7em, y: 0.42em) },
+    stroke: none,
+    fill: (_, y) => if y > 0 and calc.even(y) { tint },
+    align: (x, y) => (if x in it.figures { right } else { left }) + (if y == 0 { bottom } else { top }),
+    table.hline(stroke: 0.9pt),
+    table.header(..it.head.map(cell => strong(inline(cell))), table.hline(stroke: 0.4pt)),
+    ..it.rows.zip(it.anchors).map(((row, name)) => row.enumerate().map(((x, cell)) => {
+      table.cell(breakable: it.widths.at(x) > 1500, { if x == 0 { anchor(name) }; inline(cell) })
+    })).flatten(),
+    table.hline(stroke: 0.9pt),
+  ))
+}
+
+// Whether it is short enough to keep on one page.
+#let whole(body) = layout(room => {
+  block(width: 100%, breakable: measure(body, width: room.width).height > 9cm, body)
+})
+
+#let body(blocks, tight: false) = for it in blocks {
+  if it.kind == "heading" and tight {
+    block(above: 1.1em, below: 0.6em, sticky: true, text(size: 1.15em, fill: accent, weight: "bold", it.text))
+  } else if it.kind == "heading" {
+    [#heading(level: it.level - 1 + int(many), outlined: it.level == 2, bookmarked: true, breakable(it.text))#if it.anchor != "" { label(it.anchor) }]
+  } else if it.kind == "paragraph" {
+    let words = inline(it.text)
+    par(anchor(it.anchor) + (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words), plain: words).at(it.tone))
+  } else if it.kind == "items" {
+    let items = it.parts.map(item => { anchor(item.anchor); inline(item.text); if item.blocks.len() > 0 { parbreak(); body(item.blocks, tight: tight) } })
+    if it.start == none { list(tight: false, ..items) } else { enum(tight: false, start: it.start, ..items) }
+  } else if it.kind == "grid" {
+    grid-of(it, tight)
+  } else if it.kind == "picture" {
+    let count = if it.parts.len() > 1 and it.parts.all(part => part.width < 520) { 2 } else { 1 }
+    block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
+  } else if it.kind == "entry" {
+    block(above: 1.15em, below: 1.15em, whole({
+      block(sticky: true, below: 0.55em, {
+        anchor(it.anchor)
+        strong(inline(it.title))
+        if it.tag.len() > 0 { [ ]; h(0.5em); text(size: 0.88em, fill: quiet, style: "italic", inline(it.tag)) }
+      })
+      if it.margin.len() == 0 { body(it.blocks) } else {
+        grid(columns: (1fr, 62mm), gutter: 8pt, body(it.blocks), it.margin.map(picture).join())
+      }
+    }))
+  } else if it.kind == "aside" {
+    let is-open = it.tone == "open"
+    block(above: 0.8em, below: 0.9em, whole(block(
+      width: 100%,
+      inset: (x: 8pt, y: 6.5pt),
+      fill: if not is-open { tint },
+      stroke: if is-open { (paint: accent, thickness: 1pt, dash: "dashed") } else { (left: 2.5pt + accent) },
+      {
+        let title = anchor(it.anchor) + text(fill: accent, weight: "bold", inline(it.label))
+        if not is-open and it.blocks.len() > 0 and it.blocks.first().kind == "paragraph" {
+          par(title + h(0.6em) + inline(it.blocks.first().text))
+          body(it.blocks.slice(1))
+        } else {
+          block(sticky: true, below: 0.6em, title)
+          body(it.blocks)
+        }
+      },
+    )))
+  } else if it.kind == "listing" {
+    raw(it.text, block: true)
+  } else if it.kind == "sheet" {
+    page(margin: (x: 15mm, top: 14mm, bottom: 20mm), {
+      body((it.heading,))
+      let sized(size) = {
+        set text(size: size)
+        set par(leading: 0.45em)
+        set list(indent: 0em, spacing: 0.6em)
+        set enum(spacing: 0.6em)
+        body(it.blocks, tight: true)
+      }
+      // The largest type at which it fits, in two columns of about the same length.
+      layout(room => {
+        let height(size) = measure(sized(size), width: (room.width - 8mm) / 2).height
+        let size = range(21, 11, step: -1).map(n => n * 0.5pt).find(size => height(size) < 1.75 * (room.height - 14mm))
+        let tallest = room.height - 14mm
+        if size == none { columns(2, gutter: 8mm, sized(6pt)) } else {
+          block(height: calc.min(tallest, height(size) * 0.57 + 40mm), columns(2, gutter: 8mm, sized(size)))
+        }
+      })
+    })
+  }
+}
+
+#let contents = {
+  show outline.entry.where(level: 1): it => if many { block(above: 1.2em, strong(it)) } else { it }
+  set outline.entry(fill: text(fill: luma(150), repeat([.], gap: 0.25em)))
+  outline(title: none, indent: 1em)
+}
+
+#if many { v(28%) }
+#block(inset: (top: 14pt), stroke: (top: 4pt + accent), width: 100%, below: 14pt,
+  text(size: if many { 40pt } else { 30pt }, weight: "bold", breakable(book.title)))
+#block(below: 16pt, text(size: 15pt, fill: accent, style: "italic", book.subtitle))
+#if many {
+  block(below: 24pt, text(size: 13pt, book.chapters.map(it => breakable(it.title)).join(linebreak())))
+  body(book.preface)
+  pagebreak()
+  block(below: 14pt, text(size: 20pt, weight: "bold", [Contents]))
+  let lines = book.chapters.map(it => it.contents.len() + 2).sum()
+  if lines > 50 { columns(2, gutter: 10mm, contents) } else { contents }
+} else if book.chapters.len() > 0 {
+  body(book.preface)
+  if book.chapters.first().contents.len() > 0 {
+    block(fill: tint, inset: 10pt, width: 100%, above: 12pt, below: 14pt, { block(below: 0.8em, strong[Contents]); contents })
+  }
+}
+
+#for chapter in book.chapters {
+  if many {
+    pagebreak(weak: true)
+    [#heading(level: 1, breakable(chapter.title))#label(chapter.anchor)]
+  } else if chapter.title != book.title {
+    block(text(size: 20pt, weight: "bold", breakable(chapter.title)))
+  }
+  body(chapter.blocks)
+}

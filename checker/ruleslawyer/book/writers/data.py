@@ -1,0 +1,107 @@
+"""A document as plain lists and dicts, which templates walk. Every link in it lands."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from ruleslawyer.book import document as doc
+from ruleslawyer.book.marks import runs, typed, unmarked
+
+Node: TypeAlias = dict[str, Any]
+
+
+def document_data(document: doc.Document, *, on_paper: bool = False) -> Node:
+    maker = _Maker(on_paper)
+    data = {
+        "title": unmarked(document.title),
+        "subtitle": unmarked(document.subtitle),
+        "preface": maker.blocks(document.preface),
+        "chapters": [maker.chapter(chapter) for chapter in document.chapters],
+    }
+    for run in maker.runs:
+        run["target"] = run["target"] if run["target"] in maker.anchors else ""
+    return data
+
+
+class _Maker:
+    def __init__(self, on_paper: bool) -> None:
+        self.on_paper = on_paper
+        self.anchors: set[str] = set()
+        self.runs: list[Node] = []
+
+    def text(self, text: str) -> list[Node]:
+        made = [run._asdict() for run in runs(text.replace("\n", " "))]
+        self.runs += made
+        return made
+
+    def anchor(self, name: str) -> str:
+        """The first to ask for a name gets it."""
+        is_free = name not in self.anchors
+        self.anchors.add(name)
+        return name if is_free else ""
+
+    def chapter(self, chapter: doc.Chapter) -> Node:
+        anchor, blocks = self.anchor(chapter.anchor), self.blocks(chapter.blocks)
+        headings = [block.get("heading", block) for block in blocks if block["kind"] in ("heading", "sheet")]
+        contents = [heading for heading in headings if heading["level"] == 2 and heading["anchor"]]
+        return {"title": unmarked(chapter.title), "anchor": anchor, "blocks": blocks, "contents": contents}
+
+    def blocks(self, blocks: Sequence[doc.Block]) -> list[Node]:
+        nodes: list[Node] = []
+        for block in blocks:
+            if not (self.on_paper and isinstance(block, doc.Folded)):
+                node = self.block(block)
+                if nodes and _goes_on(nodes[-1], node):
+                    nodes[-1]["parts"] += node["parts"]
+                else:
+                    nodes.append(node)
+        return nodes
+
+    def block(self, block: doc.Block) -> Node:
+        return {"kind": type(block).__name__.lower(), **dict(self._fields(block))}
+
+    def _fields(self, block: doc.Block) -> Iterator[tuple[str, object]]:
+        yield "anchor", self.anchor(getattr(block, "anchor", ""))
+        if isinstance(block, doc.Entry | doc.Aside | doc.Folded | doc.Sheet):
+            yield "blocks", self.blocks(block.blocks)
+        match block:
+            case doc.Heading(text, level):
+                yield from (("text", unmarked(text)), ("level", level))
+            case doc.Paragraph(text, _, tone):
+                yield from (("text", self.text(text)), ("tone", tone))
+            case doc.Items(items, start):
+                yield "start", start
+                yield "parts", [self._item(item) for item in items]
+            case doc.Grid(head, rows, figures, anchors):
+                yield "head", [self.text(cell) for cell in head]
+                yield "rows", [[self.text(cell) for cell in row] for row in rows]
+                yield "figures", list(figures)
+                yield "anchors", [self.anchor(name) for name in anchors] or [""] * len(rows)
+                yield "widths", [max(len(unmarked(x)) for x in column) for column in zip(head, *rows, strict=True)]
+            case doc.Picture():
+                yield "parts", [self._picture(block)]
+            case doc.Entry(title, _, tag, _, margin):
+                yield from (("title", self.text(title)), ("tag", self.text(tag)))
+                yield "margin", [self._picture(picture) for picture in margin]
+            case doc.Aside(tone, label):
+                yield from (("tone", tone), ("label", self.text(label)))
+            case doc.Folded(label):
+                yield "label", unmarked(label)
+            case doc.Listing(text):
+                yield "text", typed(text)
+            case doc.Sheet(heading):
+                yield "heading", self.block(heading)
+
+    def _item(self, item: doc.Item) -> Node:
+        return {"anchor": self.anchor(item.anchor), "text": self.text(item.text), "blocks": self.blocks(item.blocks)}
+
+    def _picture(self, picture: doc.Picture) -> Node:
+        caption = self.text(picture.caption)
+        return {"svg": picture.svg, "width": picture.width, "description": picture.description, "caption": caption}
+
+
+def _goes_on(last: Node, node: Node) -> bool:
+    """Pictures in a row stand together, and so do the parts of one list."""
+    if last["kind"] != node["kind"] or node["kind"] not in ("picture", "items"):
+        return False
+    start = last.get("start")
+    return bool(node.get("start") == (None if start is None else start + len(last["parts"])))
