@@ -146,7 +146,14 @@ class Solver:
 
     def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
         situation = _Situation(world, setups)
-        found = situation.first(setup_questions.blockages(situation.setups), self.effort)
+        blockages = setup_questions.blockages(situation.setups)
+        found = situation.first(blockages, self.effort)
+        if found and situation.params:
+            # Where it cannot be completed at all, the finding is another one.
+            elsewhere = Setups(setups, situation.start).completable
+            with suppress(Undecided):
+                if not can_hold(substitute(elsewhere, {p: value_in(found[1], p) for p in situation.params})):
+                    found = situation.first([(s, both(c, elsewhere)) for s, c in blockages], _GLANCE) or found
         return found and situation.case(found[1], situation.setups.choices(found[1], found[0]))
 
     def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:

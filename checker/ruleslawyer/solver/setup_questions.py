@@ -42,7 +42,7 @@ def faults_of(step: Step) -> list[tuple[tuple[str, str], Bool, bool]]:
 
 
 def clashing(world: World, setups: Sequence[Setup], effort: float) -> tuple[Condition, ...]:
-    """A smallest set of requirements that is enough to make the last setup impossible, in a world with no open params."""
+    """A smallest set of requirements that makes the last setup impossible, in a world with no open params."""
     every = [line for step in walk(setups[-1]) if isinstance(step, Choose) for line in step.requires]
 
     def are_enough(lines: Collection[Condition]) -> bool:

@@ -1,7 +1,7 @@
 """Deciding a condition, quantifiers and distances included."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -10,9 +10,11 @@ from ruleslawyer import clock
 from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.geometry.candidates import Candidates, instance, leaves_a_place
 from ruleslawyer.solver.geometry.ladder import solve_distances
+from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.bounds import bounds_in
 from ruleslawyer.solver.logic.counting import leaves_a_value, room_for_all
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS
+from ruleslawyer.solver.logic.finite import solve_linear
 from ruleslawyer.solver.logic.nonlinear import NONLINEAR_OPS, OnlyIrrational, solve_nonlinear
 from ruleslawyer.solver.logic.rewrite import (
     Model,
@@ -23,10 +25,12 @@ from ruleslawyer.solver.logic.rewrite import (
     replace_atoms,
     resting_value,
     substitute,
+    value_in,
     variables,
 )
 from ruleslawyer.solver.logic.smt import WORK, Undecided, check
-from ruleslawyer.solver.logic.terms import Bool, Term, any_of, both, conjuncts, copy_of, either, is_op
+from ruleslawyer.solver.logic.symmetry import in_turn
+from ruleslawyer.solver.logic.terms import Bool, Num, Term, any_of, both, conjuncts, copy_of, either, in_order, is_op
 from ruleslawyer.solver.tidy import rounder, tidied
 
 _WORTH_LISTING = 300
@@ -43,28 +47,50 @@ def solve(
     clock.tick()
     if type(condition) is not Term:
         return {} if condition else None
-    ops = _operations(condition)
-    if "exists" in ops:
-        condition = _simplified(condition, True, effort)
-        if "exists" in _operations(condition):
-            return _Duel(condition, effort, leading or ()).settle()
-        return solve(condition, effort, leading, upwards)
-    counted = both(condition, room_for_all(condition))
-    if not ops.isdisjoint(DISTANCE_OPS):
-        model = solve_distances(counted, effort)
-    else:
-        model = check(counted, 3 * WORK * effort) if ops.isdisjoint(NONLINEAR_OPS) else solve_nonlinear(counted, effort)
+    if "exists" in _operations(condition):
+        simpler = _simplified(condition, True, effort)
+        if "exists" in _operations(simpler):
+            return _Duel(simpler, effort, leading or ()).settle()
+        condition = simpler is not False and both(simpler, _in_order(condition))
+    model = _without_quantifiers(condition, effort, True)
     return model if model is None or leading is None else tidied(condition, model, leading, upwards)
 
 
 def can_hold(condition: Bool, effort: float = 1) -> bool:
     """Raises `Undecided`. It needs no values, so irrational ones will do."""
-    try:
+    if "exists" in _operations(condition):
         return solve(condition, effort) is not None
+    try:
+        return _without_quantifiers(condition, effort, False) is not None
     except OnlyIrrational:
-        if "exists" in _operations(condition):
-            raise
         return True
+
+
+def _in_order(condition: Bool) -> Bool:
+    return in_turn(condition, [(unknown,) for unknown in in_order(variables(condition)) if unknown.sort == "int"])
+
+
+def _solved_for(unknowns: Collection[Term], condition: Bool) -> tuple[Term, Num] | None:
+    """The latest real unknown that an equation gives the value of, with that value."""
+    bounds = bounds_in([part for part in conjuncts(condition) if is_op(part, "is")])
+    values = {unknown: limit for unknown, limit, _, _ in bounds if unknown in unknowns and unknown.sort == "real"}
+    return next(((unknown, values[unknown]) for unknown in reversed(in_order(values))), None)
+
+
+def _without_quantifiers(condition: Bool, effort: float, needs_values: bool) -> Model | None:
+    if type(condition) is not Term:
+        return {} if condition else None
+    operations = _operations(condition)
+    if operations.isdisjoint(DISTANCE_OPS + NONLINEAR_OPS):
+        return solve_linear(both(condition, room_for_all(condition)), effort)
+    if solved := _solved_for(variables(condition), condition):
+        unknown, value = solved
+        rest = both(n.between(value, unknown.low, unknown.high), substitute(condition, {unknown: value}))
+        model = _without_quantifiers(rest, effort, needs_values)
+        return None if model is None else {**model, unknown: value_in(model, value)}
+    if operations.isdisjoint(DISTANCE_OPS):
+        return solve_nonlinear(condition, effort)
+    return solve_distances(condition, effort, needs_values)
 
 
 def _operations(condition: Bool) -> set[str]:
@@ -84,9 +110,8 @@ def _simplified(condition: Bool, sign: bool, effort: float) -> Bool:
             return _simplified(substitute(body, {unknown: copy_of(unknown) for unknown in unknowns}), sign, effort)
         if not variables(question):
             return can_hold(body, effort)
-        for unknown, limit, _, _ in bounds_in([part for part in conjuncts(body) if is_op(part, "is")]):
-            if unknown in unknowns and unknown.sort == "real":
-                return _simplified(exists(unknowns, instance(question, {unknown: limit})), sign, effort)
+        if solved := _solved_for(unknowns, body):
+            return _simplified(exists(unknowns, instance(question, dict([solved]))), sign, effort)
         enough = leaves_a_value(unknowns[0], body) if len(unknowns) == 1 else leaves_a_place(question)
         ways = math.prod(math.inf if u.sort == "real" else u.high - u.low + 1 for u in unknowns)
         if enough is True or ways > _WORTH_LISTING:
@@ -151,7 +176,7 @@ class _Duel:
         return holds_in(whole, replace_atoms(self.condition, _QUANTIFIER, is_answered))
 
     def _eliminate(self) -> Model | None:
-        """z3's own procedure for linear quantifiers. With circles loosened to polygons, a case that it finds may be false."""
+        """z3's own procedure for linear quantifiers. With polygons for circles, its case may be a false one."""
         if not self.operations.isdisjoint(("floor", "remainder")):
             raise Undecided
         named = name_atoms(self.condition, DISTANCE_OPS)

@@ -26,8 +26,8 @@ _STEPS = (1, Fraction(1, 2), Fraction(1, 10))
 
 
 def threshold(world: World, setups: Sequence[Setup], kind: Literal["impossible", "blocked"]) -> str | None:
-    """A sentence such as "It works when `side` is more than 6.", if the fault of the last setup goes away on one side of
-    some value of an open param. That side is proved. Where the limit is no round number, the sentence brackets it."""
+    """A sentence such as "It works when `side` is more than 6.", if the last setup's fault goes away on one side of
+    some value of an open param. That side is proved. A limit that is no round number is given to a tenth."""
     scope, assumed, _ = open_world(world)
     encoded = Setups(setups, scope)
     if kind == "impossible":

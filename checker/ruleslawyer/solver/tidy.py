@@ -5,22 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.solver.geometry.polygons import tightened_around
+from ruleslawyer.solver.geometry.points import distance_atoms
+from ruleslawyer.solver.geometry.polygons import ROUND_CORNERS, tightened, tightened_around
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS
 from ruleslawyer.solver.logic.rewrite import Model, holds_in, name_atoms, resting_value, variables
 from ruleslawyer.solver.logic.smt import WORK, Session, Undecided, same_as
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, conjuncts, in_order, negate
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, conjuncts, in_order, is_coordinate, negate
 
 _MOST_SHRUNK = 8
 _PATIENCE = WORK / 30
-
-
-def is_coordinate(unknown: Term) -> bool:
-    return bool(unknown.data[1].endswith((".x", ".y")))
 
 
 def tidied(condition: Bool, model: Model, leading: Sequence[Term], upwards: bool = False) -> Model:
@@ -30,6 +28,7 @@ def tidied(condition: Bool, model: Model, leading: Sequence[Term], upwards: bool
     for unknown in [u for u in leading if u in tidy.model and not is_coordinate(u)][:_MOST_SHRUNK]:
         tidy.shrink(unknown, unknown.high if upwards and unknown.sort != "bool" else resting_value(unknown))
     tidy.round_off()
+    tidy.start_afresh()
     return {**model, **tidy.model}
 
 
@@ -96,6 +95,17 @@ class _Tidy:
             loose = [unknown for unknown in reals if unknown not in variables(self.kept)]
             if grid <= 2 and len(loose) <= 12:
                 self._meets(all_of(n.is_whole(n.scale(unknown, grid)) for unknown in loose))
+
+    def start_afresh(self) -> None:
+        """Where points that touch at an odd angle keep the numbers ugly, they may also touch at a plain one."""
+        reals = [unknown for unknown in self.model if unknown.sort == "real"]
+        if all(self.model[unknown].denominator <= 2 for unknown in reals) or len(distance_atoms(self.condition)) > 25:
+            return
+        self._session = Session(tightened(name_atoms(self.condition, DISTANCE_OPS), {}, ROUND_CORNERS))
+        for kept, grid in product((self.kept, True), (1, 2)):
+            self.kept, self.is_worth_asking = kept, True
+            if self._meets(all_of(n.is_whole(n.scale(unknown, grid)) for unknown in reals)):
+                return
 
 
 def rounder(value: Any, finest: int) -> Iterator[Any]:

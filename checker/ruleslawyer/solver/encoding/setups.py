@@ -88,8 +88,8 @@ class Setups:
             inner = self.scope.apart().inside(setup.name, {})
             is_wanted = holds(setup.when, inner)
             self._add(Step(setup, None, inner, self.completed, True, inner.run.faults, inner.run.ok))
-            self.scope = self.scope.choosing(self.scope.choices, {**self.scope.skipped, setup.name: negate(is_wanted)})
             self._block(setup, setup.steps, {}, (), is_wanted)
+            self.scope = self.scope.choosing(self.scope.choices, {**self.scope.skipped, setup.name: negate(is_wanted)})
 
     @property
     def unknowns(self) -> list[Term]:

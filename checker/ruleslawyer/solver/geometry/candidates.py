@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations, product
 from typing import Any, TypeAlias
 
@@ -21,6 +21,9 @@ Answer: TypeAlias = dict[Term, Any]
 
 _HAIR = Fraction(1, 100)
 _MOST_LATTICE_POINTS = 400
+_SHARES_OF_REACH = (1, Fraction(9, 10), Fraction(3, 4), Fraction(1, 2), 0)
+_APEXES = [(m - 1 / (4 * m)) / 2 for m in map(Fraction, ("1/2", "1", "5/4", "3/2", "7/4", "2", "9/4", "5/2", "3", "4"))]
+"""Heights of triangles with two equal sides on a base of 1, for which those sides are fractions."""
 
 
 def instance(question: Term, answer: Answer) -> Bool:
@@ -46,41 +49,49 @@ class Candidates:
         self.anchors: dict[tuple[Num, Num], Num] = {}
         """Places outside the quantifier that a point must be near, and how near."""
         for atom in (part for part in self.parts if is_op(part, "within")):
-            for _, centre in centres(atom, self.spots):
+            for _, centre in centres(atom.args, self.spots):
                 outside = variables(centre[0]) | variables(centre[1])
                 if outside and outside.isdisjoint(question.data):
                     self.anchors[centre] = atom.args[2]
+        self.rivals: list[Sequence[tuple[Num, Num]]] = list(combinations(list(self.anchors)[:4], 2))
+        """Pairs of places outside the quantifier that both bear on where a point may go."""
+        for atom in (unsigned(part)[0] for part in self.parts if is_op(unsigned(part)[0], "no_longer")):
+            pair = [centre for at in (0, 2) for _, centre in centres(atom.args[at : at + 2], self.spots)]
+            if len(pair) == 2 and all(variables(side).isdisjoint(question.data) for place in pair for side in place):
+                self.rivals.append(pair)
         self._pool = list(self._likely()) if len(self.spots) == 1 and len(question.data) == 2 else []
 
-    def _likely(self) -> Iterator[tuple[Num, Num]]:
+    def _likely(self) -> Iterator[tuple[int, tuple[Num, Num]]]:
+        """Places, each with a rank: a lower one stays good under more changes of the earlier points."""
+        half = Fraction(1, 2)
+        for ((ax, ay), (bx, by)), turn in product(self.rivals, [side * t for t in _APEXES for side in (1, -1)]):
+            x = n.weighted(((ax, half), (bx, half), (ay, turn), (by, -turn)))
+            yield 0, (x, n.weighted(((ay, half), (by, half), (bx, turn), (ax, -turn))))
+        for (x, y), reach in self.anchors.items():
+            for share, (across, along) in product(_SHARES_OF_REACH, sorted(regular(16))):
+                yield 1, (n.weighted(((x, 1), (reach, across * share))), n.weighted(((y, 1), (reach, along * share))))
         if not self.anchors:
             shares = [Fraction(eighths, 8) for eighths in (0, 8, 4, 2, 6, 1, 3, 5, 7)]
-            yield from product(*([_part_way(self.spans[side], share) for share in shares] for side in self.spots[0]))
-        for (x, y), reach in self.anchors.items():
-            yield x, y
-            for share, (across, along) in product(
-                (1, Fraction(9, 10), Fraction(3, 4), Fraction(1, 2)), sorted(regular(16))
-            ):
-                yield n.weighted(((x, 1), (reach, across * share))), n.weighted(((y, 1), (reach, along * share)))
-        for (ax, ay), (bx, by) in combinations(list(self.anchors)[:4], 2):
-            half = Fraction(1, 2)
-            for turn in (Fraction(eighths, 8) for eighths in range(-10, 11)):
-                x = n.weighted(((ax, half), (bx, half), (ay, turn), (by, -turn)))
-                yield x, n.weighted(((ay, half), (by, half), (bx, turn), (ax, -turn)))
+            lines = ([_part_way(self.spans[side], share) for share in shares] for side in self.spots[0])
+            yield from ((1, (x, y)) for x, y in product(*lines))
 
     def roomiest(self, model: Model) -> Answer | None:
         """Of the likely places for a single point, the one with most room to spare in the model, if any is good."""
         if not self._pool:
             return None
         spot, closed = self.spots[0], substitute(self.question.args[0], model)
-        distances = all_of(
-            part for part in conjuncts(closed) if type(part) is Term and unsigned(part)[0].op != "at_most_zero"
-        )
-        whole, room = goal_of(closed, spot), goal_of(distances, spot)
-        values = {side: float(value_in(model, side)) for place in self._pool for side in place}
-        places = {place: [values[side] for side in place] for place in self._pool}
-        good = [place for place in places if whole.miss(places[place], 0) <= 1e-9]
-        for place in sorted(good, key=lambda place: (whole if self.anchors else room).miss(places[place], 0))[:3]:
+        distances = (part for part in conjuncts(closed) if not is_op(unsigned(part)[0], "at_most_zero"))
+        whole = goal_of(closed, spot)
+        room = whole if self.anchors else goal_of(all_of(distances), spot)
+        value = cache(lambda term: float(value_in(model, term)))
+
+        def roughly(number: Num) -> float:
+            parts, constant = n.linear_parts(number)
+            return float(constant) + sum(value(term) * float(factor) for term, factor in parts)
+
+        places = ((rank, place, [roughly(side) for side in place]) for rank, place in self._pool)
+        good = {place: (rank, room.miss(at, 0)) for rank, place, at in places if whole.miss(at, 0) <= 1e-9}
+        for place in sorted(good, key=good.__getitem__)[:3]:
             if holds_in(model, instance(self.question, answer := dict(zip(spot, place, strict=True)))):
                 return answer
         return None
@@ -105,8 +116,8 @@ class Candidates:
 
 
 def leaves_a_place(question: Term) -> Bool:
-    """Something that implies that a single point can be placed: there are more good places, each too far from the others
-    for one earlier point to spoil two, than there are earlier points."""
+    """Something that implies that a single point can be placed: there are more good places than earlier points, and
+    they are too far apart for one earlier point to spoil two."""
     spots = _own_spots(question)
     if len(spots) != 1 or len(question.data) != 2:
         return False
@@ -115,7 +126,7 @@ def leaves_a_place(question: Term) -> Bool:
     for part in parts:
         spoilt = conjuncts(negate(part))
         for atom in (piece for piece in spoilt if is_op(piece, "within")):
-            centre = next((centre for _, centre in centres(atom, spots)), None)
+            centre = next((centre for _, centre in centres(atom.args, spots)), None)
             if (
                 centre
                 and any(map(variables, centre))

@@ -7,10 +7,10 @@ from itertools import combinations, permutations
 from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.geometry.packing import is_overfull
 from ruleslawyer.solver.geometry.placement import Placer
-from ruleslawyer.solver.geometry.points import distance_atoms, in_turn, spots_in
+from ruleslawyer.solver.geometry.points import distance_atoms, spots_in
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS, Offset, turned
-from ruleslawyer.solver.logic.nonlinear import solve_nonlinear
+from ruleslawyer.solver.logic.nonlinear import OnlyIrrational, solve_nonlinear
 from ruleslawyer.solver.logic.rewrite import (
     Model,
     holds_in,
@@ -21,25 +21,30 @@ from ruleslawyer.solver.logic.rewrite import (
     variables,
 )
 from ruleslawyer.solver.logic.smt import WORK, Session, Undecided, same_as
+from ruleslawyer.solver.logic.symmetry import in_turn
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, implies, in_order, negate, same_truth, variable
 
 _ROUNDS = 24
 _FEW_ATOMS = 60
+_FEW_UNKNOWNS = 8
+_MOST_REGULAR = 32
 
 
-def solve_distances(condition: Bool, effort: float) -> Model | None:
-    return _Ladder(name_atoms(condition, DISTANCE_OPS), effort).climb()
+def solve_distances(condition: Bool, effort: float, needs_values: bool) -> Model | None:
+    """Unless it `needs_values`, this raises `OnlyIrrational` as soon as it knows that there is a case."""
+    return _Ladder(name_atoms(condition, DISTANCE_OPS), effort, needs_values).climb()
 
 
 class _Ladder:
     """At first z3 takes each comparison of distances for a mere yes or no. One that it gets wrong is given a polygon,
     which gains corners wherever it goes wrong again."""
 
-    def __init__(self, condition: Bool, effort: float) -> None:
-        self.condition, self.effort = condition, effort
+    def __init__(self, condition: Bool, effort: float, needs_values: bool) -> None:
+        self.condition, self.effort, self.needs_values = condition, effort, needs_values
         self.flags = {atom: variable("holds") for atom in distance_atoms(condition)}
         self.signs: dict[tuple[Term, bool], None] = {}
         self.polygons: dict[Term, polygons.Polygon] = {}
+        self.is_irrational = False
         self.discrete = [unknown for unknown in in_order(variables(condition)) if unknown.sort != "real"]
         self.placers: dict[tuple[int, ...], Placer] = {}
         self.outline = both(replace_atoms(condition, DISTANCE_OPS, self._flag), *_plain_facts(self.flags))
@@ -56,6 +61,8 @@ class _Ladder:
                 return model
         try:
             return self._by_polygons()
+        except OnlyIrrational:
+            raise
         except Undecided:
             for placer in self.placers.values():
                 if model := placer.place(int(100 * self.effort / len(self.placers)), WORK * self.effort / 20):
@@ -82,6 +89,13 @@ class _Ladder:
                 return found
             if round_ == 2:
                 session.add(in_turn(self.condition, spots_in(self.condition)))
+            if round_ == 7 and len(variables(self.condition)) <= _FEW_UNKNOWNS:
+                try:
+                    return solve_nonlinear(self.condition, self.effort / 10)
+                except Undecided as reason:
+                    self.is_irrational = isinstance(reason, OnlyIrrational)
+            if self.is_irrational and not self.needs_values:
+                raise OnlyIrrational
             session.add(all_of(self._refinements(model, round_)))
             if round_ % 3 == 2 and len(self.flags) <= _FEW_ATOMS:
                 with suppress(Undecided):
@@ -96,7 +110,9 @@ class _Ladder:
                 old = self.polygons.get(atom)
                 new = polygons.OCTAGON
                 if old and holds_in(model, polygons.loose(atom, old, sign)):
-                    new = _with_corner(atom, old, sign, model, round_)
+                    # Where the whole figure can turn, single corners would have to be added all the way round.
+                    finer = polygons.regular(min(_MOST_REGULAR, 1 << len(old).bit_length()))
+                    new = _with_corner(atom, old | finer if round_ > 2 else old, sign, model, round_)
                 self.polygons[atom] = new = new | (old or new)
                 yield implies(flag if sign else negate(flag), polygons.loose(atom, new, sign))
 

@@ -59,12 +59,12 @@ class _Crowd(NamedTuple):
         return False
 
 
-def centres(atom: Term, spots: Sequence[Spot]) -> Iterator[tuple[Spot, tuple[Num, Num]]]:
-    """Each point of which the atom measures the distance, with the place from which it does."""
-    across, along = (dict(n.linear_parts(side)[0]) for side in atom.args[:2])
+def centres(offset: Sequence[Num], spots: Sequence[Spot]) -> Iterator[tuple[Spot, tuple[Num, Num]]]:
+    """Each point of which an offset is the distance, with the place from which it is."""
+    across, along = (dict(n.linear_parts(side)[0]) for side in offset[:2])
     for x, y in spots:
         if (sign := across.get(x)) in (1, -1) and along.get(y) == sign:
-            yield (x, y), (n.weighted(((x, 1), (atom.args[0], -sign))), n.weighted(((y, 1), (atom.args[1], -sign))))
+            yield (x, y), (n.weighted(((x, 1), (offset[0], -sign))), n.weighted(((y, 1), (offset[1], -sign))))
 
 
 def is_overfull(condition: Bool) -> bool:
@@ -74,7 +74,7 @@ def is_overfull(condition: Bool) -> bool:
     apart: dict[tuple[Spot, Any], tuple[Any, bool]] = {}
     near: dict[tuple[Spot, Any], Any] = {}
     for atom, is_near in (unsigned(part) for part in parts if type(part) is Term):
-        for spot, centre in centres(atom, spots) if atom.op == "within" else ():
+        for spot, centre in centres(atom.args, spots) if atom.op == "within" else ():
             least, most = ranges.of(atom.args[2])
             if is_near:
                 near[spot, centre] = min(most, near.get((spot, centre), most))

@@ -1,4 +1,4 @@
-"""Placing points directly: on a lattice, or pushed apart and pulled together. It only ever finds, and checks exactly."""
+"""Placing points directly: on a lattice, or pushed and pulled about. It only ever finds, and checks exactly."""
 
 import math
 from collections.abc import Iterator, Sequence

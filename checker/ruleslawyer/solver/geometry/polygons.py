@@ -13,7 +13,7 @@ from functools import cache, reduce
 from typing import Any, TypeAlias
 
 from ruleslawyer.solver.logic import numbers as n
-from ruleslawyer.solver.logic.distances import DISTANCE_OPS
+from ruleslawyer.solver.logic.distances import DISTANCE_OPS, exact_length
 from ruleslawyer.solver.logic.rewrite import replace_atoms, value_in
 from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, negate
 
@@ -23,10 +23,8 @@ Polygon: TypeAlias = frozenset[Direction]
 
 def direction(across: Any, along: Any, error: float) -> Direction:
     """A simple fraction on the unit circle, within `error` radians of that direction, or exactly it if there is one."""
-    square = Fraction(across * across + along * along)
-    length = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-    if length and length * length == square and (Fraction(across) / length).denominator < 1000:
-        return Fraction(across) / length, Fraction(along) / length
+    if (length := exact_length(across, along)) and (across / length).denominator < 1000:
+        return across / length, along / length
     wanted = math.atan2(abs(along), abs(across))
     for most in (4**power for power in range(20)):
         half = Fraction(math.tan(wanted / 2)).limit_denominator(most)
@@ -36,12 +34,15 @@ def direction(across: Any, along: Any, error: float) -> Direction:
     return (x if across >= 0 else -x), (y if along >= 0 else -y)
 
 
+@cache
 def regular(corners: int) -> Polygon:
     turns = (2 * math.pi * corner / corners for corner in range(corners))
-    return frozenset(direction(round(math.cos(t), 9), round(math.sin(t), 9), 0.25 / corners) for t in turns)
+    return frozenset(direction(round(10**6 * math.cos(t)), round(10**6 * math.sin(t)), 0.25 / corners) for t in turns)
 
 
 OCTAGON = regular(8)
+ROUND_CORNERS = frozenset(direction(x, y, 0) for x in range(-5, 6) for y in range(-5, 6) if x * x + y * y == 25)
+"""The directions in which a whole length can have whole sides."""
 
 
 @cache
@@ -76,9 +77,9 @@ def loosened(condition: Bool, polygon: Polygon) -> Bool:
     return replace_atoms(condition, DISTANCE_OPS, lambda atom, sign: _as_polygon(atom, polygon, sign))
 
 
-def tightened(condition: Bool, polygons: Mapping[Term, Polygon]) -> Bool:
+def tightened(condition: Bool, polygons: Mapping[Term, Polygon], usual: Polygon = OCTAGON) -> Bool:
     """What meets this meets the condition."""
-    return replace_atoms(condition, DISTANCE_OPS, lambda a, sign: _as_polygon(a, polygons.get(a, OCTAGON), not sign))
+    return replace_atoms(condition, DISTANCE_OPS, lambda a, sign: _as_polygon(a, polygons.get(a, usual), not sign))
 
 
 def directions_in(model: Mapping[Term, Any], atom: Term, error: float) -> Polygon:
@@ -88,7 +89,7 @@ def directions_in(model: Mapping[Term, Any], atom: Term, error: float) -> Polygo
 
 
 def tightened_around(condition: Bool, model: Mapping[Term, Any], error: float) -> Bool:
-    """What meets this meets the condition. It keeps points that must be apart on the sides on which the model has them."""
+    """What meets this meets the condition. Points that must be apart keep their bearings in the model."""
 
     def around(atom: Term, sign: bool) -> Bool:
         own = directions_in(model, atom, error)

@@ -1,9 +1,11 @@
 """Comparisons of distances. They stay whole, as terms of their own, so that the geometry can find them."""
 
+import math
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ruleslawyer.solver.logic import numbers as n
-from ruleslawyer.solver.logic.terms import Bool, Num, Term, both, make
+from ruleslawyer.solver.logic.terms import Bool, Num, Term, both, is_coordinate, make
 
 DISTANCE_OPS = ("within", "no_longer")
 
@@ -15,12 +17,36 @@ class Offset(NamedTuple):
     along: Num
 
 
+def exact_length(across: Any, along: Any) -> Fraction | None:
+    square = Fraction(across * across + along * along)
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    return root if root * root == square else None
+
+
+def _latest_factors(offset: Offset) -> tuple[Any, Any]:
+    """The factors, on each side, of the `x` of the latest point; or of some other term."""
+    across, along = (dict(n.linear_parts(side)[0]) for side in offset)
+    terms = [*across, *along]
+    latest = max((t for t in terms if is_coordinate(t, "x")), key=lambda t: t.data[0], default=None)
+    if latest is not None:
+        return across.get(latest, 0), along.get(latest, 0)
+    return (-1 if terms and {**along, **across}[terms[0]] < 0 else 1), 0
+
+
 def turned(offset: Offset) -> Offset:
     """The one of an offset and its opposite that both share."""
-    for side in offset:
-        if parts := n.linear_parts(side)[0]:
-            return offset if parts[0][1] > 0 else Offset(n.scale(offset.across, -1), n.scale(offset.along, -1))
-    return offset
+    return offset if _latest_factors(offset) > (0, 0) else Offset(n.scale(offset.across, -1), n.scale(offset.along, -1))
+
+
+def _standard(offset: Offset, reach: Num) -> tuple[Num, Num, Num]:
+    """Turned and scaled alike, so that comparisons which differ only by that are seen to be about one length."""
+    a, b = _latest_factors(offset)
+    size = None if not b and abs(a) == 1 else exact_length(a, b)
+    if size is None:
+        return *turned(offset), reach
+    cosine, sine = a / size**2, b / size**2
+    across, along = (n.weighted(zip(offset, row, strict=True)) for row in ((cosine, sine), (-sine, cosine)))
+    return across, along, n.scale(reach, 1 / size)
 
 
 def _square_bounds(offset: Offset) -> tuple[Any, Any]:
@@ -41,7 +67,7 @@ def within(offset: Offset, reach: Num, strictly: bool = False) -> Bool:
             return both(fits(side, reach), fits(n.scale(side, -1), reach))
     if type(reach) is not Term and reach == 0:
         return both(n.equal(offset.across, 0), n.equal(offset.along, 0))
-    return make("within", (*turned(offset), reach), strictly)
+    return make("within", _standard(offset, reach), strictly)
 
 
 def no_longer(offset: Offset, other: Offset) -> Bool:

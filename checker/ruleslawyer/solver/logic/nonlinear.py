@@ -9,6 +9,8 @@ from ruleslawyer.solver.logic.smt import WORK, Undecided, check
 from ruleslawyer.solver.logic.terms import Bool, in_order
 
 NONLINEAR_OPS = ("product", "quotient")
+_DEARER = 10
+"""About how many units of linear work z3 does in the time of one that is not."""
 
 
 class OnlyIrrational(Undecided):
@@ -21,6 +23,7 @@ class OnlyIrrational(Undecided):
 
 
 def _any_values(condition: Bool, work: float) -> Model | None:
+    work /= _DEARER
     is_real = all(unknown.sort != "int" for unknown in variables(condition))
     if is_real and not containing(condition, ("floor",)):
         return check(condition, work, "qfnra-nlsat")

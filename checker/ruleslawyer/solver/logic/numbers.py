@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ruleslawyer.runtime.numbers import exact
@@ -286,6 +287,10 @@ class Grid:
         self.rows = rows
         self.values = sorted({value for row in rows for value in row})
         self._mapped: dict[tuple[Any, ...], Grid] = {}
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        return list(map(tuple, self.rows)) == list(zip(*self.rows, strict=True))
 
     def mapped(self, function: Callable[[Any], Any]) -> Grid:
         results = {value: function(value) for value in self.values}

@@ -197,8 +197,8 @@ def limit(solver: Any, work: int) -> None:
 class Session:
     """One solver, for a row of questions about one condition."""
 
-    def __init__(self, condition: Bool = True, tactic: str | None = None) -> None:
-        self._translator = Translator()
+    def __init__(self, condition: Bool = True, tactic: str | None = None, translator: Translator | None = None) -> None:
+        self._translator = translator or Translator()
         context = self._translator.context
         self._solver = z3.Tactic(tactic, context).solver() if tactic else z3.SimpleSolver(context)
         self._bounded = 0

@@ -67,6 +67,11 @@ def in_order(unknowns: Iterable[Term]) -> list[Term]:
     return sorted(unknowns, key=lambda unknown: unknown.data[0])
 
 
+def is_coordinate(term: Term, axes: str = "xy") -> bool:
+    """The variables of a point are named for their axes, and its `y` is made right after its `x`."""
+    return term.op == "variable" and term.data[1][-2:-1] == "." and term.data[1][-1] in axes
+
+
 def is_op(value: object, op: str) -> bool:
     return type(value) is Term and value.op == op
 
