@@ -10,7 +10,8 @@ from ruleslawyer import clock
 from ruleslawyer.search.graph import Flags, Ints
 from ruleslawyer.search.odds.arena import Arena, distinct, spans
 
-_MOST_ROUNDS = 12
+_FEWEST_ROUNDS, _MOST_ROUNDS = 12, 200
+_WORK = 100_000_000
 
 
 class Drawn(NamedTuple):
@@ -44,17 +45,28 @@ def drawn_to(arena: Arena, seeds: Flags, willing: Flags, barred: Flags | None = 
 
 
 def sure(arena: Arena, goal: Flags, possible: Flags) -> Flags:
-    """Nodes that reach the goal with a chance of 1: all of them, unless that takes too many rounds to tell."""
+    """Nodes that reach the goal with a chance of 1: all, unless the start is one or it takes too long to tell."""
     lost = ~possible
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, _WORK // (len(arena.targets) + 1)))):
         at_risk = drawn_to(arena, lost, ~arena.maximises)
         if not (arena.maximises & ~at_risk.nodes & (arena.choice_counts > 1)).any():
             return ~at_risk.nodes
-        barred = at_risk.choices | at_risk.nodes[arena.choice_nodes]
-        lost = ~drawn_to(arena, goal, arena.maximises, barred).nodes
+        hopeful = drawn_to(arena, goal, arena.maximises, at_risk.choices | at_risk.nodes[arena.choice_nodes])
+        lost = ~hopeful.nodes
         if np.array_equal(lost, at_risk.nodes):
-            return ~lost
+            return hopeful.nodes
+        if hopeful.nodes[arena.start] and not lost[met := _met_with(arena, hopeful)].any():
+            safe = goal.copy()
+            safe[met] = True
+            return safe
     return goal
+
+
+def _met_with(arena: Arena, drawn: Drawn) -> Ints:
+    """Where play can come if the maximisers keep to their picks, up to the first nodes that were not drawn."""
+    kept = ~arena.maximises[arena.choice_nodes] & drawn.nodes[arena.choice_nodes]
+    kept[drawn.picks[drawn.nodes & (arena.choice_counts > 0)]] = True
+    return reached(arena, np.ones(arena.size, bool), kept)
 
 
 def reached(arena: Arena, within: Flags, kept: Flags | None = None) -> Ints:
