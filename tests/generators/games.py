@@ -291,7 +291,7 @@ class _Writer:
     def way(self, name):
         line = f"def {name}(t: tile) = " + self.within([("t", "tile")], lambda: self.value("bool", 1))
         self.vias.append(name)
-        return [line.replace(" = ", f" = {self.pick('kind(t) != vent or', 'exits(t) > 1 or', '')} ", 1)]
+        return [line.replace(" = ", f" = {self.pick('kind(t) != vent or', 'exits(t) > 1 or', 'true and')} ", 1)]
 
     def setup(self):
         lines = ["setup opening:"]

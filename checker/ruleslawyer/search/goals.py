@@ -67,11 +67,11 @@ class Tracer:
     def __init__(self, errand: Errand) -> None:
         self.errand = errand
         self.game = lru_cache(None)(lambda start: Game(errand.world, errand.starts[start]))
+        self._turn = lru_cache(None)(lambda start, state: self.game(start).turn(state))
         self._move = lru_cache(None)(self._find_move)
 
     def _find_move(self, start: int, before: StateValues, after: StateValues) -> Played:
-        game = self.game(start)
-        return move_to(game, before, game.turn(before).options, after)
+        return move_to(self.game(start), before, self._turn(start, before).options, after)
 
     def case(self, path: Path, arguments: tuple[Value, ...] = (), *last: Played) -> Case:
         trace = [self._move(path.start, before, after) for before, after in pairwise(path.states)]
@@ -85,7 +85,7 @@ class Tracer:
             for met, arguments in probed(game, {key: self.errand.probes[key]}, state):
                 if met == goal:
                     return self.case(path, arguments)
-        turn = game.turn(state)
+        turn = self._turn(path.start, state)
         if goal in goals_of_turn(turn, has_outcomes=bool(game.world.scenario.all(Outcome))):
             return self.case(path)
         for option in turn.options:

@@ -29,14 +29,11 @@ class Column:
     """The codes that are not boxes lie from `low` to `high`. `faults` is `None`, or has a fault's number or 0 for each
     row; a row with a fault still has a code, which means nothing."""
 
-    __slots__ = ("codes", "faults", "high", "kind", "low")
+    __slots__ = ("codes", "faults", "high", "is_constant", "kind", "low")
 
     def __init__(self, codes: Codes, low: int, high: int, kind: int = PLAIN, faults: Array = None) -> None:
         self.codes, self.low, self.high, self.kind, self.faults = codes, low, high, kind, faults
-
-    @property
-    def is_constant(self) -> bool:
-        return type(self.codes) is not np.ndarray
+        self.is_constant = type(codes) is not np.ndarray
 
     def take(self, rows: Array) -> "Column":
         if self.is_constant and self.faults is None:
@@ -97,7 +94,7 @@ def flags(mask: Mask, faults: Array = None) -> Column:
 
 
 def anywhere(mask: Mask) -> bool:
-    return bool(mask.any() if type(mask) is np.ndarray else mask)
+    return bool(np.count_nonzero(mask) if type(mask) is np.ndarray else mask)
 
 
 def negated(mask: Mask) -> Mask:

@@ -3,7 +3,7 @@
 Both sides of a condition are worked out for all the rows, and a fault counts only in those that would have met it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ruleslawyer import clock
@@ -34,22 +34,31 @@ from ruleslawyer.search.bulk.columns import (
 from ruleslawyer.search.bulk.tabulate import answer_of, column_of_answers, faults_of, in_frames, interpreted, tabulated
 
 _FEW_ROUNDS = 64
+_MOST_CODES_KEPT = 20_000_000
+_WORTH_KEEPING = frozenset((e.StateRef, e.Call, e.Compare, e.In, e.Aggregate))
 
 
 def evaluate(expr: e.Expr, batch: Batch) -> Column:
+    """A value without faults is remembered if its variables are constant: for good, if it reads no state or setup."""
     if type(expr) is e.Local:
         return batch.variables[expr.variable]
     machine = batch.machine
     variables, fields = machine.known_needs.get(expr) or machine.needs(expr)
-    if not fields:
-        given = [batch.variables[variable] for variable in variables]
-        if all(column.is_constant for column in given):
-            key = (expr, *[column.codes for column in given])
-            value: Column = machine.memo.get(key) or interpreted(expr, batch)
-            if value.faults is None:
-                machine.memo[key] = value
-            return value
-    return EVALUATORS[type(expr)](expr, batch)
+    key: object = expr
+    for variable in variables:
+        given = batch.variables[variable]
+        if not given.is_constant:
+            return EVALUATORS[type(expr)](expr, batch)
+        key = key, given.codes
+    memo = batch.memo if fields else machine.memo
+    value: Column | None = memo.get(key)
+    if value is None:
+        value = EVALUATORS[type(expr)](expr, batch) if fields else interpreted(expr, batch)
+        if value.faults is None and (not fields or type(expr) in _WORTH_KEEPING):
+            if fields and len(memo) * batch.size > _MOST_CODES_KEPT:
+                memo.clear()
+            memo[key] = value
+    return value
 
 
 def holds(tests: Sequence[e.Expr], batch: Batch, mask: Mask = True) -> Column:
@@ -59,7 +68,8 @@ def holds(tests: Sequence[e.Expr], batch: Batch, mask: Mask = True) -> Column:
         if not anywhere(mask):
             break
         value = evaluate(test, batch)
-        faults = first_faults(faults, faults_where(mask, value.faults))
+        if value.faults is not None:
+            faults = first_faults(faults, faults_where(mask, value.faults))
         mask = both(mask, value.truth())
     return flags(mask, faults)
 
@@ -173,8 +183,18 @@ def _compare(expr: e.Compare, batch: Batch) -> Column:
     return result
 
 
-def rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Mask]]]:
+def rounds(variable: e.Variable, batch: Batch) -> tuple[Array, Iterable[tuple[Column, Mask]]]:
     """The faults of a loop's bounds, and each value of its variable, with the rows that have such a round."""
+    machine = batch.machine
+    if variable not in machine.memo:
+        faults, values = _rounds(variable.type, batch)
+        if faults is not None or any(machine.needs(variable)):
+            return faults, values
+        machine.memo[variable] = list(values)
+    return None, machine.memo[variable]
+
+
+def _rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Mask]]]:
     inner = without_none(type_)
     ends = [evaluate(inner.low, batch), evaluate(inner.high, batch)] if isinstance(inner, RangeType) else []
 
@@ -213,7 +233,7 @@ class Element(NamedTuple):
 
 def elements(clauses: Sequence[e.Clause], batch: Batch, mask: Mask = True) -> Iterator[Element]:
     clause, rest = clauses[0], clauses[1:]
-    faults, values = rounds(clause.variable.type, batch)
+    faults, values = rounds(clause.variable, batch)
     if faults is not None:
         yield Element(faults_where(mask, faults), False, batch)
     for value, has_round in values:

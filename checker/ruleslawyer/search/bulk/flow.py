@@ -39,6 +39,8 @@ class Branches(NamedTuple):
 
     def then(self, later: Branches) -> Branches:
         """`later` has these branches as its rows."""
+        if later.rows is None and later.weights is None:
+            return self
         earlier = self if later.rows is None else self.take(later.rows)
         total = self.total * later.total
         if earlier.weights is None or later.weights is None:
@@ -122,7 +124,8 @@ class Flow:
         self._sources = self._merged_size = batch.size
 
     def _follow(self, spreads: Spreads) -> None:
-        self.failed += (Failed(self.branches.then(each.branches), each.faults) for each in spreads.failed)
+        for branches, faults in spreads.failed:
+            self.failed.append(Failed(self.branches.then(branches), faults))
         self.branches = self.branches.then(spreads.branches)
 
     def bind(self, variable: object, step: Callable[[Batch], Spreads]) -> None:

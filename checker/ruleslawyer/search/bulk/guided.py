@@ -130,15 +130,15 @@ def _features(rules: Rules, goals: Sequence[Goal]) -> list[Feature]:
         features += [*((reader,) for reader in readers), *([readers] if readers[1:] else [])]
     sharing: dict[object, list[Reader]] = defaultdict(list)
     for name, field in machine.packing.fields.items():
-        for element, indexes in enumerate(product(*field.indexes)):
-            sharing[(field.indexes, indexes) if indexes else name].append(partial(_element, field, element))
+        for spot, indexes in zip(field.spots, product(*field.indexes), strict=True):
+            sharing[(field.indexes, indexes) if indexes else name].append(partial(_element, field, spot))
     features += (tuple(readers) for readers in sharing.values() if readers[1:])
     features += ((reader,) for readers in sharing.values() for reader in readers)
     return features[:_MOST_FEATURES]
 
 
-def _element(field: Field, element: int, batch: Batch) -> Column:
-    return field.read(batch.words, element)
+def _element(field: Field, spot: int, batch: Batch) -> Column:
+    return field.read(batch.words, spot)
 
 
 def _measured(measure: e.Expr, batch: Batch) -> Column:

@@ -19,6 +19,7 @@ from ruleslawyer.search.bulk.columns import (
     OPTIONAL,
     PLAIN,
     SMALL,
+    Array,
     Codes,
     Column,
     Mask,
@@ -35,6 +36,7 @@ from ruleslawyer.search.bulk.columns import (
 from ruleslawyer.search.bulk.packing import START, Field
 from ruleslawyer.search.bulk.tabulate import answer_of, column_of_answers, faults_of, tabulated
 
+_FAR = 2**30
 _UNBOXED = (ty.BoolType, ty.RangeType, ty.NumberType, ty.EnumType, ty.TileType)
 
 
@@ -125,19 +127,23 @@ def _small_range(type_: ty.Type, frame: Frame) -> tuple[int, int] | None:
     return (math.ceil(low), math.floor(high)) if max(abs(low), abs(high)) < SMALL else None
 
 
-def element_of(field: Field, indexes: Sequence[Column], batch: Batch) -> Column:
-    """Which element of a variable is meant, counted from 0. The indexes' own faults are not included."""
-    element: Any = 0
-    skipped, faults, stride = 0, None, 1
+def spot_of(field: Field, indexes: Sequence[Column], batch: Batch) -> tuple[Codes, Array]:
+    """Which of `field.spots` is meant, and the faults of indexes that name none."""
+    varying: Codes = None
+    fixed, faults, stride = field.shift, None, field.bits
     for index, values in zip(reversed(indexes), reversed(field.indexes), strict=True):
+        if abs(values.start) > _FAR:
+            first = constant(batch.machine.boxes.code(values.start))
+            index, values = combined("-", index, first, batch), range(len(values))
         inside = confined(index.sound(), values.start, values.stop - 1, batch)
         faults = first_faults(faults, inside.faults)
         if inside.is_constant:
-            skipped += (values.start - inside.codes) * stride
+            fixed += (inside.codes - values.start) * stride
         else:
-            element = element + (inside.codes - values.start) * stride
+            fixed -= values.start * stride
+            varying = inside.codes * stride if varying is None else inside.codes * stride + varying
         stride *= len(values)
-    return Column(element - skipped if skipped else element, 0, max(0, stride - 1), PLAIN, faults)
+    return fixed if varying is None else varying + fixed, faults
 
 
 def state_value(name: str, indexes: Sequence[Column], batch: Batch) -> Column:
@@ -146,9 +152,9 @@ def state_value(name: str, indexes: Sequence[Column], batch: Batch) -> Column:
         found: Column = batch.memo[key]
         return found
     field = batch.machine.packing.fields[name]
-    element = element_of(field, indexes, batch)
-    value = field.read(batch.words, element.codes) if field.count else constant(0)
-    faults = first_faults(faults_of(indexes), element.faults)
+    spot, outside = spot_of(field, indexes, batch)
+    value = field.read(batch.words, spot) if field.count else constant(0)
+    faults = first_faults(faults_of(indexes), outside)
     if faults is None:
         batch.memo[key] = value
     return value.after(faults)

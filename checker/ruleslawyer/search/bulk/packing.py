@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -38,7 +39,7 @@ class Field:
     plain: type[int]
     """`bool` or `int`."""
 
-    @property
+    @cached_property
     def count(self) -> int:
         return math.prod(map(len, self.indexes))
 
@@ -46,19 +47,25 @@ class Field:
     def mask(self) -> int:
         return -1 if self.kind == BOXED else (1 << self.bits) - 1
 
-    def place(self, element: Codes) -> tuple[Codes, Codes]:
+    @property
+    def spots(self) -> list[int]:
+        """Where each element begins, in bits, as if the field's words were one, with no room to spare between."""
+        return [self.shift + element * self.bits for element in range(self.count)]
+
+    def place(self, spot: Codes) -> tuple[Codes, Codes]:
         """Its word and its shift."""
         if self.count <= self.per_word:
-            return self.word, element * self.bits + self.shift
-        return self.word + element // self.per_word, element % self.per_word * self.bits
+            return self.word, spot
+        further = spot // (self.per_word * self.bits)
+        return self.word + further, spot - further * (self.per_word * self.bits)
 
     def _words(self) -> range:
         return range(self.word, self.word + -(-self.count // self.per_word))
 
-    def read(self, words: Words, element: Codes) -> Column:
+    def read(self, words: Words, spot: Codes) -> Column:
         if self.bits == 0:
             return Column(self.low, self.low, self.high)
-        at, shift = self.place(element)
+        at, shift = self.place(spot)
         if type(at) is np.ndarray:
             word = words[self.word]
             for other in self._words()[1:]:
@@ -75,13 +82,13 @@ class Field:
             codes[codes > self.high] = NONE
         return Column(codes, self.low, self.high, self.kind)
 
-    def written(self, words: Words, element: Codes, codes: Codes) -> Words:
+    def written(self, words: Words, spot: Codes, codes: Codes) -> Words:
         """The codes must fit."""
         if self.kind != BOXED:
             if self.kind == OPTIONAL:
                 codes = np.minimum(codes, np.int64(self.high + 1))
             codes = codes - self.low if self.low else codes
-        at, shift = self.place(element)
+        at, shift = self.place(spot)
         kept, added = ~(self.mask << shift), codes << shift
         words = list(words)
         if type(at) is np.ndarray:
@@ -113,7 +120,7 @@ class Packing:
                 max(kinds),
                 bool if without_none(state.type) == BOOL else int,
             )
-        self._elements = [(field, element) for field in self.fields.values() for element in range(field.count)]
+        self._elements = [(field, spot) for field in self.fields.values() for spot in field.spots]
         self._add(START, (), 0, max(0, starts - 1), PLAIN, int)
 
     @property
@@ -139,25 +146,24 @@ class Packing:
         masks = [0] * self.width
         for name in names:
             field = self.fields[name]
-            for element in range(field.count):
-                word, shift = field.place(element)
+            for spot in field.spots:
+                word, shift = field.place(spot)
                 masks[word] |= field.mask << shift
         return masks
 
     def pack(self, starts: Sequence[int], states: Sequence[StateValues]) -> Words:
-        words = self.fields[START].written(
-            [np.zeros(len(states), np.int64)] * self.width, 0, np.array(starts, np.int64)
-        )
-        for at, (field, element) in enumerate(self._elements):
+        start, words = self.fields[START], [np.zeros(len(states), np.int64)] * self.width
+        words = start.written(words, start.shift, np.array(starts, np.int64))
+        for at, (field, spot) in enumerate(self._elements):
             codes = np.array([self.boxes.code(state[at]) for state in states], np.int64)
-            words = field.written(words, element, codes)
+            words = field.written(words, spot, codes)
         return words
 
     def unpack(self, words: Sequence[int]) -> tuple[int, StateValues]:
         """One state, with its start."""
         values = []
-        for field, element in (*self._elements, (self.fields[START], 0)):
-            word, shift = field.place(element)
+        for field, spot in (*self._elements, (self.fields[START], self.fields[START].shift)):
+            word, shift = field.place(spot)
             held = words[word] >> shift & field.mask
             if field.kind == BOXED:
                 values.append(self.boxes.value(held))

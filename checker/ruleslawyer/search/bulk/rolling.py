@@ -53,12 +53,16 @@ def _drawn(every: Sequence[_Odds], places: Any, batch: Batch) -> Spreads:
     """Gives each row the branches of its odds."""
     total = math.lcm(*(odds.total for odds in every))
     weights = [weight * (total // odds.total) for odds in every for weight in odds.weights]
-    lengths = np.array([len(odds.answers) for odds in every])
-    counts = lengths.take(places)
-    batch.machine.allow(int(counts.sum()))
-    picks = runs((lengths.cumsum() - lengths).take(places), counts)
+    if len(every) == 1:
+        batch.machine.allow(len(weights) * batch.size)
+        rows, picks = np.tile(np.arange(batch.size), len(weights)), np.arange(len(weights)).repeat(batch.size)
+    else:
+        lengths = np.array([len(odds.answers) for odds in every])
+        counts = lengths.take(places)
+        batch.machine.allow(int(counts.sum()))
+        rows, picks = np.arange(batch.size).repeat(counts), runs((lengths.cumsum() - lengths).take(places), counts)
     chances = np.array(weights, object if total > BOX else np.int64).take(picks)
-    branches = Branches(len(picks), np.arange(batch.size).repeat(counts), chances, total)
+    branches = Branches(len(picks), rows, chances, total)
     spreads = sure(column_of_answers([answer for odds in every for answer in odds.answers]).take(picks), len(picks))
     failed = [Failed(branches.then(each.branches), each.faults) for each in spreads.failed]
     return Spreads(branches.then(spreads.branches), spreads.values, failed)

@@ -11,12 +11,15 @@ from ruleslawyer.model.reads import walk
 from ruleslawyer.search.bulk import operations as op
 from ruleslawyer.search.bulk.batch import Batch, Machine
 from ruleslawyer.search.bulk.columns import NONE, OPTIONAL, PLAIN, Column, Mask, first_faults, flags, select
-from ruleslawyer.search.bulk.evaluate import enter, rounds
+from ruleslawyer.search.bulk.evaluate import enter, evaluate, rounds
 from ruleslawyer.search.bulk.flow import Flow, Spreads, certain, forked, of_words
 from ruleslawyer.search.bulk.rolling import entered, roll_let, with_values
+from ruleslawyer.search.bulk.tabulate import faults_of
 
 
 def run(block: Sequence[s.Statement], batch: Batch) -> Spreads:
+    if len(block) == 1 and not isinstance(block[0], s.Let):
+        return RUNNERS[type(block[0])](block[0], batch)
     return _continued(block, Flow(batch))
 
 
@@ -46,21 +49,31 @@ def _unchanged(batch: Batch) -> Spreads:
     return certain(of_words(batch.words), batch.size)
 
 
+def _with_values(exprs: Sequence[Expr], batch: Batch, then: Callable[[list[Column], Batch], Spreads]) -> Spreads:
+    if not any(expr.rolls for expr in exprs):
+        plain = [evaluate(expr, batch) for expr in exprs]
+        if faults_of(plain) is None:
+            return then(plain, batch)
+    flow, values = with_values(exprs, batch)
+    # The values are not carried any further.
+    return flow.finish(
+        lambda here: then(values(here), here.inside(here.owner, {v: here.variables[v] for v in batch.variables}))
+    )
+
+
 def _assign(assign: s.Assign, batch: Batch) -> Spreads:
-    flow, values = with_values((*assign.target.indexes, assign.value), batch)
-    return flow.finish(lambda here: _assigned(assign, values(here), here))
+    return _with_values((*assign.target.indexes, assign.value), batch, partial(_assigned, assign))
 
 
 def _assigned(assign: s.Assign, values: list[Column], batch: Batch) -> Spreads:
     *indexes, value = values
     name, machine = assign.target.name, batch.machine
     field = machine.packing.fields[name]
-    element = op.element_of(field, indexes, batch)
+    spot, faults = op.spot_of(field, indexes, batch)
     if not field.count:
-        return certain((), batch.size, element.faults)
-    faults = element.faults
+        return certain((), batch.size, faults)
     if assign.operator != "=":
-        before = field.read(batch.words, element.codes)
+        before = field.read(batch.words, spot)
         if before.kind != PLAIN:
             is_none = before.codes == NONE
             faults = first_faults(faults, batch.invalid(is_none))
@@ -68,23 +81,17 @@ def _assigned(assign: s.Assign, values: list[Column], batch: Batch) -> Spreads:
             before.kind = PLAIN if before.kind == OPTIONAL else before.kind
         value = op.combined(assign.operator[0], before, value, batch)
     value = op.fitted(value, machine.world.scenario.get(State, name).type, batch)
-    words = field.written(batch.words, element.codes, value.codes)
+    words = field.written(batch.words, spot, value.codes)
     return certain(of_words(words), batch.size, first_faults(faults, value.faults))
 
 
 def _if(statement: s.If, batch: Batch) -> Spreads:
-    flow, values = with_values([statement.condition], batch)
     yes, no = partial(run, statement.then), partial(run, statement.otherwise)
-    return flow.finish(lambda here: forked(values(here)[0].truth(), _without_extras(here, batch), yes, no))
-
-
-def _without_extras(here: Batch, outer: Batch) -> Batch:
-    """Drops the values that a statement has finished with."""
-    return here.inside(here.owner, {variable: here.variables[variable] for variable in outer.variables})
+    return _with_values([statement.condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
 
 
 def _for(loop: s.For, batch: Batch) -> Spreads:
-    faults, values = rounds(loop.variable.type, batch)
+    faults, values = rounds(loop.variable, batch)
     flow = entered(batch, faults)
 
     def one_round(value: Column, mask: Mask, here: Batch) -> Spreads:
@@ -101,8 +108,9 @@ def _for(loop: s.For, batch: Batch) -> Spreads:
 
 def _do(do: s.Do, batch: Batch) -> Spreads:
     procedure = batch.machine.world.scenario.get(Procedure, do.procedure)
-    flow, values = with_values(do.arguments, batch)
-    return flow.finish(lambda here: _continued(procedure.body, entered(*enter(procedure, values(here), here))))
+    return _with_values(
+        do.arguments, batch, lambda values, here: _continued(procedure.body, entered(*enter(procedure, values, here)))
+    )
 
 
 RUNNERS: dict[type, Callable[[Any, Batch], Spreads]] = {

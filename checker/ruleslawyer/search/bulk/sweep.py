@@ -21,8 +21,9 @@ from ruleslawyer.search.bulk.turns import Rules, Turns
 from ruleslawyer.search.graph import NOWHERE
 from ruleslawyer.search.space import Errand, Path, Space
 
-_MOST_STATES_AT_ONCE = 1 << 15
-_BRANCHES_AT_ONCE = 400_000
+_MOST_STATES_AT_ONCE = 1 << 16
+_BRANCHES_AT_ONCE = 600_000
+_LARGE_BLOCK = 30 << 20
 T = TypeVar("T")
 
 
@@ -30,6 +31,9 @@ class Sweep:
     """The states of some worlds with one packing, which are seen and expanded."""
 
     def __init__(self, machines: Sequence[Machine], firsts: Sequence[StateValues | Fault]) -> None:
+        # Once glibc has freed a block this large, it keeps freed memory for use again. Otherwise every temporary array
+        # would be handed back to the system, and faulted in afresh.
+        np.empty(_LARGE_BLOCK, np.int8)
         self._machines, self._packing = machines, machines[0].packing
         self.store = Store(self._packing.width)
         self.expanded = self._level_end = 0

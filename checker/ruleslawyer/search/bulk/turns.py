@@ -14,7 +14,7 @@ from ruleslawyer.runtime.game import argument_lists, instances
 from ruleslawyer.runtime.questions import Goal, Probes, Query
 from ruleslawyer.search.bulk import operations as op
 from ruleslawyer.search.bulk.batch import Batch, Machine
-from ruleslawyer.search.bulk.columns import Array, Column, anywhere, column_of, either, first_faults, rows_where
+from ruleslawyer.search.bulk.columns import Array, Column, anywhere, column_of, constant, either, rows_where
 from ruleslawyer.search.bulk.evaluate import evaluate, holds
 from ruleslawyer.search.bulk.flow import NOTHING, Spreads
 from ruleslawyer.search.bulk.rolling import entered, roll
@@ -158,7 +158,7 @@ class Rules:
         self._moves = [(move, Trial(move, machine)) for move in scenario.all(Move)]
         self._outcomes = [(outcome, Trial(outcome, machine)) for outcome in scenario.all(Outcome)]
         self._probes = {key: Trial(query, machine) for key, query in probes.items()}
-        self._first_player = next(iter(players_of(machine.world)), 0)
+        self._first_player = constant(machine.boxes.code(next(iter(players_of(machine.world)), 0)))
 
     def observed(self, batch: Batch) -> tuple[Turns, list[tuple[Goal, Array]]]:
         """With the goals that are met, each with rows that meet it. A goal may come several times."""
@@ -220,7 +220,7 @@ class Rules:
         if expr is None or players is None:
             return Column(otherwise, otherwise, otherwise, faults=matches.faults)
         player = op.fitted(evaluate(expr, matches.batch), players, matches.batch)
-        return Column(player.codes - self._first_player, 0, 0, faults=first_faults(matches.faults, player.faults))
+        return op.combined("-", player, self._first_player, matches.batch).after(matches.faults)
 
     def _made(self, move: Move, matches: Matches, within: Array, *, is_played: bool) -> Made:
         owners = self._player(move.by, matches, OWNERS[move.kind])
