@@ -102,7 +102,7 @@ def _values(unknown: Term) -> Sequence[Any]:
 
 
 def _simplified(condition: Bool, sign: bool, effort: float) -> Bool:
-    """Without those quantifiers that are easy: where any answer will do, where none can vary, or where there are few."""
+    """Without the easy quantifiers: where any answer will do, where nothing can vary, or where answers are few."""
 
     def without(question: Term, sign: bool) -> Bool:
         unknowns, (body,) = question.data, question.args
@@ -182,7 +182,11 @@ class _Duel:
         named = name_atoms(self.condition, DISTANCE_OPS)
         tactic = "qsat" if self.operations.isdisjoint(NONLINEAR_OPS) else "nlqsat"
         for corners in (8,) if self.operations.isdisjoint(DISTANCE_OPS) else (8, 16):
-            model = check(polygons.loosened(named, polygons.regular(corners)), WORK * self.effort / 2, tactic)
+            model = check(
+                polygons.loosened(named, polygons.regular(corners)),
+                WORK * self.effort * (2 if tactic == "qsat" else 0.3),
+                tactic,
+            )
             if model is None:
                 return None
             if self._stands(model):

@@ -18,6 +18,7 @@ from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.counting import plainly_follows
 from ruleslawyer.solver.logic.distances import Offset
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, either, implies, negate
 
@@ -74,7 +75,9 @@ def _chosen(ref: e.SetupRef, scope: Scope) -> Symbolic:
     indexes = _all(ref.indexes, scope)
     found, skipped = elements_at(ref.name, indexes, scope.choices), scope.skipped.get(ref.setup, False)
     is_set = both(_names_one(indexes, found), *(implies(when, held.is_set) for when, held in found))
-    scope.invalid(negate(either(is_set, skipped)))
+    # In a loop of a rolled length, earlier rounds are known to have happened. Saying so keeps requirements plain.
+    if is_set is not True and not plainly_follows(is_set, scope.path):
+        scope.invalid(negate(either(is_set, skipped)))
     if not found:
         return v.placeholder(ref.type)
     return v.maybe(skipped, v.select([(when, held.value) for when, held in found]))

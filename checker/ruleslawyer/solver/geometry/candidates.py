@@ -9,12 +9,23 @@ from typing import Any, TypeAlias
 
 from ruleslawyer.solver.geometry.floats import goal_of
 from ruleslawyer.solver.geometry.packing import centres
-from ruleslawyer.solver.geometry.points import Spot, spots_in, unsigned
+from ruleslawyer.solver.geometry.points import Spot, distance_atoms, spots_in, unsigned
 from ruleslawyer.solver.geometry.polygons import regular
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.bounds import spans
 from ruleslawyer.solver.logic.rewrite import Model, holds_in, resting_value, substitute, value_in, variables
-from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, any_of, both, conjuncts, is_op, negate
+from ruleslawyer.solver.logic.terms import (
+    Bool,
+    Num,
+    Term,
+    all_of,
+    any_of,
+    both,
+    conjuncts,
+    is_coordinate,
+    is_op,
+    negate,
+)
 
 Answer: TypeAlias = dict[Term, Any]
 """For each variable of a quantifier, a value or a term over the variables outside it."""
@@ -140,6 +151,10 @@ def leaves_a_place(question: Term) -> Bool:
         return False
     gap = 2 * n.high_of(reach) + (0 if all(atom.data for _, atom in spoilers.values()) else _HAIR)
     rest, ends = all_of(part for part in parts if part not in spoilers), spans(spot, parts, _HAIR)
+    if any(
+        is_coordinate(unknown) and unknown not in spot for atom in distance_atoms(rest) for unknown in variables(atom)
+    ):
+        return False
     earlier = n.how_many(is_there for is_there, _ in spoilers.values())
 
     def is_good(place: Sequence[Num]) -> Bool:

@@ -26,7 +26,7 @@ from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, implies, in
 
 _ROUNDS = 24
 _FEW_ATOMS = 60
-_FEW_UNKNOWNS = 8
+_FEW_UNKNOWNS = 10
 _MOST_REGULAR = 32
 
 
@@ -44,7 +44,6 @@ class _Ladder:
         self.flags = {atom: variable("holds") for atom in distance_atoms(condition)}
         self.signs: dict[tuple[Term, bool], None] = {}
         self.polygons: dict[Term, polygons.Polygon] = {}
-        self.is_irrational = False
         self.discrete = [unknown for unknown in in_order(variables(condition)) if unknown.sort != "real"]
         self.placers: dict[tuple[int, ...], Placer] = {}
         self.outline = both(replace_atoms(condition, DISTANCE_OPS, self._flag), *_plain_facts(self.flags))
@@ -76,7 +75,7 @@ class _Ladder:
         return self.placers[key].place(tries, WORK * self.effort / 20)
 
     def _by_polygons(self) -> Model | None:
-        session, work = Session(self.outline), WORK * self.effort
+        session, work = Session(self.outline), 5 * WORK * self.effort
         for round_ in range(int(_ROUNDS * min(1, 2 * self.effort) * self.effort**0.5) + 4):
             model = session.check(work - session.work_done)
             if model is None or holds_in(model, self.condition):
@@ -89,17 +88,14 @@ class _Ladder:
                 return found
             if round_ == 2:
                 session.add(in_turn(self.condition, spots_in(self.condition)))
-            if round_ == 7 and len(variables(self.condition)) <= _FEW_UNKNOWNS:
-                try:
-                    return solve_nonlinear(self.condition, self.effort / 10)
-                except Undecided as reason:
-                    self.is_irrational = isinstance(reason, OnlyIrrational)
-            if self.is_irrational and not self.needs_values:
-                raise OnlyIrrational
+            if round_ == 6 and len(variables(self.condition)) <= _FEW_UNKNOWNS:
+                is_settled, found = self._by_polynomials_early()
+                if is_settled:
+                    return found
             session.add(all_of(self._refinements(model, round_)))
             if round_ % 3 == 2 and len(self.flags) <= _FEW_ATOMS:
                 with suppress(Undecided):
-                    if found := Session(polygons.tightened(self.condition, self.polygons)).check(work / 20):
+                    if found := Session(polygons.tightened(self.condition, self.polygons)).check(work / 100):
                         return found
         raise Undecided
 
@@ -115,6 +111,23 @@ class _Ladder:
                     new = _with_corner(atom, old | finer if round_ > 2 else old, sign, model, round_)
                 self.polygons[atom] = new = new | (old or new)
                 yield implies(flag if sign else negate(flag), polygons.loose(atom, new, sign))
+
+    def _by_polynomials_early(self) -> tuple[bool, Model | None]:
+        """Polygons never close in on points that must touch exactly. Pinning a figure that can slide and turn helps."""
+        for placer in self.placers.values():
+            if placer.near_miss:
+                pins = {**placer.fixed, **dict(list(placer.near_miss.items())[:3])}
+                try:
+                    if (model := solve_nonlinear(substitute(self.condition, pins), self.effort / 5)) is not None:
+                        return True, {**model, **pins}
+                except OnlyIrrational:
+                    if not self.needs_values:
+                        raise
+                except Undecided:
+                    continue
+        with suppress(Undecided):
+            return True, solve_nonlinear(self.condition, self.effort / 5)
+        return False, None
 
     def _by_polynomials(self) -> Model | None:
         """The comparisons that never went wrong are most likely beside the point, so they are first left out."""

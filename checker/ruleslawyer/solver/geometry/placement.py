@@ -45,6 +45,8 @@ class Placer:
         self.ends = [(float(ranges[unknown][0]), float(ranges[unknown][1])) for unknown in self.unknowns]
         self.goal: Goal = goal_of(condition, self.unknowns)
         self.hint = [float(hint.get(unknown, resting_value(unknown))) for unknown in self.unknowns]
+        self.near_miss: Model | None = None
+        """Whole numbers near a place that is right in floating point, but could not be made exact."""
         self._starts = self._every_start()
 
     def place(self, tries: int, work: float) -> Model | None:
@@ -65,6 +67,7 @@ class Placer:
                     return model
             if model := self._rounded(start) or self._completed(start, work):
                 return model
+            self.near_miss = self.near_miss or self._on_grid(start, 1)
         return None
 
     def _every_start(self) -> Iterator[Place]:

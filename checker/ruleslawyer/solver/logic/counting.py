@@ -1,13 +1,15 @@
 """Arguments by counting, which a solver would take an age to find: eight stashes cannot fill nine tiles."""
 
+import math
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import product
 from typing import TypeVar
 
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import substitute, variables
-from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, any_of, conjuncts, is_op, negate
+from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, any_of, both, conjuncts, in_order, is_op, negate
 
 T = TypeVar("T", bound=Hashable)
 _MOST_VALUES = 500
@@ -47,6 +49,22 @@ def room_for_all(condition: Bool) -> Bool:
             taken = (any_of(n.equal(term, value) for term in group) for value in range(low, high + 1))
             lemmas.append(n.at_most(len(group), n.how_many(taken)))
     return all_of(lemmas)
+
+
+def plainly_follows(conclusion: Bool, premise: Bool) -> bool:
+    """Whether trying the few values that it reads shows the conclusion to follow from parts of the premise."""
+    unknowns = variables(conclusion)
+    if any(u.sort != "int" for u in unknowns) or math.prod(u.high - u.low + 1 for u in unknowns) > 50:
+        return False
+    known = [part for part in conjuncts(premise) if variables(part) <= unknowns]
+    return _is_never(both(*known, negate(conclusion)))
+
+
+@lru_cache(maxsize=1000)
+def _is_never(condition: Bool) -> bool:
+    unknowns = in_order(variables(condition))
+    every = product(*(range(unknown.low, unknown.high + 1) for unknown in unknowns))
+    return all(substitute(condition, dict(zip(unknowns, values, strict=True))) is False for values in every)
 
 
 def leaves_a_value(unknown: Term, condition: Bool) -> Bool:

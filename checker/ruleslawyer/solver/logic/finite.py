@@ -12,7 +12,7 @@ from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, imp
 
 _MOST_VALUES = 250
 _MOST_WEIGHT = 2**24
-_BITS_ARE_CHEAPER = 12
+_BITS_ARE_CHEAPER = 6
 """About how many units of work z3 does on truths in the time of one on numbers."""
 
 

@@ -9,7 +9,7 @@ from ruleslawyer.solver.logic.smt import WORK, Undecided, check
 from ruleslawyer.solver.logic.terms import Bool, in_order
 
 NONLINEAR_OPS = ("product", "quotient")
-_DEARER = 10
+_DEARER = 2
 """About how many units of linear work z3 does in the time of one that is not."""
 
 

@@ -18,7 +18,7 @@ from ruleslawyer.solver.logic.rewrite import Model, nodes
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate, same_truth, variable
 
 WORK = 3_000_000
-"""What one question may cost at an effort of 1, as z3 counts work. That is a second or two."""
+"""What one question may cost at an effort of 1, as z3 counts work. That is about a second."""
 
 
 class Undecided(GaveUp):
@@ -190,7 +190,7 @@ def limit(solver: Any, work: int) -> None:
     """`work` is counted by z3, so a verdict does not depend on the machine. The clock only stands behind it."""
     clock.tick()
     seconds = clock.seconds_left()
-    backstop = 10 + work / 50_000
+    backstop = 60 + work / 20_000
     solver.set("rlimit", work, "timeout", int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1)
 
 
