@@ -1,1 +1,1 @@
-"""What an edit changes in play. Read `changes`, `scenarios` and `files`, in that order."""
+"""What an edit changes in play. Read `changes`, `scenarios`, `judge` and `files`, in that order."""

@@ -22,8 +22,8 @@ _ALIKE = 0.75
 _MOST_COMPARED_CHARACTERS = 2_000
 
 
-def aligned(old: Scenario, new: Scenario) -> tuple[Scenario, dict[str, str]]:
-    """The old version in the new one's terms, and the new name of all that has one."""
+def renamed(old: Scenario, new: Scenario) -> tuple[Scenario, dict[str, str]]:
+    """The old version in the new one's words, and the new name of all that has one."""
     names = _renamed_declarations(old, new)
     taken = _names(old)
     members: dict[str, tuple[str, ...]] = {}
@@ -33,18 +33,18 @@ def aligned(old: Scenario, new: Scenario) -> tuple[Scenario, dict[str, str]]:
     for before in old.declarations:
         match before, new.by_name.get(names.get(before.name, before.name)):
             case d.Setup(), d.Setup() as after:
-                renamed = _in_place(_variables(before), _variables(after))
-                names |= {was: now for was, now in renamed.items() if was not in _names(new) and now not in taken}
+                moved = _in_place(_variables(before), _variables(after))
+                names |= {was: now for was, now in moved.items() if was not in _names(new) and now not in taken}
                 lets |= {was.variable: now.variable.name for was, now in zip(_lets(before), _lets(after), strict=False)}
             case d.Table(), d.Table() as after:
-                renamed = _in_place(before.columns, after.columns)
-                columns.setdefault(before.columns, tuple(renamed.get(name, name) for name in before.columns))
-                labels |= renamed
+                moved = _in_place(before.columns, after.columns)
+                columns.setdefault(before.columns, tuple(moved.get(name, name) for name in before.columns))
+                labels |= moved
             case (d.TypeDef(type=EnumType() as was) | d.Reading(type=was), after):
                 if isinstance(now := getattr(after, "type", None), EnumType):
-                    renamed = _in_place(was.members, now.members)
-                    members[was.name] = tuple(renamed.get(name, name) for name in was.members)
-                    labels |= renamed
+                    moved = _in_place(was.members, now.members)
+                    members[was.name] = tuple(moved.get(name, name) for name in was.members)
+                    labels |= moved
     records = [node.variable for node in walk(old.all(d.Setup)) if isinstance(node, Record)]
     lets |= {variable: names.get(variable.name, variable.name) for variable in records}
     orders = {frozenset(order): order for order in map(_targets, walk(new.all(d.Setup))) if order}
@@ -64,7 +64,7 @@ def aligned(old: Scenario, new: Scenario) -> tuple[Scenario, dict[str, str]]:
                 return replace(node, targets=tuple(sorted(node.targets, key=lambda target: order.index(target.name))))
         return with_names(node, names)
 
-    return _in_order(rewritten(old, change), new), labels | names
+    return rewritten(old, change), labels | names
 
 
 def _names(scenario: Scenario) -> set[str]:
@@ -121,7 +121,7 @@ def _targets(node: object) -> list[str]:
     return [target.name for target in node.targets] if isinstance(node, Choose) else []
 
 
-def _in_order(old: Scenario, new: Scenario) -> Scenario:
+def in_order(old: Scenario, new: Scenario) -> Scenario:
     """A setup stays behind those that it reads."""
     places = {name: place for place, name in enumerate(new.by_name)}
     for setup in old.all(d.Setup):

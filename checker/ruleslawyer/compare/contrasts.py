@@ -96,6 +96,8 @@ def _statement(chances: Both[Chances | None], declared: d.Declaration) -> str:
             return f"`{declared.name}` is now {now} instead of {then}"
         case d.Param():
             return f"`{declared.name}` may now be {now}, instead of {then}"
+        case d.State():
+            return f"`{declared.name}` has other entries: {now} instead of {then}"
         case d.Assumption():
             return f"the scenario may {'now' if now == 'true' else 'no longer'} be played"
         case d.Route():

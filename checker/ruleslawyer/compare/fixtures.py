@@ -100,9 +100,9 @@ def _board_differences(boards: Both[Board], scenarios: Both[Scenario]) -> list[s
     return parts
 
 
-def order_changes(scenarios: Both[Scenario], renamed: dict[str, str]) -> Iterator[Change]:
+def order_changes(scenarios: Both[Scenario]) -> Iterator[Change]:
     """Who chooses later knows more. That matters to setups that do not read each other only if play reads both."""
-    before = [renamed.get(setup.name, setup.name) for setup in play_reads(scenarios.old).setups]
+    before = [setup.name for setup in play_reads(scenarios.old).setups]
     setups = [setup for setup in play_reads(scenarios.new).setups if setup.name in before]
     for first, second in combinations(setups, 2):
         choosers = _choosers(first), _choosers(second)

@@ -49,6 +49,9 @@ class Revision:
         # In two steps, since in a name such as `:/words` a suffix would count as more words.
         named = _git(top, "rev-parse", "--verify", "--quiet", "--end-of-options", ref).stdout.decode().strip()
         commit = named.isalnum() and _git(top, "rev-parse", "--verify", "--quiet", f"{named}^{{commit}}").stdout
+        if not commit and ref == "HEAD":
+            # Before the first commit, every file is new.
+            commit = _git(top, "hash-object", "-t", "tree", "--stdin").stdout
         if not commit:
             is_shallow = _git(top, "rev-parse", "--is-shallow-repository").stdout.startswith(b"true")
             hint = " This clone has only part of the history: fetch the rest (fetch-depth: 0)." * is_shallow

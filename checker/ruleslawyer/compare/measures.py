@@ -89,6 +89,11 @@ def of_param(param: d.Param) -> Formula:
     return _in_words(param, partial(_values_text, param.type), [param.type])
 
 
+def of_entries(state: d.State) -> Formula:
+    types = [index.type for index in state.indexes]
+    return _in_words(state, lambda frame: " by ".join(_values_text(type_, frame) for type_ in types) or "one", types)
+
+
 def _values_text(type_: Type, frame: Frame) -> str:
     inner, or_none = without_none(type_), " or none" if isinstance(type_, OptionalType) else ""
     if isinstance(inner, RangeType):

@@ -60,6 +60,8 @@ def how_often(after: Fraction | float, before: Fraction | float) -> str:
 
 def contrast(before: Chances, after: Chances) -> str:
     """What follows the name of a rule, such as "now gives 2 instead of 1"."""
+    if len(before) == len(after) == 1 and {*before, *after} == {"true", "false"}:
+        return f"is now {next(iter(after))} instead of {next(iter(before))}"
     if len(before) == len(after) == 1:
         return f"now gives {next(iter(after))} instead of {next(iter(before))}"
     if {*before, *after} <= {"true", "false"}:

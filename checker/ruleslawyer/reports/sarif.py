@@ -9,7 +9,7 @@ from ruleslawyer.reports.ids import finding_ids, repository_path
 from ruleslawyer.reports.plain import in_full
 from ruleslawyer.sources import Span
 
-_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 FINGERPRINT = "ruleslawyerFinding/v1"
 
 
@@ -57,10 +57,10 @@ def _result(finding: Finding, name: str, rule_index: int) -> Json:
 
 
 def _message(text: str) -> Json:
-    """In SARIF `[words](target)` is a link, and a writer's words must not become one."""
+    """In SARIF `[words](target)` is a link and `{0}` a placeholder, and a writer's words must become neither."""
     if "](" in text:
         text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
-    return {"text": text}
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _place(span: Span) -> Json:

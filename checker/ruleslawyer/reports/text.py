@@ -26,7 +26,10 @@ def printable(text: str) -> str:
 
 def _print(console: Console, *parts: str | tuple[str, str]) -> None:
     safe = [printable(part) if isinstance(part, str) else (printable(part[0]), part[1]) for part in parts]
-    console.print(Text.assemble(*safe), soft_wrap=True)
+    line = Text.assemble(*safe)
+    # A file name may hold a line break, and GitHub Actions obeys a line of a log that starts with `::`.
+    line.plain = re.sub(r"^(\s*):(?=:)", r"\1?", line.plain.replace("\n", "?"))
+    console.print(line, soft_wrap=True)
 
 
 def paragraph(console: Console, lead: str, lead_style: str, text: str, hang: int, style: str = "") -> None:

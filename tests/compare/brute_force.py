@@ -1,0 +1,161 @@
+"""All that one version of a scenario does, listed by the interpreter. It shares no code with the comparison."""
+
+from collections import Counter
+from itertools import islice
+
+import networkx as nx
+
+from ruleslawyer.checks.queries import value_query
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.reads import Reads, play_reads, reads
+from ruleslawyer.model.statements import Choose
+from ruleslawyer.runtime.evaluate import evaluate, field_size, layout
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.game import Game, argument_lists
+from ruleslawyer.runtime.parting import following, start, what_is_due
+from ruleslawyer.runtime.replay import query_results
+from ruleslawyer.runtime.setups import Step, starts
+from ruleslawyer.runtime.tiles import allowed_tiles
+from ruleslawyer.runtime.worlds import worlds
+from ruleslawyer.search.setup_tree import Budget
+
+MOST_CASES = 40_000
+PLAY = "<play>"
+VALUED = d.Const | d.Def | d.Table | d.Odds
+
+
+def differing(old, new, pins):
+    """The names of what differs (`PLAY` for play), and of what is too large to list. The versions have the same names."""
+    found, too_large = set(), set()
+    for name in _aspects(old):
+        read = [_read(side, name) for side in (old, new)]
+        names = read[0] | read[1]
+        if any(_text(old, each) != _text(new, each) for each in names):
+            try:
+                if _behaviour(old, name, names, pins) != _behaviour(new, name, names, pins):
+                    found.add(name)
+            except GaveUp:
+                too_large.add(name)
+    return found, too_large
+
+
+def _aspects(scenario):
+    kinds = VALUED | d.Setup | d.Route | d.Field | d.BoardDef
+    names = [each.name for each in scenario.declarations if isinstance(each, kinds) and not reads(scenario, each).state]
+    return [*names, "<worlds>", PLAY]
+
+
+def _figures(scenario):
+    """What reads state, though play does not read it."""
+    in_play = play_reads(scenario).names
+    valued = [each for each in scenario.declarations if isinstance(each, VALUED) and each.name not in in_play]
+    return [each for each in valued if reads(scenario, each).state]
+
+
+def _read(scenario, name):
+    if name == "<worlds>":
+        return reads(scenario, *scenario.all(d.Param), *scenario.all(d.Assumption)).names
+    return (play_reads(scenario, _figures(scenario)) if name == PLAY else reads(scenario, scenario.by_name[name])).names
+
+
+def _text(scenario, name):
+    """With the rulings that have touched it."""
+    declared = scenario.by_name.get(name)
+    return declared and [each.extent.text for each in (declared, *map(scenario.by_name.get, declared.rulings))]
+
+
+def _behaviour(scenario, name, names, pins):
+    declared, needed, budget = scenario.by_name.get(name), Reads(scenario, frozenset(names)), Budget(MOST_CASES)
+    if isinstance(declared, d.BoardDef):
+        return declared.board
+    seen = {}
+    for world in worlds(needed, pins):
+        if world.open_params:
+            raise GaveUp("A param is real.")
+        key = (frozenset(world.settings.items()), world.board)
+        if name == "<worlds>":
+            seen[key] = True
+        elif isinstance(declared, d.Field):
+            seen[key] = field_size(world)
+        elif isinstance(declared, d.Setup):
+            seen[key] = _tree(start(world, needed.setups), budget)
+        else:
+            for choices in starts(world, needed.setups, budget.spend):
+                game = Game(world, choices)
+                found = _graph(game, budget) if name == PLAY else results_of(declared, game, (), budget)
+                seen[key, frozenset(item for item in choices.items() if item[1] is not None)] = found
+    return seen
+
+
+def _tree(stage, budget):
+    if not isinstance(stage, Step):
+        return "fault" if isinstance(stage, Fault) else stage.choices
+    try:
+        ways = dict.fromkeys(stage.legal(budget.spend)) if isinstance(stage.line, Choose) else stage.rolls().chances()
+    except Fault:
+        return "fault"
+    branches = {
+        values: (chance, isinstance(values, Fault) or _tree(following(stage, values), budget))
+        for values, chance in ways.items()
+    }
+    return what_is_due(stage), branches
+
+
+def results_of(declared, game, state=(), budget=None):
+    world, frame = game.world, game.frame(declared.name, (), (), state)
+    if isinstance(declared, d.Route):
+        return _ways(declared, frame)
+    query, results = value_query(world.scenario, declared), {}
+    for arguments in argument_lists(query.parameters, frame):
+        if budget:
+            budget.spend()
+        if spread := query_results(query, world, game.choices, arguments, state):
+            results[arguments] = spread.chances()
+    return results
+
+
+def _ways(route, frame):
+    try:
+        ends = evaluate(route.start, frame), evaluate(route.goal, frame)
+        allowed = allowed_tiles(route.via, route.span, frame)
+    except Fault as fault:
+        return fault
+    graph = nx.Graph(frame.world.board.links)
+    graph.add_nodes_from(range(len(frame.world.board.tiles)))
+    try:
+        return ends, set(map(tuple, islice(nx.all_shortest_paths(graph.subgraph(allowed or graph), *ends), 1000)))
+    except nx.NetworkXException:
+        return ends, None
+
+
+def position(game, state):
+    """The outcomes, the moves with their odds, and the figures. All faults count alike."""
+    turn, moves = game.turn(state), {}
+    for option in turn.options:
+        odds = Counter()
+        for result, chance in game.branches(option, state).chances().items():
+            odds[None if isinstance(result, Fault) else result] += chance
+        moves[option.move.name, option.arguments] = option.by, odds
+    held = {(holding.outcome.name, holding.arguments, holding.result) for holding in turn.outcomes}
+    if "figures" not in game.world.memo:
+        game.world.memo["figures"] = _figures(game.world.scenario)
+    return bool(turn.fault), held, moves, [results_of(each, game, state) for each in game.world.memo["figures"]]
+
+
+def first_state(game):
+    try:
+        return game.first_state()
+    except Fault:
+        return None
+
+
+def _graph(game, budget):
+    first = first_state(game)
+    graph, pending = {}, [first]
+    while pending:
+        if (state := pending.pop()) is not None and state not in graph:
+            budget.spend()
+            graph[state] = position(game, state)
+            pending += [after for _, odds in graph[state][2].values() for after in odds]
+    return tuple(layout(game.world)), first, graph
