@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from ruleslawyer.book.document import Block, Chapter, Document, Heading, Paragraph
 from ruleslawyer.book.edition import Edition
+from ruleslawyer.book.english.spelling import spelling_of
 from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.words import cardinal
 from ruleslawyer.book.marks import link, strong, typed
 from ruleslawyer.book.parts import faq, reference
 from ruleslawyer.book.parts.clarifications import Clarifications
@@ -26,9 +28,10 @@ def compose(
     """`texts` are the source texts to print, by the prefix of their edition."""
     chapters = []
     for edition in editions:
-        plan = Plan(edition)
-        rules = Rules(plan, Clarifications(plan))
-        blocks = _errata(rules) if errata else _rulebook(rules, (texts or {}).get(edition.prefix, ()))
+        with spelling_of(edition.scenario):
+            plan = Plan(edition)
+            rules = Rules(plan, Clarifications(plan))
+            blocks = _errata(rules) if errata else _rulebook(rules, (texts or {}).get(edition.prefix, ()))
         chapters.append(Chapter(typed(edition.scenario.title), edition.prefix, blocks))
     has_rulings = any(edition.scenario.all(Ruling) for edition in editions)
     subtitle = "FAQ and errata" if errata else "Rules, with clarifications" if has_rulings else "Rules"
@@ -40,18 +43,17 @@ def compose(
                 "the clarification counts. The FAQ tells how each question comes up."
             )
         )
-    usual = chapters[0].title if len(chapters) == 1 else _usual_title(len(chapters))
+    usual = chapters[0].title if len(chapters) == 1 else f"{cardinal(len(chapters)).title()} Scenarios"
     return Document(typed(title) or usual, subtitle, chapters, preface)
-
-
-def _usual_title(number: int) -> str:
-    words = ["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve"]
-    return f"{words[number - 2] if number - 2 < len(words) else number} Scenarios"
 
 
 def _errata(rules: Rules) -> list[Block]:
     plan, clarifications = rules.plan, rules.clarifications
-    blocks = [*faq.faq(plan, clarifications), *faq.changes(plan, clarifications), *faq.open_questions(plan)]
+    blocks = [
+        *faq.faq(plan, clarifications, is_alone=True),
+        *faq.changes(plan, clarifications),
+        *faq.open_questions(plan),
+    ]
     return blocks or [Paragraph("These rules stand as they are written.")]
 
 

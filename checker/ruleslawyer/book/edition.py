@@ -11,7 +11,8 @@ from pathlib import Path
 from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, manuscript_of, touched_by
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
-from ruleslawyer.book.marks import unmarked
+from ruleslawyer.book.marks import capitalized, unmarked
+from ruleslawyer.english import spoken
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.notes import Notes, Wording
@@ -57,7 +58,11 @@ class Edition:
         ]
 
     def words_of(self, declaration: d.Declaration) -> str:
-        return wording(declaration.notes.wording, self.voice)
+        """Without a leading "Search:", since the name of a move or a step stands before its wording anyway."""
+        text = wording(declaration.notes.wording, self.voice)
+        label, colon, rest = text.partition(": ")
+        is_named = isinstance(declaration, d.Move | d.Setup) and label.casefold() == spoken(declaration.name).casefold()
+        return capitalized(rest) if colon and is_named else text
 
     def touched(self, ruling: d.Ruling) -> list[d.Declaration]:
         return touched_by(ruling, self.scenario)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ruleslawyer.boards.drawing import symbols_for
 from ruleslawyer.boards.paths import shortest_ways
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english import words as w
@@ -17,7 +16,7 @@ from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.book.pictures.zones import outlines
 from ruleslawyer.english import counted
 from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import BoardDef, Route, Setup
+from ruleslawyer.model.declarations import Route, Setup
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Choose, Record, Target
 from ruleslawyer.runtime.board_figures import BoardFigures
@@ -25,8 +24,8 @@ from ruleslawyer.runtime.evaluate import evaluate, field_size
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case
 from ruleslawyer.runtime.replay import Taken
-from ruleslawyer.runtime.setups import Step
 from ruleslawyer.runtime.tiles import allowed_tiles
+from ruleslawyer.runtime.witness import kind_symbols
 from ruleslawyer.runtime.world import Choices, Slot, World
 
 _MOST_TRIPS_DRAWN = 3
@@ -61,8 +60,7 @@ def board_scene(
 ) -> Picture:
     board, scenario = case.world.board, case.world.scenario
     assert board is not None
-    legends = {kind: symbol for declared in scenario.all(BoardDef) for symbol, kind in declared.legend}
-    overlay = Overlay(shown, longest, kind_names=scenario.kinds, symbols=symbols_for(scenario.kinds, legends))
+    overlay = Overlay(shown, longest, kind_names=scenario.kinds, symbols=kind_symbols(scenario))
     # A case may stop before the route's ends are chosen, or leave out a setting that only the route reads.
     with suppress(Fault, KeyError):
         if route:
@@ -102,10 +100,6 @@ def point_choices(taken: Sequence[Taken], setup: Setup) -> Iterator[tuple[Taken,
         if isinstance(each.values[position], ty.Point)
     }
     yield from last.values()
-
-
-def is_choosing_a_point(step: object) -> bool:
-    return isinstance(step, Step) and [blank.type for blank in step.blanks] == [ty.POINT]
 
 
 def boards_svg(boards: Sequence[BoardFigures]) -> str:

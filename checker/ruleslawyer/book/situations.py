@@ -11,7 +11,8 @@ from ruleslawyer.book import scenes
 from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import answer
-from ruleslawyer.book.english.messages import element_of, in_plain_words, standing
+from ruleslawyer.book.english.messages import element_of, in_plain_words, left_at, settings_in, standing
+from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.book.parts.tables import bands
@@ -22,12 +23,13 @@ from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
+from ruleslawyer.model.expressions import Variable
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose
 from ruleslawyer.runtime.evaluate import field_size, layout
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 from ruleslawyer.runtime.replay import Made, Taken, replay_play, replay_setups
+from ruleslawyer.runtime.setups import Blank
 from ruleslawyer.runtime.values import parse_value
 from ruleslawyer.runtime.witness import case_of, setups_of, witness_of
 from ruleslawyer.runtime.world import StateValues, World
@@ -56,19 +58,31 @@ class Situation:
         """`with_message` ends with the finding's message, where the story would not make its point without."""
         ending = list(self._ending())
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
-            ending.append(in_plain_words(self.finding.message, self.voice, self.finding.subject))
-        sentences = [*self._settings(), *map(self._step, self.setup.taken), *self._moves(), *ending]
-        blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
+            ending.append(self._point())
+        sentences = [*self._settings(), *self._steps(), *self._moves(), *ending]
+        text = " ".join(map(sentence, sentences)) or ("Take a board like this one." if self.case.world.board else "")
+        first, say, rest = text.partition("Say that ")
+        blocks: list[Block] = (
+            [Paragraph(first + say + rest.replace(". Say that ", ". Say too that ", 1))] if text else []
+        )
         reading = self.scenario.by_name.get(self.finding.subject)
         if self.witness.sides and isinstance(reading, d.Reading):
             plain = replace(self.voice, world=replace(self.case.world, settings={}, memo={}))
             sides = [
                 f"If the answer is “{answer(reading, reading.type.members.index(option), plain).rstrip('.')}”: "
-                + in_plain_words(clause.replace(" gives: ", " means that "), self.voice)
+                + in_plain_words(clause, self.voice)
                 for option, clause in self.witness.sides.items()
             ]
             blocks.append(bullets(sides))
         return blocks
+
+    def _point(self) -> str:
+        claim = self.scenario.by_name.get(self.finding.subject)
+        if isinstance(claim, d.Claim) and self.finding.code == "false-claim":
+            where = "On a board like this one" if self.case.world.board else "Then"
+            said = w.first_sentence(wording(claim.notes.wording, self.voice)) or w.title(claim.name)
+            return f"{where} this does not hold: “{said}”"
+        return in_plain_words(w.first_sentence(self.finding.message), self.voice, self.finding.subject)
 
     def _settings(self) -> Iterator[str]:
         for name, held in self.case.world.settings.items():
@@ -82,19 +96,23 @@ class Situation:
             ):
                 yield f"on {self.voice.term(name)}, say that the answer is “{answer(setting, held, self.voice)}”"
 
-    def _step(self, taken: Taken) -> str:
-        step, pairs = (
-            taken.step,
-            [(b, x) for b, x in zip(taken.step.blanks, taken.values, strict=True) if x is not None],
-        )
-        if (player := step.chooser()) is None:
-            facts = [
-                standing(blank.slot[0].rstrip("'"), blank.slot[1], x, blank.type, self.voice) for blank, x in pairs
+    def _steps(self) -> Iterator[str]:
+        """Who made a choice matters only for the last one of a blocked setup."""
+        taken = list(self.setup.taken)
+        player = taken[-1].step.chooser() if taken and self.finding.code == "blocked-setup" else None
+        last = _filled(taken.pop()) if player is not None else []
+        facts = [
+            standing(blank.slot[0].rstrip("'"), blank.slot[1], held, blank.type, self.voice)
+            for each in taken
+            for blank, held in _filled(each)
+        ]
+        if facts:
+            yield f"say that {_some(facts)}"
+        if player is not None:
+            told = [
+                f"{self.voice.literal(x, b.type)} for {element_of(*b.slot, b.type, self.voice)[0]}" for b, x in last
             ]
-            rolled = "" if isinstance(step.line, Choose) else "by the dice, "
-            return rolled + _some(facts or [f"nothing is chosen for {w.words(step.setup.name)}"])
-        chosen = [f"{self.voice.literal(x, b.type)} for {element_of(*b.slot, b.type, self.voice)[0]}" for b, x in pairs]
-        return f"{self.voice.player(player)} chooses {_some(chosen)}"
+            yield f"{self.voice.player(player)} chooses {_some(told)}"
 
     def _moves(self) -> Iterator[str]:
         made = self.play.made if self.play else ()
@@ -108,7 +126,7 @@ class Situation:
             yield f"play goes on for {counted(len(made), 'move')}, the last of them {self._move(made[-1])}"
         last = made[-1].before if isinstance(made[-1].after, Fault) else made[-1].after
         if facts := self._changes(made[0].before, last, self._watched()):
-            yield f"by then {listed(facts[:_MOST_FACTS])}"
+            yield f"that leaves {listed(facts[:_MOST_FACTS])}"
 
     def _watched(self) -> frozenset[str]:
         """What the finding's subject reads, or else what decides the game."""
@@ -130,22 +148,42 @@ class Situation:
 
     def _changes(self, before: StateValues, after: StateValues, names: frozenset[str] | None = None) -> list[str]:
         return [
-            standing(name, indexes, after[at], self.scenario.get(d.State, name).type, self.voice)
+            left_at(name, indexes, after[at], self.scenario.get(d.State, name).type, self.voice)
             for (name, indexes), at in layout(self.case.world).items()
             if before[at] != after[at] and (names is None or name in names)
         ]
 
-    def _ending(self) -> Iterator[str]:
+    def _about(self) -> d.Declaration | None:
+        """The rule that the case is of. For a reading, that is where its options differ."""
+        related = (x for x in self.scenario.declarations for label in self.finding.related if label.span == x.span)
+        return next(related, None) if self.witness.sides else self.scenario.by_name.get(self.finding.subject)
+
+    def _arguments(self) -> dict[Variable, ty.Value]:
+        arguments = {}
+        for parameter in getattr(self._about(), "parameters", ()):
+            with suppress(ValueError, KeyError):
+                arguments[parameter] = parse_value(self.witness.values[parameter.name], parameter.type, self.case.world)
+        return arguments
+
+    def _added(self) -> list[str]:
         """What the checker's story adds to the case itself."""
         story, own = self.witness.story, set(witness_of(self.case, self.setups).story)
         start = max((number + 1 for number, line in enumerate(story) if line in own), default=0)
-        lines = [line for line in story[start:] if _PROSE_OF_A_STORY.match(line) and not line.startswith("Read as ")]
+        return [line for line in story[start:] if _PROSE_OF_A_STORY.match(line)]
+
+    def _ending(self) -> Iterator[str]:
+        lines = [line for line in self._added() if not line.startswith("Read as ")]
         circle = [match[1] for line in lines if (match := re.match(r"\d+\. [^:]*: (\w+)", line))]
-        about = next((x.name for x in self.scenario.declarations for y in self.finding.related if y.span == x.span), "")
+        about, voice, arguments = self._about(), self.voice, self._arguments()
+        is_direct = any(line.startswith("Here ") for line in lines) and all(voice.kind_of(p.type) for p in arguments)
+        for parameter, held in arguments.items() if is_direct else ():
+            shown = voice.literal(held, parameter.type)
+            voice = voice.calling(
+                parameter, shown, f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
+            )
         for line in lines:
-            if not line[0].isdigit():
-                line = line.replace("Take the case in which", "Say that")
-                text = in_plain_words(line, self.voice, about if self.witness.sides else self.finding.subject)
+            if not line[0].isdigit() and not (is_direct and line.startswith("Take the case")):
+                text = in_plain_words(line, voice, about.name if about else "")
                 moves = listed(map(self.voice.term, dict.fromkeys(circle)))
                 yield f"{text} {moves}, again and again" if line.endswith(":") else text
 
@@ -156,7 +194,7 @@ class Situation:
                 capitalized(self._move(made)),
                 "This is where it goes wrong."
                 if isinstance(made.after, Fault)
-                else sentence(listed(self._changes(made.before, made.after) or ["nothing changes"])),
+                else sentence(listed(self._changes(made.before, made.after) or ["no change"])),
             ]
             for number, made in enumerate(self.play.made if self.play else (), 1)
         ]
@@ -184,20 +222,24 @@ class Situation:
         ends = [getattr(x, "name", "") for x in (subject.start, subject.goal)] if isinstance(subject, d.Route) else []
         chosen |= {slot: x for slot, x in getattr(self.setup.end, "choices", {}).items() if slot[0] in ends}
         shown = scenes.markers(chosen, kind, world)
-        about = [subject, *(x for x in self.scenario.declarations for y in self.finding.related if y.span == x.span)]
-        parameters = [parameter for each in about for parameter in getattr(each, "parameters", ())]
-        voice = self.voice.introducing_all(parameters)
-        for parameter in parameters:
-            if parameter.type == kind and parameter.name in self.witness.values:
-                with suppress(ValueError):
-                    shown.append(
-                        Marker(voice.nouns[parameter], parse_value(self.witness.values[parameter.name], kind, world))
-                    )
+        for slot, held, type_ in settings_in(" ".join(self._added()), self.voice):
+            is_other = ty.without_none(type_) == kind and held is not None and chosen.get(slot) != held
+            if is_other and slot[0] not in self.scenario.by_name:
+                other = scenes.marker(slot, held, self.voice, is_new=False)
+                other = replace(other, name=f"other {other.name}") if slot in chosen else other
+                shown += [] if other in shown else [other]
+        arguments = self._arguments()
+        nouns = self.voice.introducing_all(arguments).nouns
+        shown += [Marker(nouns[parameter], held) for parameter, held in arguments.items() if parameter.type == kind]
         if self.play and not isinstance(self.play.end, Fault):
             for slot, at in layout(world).items():
                 if ty.without_none(self.scenario.get(d.State, slot[0]).type) == kind and self.play.end[at] is not None:
                     shown.append(scenes.marker(slot, self.play.end[at], self.voice))
         return shown
+
+
+def _filled(taken: Taken) -> list[tuple[Blank, ty.Value]]:
+    return [(blank, held) for blank, held in zip(taken.step.blanks, taken.values, strict=True) if held is not None]
 
 
 def _some(facts: Sequence[str]) -> str:

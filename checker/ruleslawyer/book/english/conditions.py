@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -69,6 +70,11 @@ def part(expr: e.Expr, voice: Voice, negated: bool = False) -> str:
 
 
 def joined(parts: Sequence[str], word: str) -> str:
+    subject = parts[0].partition(" is ")[0]
+    rests = [each.removeprefix(f"{subject} is ") for each in parts]
+    is_one_thing = re.fullmatch(r"the \S+( \S+)?", subject) and all(rest not in parts for rest in rests)
+    if len(parts) == 2 and is_one_thing and not any(re.search(r"^not | or | and |,", rest) for rest in rests):
+        return f"{subject} is {rests[0]} {word} {rests[1]}"
     if len(parts) == 2 and len(parts[0].split()) < 9 and "," not in parts[0]:
         return f"{parts[0]} {word} {parts[1]}"
     return f"{', '.join(parts[:-1])}, {word} {parts[-1]}" if len(parts) > 1 else parts[0]
@@ -80,10 +86,14 @@ def flag(name: str, owners: Sequence[str], voice: Voice, negated: bool, *, home:
     if len(owners) == 1 and not owners[0][0].isdigit() and " of " not in owners[0]:
         if verb := w.leading_verb(name):
             rest = voice.term(home or name, verb[1])
+            if verb[0] == "is" and not w.is_quality(verb[1]):
+                return f"{owners[0]} {'does not count' if negated else 'counts'} as {rest}"
             is_owned = verb[0] == "has" and negated and not w.is_quality(verb[1])
             return f"{owners[0]} {verb[0]}{' no' if is_owned else not_} {rest}"
         if w.is_quality(name):
             return f"{owners[0]} is{not_} {term}"
+        if not kept and name.isalpha() and not name.endswith("s"):
+            return f"{owners[0]} {'does not count' if negated else 'counts'} as {term}"
     whose = f" for {listed(owners)}" if owners else ""
     return f"{term} is{not_} marked{whose}" if kept else f"{term} {'does not apply' if negated else 'applies'}{whose}"
 
@@ -208,7 +218,7 @@ def _unlike_numbers(operator: str, left: e.Expr, right: e.Expr, voice: Voice) ->
         order = ", ".join(map(w.words, inner.members)) if isinstance(inner, ty.EnumType) else "of the board’s tiles"
         return f"{subject} {_ORDER[operator]} {other} (in the order {order})"
     if isinstance(left, e.Builtin) and left.name == "kind" and voice.known(right):
-        return f"{values.operand(left.arguments[0], voice)} {is_} {w.a(other)} tile"
+        return f"{values.operand(left.arguments[0], voice)} {is_} {w.a(other.strip('“”'))} tile"
     if ty.without_none(left.type) == ty.TILE and "every " not in subject + other:
         return f"{subject} {is_} the same tile as {other}"
     return _same(subject, is_, other)
@@ -228,7 +238,8 @@ def _among(expr: e.In, voice: Voice, negated: bool) -> str:
     options = [option(key, voice, unit) for key in expr.options]
     match settled(expr.subject, voice):
         case e.Builtin("kind", (tile,)) if all(isinstance(key, e.Literal) for key in expr.options):
-            return f"{values.operand(tile, voice)} is{' not' * negated} {w.a(listed(options, 'or'))} tile"
+            kinds = listed((name.strip("“”") for name in options), "or")
+            return f"{values.operand(tile, voice)} is{' not' * negated} {w.a(kinds)} tile"
     if negated and len(options) > 1:
         return f"{subject} is neither {' nor '.join(options)}{ending}"
     return f"{subject} is{' not' * negated} {listed(options, 'or')}{ending}"

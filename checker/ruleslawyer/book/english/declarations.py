@@ -19,6 +19,7 @@ from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.statements import Row
+from ruleslawyer.runtime.evaluate import option_operands
 
 
 def describe(declaration: d.Declaration, voice: Voice) -> list[Block]:
@@ -138,7 +139,13 @@ def live_rows(table: d.Table, voice: Voice) -> list[Row]:
     """Without the rows that a settled reading rules out."""
     if table.subject is None:
         return [row for row in table.rows if not row.keys or any(_may_hold(k, voice) for k in row.keys)]
-    return list(table.rows)
+    firsts = [option_operands(row.keys)[:1] for row in table.rows]
+    starts = [voice.known(first[0]) if first else None for first in firsts]
+    if not any(row.ruling for row in table.rows) or not ty.is_numeric(table.subject.type):
+        return list(table.rows)
+    # A row that a ruling added goes where a player would look for it.
+    order = {row: (0, start.value) if start else (1, 0) for row, start in zip(table.rows, starts, strict=True)}
+    return sorted(table.rows, key=order.__getitem__)
 
 
 def _may_hold(test: e.Expr | e.Interval, voice: Voice) -> bool:
@@ -208,7 +215,7 @@ def first_value(declared: d.State, voice: Voice) -> str:
     known = voice.known(declared.initial)
     if known and known.value is None:
         return "not set"
-    return fitting(declared.initial, declared.type, voice)
+    return voice.cell(known.value, declared.type) if known else fitting(declared.initial, declared.type, voice)
 
 
 def _state(declared: d.State, voice: Voice) -> list[Block]:

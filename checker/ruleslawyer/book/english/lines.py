@@ -11,7 +11,7 @@ from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.settled import chain, in_force, settled, verdict
 from ruleslawyer.book.english.values import dice_name, fitting, for_arguments, named, operand, owners, value, wording
 from ruleslawyer.book.english.voice import Voice
-from ruleslawyer.book.marks import sentence, unmarked
+from ruleslawyer.book.marks import capitalized, sentence, unmarked
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
@@ -69,9 +69,10 @@ def _say(text: str, voice: Voice) -> Told:
 
 def _under(lead: str, items: Sequence[Item]) -> Item:
     """A lone short instruction follows its lead on the same line."""
+    items = items or [Item("Nothing happens.")]
     if len(items) == 1 and not items[0].blocks and len(unmarked(lead + items[0].text)) < _LONGEST_INLINE:
         return Item(f"{sentence(lead + ':')} {items[0].text}")
-    return Item(sentence(f"{lead}:"), [Items(items or [Item("Nothing happens.")])])
+    return Item(sentence(f"{lead}:"), [Items(items)])
 
 
 def _let(line: s.Let | s.Record, voice: Voice) -> Told:
@@ -120,6 +121,8 @@ def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
     if isinstance(new, e.Literal):
         state = flag(target.name, whose, voice, not new.value, kept=True)
         return state.replace(" is not ", " is no longer ", 1) if not new.value else state.replace(" is ", " is now ", 1)
+    if isinstance(new, e.Not) and new.operand.span.text == target.span.text:
+        return f"clear {voice.term(target.name)}{f' for {listed(whose)}' * bool(whose)} if it is marked, and mark it if not"
     marking = _marking(target, e.Literal(True, type=ty.BOOL, span=new.span), voice)
     return f"{marking} if {part(new, voice)}, and otherwise it is not"
 
@@ -202,7 +205,9 @@ def key(row_key: e.Expr | e.Interval, voice: Voice) -> str:
 
 def cell(expr: e.Expr, voice: Voice) -> str:
     known = voice.known(settled(expr, voice))
-    return voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice)
+    if known and isinstance(known.value, str):
+        return voice.cell(known.value, expr.type)
+    return capitalized(voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice))
 
 
 def _row(line: s.Row, voice: Voice) -> Told:

@@ -15,13 +15,21 @@ from ruleslawyer.model import types as ty
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Record, Target
 from ruleslawyer.runtime.values import parse_value
+from ruleslawyer.runtime.world import Slot
 
+_REWORDED = {
+    "Take the case in which": "Say that",
+    "It could as well have": "It could as well be",
+    " gives: nothing changes": " changes nothing",
+    " gives: ": " leaves ",
+    "` gives ": "` is ",
+}
 _VALUE = r"\([^()]*\)|-?[\w/]+(?:\.\d+)?"
 _PIECE = re.compile(
     rf'(?P<text>"[^"]*")'
-    rf"|`(?P<test>[^`]+)` (?:is|gives) (?P<truth>true|false)\b"
+    rf"|`(?P<test>[^`]+)` is (?P<truth>true|false)\b"
     rf"|`(?P<code>[^`]+)`"
-    rf"|(?P<name>[^\W\d]\w*)'*(?:\[(?P<indexes>[^\]]*)\])? = (?P<value>{_VALUE})(?P<verb> (?:is|has|goes)\b)?"
+    rf"|(?P<name>[^\W\d]\w*)'*(?:\[(?P<indexes>[^\]]*)\])? = (?P<value>{_VALUE})"
     rf"|(?P<call>[^\W\d]\w*)[(\[](?P<arguments>[^()\[\]]*)[)\]]"
     rf"|(?P<word>\w+)"
 )
@@ -47,10 +55,16 @@ def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
         word, rest = match["word"], match.string[match.end() :]
         if rest.startswith(" is ") and (word in variables or (len(word) == 1 and word.islower())):
             return variables.get(word) or "one"
-        if "_" in word and word in voice.scenario.by_name:
+        players, before = getattr(voice.scenario.players, "members", ()), match.string[: match.start()].lower()
+        if (name := word if word in players else word.lower()) in players and not before.endswith("the "):
+            return voice.player(players.index(name))
+        is_move = isinstance(voice.scenario.by_name.get(word), d.Move) and (not before or before.endswith(" may "))
+        if word in voice.scenario.by_name and ("_" in word or before.endswith(" by ") or is_move):
             return voice.term(word)
         return w.words(word)
 
+    for old, new in _REWORDED.items():
+        message = message.replace(old, new)
     return sentence(_PIECE.sub(plain, typed(message)))
 
 
@@ -106,19 +120,43 @@ def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty
     what, owners = element_of(name, indexes, type_, voice)
     if isinstance(held, bool):
         return flag(name, owners, voice, not held, kept=True)
-    return f"{what} is {'not set' if held is None else voice.literal(held, type_)}"
+    said = "not set" if held is None else voice.literal(held, type_)
+    if held is not None and ty.without_none(type_) == ty.TILE:
+        said = said.replace("tile ", "on ", 1)
+    return f"{what} is {said.replace('the point ', '', 1) if isinstance(held, ty.Point) else said}"
 
 
-def _setting(match: re.Match[str], voice: Voice) -> str:
+def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
+    """The same after "that leaves", where any name will do: "hold at 3", "alarm marked"."""
+    owners = [owner.removeprefix("the ") for owner in element_of(name, indexes, type_, voice)[1]]
+    what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
+    if isinstance(held, bool) or held is None:
+        return f"{what} {'marked' if held else 'cleared'}"
+    return f"{what} {'as' if voice.kind_of(type_) == 'player' else 'at'} {voice.literal(held, type_)}"
+
+
+def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
+    """Each `name = value` of a message."""
+    return filter(None, (_parsed(match, voice) for match in _PIECE.finditer(message) if match["name"]))
+
+
+def _parsed(match: re.Match[str], voice: Voice) -> tuple[Slot, ty.Value, ty.Type] | None:
     name, type_ = match["name"], variable_type(match["name"], voice)
+    if type_ is None:
+        return None
     try:
-        if type_ is None:
-            raise ValueError(name)
         held = None if match["value"] == "none" else parse_value(match["value"], type_, voice.world)
         texts = match["indexes"].split(",") if match["indexes"] else []
         indexes = tuple(parse_value(x, of, voice.world) for x, of in zip(texts, index_types(name, voice), strict=True))
     except ValueError:
-        return f"{w.words(name)} is {w.words(match['value'])}{match['verb'] or ''}"
-    if match["verb"]:
-        return f"{voice.literal(held, type_)} for {element_of(name, indexes, type_, voice)[0]}{match['verb']}"
-    return standing(name, indexes, held, type_, voice)
+        return None
+    return (name, indexes), held, type_
+
+
+def _setting(match: re.Match[str], voice: Voice) -> str:
+    if (parsed := _parsed(match, voice)) is None:
+        return f"{w.words(match['name'])} is {w.words(match['value'])}"
+    slot, held, type_ = parsed
+    if isinstance(voice.scenario.by_name.get(slot[0]), d.State):
+        return left_at(*slot, held, type_, voice)
+    return f"{voice.literal(held, type_)} for {element_of(*slot, type_, voice)[0]}"

@@ -12,7 +12,7 @@ from ruleslawyer.book.marks import marked, typed
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Reading, Table
+from ruleslawyer.model.declarations import Def, Reading, Table
 
 if TYPE_CHECKING:
     from ruleslawyer.book.english.voice import Voice
@@ -157,7 +157,8 @@ def _call(expr: e.Call, voice: Voice) -> str:
         return f"the result {'of a roll on' if rolls else 'from'} the {voice.term(expr.name)} table{rest}"
     if expr.type == ty.BOOL:
         return _whether(expr, voice)
-    return f"{'a new roll of ' if expr.rolls else ''}the {named(expr.name, expr.type, voice)}{rest}"
+    rolls = isinstance(callee, Def) and any(x.rolls for x in (callee.result, *(let.value for let in callee.lets)))
+    return f"{'a new roll for ' if rolls else ''}the {named(expr.name, expr.type, voice)}{rest}"
 
 
 def _column(expr: e.Column, voice: Voice) -> str:

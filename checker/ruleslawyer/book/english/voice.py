@@ -62,6 +62,8 @@ class Voice:
     def kind_of(self, type_: ty.Type) -> str:
         """The noun for any value of a type, or nothing for plain numbers and truths."""
         match ty.without_none(type_):
+            case ty.EnumType(name="Player") | ty.RangeType(name="Player"):
+                return "player"
             case ty.EnumType(name=name) | ty.RangeType(name=str(name)):
                 return w.type_words(name)
             case ty.TileType():
@@ -72,10 +74,14 @@ class Voice:
 
     def introducing(self, variable: e.Variable, noun: str = "") -> Voice:
         """A variable with a short name is called after `noun` or its type."""
-        if len(variable.name) > 2 and variable.name.isidentifier():
+        if variable in self.phrases:
+            return self
+        if len(variable.name) > 2 and variable.name.isidentifier() and variable.name not in ("one", "other", "another"):
             noun = w.words(variable.name)
             if w.is_plural(noun) and ty.is_numeric(variable.type):
                 noun = f"number of {noun}"
+            elif noun.endswith("ing") and noun.isalpha() and len(noun) > 7 and ty.is_numeric(variable.type):
+                noun = f"number {noun}" if not self.kind_of(variable.type) else noun
             elif w.is_quality(noun) or w.is_ordinal(noun):
                 noun += "" if variable.type == ty.BOOL else f" {self.kind_of(variable.type) or 'number'}"
         noun, taken = noun or self.kind_of(variable.type), set(self.nouns.values())
@@ -129,8 +135,8 @@ class Voice:
         if is_player:
             return self.player(value)
         if isinstance(inner, ty.EnumType):
-            is_option = isinstance(self.scenario.by_name.get(inner.name), Reading)
-            return f"“{w.words(inner.members[value])}”" if is_option else w.words(inner.members[value])
+            is_phrase = isinstance(self.scenario.by_name.get(inner.name), Reading) or "_" in inner.members[value]
+            return f"“{w.words(inner.members[value])}”" if is_phrase else w.words(inner.members[value])
         if isinstance(inner, ty.TileType) and self.world.board:
             return f"tile {w.words(self.world.board.tiles[value])}"
         if isinstance(inner, ty.RowType):
@@ -141,5 +147,5 @@ class Voice:
         return number_text(value)
 
     def cell(self, value: ty.Value, type_: ty.Type) -> str:
-        """The same for a table, where a text needs no quotation marks."""
-        return typed(value) if isinstance(value, str) else self.literal(value, type_)
+        """The same for a table, which needs no quotation marks."""
+        return typed(value) if isinstance(value, str) else self.literal(value, type_).strip("“”")

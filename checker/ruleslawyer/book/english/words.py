@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from ruleslawyer.book.english.spelling import spelt
 from ruleslawyer.book.marks import capitalized, typed
 from ruleslawyer.english import spoken
 from ruleslawyer.model.types import EnumType, Type, Value
@@ -10,6 +11,7 @@ from ruleslawyer.reports.figures import rounded
 from ruleslawyer.runtime.values import number_text
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_CARDINALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _QUALITY = re.compile(
     r"(on|in|at|off|out|under|within|behind|near) .*|(\w+ )*(\w\w+[^e]ed|\w{3,}(able|ible))"
     r"|(stand|hid|mov|fight|wait|rest|burn|runn|carry|hold|miss|fly|sleep|flee|look)ing"
@@ -17,13 +19,14 @@ _QUALITY = re.compile(
     r"|hidden|broken|taken|found|caught|done|active|aboard|away|awake|asleep|legal|silent|spent|won|clear|stuck"
 )
 _VERB = re.compile(r"(is|has|can|may|must|was) (.+)")
+_DANGLING = re.compile(r" (by|to|from|on|with|at|in|of)$")
 _SIDES = re.compile(
     r"red|blue|green|yellow|black|white|orange|purple|gr[ae]y|north|south|east|west|first|second|.*[^s]s"
 )
 
 
 def words(name: str) -> str:
-    return typed(spoken(name))
+    return " ".join(map(spelt, typed(spoken(name)).split(" ")))
 
 
 def title(name: str) -> str:
@@ -33,7 +36,7 @@ def title(name: str) -> str:
 def type_words(name: str) -> str:
     """`FireTeam` is "fire team", and `APC` stays as it is."""
     parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split()
-    return " ".join(part if part.isupper() and len(part) > 1 else part.lower() for part in parts)
+    return " ".join(part if part.isupper() and len(part) > 1 else spelt(part.lower()) for part in parts)
 
 
 def is_quality(name: str) -> bool:
@@ -50,15 +53,19 @@ def is_plural(name: str) -> bool:
 def leading_verb(name: str) -> tuple[str, str] | None:
     """`may_leave` is "may" and "leave"."""
     match = _VERB.fullmatch(words(name))
-    return (match[1], match[2]) if match else None
+    return (match[1], match[2]) if match and not _DANGLING.search(match[2]) else None
 
 
 def ordinal(number: int) -> str:
     return _ORDINALS[number - 1] if number <= len(_ORDINALS) else f"number {number}"
 
 
+def cardinal(number: int) -> str:
+    return _CARDINALS[number] if 0 <= number < len(_CARDINALS) else str(number)
+
+
 def is_ordinal(name: str) -> bool:
-    return name in (*_ORDINALS, "last", "next", "other")
+    return name in (*_ORDINALS, "last", "next")
 
 
 def a(noun: str) -> str:
@@ -80,9 +87,9 @@ def player(value: int, players: Type | None) -> str:
     if not isinstance(players, EnumType):
         return f"player {value}"
     name = words(players.members[value])
-    if name.startswith("player") or name[0].isupper():
+    if name.lower().startswith("player") or players.members[value][0].isupper():
         return name
-    return f"the {name} player" if len(name) < 3 or _SIDES.fullmatch(name) else f"the {name}"
+    return f"the {name} player" if len(name) < 3 or _SIDES.fullmatch(name.lower()) else f"the {name}"
 
 
 def first_sentence(text: str) -> str:

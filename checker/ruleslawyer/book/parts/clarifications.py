@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ruleslawyer.book.document import Aside, Block, Folded, Paragraph
 from ruleslawyer.book.english.declarations import describe
-from ruleslawyer.book.marks import link
+from ruleslawyer.book.marks import link, marked
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as d
@@ -50,11 +50,12 @@ class Clarifications:
         accepted = [scenario.by_name[x.subject] for x in ruling.accepts if x.subject in scenario.by_name]
         rules = [x for x in (*touched, *accepted) if x.name in self._position and not isinstance(x, d.State | d.Const)]
         helpers = [x for x in (*touched, *accepted) if x not in rules]
-        changed = [x.name for x in rules if not plan.is_new(x)]
+        changed = [x.name for x in rules if not plan.is_new(x) and not isinstance(x, d.Procedure)]
+        shared = [x.name for x in rules if isinstance(x, d.Procedure)]
         added = [x.name for x in rules if plan.is_new(x)]
         using = [name for x in helpers if not plan.is_new(x) or not rules for name in self._nearest_printed(x)]
         ends = [x.name for x in plan.printed(d.Outcome)][-1:] if len(accepted) < len(ruling.accepts) else []
-        tiers = [sorted(set(tier), key=self._position.__getitem__) for tier in (changed, added, using, ends)]
+        tiers = [sorted(set(tier), key=self._position.__getitem__) for tier in (changed, added, shared, using, ends)]
         return list(dict.fromkeys(name for tier in tiers for name in tier))[: _MOST_POINTERS + 1]
 
     def _nearest_printed(self, helper: d.Declaration) -> list[str]:
@@ -77,15 +78,14 @@ class Clarifications:
 
     def aside(self, clarification: Clarification) -> Aside:
         label = link(f"Clarification {clarification.number}", self.faq_anchor(clarification))
-        question = f"{clarification.question} " if clarification.question else ""
-        text = question + clarification.answer if question else self.in_brief(clarification)
-        return Aside("clarification", label, paragraphs(text), self.anchor(clarification))
+        return Aside("clarification", label, paragraphs(self.in_brief(clarification)), self.anchor(clarification))
 
     def in_brief(self, clarification: Clarification) -> str:
-        """The answer, with its question only where it would mean nothing alone."""
+        """The answer. A reading's question comes with it only where it would mean nothing alone."""
         answer = clarification.answer
         is_reply = len(answer.split()) < 6 or re.match(r"(Yes|No|Both|Neither|Only|It|They|Then)\b", answer)
-        return f"{self.question_of(clarification)} {answer}".strip() if is_reply else answer
+        question = self.question_of(clarification) if is_reply else clarification.question
+        return f"{marked(question, 'term')} {answer}" if question else answer
 
     def question_of(self, clarification: Clarification) -> str:
         """The writer's question: the ruling's own, or that of the reading that it settles."""
@@ -106,7 +106,7 @@ class Clarifications:
         """To append to a rule's text: where its other clarifications are."""
         others = [each for each in self.all if name in each.homes[0 if to_all or each.is_elsewhere else 1 :]]
         numbers = listed(link(str(each.number), self.anchor(each)) for each in others)
-        return f" (See clarification{'s' * (len(others) > 1)} {numbers}.)" if others else ""
+        return f" (See clarification{'s' * (len(others) > 1)}\u00a0{numbers}.)" if others else ""
 
     @property
     def homeless(self) -> list[Block]:

@@ -9,7 +9,7 @@ from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import describe, heading
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
-from ruleslawyer.book.marks import capitalized, link, strong
+from ruleslawyer.book.marks import capitalized, link, strong, typed
 from ruleslawyer.book.parts.clarifications import Clarification, Clarifications, paragraphs
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.situations import situation_blocks
@@ -72,21 +72,21 @@ def _labelled(label: str, blocks: list[Block]) -> list[Block]:
     return [Paragraph(strong(label)), *blocks] if blocks else []
 
 
-def faq(plan: Plan, clarifications: Clarifications) -> list[Block]:
-    entries = [_entry(each, plan, clarifications) for each in clarifications.all]
+def faq(plan: Plan, clarifications: Clarifications, *, is_alone: bool = False) -> list[Block]:
+    """`is_alone` is for a book without the rules."""
+    entries = [_entry(each, plan, clarifications, is_alone) for each in clarifications.all]
     return [Heading("Frequently asked questions", 2, f"{plan.edition.prefix}-faq"), *entries] if entries else []
 
 
-def _entry(clarification: Clarification, plan: Plan, clarifications: Clarifications) -> Entry:
+def _entry(clarification: Clarification, plan: Plan, clarifications: Clarifications, is_alone: bool) -> Entry:
     edition, ruling = plan.edition, clarification.ruling
     asked, situation = clarifications.question_of(clarification), []
     if cause := edition.causes.get(ruling.name):
         scenario = edition.manuscript.scenario(without=cause.without) if cause.without else edition.scenario
         asked = asked or question(cause.finding, scenario)
         situation = situation_blocks(cause.finding, scenario, edition.prefix, _given_board(plan))
-    homes = [
-        link(heading(plan.scenario.by_name[name]), clarifications.anchor(clarification)) for name in clarification.homes
-    ]
+    homes = [group.heading for group in plan.groups for x in group.declarations if [x.name] == clarification.homes[:1]]
+    where = link(typed(homes[0]) if homes and homes[0] else "See the rule", clarifications.anchor(clarification))
     asked = asked or f"What is the ruling on “{w.words(ruling.name)}”?"
     pictures = [block for block in situation if isinstance(block, Picture)]
     told = _labelled("How it comes up.", [block for block in situation if block not in pictures])
@@ -94,7 +94,7 @@ def _entry(clarification: Clarification, plan: Plan, clarifications: Clarificati
     return Entry(
         f"{clarification.number}. {asked}",
         blocks,
-        homes[0] if homes else "",
+        "" if is_alone else where,
         clarifications.faq_anchor(clarification),
         pictures[:1],
     )

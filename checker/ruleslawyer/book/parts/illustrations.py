@@ -28,19 +28,24 @@ from ruleslawyer.runtime.tiles import allowed_tiles
 from ruleslawyer.runtime.worlds import worlds
 
 
+def shown_on_boards(plan: Plan) -> Reads:
+    """What the first route needs, or else the first setup that measures the longest path."""
+    scenario = plan.scenario
+    rooms = [setup for setup in scenario.all(d.Setup) if _longest_queries(setup, plan)]
+    return Reads(scenario, reads(scenario, *[*scenario.all(d.Route), *rooms][:1]).names | {BOARD})
+
+
 def board_pictures(declared: d.BoardDef, plan: Plan, caption: str) -> list[Picture]:
     """With a legal place for the ends of the first route. Nothing for a board that the assumptions leave out."""
     scenario, pins = plan.scenario, replace(plan.edition.pins, boards=(declared.board,))
     route = next(iter(scenario.all(d.Route)), None)
-    rooms = [setup for setup in scenario.all(d.Setup) if _longest_queries(setup, plan)][:1]
-    needed = Reads(scenario, reads(scenario, *([route] if route else rooms)).names | {BOARD})
     try:
         world = next(worlds(Reads(scenario, frozenset({BOARD})), pins, leave_open=True), None)
     except GaveUp:
         world = None
     if world is None:
         return []
-    case = legal_example(needed, pins)
+    case = legal_example(shown_on_boards(plan), pins)
     caption += "" if isinstance(declared.board, Board) else " This is one of them."
     if case is None:
         return [scenes.board_scene(Case(world), (), caption, longest=_longest(Case(world), plan))]

@@ -20,10 +20,11 @@ _HELPERS = (d.Def, d.Const, d.Procedure, d.State)
 
 @dataclass
 class Group:
-    """The declarations of one section that belong to one stage. `opening` has the section's own wording."""
+    """The declarations of one section that belong to one stage. The main group has the section's own wording."""
 
     heading: str | None
     stage: Stage
+    is_main: bool
     opening: list[Section] = field(default_factory=list)
     declarations: list[d.Declaration] = field(default_factory=list)
 
@@ -62,9 +63,11 @@ class Plan:
     def shown(self) -> set[str]:
         """A helper with no wording is printed if it is a rule by itself, or if printed English names it."""
         shown, generated = set[str](), list[d.Declaration]()
+        is_terse = not any(each.notes.wording for each in self.scenario.all(d.Def))
         for each in self.declarations:
             is_figure = isinstance(each, d.Const) and self.is_figure(each)
-            is_alone = all(isinstance(user, d.Odds) or _is_example(user) for user in self.users[each.name])
+            users = self.users[each.name]
+            is_alone = not users or (is_terse and all(isinstance(x, d.Odds) or _is_example(x) for x in users))
             if each.notes.wording or self.is_told_by_ruling(each):
                 shown.add(each.name)
                 generated += [each] if isinstance(each, d.Table) else []
@@ -116,7 +119,7 @@ class Plan:
             for stage in STAGES:
                 dealt = [each for each in own if self._stage_of(each, usual, heading) == stage]
                 if dealt or (opening and stage == usual):
-                    groups.append(Group(heading, stage, opening if stage == usual else [], dealt))
+                    groups.append(Group(heading, stage, stage == usual, opening if stage == usual else [], dealt))
         return sorted(groups, key=lambda group: STAGES.index(group.stage))
 
     def _section_of(self, declaration: d.Declaration) -> str | None:

@@ -1,13 +1,14 @@
 """What stands before and after the rules: what you need, examples, odds, the glossary and the quick reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from fractions import Fraction
 
 from ruleslawyer.book.document import Block, Entry, Folded, Grid, Heading, Item, Items, Paragraph, Sheet, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import describe, heading, inside, occasion, result
 from ruleslawyer.book.english.settled import in_force
 from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, unmarked
 from ruleslawyer.book.parts.clarifications import exactly, paragraphs
 from ruleslawyer.book.parts.odds import odds_figures
@@ -17,8 +18,10 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
-from ruleslawyer.model.reads import walk
+from ruleslawyer.model.reads import reads, walk
 
+_CLARIFICATIONS = "Clarifications [numbers in brackets]"
+_COMMA = ",\u00a0"
 _ROOM_ON_A_SHEET = 175
 """In lines of about 70 letters, at the smallest type."""
 
@@ -65,9 +68,7 @@ def _equipment(rules: Rules) -> Iterator[str]:
             count = voice.known(node.count)
             dice[sides.value] = max(dice.get(sides.value, 0), count.value if count else 1000)
     if dice:
-        told = (
-            f"{'several' if n > 20 else n} D{sides}" if n > 1 else f"a D{sides}" for sides, n in sorted(dice.items())
-        )
+        told = (f"{w.cardinal(int(n)) if n < 1000 else 'several'} D{sides}" for sides, n in sorted(dice.items()))
         yield f"Dice: {listed(told)}."
     if any(isinstance(node, ty.PointType) for node in walk(scenario.all(d.Setup))):
         yield "A tape measure, in inches."
@@ -81,9 +82,20 @@ def examples(rules: Rules) -> list[Block]:
     for each in rules.plan.examples:
         words, made = rules.edition.words_of(each), describe(each, rules.voice)
         lead = strong(w.title(each.name) + ".")
+        words += _figure(each, rules.voice) if words else ""
         blocks = [*paragraphs(f"{lead} {words}"), exactly(made)] if words else paragraphs(f"{lead} {_text(made)}")
         items.append(_item([*blocks, *rules.clarifications.beside(each.name)], rules.voice.anchor(each.name)))
     return [Heading("Worked examples", 2, f"{rules.edition.prefix}-examples"), Items(items)] if items else []
+
+
+def _figure(claim: d.Declaration, voice: Voice) -> str:
+    """The chance or the average that an example is about, worked out."""
+    found = [node for node in walk(claim) if isinstance(node, e.Expectation)]
+    needed = reads(voice.scenario, claim)
+    if len(found) != 1 or needed.state or needed.setups or not (known := voice.known(found[0], deeply=True)):
+        return ""
+    is_chance = found[0].name == "chance"
+    return f" Chance: {w.chance_text(Fraction(known.value))}." if is_chance else f" Average: {w.decimal(known.value)}."
 
 
 def odds(rules: Rules) -> list[Block]:
@@ -103,11 +115,13 @@ def glossary(rules: Rules) -> list[Block]:
     ]
     details = []
     for each in plan.declarations:
-        if isinstance(each, d.TypeDef) and each.name != "Player":
-            is_listed = isinstance(each.type, ty.EnumType) or not each.notes.wording
-            said = f"{rules.edition.words_of(each)} {_text(describe(each, voice)) if is_listed else ''}"
-            entries.append((capitalized(w.type_words(each.name)), said, voice.anchor(each.name)))
-        elif each.name not in plan.shown and not plan.is_figure(each):
+        if isinstance(each, d.TypeDef) and each.name != "Player" and each.notes.wording:
+            entries.append(
+                (capitalized(w.type_words(each.name)), rules.edition.words_of(each), voice.anchor(each.name))
+            )
+        elif each.name != "Player" and (
+            isinstance(each, d.TypeDef) or not (each.name in plan.shown or plan.is_figure(each))
+        ):
             details.append(Entry(heading(each), rules.exact(each), anchor=voice.anchor(each.name)))
     entries.sort(key=lambda entry: entry[0].casefold())
     rows = [[strong(word), meaning.replace("\n", " ").strip()] for word, meaning, _ in entries]
@@ -119,9 +133,12 @@ def glossary(rules: Rules) -> list[Block]:
 
 
 def _numbers(rules: Rules) -> Grid:
+    """The constants that no wording prints."""
     voice, rows, anchors = rules.voice, [], []
+    worded = [each.notes.wording for each in rules.plan.declarations if each.name in rules.plan.order]
+    printed = {x.name for wording in worded if wording for x in wording.parts if isinstance(x, e.ConstRef)}
     for each in rules.plan.scenario.all(d.Const):
-        if known := voice.known(each.value, deeply=True):
+        if each.name not in printed and (known := voice.known(each.value, deeply=True)):
             rows.append([w.title(each.name), voice.cell(known.value, each.value.type)])
             anchors.append(voice.anchor(each.name))
     return Grid(["Name", "Value"], rows, anchors=anchors)
@@ -130,7 +147,7 @@ def _numbers(rules: Rules) -> Grid:
 def quick_reference(rules: Rules) -> list[Block]:
     """Where a page cannot hold it all, the parts that matter least at the table are left out."""
     parts = {title: blocks for title, blocks in _panels(rules) if blocks}
-    for title in ("Clarifications", "Setting up", "Numbers", "Play", *reversed(parts)):
+    for title in (_CLARIFICATIONS, "Setting up", "Play", *reversed(parts)):
         if sum(_lines(block) + 1 for blocks in parts.values() for block in blocks) > _ROOM_ON_A_SHEET:
             parts.pop(title, None)
     blocks = [block for title, own in parts.items() for block in (Heading(title, 3), *own)]
@@ -150,7 +167,7 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
         words = w.first_sentence(rules.edition.words_of(each)) or _text(describe(each, voice))
         words = words if each.notes.wording or len(unmarked(words)) < 260 else "See the full rule."
         numbers = [str(x.number) for x in clarifications.all if each.name in x.homes]
-        return f"{strong(w.title(each.name))}{tag}. {words}" + (f" [{', '.join(numbers)}]" if numbers else "")
+        return f"{strong(w.title(each.name))}{tag}. {words}" + (f" [{_COMMA.join(numbers)}]" if numbers else "")
 
     steps = [Item(brief(setup)) for setup in rules.in_order(d.Setup)]
     yield "Setting up", [Items(steps, 1)] if steps else []
@@ -172,9 +189,4 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
     ]
     yield "How the game ends", [bullets(endings)] if endings else []
     answers = [Item(clarifications.in_brief(each)) for each in clarifications.all]
-    yield "Clarifications", [Items(answers, 1)] if answers else []
-    numbers = replace(_numbers(rules), anchors=())
-    yield (
-        "Numbers",
-        [Paragraph(" · ".join(f"{name}\u00a0{strong(x)}" for name, x in numbers.rows))] if numbers.rows else [],
-    )
+    yield _CLARIFICATIONS, [Items(answers, 1)] if answers else []

@@ -1,5 +1,6 @@
 """The rules themselves: setup, play and the ending."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as d
 
 _TITLES = {"setup": "Setting up", "play": "Playing the game", "ending": "How the game ends"}
+_IS_A_LABEL = re.compile(r"(How|Whether|What|Where|Which|Who)\b")
 _KINDS_OF_MOVE = {
     "rule": f"What is {strong('automatic')} happens at once, before anyone may choose.",
     "action": f"A player may take an {strong('action')} whenever its conditions allow.",
@@ -52,6 +54,8 @@ class Rules:
         beside = self.clarifications.beside(declaration.name)
         if words:
             inner = worded_within(declaration, self.voice)
+            if isinstance(declaration, d.Def | d.Const) and _IS_A_LABEL.match(words):
+                words = f"{strong(w.title(declaration.name) + '.')} {words}"
             return [*paragraphs(words + pointer, anchor), *inner, exactly(self.exact(declaration)), *beside]
         if beside and self.plan.is_told_by_ruling(declaration):
             return [*beside, replace(exactly(self.exact(declaration)), anchor=anchor)]
@@ -61,18 +65,19 @@ class Rules:
 
     def stage(self, stage: Stage) -> list[Block]:
         groups = [group for group in self.plan.groups if group.stage == stage]
-        blocks = self._opening_of_play() if stage == "play" else []
-        title = _TITLES[stage]
-        for number, group in enumerate(groups):
-            if group.heading and group.heading.casefold() != title.casefold():
-                if stage != "play" and len(groups) == 1:
-                    title = group.heading
-                else:
-                    blocks.append(Heading(group.heading, 3, f"{self.edition.prefix}-{stage}-{number + 1}"))
+        blocks: list[Block] = []
+        if stage == "play":
+            if groups and groups[0].heading is None and not any(isinstance(x, d.Move) for x in groups[0].declarations):
+                blocks += self._group(groups.pop(0))
+            blocks += self._opening_of_play()
+        for number, group in enumerate(groups, 1):
+            is_borrowed = len(groups) == 1 and not group.is_main
+            if group.heading and group.heading.casefold() != _TITLES[stage].casefold() and not is_borrowed:
+                blocks.append(Heading(group.heading, 3, f"{self.edition.prefix}-{stage}-{number}"))
             elif stage == "play" and any(isinstance(block, Heading) for block in blocks):
                 blocks.append(Heading("The rules", 3))
             blocks += self._group(group)
-        return [Heading(title, 2, f"{self.edition.prefix}-{stage}"), *blocks] if blocks else []
+        return [Heading(_TITLES[stage], 2, f"{self.edition.prefix}-{stage}"), *blocks] if blocks else []
 
     def _group(self, group: Group) -> Iterator[Block]:
         for section in group.opening:
@@ -83,7 +88,10 @@ class Rules:
                 yield from self._declaration(each)
             elif each is outcomes[0]:
                 yield from self.endings(outcomes)
-        yield from illustrations.tile_pictures([x for x in group.declarations if isinstance(x, d.Setup)], self.plan)
+        setups = [each for each in group.declarations if isinstance(each, d.Setup)]
+        if any(isinstance(each, d.BoardDef) for each in group.declarations):
+            setups = [each for each in setups if each.name not in illustrations.shown_on_boards(self.plan).names]
+        yield from illustrations.tile_pictures(setups, self.plan)
 
     def _declaration(self, declaration: d.Declaration) -> list[Block]:
         anchor = self.voice.anchor(declaration.name)

@@ -11,7 +11,7 @@ from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import inside, live_rows, table_grid
 from ruleslawyer.book.english.lines import cell
 from ruleslawyer.book.english.settled import settled
-from ruleslawyer.book.english.values import dice_name, named
+from ruleslawyer.book.english.values import dice_name
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, strong
 from ruleslawyer.book.pictures.charts import Lane, number_line
@@ -173,6 +173,4 @@ def _results(table: Table, row: Row, voice: Voice) -> str:
         return capitalized(
             ", ".join(f"{w.words(name)} {text}" for name, text in zip(table.columns, results, strict=True))
         )
-    return (
-        capitalized(f"{named(table.name, ty.BOOL, voice)}: {results[0]}") if ty.is_numeric(table.type) else results[0]
-    )
+    return f"Result: {results[0]}" if ty.is_numeric(table.type) else results[0]

@@ -1,5 +1,6 @@
 """The one place where SVG is written. It uses no ids, so that any number of drawings can share a page."""
 
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from html import escape
@@ -84,15 +85,15 @@ class Canvas:
 
     def key(self, entries: Sequence[tuple[Swatch, str]]) -> None:
         """Entries run on in a line while there is room."""
-        x: float = MARGIN
+        x, column = float(MARGIN), (self.width - 2 * MARGIN) / max(1, (self.width - 2 * MARGIN) // 100)
         self.height += 6
         for swatch, words in entries:
-            needed = 28 + text_width(words)
+            needed = 28 + 0.92 * text_width(words)
             if x > MARGIN and x + needed > self.width - MARGIN:
                 x, self.height = MARGIN, self.height + LINE + 6
             swatch(self, x + 10, self.height + LINE / 2)
             self.lines(words, x + 26)
-            x, self.height = x + needed + 8, self.height - LINE
+            x, self.height = x + math.ceil(needed / column) * column, self.height - LINE
         self.height += LINE if entries else 0
 
     def nest(self, picture: Picture) -> None:

@@ -1,6 +1,6 @@
 """The things that a setup puts down, with a short badge for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -20,14 +20,16 @@ class Marker:
     is_new: bool = True
 
 
-def badges(markers: Iterable[Marker]) -> dict[Marker, str]:
-    """A letter of its name and, for one of a list, a number."""
+def badges(markers: Sequence[Marker]) -> dict[Marker, str]:
+    """The first letter of its name, or two where names share that; and for one of a list, a number."""
+    initials = [name[:1].casefold() for name in {unmarked(marker.name) for marker in markers}]
     letters: dict[str, str] = {}
     found: dict[Marker, str] = {}
     for marker in markers:
         if marker.name not in letters:
             name = unmarked(marker.name)
-            own = [*(word[0] for word in name.split()), *filter(str.isalpha, name)]
+            seconds = [*(word[0] for word in name.split()[1:]), *filter(str.isalpha, name[1:])]
+            own = [name[0]] if initials.count(name[0].casefold()) == 1 else [name[0] + x for x in seconds]
             choices = (x for group in (map(capitalized, own), map(str, count(1))) for x in group)
             letters[marker.name] = next(letter for letter in choices if letter not in letters.values())
         number = marker.index if marker.index.isdigit() else str(1 + sum(m.name == marker.name for m in found))

@@ -6,7 +6,7 @@
 
 #set document(title: book.title, date: none)
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", hyphenate: false, ligatures: false)
-#set par(leading: 0.55em, spacing: 0.85em)
+#set par(leading: 0.6em, spacing: 0.95em)
 #set list(indent: 0.3em, marker: ([•], [–]), spacing: 0.65em)
 #set enum(spacing: 0.85em, full: true, numbering: (..n) => {
   text(fill: accent, weight: "bold", numbering(("1.", "a.", "i.").at(calc.rem(n.pos().len() - 1, 3)), n.pos().last()))
@@ -75,7 +75,7 @@
 
 // Whether it is short enough to keep on one page.
 #let whole(body) = layout(room => {
-  block(width: 100%, breakable: measure(body, width: room.width).height > 9cm, body)
+  block(width: 100%, breakable: measure(body, width: room.width).height > 7.5cm, body)
 })
 
 #let body(blocks, tight: false) = for it in blocks {
@@ -95,8 +95,8 @@
     let count = if it.parts.len() > 1 and it.parts.all(part => part.width < 520) { 2 } else { 1 }
     block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
-    block(above: 1.15em, below: 1.15em, whole({
-      block(sticky: true, below: 0.55em, {
+    block(above: 1.3em, below: 1.3em, whole({
+      block(sticky: true, below: 0.65em, {
         anchor(it.anchor)
         strong(inline(it.title))
         if it.tag.len() > 0 { [ ]; h(0.5em); text(size: 0.88em, fill: quiet, style: "italic", inline(it.tag)) }

@@ -1,0 +1,33 @@
+"""Names take the capitals that the writer gives those words: `apc_route` is "APC route" where wording says "APC"."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from ruleslawyer.model.declarations import Declaration
+from ruleslawyer.model.reads import walk
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Line
+
+_spellings: ContextVar[Mapping[str, str] | None] = ContextVar("spellings", default=None)
+
+
+def spelt(word: str) -> str:
+    return (_spellings.get() or {}).get(word, word)
+
+
+@contextmanager
+def spelling_of(scenario: Scenario) -> Iterator[None]:
+    notes = [node.notes for node in walk(scenario.declarations) if isinstance(node, Declaration | Line)]
+    wordings = [own.wording for own in (scenario.notes, *notes, *(section.notes for section in scenario.sections))]
+    wordings += [term.meaning for term in scenario.terms]
+    text = "\n".join(part for wording in wordings if wording for part in wording.parts if isinstance(part, str))
+    plain = set(re.findall(r"[^\W\d_]+", text))
+    # Only after a word in lower case does a capital mean anything.
+    inner = re.findall(r"(?<=[a-z] )[A-Z][^\W\d_]+|\b[A-Z]{2,5}\b", text)
+    token = _spellings.set({word.lower(): word for word in reversed(inner) if word.lower() not in plain})
+    try:
+        yield
+    finally:
+        _spellings.reset(token)
