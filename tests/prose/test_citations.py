@@ -174,6 +174,14 @@ def test_markdown_can_be_confirmed(project):
     assert project.found("ford.md") == [("changed-source", "A wader runs 2 inches.")]
 
 
+def test_commands_take_source_folders_from_the_settings_file(raid):
+    Path("shelf").mkdir()
+    Path("raid.md").rename("shelf/raid.md")
+    assert raid.run("confirm", "raid.rules")[0] == 2
+    raid.write("ruleslawyer.toml", 'sources = ["shelf"]')
+    assert (raid.run("confirm", "raid.rules")[0], raid.run("coverage", "raid.rules")[0]) == (0, 0)
+
+
 def test_coverage_of_a_text(raid):
     status, out = raid.run("coverage", "raid.md")
     assert status == 0

@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from ruleslawyer.cli.options import Sources
+from ruleslawyer.cli.settings import ConfigFile, source_folders
 from ruleslawyer.english import counted
 
 
 def confirm(
     file: Annotated[Path, typer.Argument(help="A rules file that cites a text, or Markdown with rules blocks.")],
     sources: Sources = None,
+    config: ConfigFile = None,
 ) -> None:
     """Record in FILE.lock that the rules match their cited sentences as they now stand."""
     from ruleslawyer.files import write_atomically
@@ -22,7 +24,7 @@ def confirm(
     from ruleslawyer.reports.text import printable
     from ruleslawyer.typecheck.load import load
 
-    folders = tuple(sources or ())
+    folders = source_folders(sources, config)
     confirmed = confirmation(load(file, sources=folders), folders)
     write_atomically(lock_path(file), confirmed.lock)
     for tie, sentences in confirmed.ties:

@@ -10,6 +10,7 @@ import typer
 
 from ruleslawyer.cli.console import console, print_json
 from ruleslawyer.cli.options import Format, Sources, TextOrJson
+from ruleslawyer.cli.settings import ConfigFile, source_folders
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Finding, Report
 
@@ -24,13 +25,14 @@ _WIDEST = 120
 def coverage(
     file: Annotated[Path, typer.Argument(help="A text, or a rules file that cites one.")],
     sources: Sources = None,
+    config: ConfigFile = None,
     output: Format = TextOrJson.text,
 ) -> None:
     """List a text's sections and numbered sentences, with the rule that cites each."""
     from ruleslawyer.reports.json import report_json
     from ruleslawyer.reports.text import print_finding
 
-    texts, problems = _coverage(file, tuple(sources or ()))
+    texts, problems = _coverage(file, source_folders(sources, config))
     report = Report(tuple(problems))
     if output == TextOrJson.json:
         findings = report_json(report)["findings"]

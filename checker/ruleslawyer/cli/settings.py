@@ -78,6 +78,11 @@ def configured(file: Path | None, select: list[str] | None, ignore: list[str] | 
     return config._replace(settings=replace(standing, **fields))
 
 
+def source_folders(sources: list[Path] | None, file: Path | None) -> tuple[Path, ...]:
+    """For the commands that take no other setting."""
+    return configured(file, None, None, sources=sources, timeout=None, jobs=None).settings.sources
+
+
 def _codes(texts: list[str] | None, option: str) -> tuple[str, ...]:
     from ruleslawyer.project.selection import parse_codes
 

@@ -26,7 +26,7 @@ def check_document(document: Document) -> Report:
     findings += numbering(document, {line.span.line for table in tables for line in table.lines})
     for check in _CHECKS:
         clock.tick()
-        findings += check(document)
+        findings += [finding for finding in check(document) if not document.is_code(finding.span)]
     return with_remarks(document, [_placed(finding, document) for finding in findings])
 
 

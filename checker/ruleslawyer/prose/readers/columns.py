@@ -16,6 +16,7 @@ _TAB, _BAR = re.compile("\t"), re.compile(r"[|│]")
 _SPACES = re.compile(r"(?<![.!?:,;\s])[ \xa0]{2,}|(?<=[.!?:,;])[ \xa0]{3,}")
 _LONGEST_KEY = 40
 _LINES_IN_A_CELL = 8
+_WIDEST = 30
 
 
 def grid_at(lines: Sequence[Text], start: int) -> tuple[Grid, int] | None:
@@ -102,7 +103,7 @@ def _stacked(lines: Sequence[Text], start: int) -> tuple[list[list[Text]], int]:
     end = index = start
     while index < len(lines) and _is_cell(lines[index]) and len(lines[index]) <= _LONGEST_KEY:
         cells: list[Text] = []
-        while index < len(lines) and _is_cell(lines[index]) and (not rows or len(cells) < len(rows[0])):
+        while index < len(lines) and _is_cell(lines[index]) and len(cells) < (len(rows[0]) if rows else _WIDEST):
             stop = _cell_end(lines, index)
             cells.append(Text.joined(lines[index].source, (line.stripped() for line in lines[index:stop]), "\n"))
             index = stop

@@ -8,6 +8,8 @@ from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
 from ruleslawyer.prose.rolls.listing import Listing, is_ordered, steps
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
 
+_MOST_ROWS = 1_100
+_MOST_OVERLAPS = 30
 _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
 _ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
@@ -28,7 +30,7 @@ _AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|
 def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
     listing = _with_zero_as_top(listing)
     keys = listing.keys
-    if len(keys) < 2 or _is_look_alike(listing):
+    if not 2 <= len(keys) <= _MOST_ROWS or _is_look_alike(listing):
         return None
     named = [] if any(key.measured for key in keys) else _named_roll(listing)
     table = _on_roll(listing, *named[0]) if named else _on_scale(listing)
@@ -58,6 +60,8 @@ def _is_look_alike(listing: Listing) -> bool:
     if sum(key.opens_up for key in keys) > 1 or sum(key.opens_down for key in keys) > 1:
         return True
     if _TARGETS.search(listing.label) and not (listing.leads and DICE.match(listing.label)):
+        return True
+    if sum(step < 1 for step in steps(keys)) > _MOST_OVERLAPS:
         return True
     is_only_dice = bool(DICE.fullmatch(listing.label))
     if len(keys) - len({key.ranges for key in keys}) > max(1, len(keys) // 4):
