@@ -71,8 +71,8 @@ def _is_open(step: Step) -> bool:
 
 def _key(step: Step) -> Hashable:
     line = step.line
-    names = tuple(t.name for t in line.targets) if isinstance(line, Choose) else line and line.variable.name
-    return type(line), _rolls(step), names, step.outer
+    names = tuple(t.name for t in line.targets) if isinstance(line, Choose) else line.variable.name if line else None
+    return type(line).__name__, _rolls(step), names, step.outer
 
 
 def _paired(ours: Sequence[Step], theirs: Sequence[Step]) -> Iterator[tuple[Step | None, Step | None]]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.statements import Choose
+from ruleslawyer.model.types import Point, Value
 from ruleslawyer.runtime.parting import parting
 from ruleslawyer.runtime.questions import Case, Clash, Query
 from ruleslawyer.runtime.world import Choices, World
@@ -17,9 +18,10 @@ from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import FaultKey, Scope
 from ruleslawyer.solver.encoding.setups import Setups
 from ruleslawyer.solver.encoding.values import Symbolic, decode, equal, renamed
-from ruleslawyer.solver.logic.rewrite import Model, substitute, value_in, variables
+from ruleslawyer.solver.logic.algebraic import has_irrational
+from ruleslawyer.solver.logic.rewrite import Model, exists, resting_value, substitute, value_in, variables
 from ruleslawyer.solver.logic.smt import Undecided
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, copy_of, negate, variable
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, copy_of, in_order, negate, variable
 from ruleslawyer.solver.solving import can_hold, solve
 
 T = TypeVar("T")
@@ -27,10 +29,17 @@ _GLANCE = 0.15
 """The share of the effort for a first look, where an easier question may make a hard one needless."""
 
 
+def _numbers_in(world: World) -> Iterator[Value]:
+    for value in world.settings.values():
+        yield from value if isinstance(value, Point) else (value,)
+
+
 class _Situation:
     """Unknowns for the open params, the setups and the arguments."""
 
     def __init__(self, world: World, setups: Sequence[Setup], make: domains.Make = variable) -> None:
+        if has_irrational(_numbers_in(world)):
+            raise Undecided("A param has a value here that no fraction can express.")
         self.start, self.assumed, self.params = domains.open_world(world)
         self.setups = Setups(setups, self.start, make=make)
         self.arguments: list[domains.Fresh] = []
@@ -43,6 +52,11 @@ class _Situation:
         scope = scope.inside(query.owner, values).under(all_of(fresh.fits for fresh in self.arguments))
         scope = scope.under(holds(query.given, scope))
         return scope, scope.path
+
+    def comes_true(self, query: Query) -> Bool:
+        scope, occurs = self.ask(query)
+        value = equal(encode(query.value, scope), True)
+        return both(occurs, value, scope.run.ok, scope.run.possible)
 
     def solve(self, condition: Bool, effort: float) -> Model | None:
         arguments = [unknown for fresh in self.arguments for unknown in fresh.unknowns]
@@ -99,10 +113,20 @@ class Solver:
 
     def satisfy(self, world: World, query: Query) -> Case | None:
         situation = _Situation(world, query.setups)
-        scope, occurs = situation.ask(query)
-        value = equal(encode(query.value, scope), True)
-        model = situation.solve_completed(both(occurs, value, scope.run.ok, scope.run.possible), self.effort)
+        model = situation.solve_completed(situation.comes_true(query), self.effort)
         return None if model is None else situation.case(model)
+
+    def one_sided(self, world: World, other_world: World, query: Query) -> Case | None:
+        """A case of `world` that satisfies the query, with open params for which no case of the other world does."""
+        ours, theirs = _Situation(world, query.setups), _Situation(other_world, query.setups)
+        here, there = (both(side.setups.completed, side.comes_true(query)) for side in (ours, theirs))
+        there = substitute(there, dict(zip(theirs.params, ours.params, strict=True)))
+        own, others = (in_order(variables(side).difference(ours.params)) for side in (here, there))
+        # Most cases of one side are cases of the other, too.
+        namesakes = {(u.data[1], u.sort, u.low, u.high): u for u in own}
+        same = {u: namesakes.get((u.data[1], u.sort, u.low, u.high), resting_value(u)) for u in others}
+        model = ours.solve(both(here, negate(substitute(there, same)), negate(exists(others, there))), self.effort)
+        return None if model is None else ours.case(model)
 
     def faults(self, world: World, query: Query) -> list[Case]:
         situation = _Situation(world, query.setups)
@@ -148,7 +172,7 @@ class Solver:
         situation = _Situation(world, setups)
         blockages = setup_questions.blockages(situation.setups)
         found = situation.first(blockages, self.effort)
-        if found and situation.params:
+        if found and situation.params and not has_irrational(found[1].values()):
             # Where it cannot be completed at all, the finding is another one.
             elsewhere = Setups(setups, situation.start).completable
             with suppress(Undecided):

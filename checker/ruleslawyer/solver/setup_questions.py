@@ -10,6 +10,7 @@ from ruleslawyer.model.statements import Choose, Condition
 from ruleslawyer.runtime.world import World
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups, Step
+from ruleslawyer.solver.logic.algebraic import has_irrational
 from ruleslawyer.solver.logic.rewrite import exists
 from ruleslawyer.solver.logic.smt import Undecided
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, negate
@@ -44,6 +45,8 @@ def faults_of(step: Step) -> list[tuple[tuple[str, str], Bool, bool]]:
 def clashing(world: World, setups: Sequence[Setup], effort: float) -> tuple[Condition, ...]:
     """A smallest set of requirements that makes the last setup impossible, in a world with no open params."""
     every = [line for step in walk(setups[-1]) if isinstance(step, Choose) for line in step.requires]
+    if has_irrational(world.settings.values()):
+        return tuple(every)
 
     def are_enough(lines: Collection[Condition]) -> bool:
         eased = Setups(setups, Scope(world), [line for line in every if line not in lines])

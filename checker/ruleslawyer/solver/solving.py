@@ -11,11 +11,12 @@ from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.geometry.candidates import Candidates, instance, leaves_a_place
 from ruleslawyer.solver.geometry.ladder import solve_distances
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.algebraic import has_irrational, rational
 from ruleslawyer.solver.logic.bounds import bounds_in
 from ruleslawyer.solver.logic.counting import leaves_a_value, room_for_all
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS
 from ruleslawyer.solver.logic.finite import solve_linear
-from ruleslawyer.solver.logic.nonlinear import NONLINEAR_OPS, OnlyIrrational, solve_nonlinear
+from ruleslawyer.solver.logic.nonlinear import NONLINEAR_OPS, solve_nonlinear
 from ruleslawyer.solver.logic.rewrite import (
     Model,
     exists,
@@ -52,18 +53,12 @@ def solve(
         if "exists" in _operations(simpler):
             return _Duel(simpler, effort, leading or ()).settle()
         condition = simpler is not False and both(simpler, _in_order(condition))
-    model = _without_quantifiers(condition, effort, True)
+    model = _without_quantifiers(condition, effort)
     return model if model is None or leading is None else tidied(condition, model, leading, upwards)
 
 
 def can_hold(condition: Bool, effort: float = 1) -> bool:
-    """Raises `Undecided`. It needs no values, so irrational ones will do."""
-    if "exists" in _operations(condition):
-        return solve(condition, effort) is not None
-    try:
-        return _without_quantifiers(condition, effort, False) is not None
-    except OnlyIrrational:
-        return True
+    return solve(condition, effort) is not None
 
 
 def _in_order(condition: Bool) -> Bool:
@@ -77,7 +72,7 @@ def _solved_for(unknowns: Collection[Term], condition: Bool) -> tuple[Term, Num]
     return next(((unknown, values[unknown]) for unknown in reversed(in_order(values))), None)
 
 
-def _without_quantifiers(condition: Bool, effort: float, needs_values: bool) -> Model | None:
+def _without_quantifiers(condition: Bool, effort: float) -> Model | None:
     if type(condition) is not Term:
         return {} if condition else None
     operations = _operations(condition)
@@ -86,11 +81,11 @@ def _without_quantifiers(condition: Bool, effort: float, needs_values: bool) -> 
     if solved := _solved_for(variables(condition), condition):
         unknown, value = solved
         rest = both(n.between(value, unknown.low, unknown.high), substitute(condition, {unknown: value}))
-        model = _without_quantifiers(rest, effort, needs_values)
+        model = _without_quantifiers(rest, effort)
         return None if model is None else {**model, unknown: value_in(model, value)}
     if operations.isdisjoint(DISTANCE_OPS):
         return solve_nonlinear(condition, effort)
-    return solve_distances(condition, effort, needs_values)
+    return solve_distances(condition, effort)
 
 
 def _operations(condition: Bool) -> set[str]:
@@ -124,6 +119,11 @@ def _simplified(condition: Bool, sign: bool, effort: float) -> Bool:
     return replace_atoms(condition, _QUANTIFIER, without, sign)
 
 
+def _nearby(unknown: Term, model: Model) -> Any:
+    value = model.get(unknown, resting_value(unknown))
+    return value if unknown.sort != "real" else min(max(rational(value), unknown.low), unknown.high)
+
+
 class _Duel:
     """For a condition that needs questions of the form "is there a way?" to have no answer. One side looks for a case
     that beats all answers so far, and the other answers that case, until one of them cannot go on."""
@@ -138,9 +138,12 @@ class _Duel:
     def settle(self) -> Model | None:
         has_distances = not self.operations.isdisjoint(DISTANCE_OPS)
         more = int((40 if has_distances else 200) * self.effort)
-        for attempt in (lambda: self._fight(10 if has_distances else 3), self._eliminate, lambda: self._fight(more)):
-            with suppress(Undecided):
-                return attempt()
+        with suppress(Undecided):
+            return self._fight(10 if has_distances else 3)
+        with suppress(Undecided):
+            return self._eliminate()
+        with suppress(Undecided):
+            return self._fight(more)
         if has_distances:
             raise Undecided("No choice was found that leaves no room, but there may be one: it is too close to call.")
         raise Undecided
@@ -155,8 +158,12 @@ class _Duel:
         raise Undecided
 
     def _stands(self, model: Model) -> bool:
-        """Whether the model meets the condition. If not, the answers that beat it are kept."""
-        whole = {unknown: model.get(unknown, resting_value(unknown)) for unknown in variables(self.condition)}
+        """Whether the model meets the condition. If not, the answers that beat it are kept.
+
+        Answers to a case near an irrational one are as sound as any, but their lack proves nothing.
+        """
+        whole = {u: _nearby(u, model) for u in variables(self.condition)}
+        is_exact = not has_irrational(model.values())
 
         def is_answered(question: Term, _: bool) -> bool:
             if question not in self.candidates:
@@ -165,15 +172,19 @@ class _Duel:
             if "exists" not in _operations(question.args[0]) and (likely := candidates.roomiest(whole)):
                 answers = [likely]
             elif (found := solve(substitute(question.args[0], whole), self.effort, ())) is not None:
+                if has_irrational(found.values()):
+                    raise Undecided
                 answers = list(candidates.like(found, whole))
-            else:
+            elif is_exact:
                 return False
+            else:
+                raise Undecided
             self.answers[question] = either(
                 self.answers.get(question, False), *(instance(question, a) for a in answers)
             )
             return True
 
-        return holds_in(whole, replace_atoms(self.condition, _QUANTIFIER, is_answered))
+        return holds_in(model, replace_atoms(self.condition, _QUANTIFIER, is_answered)) and is_exact
 
     def _eliminate(self) -> Model | None:
         """z3's own procedure for linear quantifiers. With polygons for circles, its case may be a false one."""
@@ -181,15 +192,12 @@ class _Duel:
             raise Undecided
         named = name_atoms(self.condition, DISTANCE_OPS)
         tactic = "qsat" if self.operations.isdisjoint(NONLINEAR_OPS) else "nlqsat"
+        work = WORK * self.effort * (2 if tactic == "qsat" else 0.3)
         for corners in (8,) if self.operations.isdisjoint(DISTANCE_OPS) else (8, 16):
-            model = check(
-                polygons.loosened(named, polygons.regular(corners)),
-                WORK * self.effort * (2 if tactic == "qsat" else 0.3),
-                tactic,
-            )
+            model = check(polygons.loosened(named, polygons.regular(corners)), work, tactic)
             if model is None:
                 return None
-            if self._stands(model):
+            if not has_irrational(model.values()) and self._stands(model):
                 return self._tidier(model)
         raise Undecided
 

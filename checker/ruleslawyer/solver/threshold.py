@@ -17,6 +17,7 @@ from ruleslawyer.solver import setup_questions
 from ruleslawyer.solver.encoding.domains import open_world
 from ruleslawyer.solver.encoding.setups import Setups
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.algebraic import has_irrational
 from ruleslawyer.solver.logic.rewrite import substitute, value_in, variables
 from ruleslawyer.solver.logic.terms import Bool, Term, both
 from ruleslawyer.solver.solving import can_hold, solve
@@ -63,7 +64,8 @@ class _Search:
         models = (solve(fault, _EFFORT, [self.unknown]) for fault in self.faults)
         if (model := next((model for model in models if model is not None), None)) is None:
             return None
-        bad = value_in(model, self.unknown)
+        if has_irrational([bad := value_in(model, self.unknown)]):
+            return None
         for sign, end in ((1, self.unknown.high), (-1, self.unknown.low)):
             if end != bad and not self._fails_at(end) and (found := self._towards(sign, bad, end)):
                 return found

@@ -12,6 +12,7 @@ from ruleslawyer.runtime.numbers import exact
 from ruleslawyer.solver.geometry.points import distance_atoms
 from ruleslawyer.solver.geometry.polygons import ROUND_CORNERS, tightened, tightened_around
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.algebraic import has_irrational
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS
 from ruleslawyer.solver.logic.rewrite import Model, holds_in, name_atoms, resting_value, variables
 from ruleslawyer.solver.logic.smt import WORK, Session, Undecided, same_as
@@ -24,6 +25,8 @@ _PATIENCE = WORK / 30
 def tidied(condition: Bool, model: Model, leading: Sequence[Term], upwards: bool = False) -> Model:
     """Another model of a condition without quantifiers. The `leading` variables are made as small as they can be, first
     things first; or with `upwards`, as large."""
+    if has_irrational(model.values()):
+        return model
     tidy = _Tidy(condition, model)
     for unknown in [u for u in leading if u in tidy.model and not is_coordinate(u)][:_MOST_SHRUNK]:
         tidy.shrink(unknown, unknown.high if upwards and unknown.sort != "bool" else resting_value(unknown))
@@ -63,7 +66,7 @@ class _Tidy:
                 found = self._session.check(_PATIENCE, both(self.kept, wish))
                 self.is_worth_asking = True
         trial = {**self.model, **{u: value for u, value in (found or {}).items() if u in self.model}}
-        if is_good := (found is not None and holds_in(trial, self.condition)):
+        if is_good := (found is not None and not has_irrational(trial.values()) and holds_in(trial, self.condition)):
             self.model = trial
         return is_good
 

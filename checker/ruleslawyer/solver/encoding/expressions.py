@@ -108,7 +108,7 @@ def _present(expr: e.Present, scope: Scope) -> Symbolic:
 def _logic(expr: e.Logic, scope: Scope) -> Bool:
     left = encode(expr.left, scope)
     right = encode(expr.right, scope.under(negate(left) if expr.operator == "or" else left))
-    return {"and": both, "or": either, "implies": implies}[expr.operator](left, right)  # type: ignore[operator]
+    return {"and": both, "or": either, "implies": implies}[expr.operator](left, right)
 
 
 def _conditional(expr: e.Conditional, scope: Scope) -> Symbolic:

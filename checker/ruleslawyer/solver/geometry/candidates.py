@@ -151,9 +151,8 @@ def leaves_a_place(question: Term) -> Bool:
         return False
     gap = 2 * n.high_of(reach) + (0 if all(atom.data for _, atom in spoilers.values()) else _HAIR)
     rest, ends = all_of(part for part in parts if part not in spoilers), spans(spot, parts, _HAIR)
-    if any(
-        is_coordinate(unknown) and unknown not in spot for atom in distance_atoms(rest) for unknown in variables(atom)
-    ):
+    measured = {unknown for atom in distance_atoms(rest) for unknown in variables(atom)}
+    if any(map(is_coordinate, measured.difference(spot))):
         return False
     earlier = n.how_many(is_there for is_there, _ in spoilers.values())
 

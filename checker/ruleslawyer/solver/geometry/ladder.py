@@ -9,8 +9,9 @@ from ruleslawyer.solver.geometry.packing import is_overfull
 from ruleslawyer.solver.geometry.placement import Placer
 from ruleslawyer.solver.geometry.points import distance_atoms, spots_in
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.algebraic import has_irrational
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS, Offset, turned
-from ruleslawyer.solver.logic.nonlinear import OnlyIrrational, solve_nonlinear
+from ruleslawyer.solver.logic.nonlinear import solve_nonlinear
 from ruleslawyer.solver.logic.rewrite import (
     Model,
     holds_in,
@@ -30,17 +31,16 @@ _FEW_UNKNOWNS = 10
 _MOST_REGULAR = 32
 
 
-def solve_distances(condition: Bool, effort: float, needs_values: bool) -> Model | None:
-    """Unless it `needs_values`, this raises `OnlyIrrational` as soon as it knows that there is a case."""
-    return _Ladder(name_atoms(condition, DISTANCE_OPS), effort, needs_values).climb()
+def solve_distances(condition: Bool, effort: float) -> Model | None:
+    return _Ladder(name_atoms(condition, DISTANCE_OPS), effort).climb()
 
 
 class _Ladder:
     """At first z3 takes each comparison of distances for a mere yes or no. One that it gets wrong is given a polygon,
     which gains corners wherever it goes wrong again."""
 
-    def __init__(self, condition: Bool, effort: float, needs_values: bool) -> None:
-        self.condition, self.effort, self.needs_values = condition, effort, needs_values
+    def __init__(self, condition: Bool, effort: float) -> None:
+        self.condition, self.effort = condition, effort
         self.flags = {atom: variable("holds") for atom in distance_atoms(condition)}
         self.signs: dict[tuple[Term, bool], None] = {}
         self.polygons: dict[Term, polygons.Polygon] = {}
@@ -60,8 +60,6 @@ class _Ladder:
                 return model
         try:
             return self._by_polygons()
-        except OnlyIrrational:
-            raise
         except Undecided:
             for placer in self.placers.values():
                 if model := placer.place(int(100 * self.effort / len(self.placers)), WORK * self.effort / 20):
@@ -78,6 +76,8 @@ class _Ladder:
         session, work = Session(self.outline), 5 * WORK * self.effort
         for round_ in range(int(_ROUNDS * min(1, 2 * self.effort) * self.effort**0.5) + 4):
             model = session.check(work - session.work_done)
+            if model and has_irrational(model.values()):
+                break
             if model is None or holds_in(model, self.condition):
                 return model
             fixed = {unknown: model[unknown] for unknown in self.discrete if unknown in model}
@@ -117,14 +117,9 @@ class _Ladder:
         for placer in self.placers.values():
             if placer.near_miss:
                 pins = {**placer.fixed, **dict(list(placer.near_miss.items())[:3])}
-                try:
+                with suppress(Undecided):
                     if (model := solve_nonlinear(substitute(self.condition, pins), self.effort / 5)) is not None:
                         return True, {**model, **pins}
-                except OnlyIrrational:
-                    if not self.needs_values:
-                        raise
-                except Undecided:
-                    continue
         with suppress(Undecided):
             return True, solve_nonlinear(self.condition, self.effort / 5)
         return False, None

@@ -31,17 +31,17 @@ _PI, _TWO_BY_ROOT_THREE = Fraction("3.1416"), Fraction("1.15471")
 class _Crowd(NamedTuple):
     """Points that are all at least `gap` apart, or with `strictly`, more."""
 
-    count: int
+    points: int
     gap: Any
     strictly: bool
 
     def is_over(self, best: dict[int, Fraction], size: Any) -> bool:
-        widest = size * best[min(self.count, max(best))]
+        widest = size * best[min(self.points, max(best))]
         return bool(self.gap > widest or (self.strictly and self.gap == widest))
 
     def breaks_olers_bound(self, area: Any, perimeter: Any) -> bool:
         """For a convex region."""
-        return bool(self.count > _TWO_BY_ROOT_THREE * area / self.gap**2 + Fraction(perimeter) / (2 * self.gap) + 1)
+        return bool(self.points > _TWO_BY_ROOT_THREE * area / self.gap**2 + Fraction(perimeter) / (2 * self.gap) + 1)
 
     def overfills_round(self, radius: Any) -> bool:
         return self.breaks_olers_bound(_PI * radius * radius, 2 * _PI * radius)
@@ -52,8 +52,8 @@ class _Crowd(NamedTuple):
         ):
             return True
         # With fewer cells than points, two share a cell.
-        for columns in range(1, self.count):
-            diagonal = Fraction(width, columns) ** 2 + Fraction(height, (self.count - 1) // columns) ** 2
+        for columns in range(1, self.points):
+            diagonal = Fraction(width, columns) ** 2 + Fraction(height, (self.points - 1) // columns) ** 2
             if diagonal < self.gap**2 or (self.strictly and diagonal == self.gap**2):
                 return True
         return False
@@ -95,13 +95,13 @@ def _is_crowded(group: list[Spot], gap: tuple[Any, bool], ranges: Ranges, near: 
         [(min(lefts), max(rights), min(tops), max(bottoms)), *boxes.values()]
     ):
         count = sum(left <= a and b <= right and top <= c and d <= bottom for a, b, c, d in boxes.values())
-        if count > 1 and crowd._replace(count=count).overfills_box(max(0, right - left), max(0, bottom - top)):
+        if count > 1 and crowd._replace(points=count).overfills_box(max(0, right - left), max(0, bottom - top)):
             return True
     for centre, radius in dict.fromkeys((centre, radius) for (_, centre), radius in near.items()):
         inside = crowd._replace(
-            count=sum(spot == centre or near.get((spot, centre), math.inf) <= radius for spot in group)
+            points=sum(spot == centre or near.get((spot, centre), math.inf) <= radius for spot in group)
         )
-        if inside.count > 1 and (inside.is_over(IN_A_DISC, radius) or inside.overfills_round(radius)):
+        if inside.points > 1 and (inside.is_over(IN_A_DISC, radius) or inside.overfills_round(radius)):
             return True
     # Of all shapes with one diameter, the disc has the most area and the longest way round.
     diameter = max(near.get(pair, math.inf) for pair in combinations(group, 2))

@@ -7,7 +7,7 @@ that touches there lies outside. `loose` follows from a comparison of distances;
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from typing import Any, TypeAlias
@@ -55,15 +55,15 @@ def _sides(polygon: Polygon, is_outer: bool) -> list[Direction]:
     return [((ax + bx) / (k := 1 + ax * bx + ay * by), (ay + by) / k) for (ax, ay), (bx, by) in pairs]
 
 
-def _reaches(across: Num, along: Num, sides: Iterable[Direction]) -> list[Num]:
-    return [n.weighted(((across, x), (along, y))) for x, y in sides]
+def _reaches(offset: Sequence[Num], sides: Iterable[Direction]) -> list[Num]:
+    return [n.weighted(zip(offset, side, strict=True)) for side in sides]
 
 
 def _as_polygon(atom: Term, polygon: Polygon, is_outer: bool) -> Bool:
-    reaches = _reaches(*atom.args[:2], _sides(polygon, is_outer))
+    reaches = _reaches(atom.args[:2], _sides(polygon, is_outer))
     if atom.op == "within":
         return all_of((n.below if atom.data else n.at_most)(reach, atom.args[2]) for reach in reaches)
-    other = reduce(n.greatest, _reaches(*atom.args[2:], _sides(polygon, not is_outer)))
+    other = reduce(n.greatest, _reaches(atom.args[2:], _sides(polygon, not is_outer)))
     return all_of(n.at_most(reach, other) for reach in reaches)
 
 

@@ -191,7 +191,7 @@ def multiply(left: Num, right: Num) -> Num:
 def divide(left: Num, right: Num) -> Num:
     """Dividing by zero gives zero."""
     if type(right) is not Term:
-        return scale(left, exact(1 / Fraction(right))) if right else 0
+        return scale(left, exact(Fraction(1) / right)) if right else 0
     if options := options_of(right, 4 * FEW):
         return select([(when, divide(left, value)) for when, value in options])
     size: Any = max(abs(low_of(left)), abs(high_of(left)))

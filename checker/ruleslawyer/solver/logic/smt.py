@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from typing import Any
 
 import z3
 
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.runtime.numbers import exact
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.algebraic import from_z3
 from ruleslawyer.solver.logic.distances import as_polynomial
 from ruleslawyer.solver.logic.rewrite import Model, nodes
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate, same_truth, variable
@@ -55,7 +54,6 @@ class Translator:
         return z3.BoolRef(self._bounds(unknowns), self.context)
 
     def read(self, model: Any) -> Model:
-        """An irrational value comes back as a fraction close to it, so check a nonlinear model before use."""
         values: Model = {}
         for unknown in self.unknowns:
             result = (z3.Ast * 1)()
@@ -64,11 +62,7 @@ class Translator:
             if unknown.sort == "bool":
                 values[unknown] = z3.Z3_get_bool_value(self._ref, ast) == z3.Z3_L_TRUE
                 continue
-            z3.Z3_inc_ref(self._ref, ast)
-            if not z3.Z3_is_numeral_ast(self._ref, ast):
-                ast = self._call(z3.Z3_get_algebraic_number_lower, ast, 20)
-            value = exact(Fraction(z3.Z3_get_numeral_string(self._ref, ast)))
-            values[unknown] = min(max(value, unknown.low), unknown.high)
+            values[unknown] = from_z3(z3.ArithRef(ast, self.context))
         return values
 
     def _call(self, function: Callable[..., Any], *args: Any, keep: bool = True) -> Any:
