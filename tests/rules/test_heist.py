@@ -46,6 +46,10 @@ def test_a_finding_comes_back_without_its_ruling(ruling):
     comes_back(HEIST, ruling, *MENDS[ruling].split())
 
 
+def test_a_cut_route_can_leave_neither_side_a_way_to_end_the_game():
+    comes_back(HEIST, "measure_legal_tiles", "endless", "game")
+
+
 @pytest.mark.slow
 def test_the_rulings_leave_nothing():
     assert keys(check_file(HEIST), notes=True) == set()
@@ -53,7 +57,19 @@ def test_the_rulings_leave_nothing():
 
 @pytest.mark.slow
 def test_the_findings_as_written(as_written):
-    assert keys(as_written, notes=True) == {*MENDS.values(), "false-claim apc_can_drive_on"}
+    mended_on_the_way = {"false-claim apc_can_drive_on", "endless game", "stall defender"}
+    assert keys(as_written, notes=True) == {*MENDS.values(), *mended_on_the_way}
+
+
+@pytest.mark.slow
+def test_the_stall_is_a_blockade_and_the_dead_end_is_a_cut_route(as_written):
+    def changes(code, subject):
+        trace = finding(as_written, code, subject).witness.trace
+        return {name: value for step in trace for name, value in step.changes.items()}
+
+    assert changes("stall", "attacker")["squad_at"] in ("front", "rear")
+    assert "cut_off" not in changes("stall", "attacker")
+    assert changes("endless", "game")["cut_off"]
 
 
 @pytest.mark.slow
