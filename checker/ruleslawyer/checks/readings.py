@@ -248,10 +248,15 @@ def _in_claim(inquiry: Inquiry, claim: d.Claim, needed: Reads, world: World, oth
         return shows(query, knowledge.found.get(goal))
 
     shown, lacking = ("can come about", "cannot") if claim.kind == "possible" else ("fails here", "always holds")
-    for case, opposite in _one_sided(telling, world, other):
-        if telling(_beside(case, opposite)) is None:
-            return _Difference(case, query.setups, claim.parameters, f"`{claim.name}` {shown}", f"it {lacking}")
-    return None
+    if world.open_params and not needed.state and inquiry.options.engine != "explore":
+        from ruleslawyer.solver.engine import Solver
+
+        solver = Solver(inquiry.options.effort)
+        lone = (shows(query, solver.one_sided(*sides, query)) for sides in ((world, other), (other, world)))
+    else:
+        lone = (case for case, rival in _one_sided(telling, world, other) if telling(_beside(case, rival)) is None)
+    case = next(filter(None, lone), None)
+    return case and _Difference(case, query.setups, claim.parameters, f"`{claim.name}` {shown}", f"it {lacking}")
 
 
 def _one_sided(telling: Callable[[World], Case | None], world: World, other: World) -> Iterator[tuple[Case, World]]:
