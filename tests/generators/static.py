@@ -122,7 +122,7 @@ class _Writer(_Picker):
             *self.risky(
                 lambda: f"({part()} {self.pick('/', 'mod')} {part()})",
                 lambda: self.generator(self.pick("min", "max"), "number", depth),
-                lambda: f"steps({self.value('tile', 0)}, {self.value('tile', 0)}{self.via()})",
+                lambda: f"steps({self.ends()})",
                 lambda: f"({self.value('maybe', depth)} + 1)",
                 lambda: f"dice({self.value('number', -1)} mod 3, {self.pick('2', 'size')})" if self.may_roll else "1",
             ),
@@ -155,9 +155,7 @@ class _Writer(_Picker):
             lambda: f"(not {self.value('truth', depth)})",
             lambda: self.generator(self.pick("all", "any"), "truth", depth),
             lambda: f"adjacent({self.value('tile', 0)}, {self.value('tile', 0)})",
-            lambda: (
-                f"{self.pick('connected', 'longest_ends')}({self.value('tile', 0)}, {self.value('tile', 0)}{self.via()})"
-            ),
+            lambda: f"{self.pick('connected', 'longest_ends')}({self.ends()})",
         )
 
     def kind(self, depth):
@@ -171,6 +169,9 @@ class _Writer(_Picker):
 
     def text(self, depth):
         return f'(if {self.value("truth", depth)} then "Flee" else {self.pick(*map(_quoted, ("Hold", "Flee")))})'
+
+    def ends(self):
+        return f"{self.value('tile', 0)}, {self.value('tile', 0)}{self.via()}"
 
     def via(self, before=", ", after=""):
         return f"{before}{self.pick(*self.vias)}{after}" if self.vias and self.chance(0.6) else ""

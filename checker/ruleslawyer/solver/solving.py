@@ -163,7 +163,6 @@ class _Duel:
         Answers to a case near an irrational one are as sound as any, but their lack proves nothing.
         """
         whole = {u: _nearby(u, model) for u in variables(self.condition)}
-        is_exact = not has_irrational(model.values())
 
         def is_answered(question: Term, _: bool) -> bool:
             if question not in self.candidates:
@@ -175,7 +174,7 @@ class _Duel:
                 if has_irrational(found.values()):
                     raise Undecided
                 answers = list(candidates.like(found, whole))
-            elif is_exact:
+            elif not has_irrational(map(model.get, variables(question))):
                 return False
             else:
                 raise Undecided
@@ -184,7 +183,7 @@ class _Duel:
             )
             return True
 
-        return holds_in(model, replace_atoms(self.condition, _QUANTIFIER, is_answered)) and is_exact
+        return holds_in(model, replace_atoms(self.condition, _QUANTIFIER, is_answered))
 
     def _eliminate(self) -> Model | None:
         """z3's own procedure for linear quantifiers. With polygons for circles, its case may be a false one."""
