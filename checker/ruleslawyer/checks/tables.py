@@ -25,6 +25,7 @@ from ruleslawyer.runtime.rolling import roll
 from ruleslawyer.runtime.values import number_text, show
 from ruleslawyer.runtime.world import Frame, World
 
+_FEW_CASES = 200
 _MOST_CASES = 20_000
 _MOST_NAMED = 30
 
@@ -108,9 +109,14 @@ def measured_type(table: Table) -> Type | None:
 
 def _cells(table: Table, frame: Frame) -> Iterator[_Cell]:
     parameters = table.parameters
-    if any(is_continuous(p.type) for p in parameters) or _size(parameters, frame) > _MOST_CASES:
-        yield from _bands(table, frame)
-        return
+    size = math.inf if any(is_continuous(p.type) for p in parameters) else _size(parameters, frame)
+    if size > _FEW_CASES:
+        try:
+            yield from list(_bands(table, frame))
+            return
+        except GaveUp:
+            if size > _MOST_CASES:
+                raise
     for arguments in argument_lists(parameters, frame):
         inner = frame.inside(table.name, dict(zip(parameters, arguments, strict=True)))
         if not holds(table.given, inner):

@@ -1,0 +1,48 @@
+"""Every construct of the model has a meaning, an encoding, a bulk form and English."""
+
+from typing import get_args
+
+import pytest
+
+from ruleslawyer.book.english import declarations as english_declarations
+from ruleslawyer.book.english import lines as english_lines
+from ruleslawyer.book.english import values as english_values
+from ruleslawyer.model import declarations, expressions, statements
+from ruleslawyer.runtime import evaluate, rolling
+from ruleslawyer.runtime import statements as plain_statements
+from ruleslawyer.search.bulk import evaluate as bulk_evaluate
+from ruleslawyer.search.bulk import rolling as bulk_rolling
+from ruleslawyer.search.bulk import statements as bulk_statements
+from ruleslawyer.solver.encoding import expressions as encoded_expressions
+from ruleslawyer.solver.encoding import statements as encoded_statements
+
+EXPRESSIONS = set(expressions.Expr.__subclasses__())
+# These read no state, so the bulk search has the interpreter work them out once.
+LEAVES = {
+    expressions.Local,
+    expressions.Literal,
+    expressions.ConstRef,
+    expressions.SettingRef,
+    expressions.TensAndUnits,
+}
+# A `let` changes what the lines after it can read, so each engine deals with it where it goes through a block.
+STATEMENTS = set(get_args(statements.Statement)) - {statements.Let}
+
+HANDLERS = {
+    "interpreter, expressions": (EXPRESSIONS, {*evaluate.EVALUATORS, *rolling.ROLLERS}),
+    "interpreter, statements": (STATEMENTS, set(plain_statements.RUNNERS)),
+    "solver, expressions": (EXPRESSIONS, set(encoded_expressions.ENCODERS)),
+    "solver, statements": (STATEMENTS, set(encoded_statements.RUNNERS)),
+    "bulk search, expressions": (EXPRESSIONS - LEAVES, {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS}),
+    "bulk search, statements": (STATEMENTS, set(bulk_statements.RUNNERS)),
+    "English, expressions": (EXPRESSIONS, set(english_values.NOUNS)),
+    "English, lines": (set(statements.Line.__subclasses__()), set(english_lines.LINES)),
+    "English, declarations": (set(declarations.Declaration.__subclasses__()), set(english_declarations.DECLARATIONS)),
+}
+
+
+@pytest.mark.parametrize("part", HANDLERS)
+def test_no_construct_is_left_out(part):
+    needed, handled = HANDLERS[part]
+    assert needed
+    assert needed - handled == set()
