@@ -33,16 +33,18 @@ AnyPath: TypeAlias = str | os.PathLike[str]
 
 @contextmanager
 def _guarded(name: str, timeout: float | None = None) -> Iterator[None]:
-    """Gives deep rules the room that the command gives them, and makes a `Refusal` of every limit."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, limits.RECURSION))
+    """Gives deep rules and long fractions the room that the command gives them, and makes limits refusals."""
+    depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+    sys.setrecursionlimit(max(depth, limits.RECURSION))
+    sys.set_int_max_str_digits(0)
     try:
         with clock.running(timeout):
             yield
     except (limits.OverLimit, limits.GaveUp) as error:
         raise Refusal.of_file(name, str(error)) from None
     finally:
-        sys.setrecursionlimit(before)
+        sys.setrecursionlimit(depth)
+        sys.set_int_max_str_digits(digits)
 
 
 class Scenario:
@@ -120,7 +122,7 @@ def odds(
     scenario = scenario or Scenario(NO_SCENARIO, Pins())
     with _guarded(scenario._file, timeout):
         if of is not None:
-            return roll_odds_json(roll_odds(scenario._scenario, of, scenario._pins))
+            return roll_odds_json(roll_odds(scenario._scenario, of, scenario._pins, max_states))
         from ruleslawyer.search.odds.game import scenario_odds
 
         return game_odds_json(scenario_odds(scenario._scenario, scenario._pins, max_states))

@@ -116,6 +116,7 @@ def test_a_roll_that_meets_a_gap_says_how_often(ask):
     ("words", "message"),
     [
         ((), "Name a .rules file"),
+        (("2d6+1",), "Dice go after --of"),
         (("--of", "nonsense"), "Nothing is called `nonsense`"),
         (("--of", "5000d6"), "over the limit"),
         (("missing.rules",), "no such file"),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from fractions import Fraction
 from itertools import combinations
 
@@ -15,6 +16,12 @@ from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck.load import load_text
 from tests.odds.brute_force import brute_force, rules_of, tiny_games
 from tests.support import RULES, command
+
+BUNDLED = [
+    path
+    for path in sorted([*RULES.rglob("*.rules"), *RULES.rglob("*.md")])
+    if re.search("^(outcome|setup) ", path.read_text(encoding="utf-8"), re.MULTILINE)
+]
 
 
 @pytest.fixture
@@ -123,11 +130,7 @@ def test_a_seed_plays_on_from_a_witness(bridge, played):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "path",
-    [path for path in sorted(RULES.rglob("*.rules")) if "\nscenario " in "\n" + path.read_text(encoding="utf-8")],
-    ids=lambda path: path.name,
-)
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.name)
 def test_the_bundled_scenarios_play_to_their_end(played, path):
     for seed in range(3):
         assert played(path, "--seed", seed)["finished"]

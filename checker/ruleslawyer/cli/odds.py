@@ -1,5 +1,6 @@
 """The `odds` command."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,12 +37,14 @@ def odds(
 
     if file is None and of is None:
         raise typer.BadParameter('Name a .rules file, or give dice with --of, such as --of "2d6 > 7".')
+    if file and of is None and not file.suffix and re.search(r"\b\d*[dD]\d", str(file)) and not file.exists():
+        raise typer.BadParameter(f'Dice go after --of, as in --of "{file}".')
     scenario = load(file, as_written=as_written, sources=tuple(sources or ())) if file else NO_SCENARIO
     pins = pin(scenario, options.parse_settings(settings), board_file)
     as_json = output_format is options.TextOrJson.json
     if of is not None:
         with shared.progress_line() as progress, clock.running(timeout, progress):
-            rolled = roll_odds(scenario, of, pins)
+            rolled = roll_odds(scenario, of, pins, max_states)
         _print_roll(rolled, as_json)
         raise typer.Exit(int(any(case.mishaps for case in rolled.cases)))
     from ruleslawyer.search.odds.game import scenario_odds

@@ -26,6 +26,8 @@ def print_roll_odds(odds: RollOdds, console: Console) -> None:
     say(console, f"{odds.title}({names})" if names else odds.title, "bold")
     for line in settings_story(odds.world):
         say(console, line)
+    if odds.world.board:
+        say(console, f"The board is {odds.world.board.name}.")
     if odds.setups:
         say(console, f"Every choice in {listed(odds.setups)} is made at random.")
     if odds.reads_state:

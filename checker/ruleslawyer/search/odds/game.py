@@ -57,7 +57,7 @@ def scenario_odds(scenario: Scenario, pins: Pins, max_states: int) -> GameOdds:
 
 def game_odds(world: World, max_states: int) -> GameOdds:
     """Raises `GaveUp` if there are more states than that."""
-    opening = Opening(world, play_reads(world.scenario).setups, max(max_states, 100_000))
+    opening = Opening(world, play_reads(world.scenario).setups, max_states)
     graph = build_graph(world, opening.starts, max_states)
     whole, players, states = assemble(opening, graph), graph.players, graph.states
     del graph, opening

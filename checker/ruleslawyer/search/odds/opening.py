@@ -17,6 +17,10 @@ from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.setups import Completed, Stage, Step, begin, public_names
 from ruleslawyer.runtime.world import Choices, World
 
+_STATES_FOR_A_TRY = 10
+"""A way to set up takes the time and memory of many states."""
+_FEWEST_TRIES = 100_000
+
 
 class Start(NamedTuple):
     """A position in `Opening.starts`."""
@@ -52,13 +56,13 @@ Way: TypeAlias = Fork | Start | Blocked | Fault
 class Opening:
     """`forks` lists parents before children. Ways that differ only in a roll inside a loop share a start."""
 
-    def __init__(self, world: World, setups: Sequence[Setup], most_tries: int) -> None:
+    def __init__(self, world: World, setups: Sequence[Setup], max_states: int) -> None:
         self.forks: list[Fork] = []
         self.starts: list[Choices] = []
         self._public = public_names(setups) | {setup.name for setup in setups}
         self._known: dict[Hashable, Start] = {}
         self._waiting: deque[tuple[Fork, Step, list[tuple[Value, ...] | Fault]]] = deque()
-        self._tries, self._most_tries = 0, most_tries
+        self._tries, self._most_tries = 0, max(_FEWEST_TRIES, max_states // _STATES_FOR_A_TRY)
         try:
             self.root: Way = self._way(begin(world, setups))
         except Fault as fault:
@@ -82,7 +86,9 @@ class Opening:
         if self._tries % 1000 == 0:
             clock.tick(f"{self._tries:,} ways to set up tried")
         if self._tries > self._most_tries:
-            raise GaveUp(f"There are over {self._most_tries:,} ways to set up, which is too many to go through.")
+            raise GaveUp(
+                f"{self._most_tries:,} ways to set up were tried, and there are more. --max-states raises that."
+            )
 
     def _after(self, step: Step, values: tuple[Value, ...] | Fault) -> Way:
         try:

@@ -28,7 +28,6 @@ from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
 
 NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
-_MOST_SETUPS = 200_000
 
 
 class Mishap(NamedTuple):
@@ -63,7 +62,7 @@ class RollOdds:
     """Whether state is read. It is taken as it is when play begins."""
 
 
-def roll_odds(scenario: Scenario, text: str, pins: Pins) -> RollOdds:
+def roll_odds(scenario: Scenario, text: str, pins: Pins, max_states: int = 5_000_000) -> RollOdds:
     """`text` is an expression, or the bare name of something that takes arguments. Raises `Refusal` and `GaveUp`."""
     scenario = _with_odds_as_defs(scenario)
     query = _query(scenario, text.strip())
@@ -72,7 +71,7 @@ def roll_odds(scenario: Scenario, text: str, pins: Pins) -> RollOdds:
         needed = reads(scenario, query.value, *scenario.all(State))
     _require_finite(query, needed)
     world = single_world(needed, pins)
-    ends = list(_beginnings(world, needed))
+    ends = list(_beginnings(world, needed, max_states))
     cases = [_distribution(query, world, arguments, ends, needed.state) for arguments in _arguments(query, world)]
     if not any(case.chances or case.mishaps for case in cases):
         raise Refusal([Finding("input", query.owner, "Its `given` lines leave no case to work out.", query.value.span)])
@@ -131,8 +130,8 @@ def _arguments(query: Query, world: World) -> Iterator[tuple[Value, ...]]:
     return argument_lists(query.parameters, frame)
 
 
-def _beginnings(world: World, needed: Reads) -> Iterator[tuple[Game | Finding, Fraction]]:
-    opening = Opening(world, needed.setups, _MOST_SETUPS)
+def _beginnings(world: World, needed: Reads, max_states: int) -> Iterator[tuple[Game | Finding, Fraction]]:
+    opening = Opening(world, needed.setups, max_states)
     for end, chance in opening.ends():
         if isinstance(end, Start):
             yield Game(world, opening.starts[end.number]), chance
