@@ -112,6 +112,12 @@ def test_the_limit_is_exact_and_nothing_is_ruled_out_beyond_it():
     assert "--max-states" in part.shortfall
 
 
+def test_very_wide_states_use_up_the_limit_sooner():
+    text = "state a[1..900]: 0..1000000 = 0\nevent e(i: 1..20):\n    a[i] = 1"
+    result = surveyed(text, 500_000)
+    assert result.states < 500_000 and "so large" in result.shortfall and not result.rules_out(("invalid-value", "e"))
+
+
 def test_too_many_setups_rule_nothing_out():
     result = surveyed("setup s:\n    choose n: 1..100000 by anyone\nstate x: bool = n > 99999\npossible p: x", 100)
     assert "setups" in result.shortfall and not result.rules_out(("probe", "p"))

@@ -14,11 +14,11 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.model.declarations import Claim, Move, Outcome, Setup
 from ruleslawyer.model.reads import play_reads
 from ruleslawyer.model.types import EnumType
-from ruleslawyer.runtime.evaluate import domain
 from ruleslawyer.runtime.faults import DoesNotReplay
 from ruleslawyer.runtime.questions import Case, Goal, Query
 from ruleslawyer.runtime.replay import replay_query, shows
 from ruleslawyer.runtime.world import World
+from ruleslawyer.search.space import players_of
 
 _PREMISE = "?"
 """Ends the key of the probe for a claim's premise. No name holds it."""
@@ -198,4 +198,4 @@ def _players(worlds: Sequence[World]) -> list[str]:
     players = worlds[0].scenario.players
     if players is None or isinstance(players, EnumType):
         return list(players.members) if players else []
-    return [str(player) for player in sorted({player for world in worlds for player in domain(players, world.frame())})]
+    return [str(player) for player in sorted({player for world in worlds for player in players_of(world)})]

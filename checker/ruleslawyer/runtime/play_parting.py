@@ -30,7 +30,11 @@ class Parted(NamedTuple):
 
 def _elements(world: World) -> dict[str, tuple[int, State]]:
     elements = {}
-    for (name, indexes), at in layout(world).items():
+    try:
+        slots = layout(world)
+    except Fault:
+        slots = {}
+    for (name, indexes), at in slots.items():
         state = world.scenario.get(State, name)
         elements[element_name(name, indexes, [index.type for index in state.indexes], world)] = at, state
     return elements

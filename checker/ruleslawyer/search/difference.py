@@ -8,7 +8,7 @@ from ruleslawyer.model.declarations import Setup
 from ruleslawyer.runtime.play_parting import Pair, Parted, Twins, matching_starts, sides_of
 from ruleslawyer.runtime.questions import Case, Played
 from ruleslawyer.runtime.world import World
-from ruleslawyer.search.explore import is_large, too_many_states
+from ruleslawyer.search.explore import has_sound_types, is_large, too_many_states
 from ruleslawyer.search.goals import Tracer
 from ruleslawyer.search.space import Errand
 from ruleslawyer.search.starts import listed_starts
@@ -43,11 +43,12 @@ def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
     firsts, queue, may_switch = list(came_by), list(came_by), True
     for number, (twins, pair) in enumerate(queue):
         if len(queue) > max_states:
-            raise GaveUp(too_many_states(max_states))
+            raise GaveUp(too_many_states(len(queue), max_states))
         if may_switch and is_large(twins.game.world, number, len(queue) - number):
             from ruleslawyer.search.bulk.difference import are_alike
 
-            if may_switch := are_alike(twins.game.world, twins.other_game.world):
+            other_world = twins.other_game.world
+            if may_switch := has_sound_types(other_world) and are_alike(twins.game.world, other_world):
                 return _sweep_side_by_side(firsts, max_states)
         clock.tick(None if number % 500 else f"{len(queue):,} states")
         steps = twins.onward(pair)
@@ -77,5 +78,5 @@ def _sweep_side_by_side(firsts: Sequence[tuple[Twins, Pair]], max_states: int) -
         if isinstance(every[path.start].onward((last, last)), Parted):
             return tracer.case(path)
     if comparison.sweep.expanded < comparison.sweep.store.size:
-        raise GaveUp(too_many_states(max_states))
+        raise GaveUp(too_many_states(comparison.sweep.store.size, max_states))
     return None

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Move, Outcome
+from ruleslawyer.model.declarations import Move, Outcome, State
+from ruleslawyer.model.types import RangeType, without_none
+from ruleslawyer.runtime.evaluate import bounds
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.game import Game, instances
 from ruleslawyer.runtime.world import Choices, StateValues, World
@@ -32,13 +34,28 @@ def is_large(world: World, expanded: int, waiting: int) -> bool:
 
     It goes by counts, never by the clock, so that the same input gives the same traces.
     """
-    if waiting < _FEWEST_WAITING:
+    if waiting < _FEWEST_WAITING or not has_sound_types(world):
         return False
-    try:
-        judged: list[Move | Outcome] = [*world.scenario.all(Move), *world.scenario.all(Outcome)]
-        return (expanded + waiting) * (sum(len(instances(each, world)) for each in judged) + 5) > _MOST_PLAIN_WORK
-    except Fault:
-        return False
+    return (expanded + waiting) * (_choices_of_arguments(world) + 5) > _MOST_PLAIN_WORK
+
+
+def _choices_of_arguments(world: World) -> int:
+    judged: list[Move | Outcome] = [*world.scenario.all(Move), *world.scenario.all(Outcome)]
+    return sum(len(instances(each, world)) for each in judged)
+
+
+def has_sound_types(world: World) -> bool:
+    """Whether states can be packed and moves listed without meeting a fault, as the search with numpy needs."""
+    if "sound types" not in world.memo:
+        try:
+            _choices_of_arguments(world)
+            for state in world.scenario.all(State):
+                if isinstance(type_ := without_none(state.type), RangeType):
+                    bounds(type_, world.frame())
+            world.memo["sound types"] = True
+        except Fault:
+            world.memo["sound types"] = False
+    return bool(world.memo["sound types"])
 
 
 def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
@@ -52,7 +69,12 @@ def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
     return walk.space()
 
 
-def too_many_states(max_states: int) -> str:
+def too_many_states(states: int, max_states: int) -> str:
+    if states <= max_states:
+        return (
+            f"The game's states are so large, or have so many moves, that the search stopped after {states:,} of them. "
+            "--max-states raises the limit."
+        )
     return f"The game has more than {max_states:,} states, and only those were searched. --max-states raises the limit."
 
 
@@ -62,7 +84,7 @@ def build_graph(world: World, starts: Sequence[Choices], max_states: int) -> Sta
 
     space = explore(Errand(world, starts, max_states, edges=True, chances=True), first_states(world, starts))
     if not space.is_whole:
-        raise GaveUp(too_many_states(max_states))
+        raise GaveUp(too_many_states(space.states, max_states))
     *columns, chances = space.edges
     firsts, results, choice_starts, owners, branch_starts, targets, chance_ids = (
         column if isinstance(column, np.ndarray) else np.array(column, np.int32)

@@ -1,11 +1,14 @@
 """What a breadth-first search of a game leaves behind, however it was made."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
-from ruleslawyer.runtime.evaluate import domain
+from ruleslawyer.model.types import RangeType
+from ruleslawyer.runtime.evaluate import bounds, domain
+from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Goal, Probes
 from ruleslawyer.runtime.world import Choices, StateValues, World
 
@@ -83,5 +86,12 @@ class Space:
 
 
 def players_of(world: World) -> tuple[int, ...]:
+    """A fault in the type's bounds is met by whatever names a player."""
     players = world.scenario.players
-    return tuple(domain(players, world.frame())) if players else ()
+    try:
+        if isinstance(players, RangeType):
+            low, high = bounds(players, world.frame())
+            return tuple(range(math.ceil(low), math.floor(high) + 1))
+        return tuple(domain(players, world.frame())) if players else ()
+    except Fault:
+        return ()

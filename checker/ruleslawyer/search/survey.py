@@ -11,7 +11,7 @@ from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.runtime.world import World
 from ruleslawyer.search.endings import unending
-from ruleslawyer.search.explore import explore, first_states, too_many_states
+from ruleslawyer.search.explore import explore, first_states, has_sound_types, too_many_states
 from ruleslawyer.search.goals import Tracer, as_asked, move_to
 from ruleslawyer.search.order import undecided_states
 from ruleslawyer.search.space import Errand, Path, Space
@@ -40,7 +40,8 @@ def survey(
         if isinstance(first, Fault):
             result.found.setdefault(first.key, Case(world, choices, (), ()))
     _add_sightings(result, {goal: space.path_to(state) for goal, state in space.sightings.items()}, tracer)
-    if not space.is_whole and (sought := [goal for goal in guided if goal not in result.found]):
+    sought = [goal for goal in guided if goal not in result.found]
+    if sought and not space.is_whole and has_sound_types(world):
         from ruleslawyer.search.bulk.guided import guided_search
 
         paths = guided_search(errand, firsts, sought)
@@ -49,7 +50,7 @@ def survey(
         result.found["undecided", rule] = tracer.case(space.path_to(state))
     if has_outcomes:
         _add_unending(result, space, tracer)
-    result.shortfall = shortfall or ("" if space.is_whole else too_many_states(max_states))
+    result.shortfall = shortfall or ("" if space.is_whole else too_many_states(space.states, max_states))
     if result.shortfall:
         result.found.pop(("no-time-limit", "game"), None)
         result.loops.pop(("no-time-limit", "game"), None)

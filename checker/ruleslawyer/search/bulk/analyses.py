@@ -9,8 +9,23 @@ from ruleslawyer import clock
 from ruleslawyer.search.bulk.columns import Array
 from ruleslawyer.search.bulk.edges import Backwards, once_each
 from ruleslawyer.search.bulk.order import Rests
-from ruleslawyer.search.graph import RULE
 from ruleslawyer.search.space import Edges
+
+_SLICE = 8192
+
+
+class _Spares:
+    """The choices that need not be made while their state has another way out."""
+
+    def __init__(self, is_spare: Array, ways_out: Array) -> None:
+        self._is_spare, self._is_whole, self._ways_out = is_spare, is_spare.copy(), ways_out
+
+    def spoil(self, choices: Array, states: Array, sources: Array) -> Array:
+        """Of the states of these choices, those that are lost with them."""
+        spoilt = once_each(choices.compress(self._is_whole.take(choices)))
+        self._is_whole[spoilt] = False
+        np.subtract.at(self._ways_out, sources.take(spoilt), np.int32(1))
+        return states.compress(~self._is_spare.take(choices) | (self._ways_out.take(states) == 0))
 
 
 class ArrayAnalyses:
@@ -34,36 +49,37 @@ class ArrayAnalyses:
         return Backwards(places, choices, self._count + 2)
 
     def can_stop(self, *, unexplored_stops: bool) -> Array:
-        return ~self._safe(np.ones(len(self._edges.owners), bool), None, unexplored_stops)
+        return ~self._safe(None, unexplored_stops)
 
     def can_go_on(self, theirs: Collection[int], ours: Collection[int]) -> Array:
-        return self._safe(self._owned_by(theirs), self._owned_by(ours), unexplored_stops=True)
+        owners, is_spare = self._edges.owners, np.zeros(len(self._edges.owners), bool)
+        for owner in set(ours) - set(theirs):
+            is_spare |= owners == owner
+        # A choice that both sides may make is fatal once it is spoilt, and until then it is a way out.
+        has_shared = np.zeros(self._count, bool)
+        for owner in set(ours) & set(theirs):
+            has_shared[self._sources[owners == owner]] = True
+        ways_out = np.bincount(self._sources[is_spare], minlength=self._count) + has_shared
+        return self._safe(_Spares(is_spare, ways_out.astype(np.int32)), unexplored_stops=True)
 
-    def _owned_by(self, owners: Collection[int]) -> Array:
-        table = np.zeros(int(self._edges.owners.max(initial=0)) + 1 - RULE, bool)
-        table[[owner for owner in owners if owner < len(table) + RULE]] = True
-        return table[self._edges.owners]
-
-    def _safe(self, is_theirs: Array, is_ours: Array, unexplored_stops: bool) -> Array:
+    def _safe(self, spares: _Spares | None, unexplored_stops: bool) -> Array:
         count, sources = self._count, self._sources
         safe = np.diff(self._edges.choice_starts) > 0
-        ways_out = None if is_ours is None else np.bincount(sources[is_ours], minlength=count)
-        is_whole = np.ones(len(sources), bool)
-        scratch = np.empty(max(count, len(sources)), np.int32)
         lost = np.concatenate([(~safe).nonzero()[0], np.arange(count + 1 - unexplored_stops, count + 2)])
         while len(lost):
             clock.tick()
-            choices = self._leading_to.of(lost)
-            if ways_out is None:
+            fallen = []
+            # States with near numbers have near predecessors, so slices in order keep to the processor's cache.
+            for first in range(0, len(lost), _SLICE):
+                choices = self._leading_to.of(lost[first : first + _SLICE])
                 states = sources.take(choices)
-            else:
-                choices = once_each(choices[is_whole.take(choices)], scratch)
-                is_whole[choices] = False
-                states = sources.take(choices)
-                np.subtract.at(ways_out, states, 1)
-                states = states[is_theirs.take(choices) | (ways_out.take(states) == 0)]
-            lost = once_each(states[safe.take(states)], scratch)
-            safe[lost] = False
+                matters = safe.take(states).nonzero()[0]
+                states = states.take(matters)
+                if spares is not None:
+                    states = spares.spoil(choices.take(matters), states, sources)
+                safe[states] = False
+                fallen.append(states)
+            lost = once_each(np.concatenate(fallen))
         return safe
 
     def first(self, flags: Array, other: Array = None, *, negated: bool = False) -> int | None:

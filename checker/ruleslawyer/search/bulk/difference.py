@@ -36,7 +36,7 @@ def _shape(world: World) -> Hashable:
         inner = type_ and without_none(type_)
         if isinstance(inner, TileType):
             return world.board and world.board.tiles
-        return inner.members if isinstance(inner, EnumType) else type(inner)
+        return inner.members if isinstance(inner, EnumType) else type(inner).__name__
 
     def of(variables: Sequence[Variable]) -> Hashable:
         return tuple(names(variable.type) for variable in variables)

@@ -42,7 +42,7 @@ class EdgeWriter:
             first += len(made.rows)
         sources = np.concatenate(choices)
         branch_counts.append(np.bincount(sources, minlength=len(rows)).astype(np.int32))
-        order = ordering(sources)
+        order = _in_order_of(sources, np.arange(len(sources)))
         all_targets.append(np.concatenate(ends).take(order))
         chance_ids += [np.concatenate(chances).take(order)] if self._with_chances else []
 
@@ -77,14 +77,14 @@ class EdgeWriter:
         return Edges(results, choice_starts, owners, branch_starts, targets, chance_ids, tuple(self._chances))
 
 
-def ordering(keys: Array) -> Array:
-    """A stable `argsort` of numbers from 0 to 2^31. Sorting values is several times faster than sorting positions."""
-    both = keys.astype(np.int64)
-    both <<= 32
-    both |= np.arange(len(keys), dtype=np.uint32)
-    both.sort()
-    both &= 2**32 - 1
-    return both
+def _in_order_of(keys: Array, items: Array) -> Array:
+    """Both are numbers from 0 to 2^31. Sorting them as one is several times faster than `argsort`."""
+    pairs = keys.astype(np.int64)
+    pairs <<= 32
+    pairs |= items
+    pairs.sort()
+    pairs &= 2**32 - 1
+    return pairs
 
 
 def starts_from(counts: Array) -> Array:
@@ -98,15 +98,16 @@ class Backwards:
 
     def __init__(self, places: Array, items: Array, count: int) -> None:
         self._starts = starts_from(np.bincount(places, minlength=count))
-        self._items = items.take(ordering(places))
+        self._items = _in_order_of(places, items).astype(np.int32)
 
     def of(self, places: Array) -> Array:
         starts = self._starts.take(places)
         return self._items.take(runs(starts, self._starts.take(places + 1) - starts))
 
 
-def once_each(numbers: Array, scratch: Array) -> Array:
-    """`scratch` has room for each number."""
-    marks = np.arange(len(numbers), dtype=scratch.dtype)
-    scratch[numbers] = marks
-    return numbers[scratch.take(numbers) == marks]
+def once_each(numbers: Array) -> Array:
+    """In order. It is several times faster than `np.unique`."""
+    ordered = np.sort(numbers)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered.compress(is_first)

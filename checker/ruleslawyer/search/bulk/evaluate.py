@@ -4,11 +4,14 @@ Both sides of a condition are worked out for all the rows, and a fault counts on
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ruleslawyer import clock
 from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Def, Procedure
+from ruleslawyer.model.declarations import Def, Procedure, Table
 from ruleslawyer.model.types import OptionalType, RangeType, Type, Value, without_none
 from ruleslawyer.runtime import calls, tiles
 from ruleslawyer.runtime import evaluate as plain
@@ -31,7 +34,9 @@ from ruleslawyer.search.bulk.columns import (
     negated,
     select,
 )
-from ruleslawyer.search.bulk.tabulate import answer_of, column_of_answers, faults_of, in_frames, interpreted, tabulated
+from ruleslawyer.search.bulk.packing import START
+from ruleslawyer.search.bulk.tabulate import faults_of, interpreted, tabulated
+from ruleslawyer.sources import Span
 
 _FEW_ROUNDS = 64
 _MOST_CODES_KEPT = 20_000_000
@@ -95,20 +100,20 @@ def _allowed_tiles(query: e.PathQuery, batch: Batch) -> Column:
     if query.via is None or machine.world.board is None:
         return constant(NONE)
     test = machine.world.scenario.get(Def, query.via)
-    key = ("allowed", test, batch.owner)
-    if key not in batch.memo:
-        if all(name not in machine.world.scenario.by_name for name in machine.needs(test).fields):
-            answers, places = in_frames(
-                key, test, batch, lambda frame: answer_of(machine, tiles.allowed_tiles, test.name, query.span, frame), 0
-            )
-            batch.memo[key] = column_of_answers(answers).take(places)
-        else:
-            each = [_inlined(test, [constant(tile)], batch) for tile in range(len(machine.world.board.tiles))]
-            batch.memo[key] = tabulated(
-                "allowed", each, batch, lambda values, _: frozenset(tile for tile, yes in enumerate(values) if yes)
-            )
-    allowed: Column = batch.memo[key]
-    return allowed
+    key, tiles_there = ("allowed", test, batch.owner), range(len(machine.world.board.tiles))
+
+    def worked_out(here: Batch) -> Column:
+        each = [_called(test, [constant(tile)], query.span, here) for tile in tiles_there]
+        return tabulated("allowed", each, here, lambda values, _: frozenset(compress(tiles_there, values)))
+
+    if set(machine.needs(test).fields) - {START}:
+        allowed: Column = batch.memo.get(key) or batch.memo.setdefault(key, worked_out(batch))
+        return allowed
+    if key not in machine.memo:
+        starts = machine.packing.blank(np.arange(len(machine.starts)))
+        machine.memo[key] = worked_out(Batch(machine, starts, batch.owner, {}, {}))
+    by_start: Column = machine.memo[key]
+    return by_start.take(op.state_value(START, (), batch).spelt_out(batch.size))
 
 
 def enter(callee: Def | Procedure, arguments: Sequence[Column], batch: Batch) -> tuple[Batch, Array]:
@@ -143,14 +148,19 @@ def _inlined(callee: Def, arguments: Sequence[Column], batch: Batch) -> Column:
 
 def _call(expr: e.Call, batch: Batch) -> Column:
     callee = batch.machine.world.scenario.by_name[expr.name]
-    arguments = [evaluate(argument, batch) for argument in expr.arguments]
-    return called(expr, callee, arguments, batch)
+    assert isinstance(callee, Def | Table)
+    return _called(callee, [evaluate(argument, batch) for argument in expr.arguments], expr.span, batch)
 
 
-def called(expr: e.Call, callee: object, arguments: Sequence[Column], batch: Batch) -> Column:
+def _called(callee: Def | Table, arguments: Sequence[Column], span: Span, batch: Batch) -> Column:
     if isinstance(callee, Def) and batch.machine.needs(callee).fields:
         return _inlined(callee, arguments, batch)
-    return tabulated(callee, arguments, batch, lambda values, frame: calls.call(expr, values, frame).only())
+    return tabulated(
+        callee,
+        arguments,
+        batch,
+        lambda values, frame: calls.results(callee, calls.enter(callee, values, span, frame)).only(),
+    )
 
 
 def _logic(expr: e.Logic, batch: Batch) -> Column:

@@ -39,14 +39,16 @@ _MOST_FEATURES = 200
 _MOST_VALUES = 256
 _PATIENCE = 30
 """An attempt ends after so many moves that bring no feature a new value."""
-_LEAST_EFFORT = 1_500_000
+_LEAST_EFFORT, _USUAL_EFFORT = 300_000, 5_000_000
 _EFFORT_OF_A_MOVE = 2_000
 """Effort is counted in branches followed, and even a move with few of them takes time."""
 
 
 def guided_search(errand: Errand, firsts: Sequence[StateValues | Fault], goals: Collection[Goal]) -> dict[Goal, Path]:
     """Paths to the goals that were met, and to any others that turned up on the way."""
-    search = _Search(rules_for(errand), goals, max(_LEAST_EFFORT, errand.max_states))
+    search = _Search(
+        rules_for(errand), goals, max(_LEAST_EFFORT, min(10 * errand.max_states, _USUAL_EFFORT), errand.max_states)
+    )
     quota = _FIRST_QUOTA
     try:
         while search.goes_on and not search.attempt(firsts, quota):

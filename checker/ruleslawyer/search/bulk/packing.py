@@ -101,7 +101,7 @@ class Field:
 
 
 class Packing:
-    """Has room for the states of each of the worlds, which have the same state variables. Raises `Fault`."""
+    """Has room for the states of each of the worlds, which have the same state variables."""
 
     def __init__(self, worlds: Sequence[World], starts: int) -> None:
         self.boxes = Boxes()
@@ -151,9 +151,13 @@ class Packing:
                 masks[word] |= field.mask << shift
         return masks
 
+    def blank(self, starts: Array) -> Words:
+        """States of which only the start is filled in."""
+        field = self.fields[START]
+        return field.written([np.zeros(len(starts), np.int64)] * self.width, field.shift, starts)
+
     def pack(self, starts: Sequence[int], states: Sequence[StateValues]) -> Words:
-        start, words = self.fields[START], [np.zeros(len(states), np.int64)] * self.width
-        words = start.written(words, start.shift, np.array(starts, np.int64))
+        words = self.blank(np.array(starts, np.int64))
         for at, (field, spot) in enumerate(self._elements):
             codes = np.array([self.boxes.code(state[at]) for state in states], np.int64)
             words = field.written(words, spot, codes)

@@ -14,7 +14,7 @@ from ruleslawyer.runtime.world import StateValues
 from ruleslawyer.search.bulk.analyses import ArrayAnalyses
 from ruleslawyer.search.bulk.batch import MOST_ROWS, Batch, Machine, TooManyRows
 from ruleslawyer.search.bulk.columns import Array
-from ruleslawyer.search.bulk.edges import EdgeWriter
+from ruleslawyer.search.bulk.edges import EdgeWriter, once_each
 from ruleslawyer.search.bulk.packing import Packing, Words
 from ruleslawyer.search.bulk.store import Store
 from ruleslawyer.search.bulk.turns import Rules, Turns
@@ -23,6 +23,8 @@ from ruleslawyer.search.space import Errand, Path, Space
 
 _MOST_STATES_AT_ONCE = 1 << 16
 _BRANCHES_AT_ONCE = 600_000
+_WORDS_A_STATE, _BRANCHES_A_STATE, _LEAST_ROOM = 8, 20, 1_000_000
+"""States that are larger or busier than this use up the limit sooner, so that it bounds memory and time."""
 _LARGE_BLOCK = 30 << 20
 T = TypeVar("T")
 
@@ -36,7 +38,8 @@ class Sweep:
         np.empty(_LARGE_BLOCK, np.int8)
         self._machines, self._packing = machines, machines[0].packing
         self.store = Store(self._packing.width)
-        self.expanded = self._level_end = 0
+        self.expanded = self._level_end = self._branches = 0
+        self._bulk = -(-self._packing.width // _WORDS_A_STATE)
         self._at_once, self._ceiling = 256, _MOST_STATES_AT_ONCE
         sound = {start: first for start, first in enumerate(firsts) if not isinstance(first, Fault)}
         self.first_states = np.full(len(firsts), NOWHERE, np.int32)
@@ -45,14 +48,17 @@ class Sweep:
 
     def slices(self, work: Callable[[Batch], T], max_states: float) -> Iterator[tuple[int, T]]:
         """The first state of each slice, and what `work` makes of the slice. None has states of two depths."""
+        room = max(max_states, _LEAST_ROOM)
         while self.expanded < self.store.size <= max_states:
+            if self.store.size * self._bulk > room or self._branches > room * _BRANCHES_A_STATE:
+                return
             clock.tick(f"{self.store.size:,} states")
             first = self.expanded
             if first == self._level_end:
                 self._level_end = self.store.size
             end = min(self._level_end, first + self._at_once)
             for machine in self._machines:
-                machine.most_rows = MOST_ROWS if end - first > 1 else math.inf
+                machine.most_rows = MOST_ROWS // self._bulk if end - first > 1 else math.inf
             try:
                 done = work(Batch(self._machines[0], self.store.between(first, end), "game", {}, {}))
             except TooManyRows:
@@ -65,11 +71,14 @@ class Sweep:
         """Stores where the moves lead. For each move that was made, the state that each of its branches leads to."""
         words, rows = successors(turns, self._packing.width)
         self.pace(len(turns.results), len(rows))
+        self._branches += len(rows)
         numbers = self.store.add(words, rows + first)
         return np.split(numbers, np.cumsum([made.spreads.branches.size for made in turns.made]))[:-1]
 
     def pace(self, states: int, branches: int) -> None:
-        self._at_once = max(1, min(self._ceiling, 4 * self._at_once, _BRANCHES_AT_ONCE * states // (branches + 1)))
+        self._at_once = max(
+            1, min(self._ceiling, 4 * self._at_once, _BRANCHES_AT_ONCE * states // (branches * self._bulk + 1))
+        )
 
     def path_to(self, state: int) -> Path:
         unpacked = [self._packing.unpack(self.store.words_of(each)) for each in self.store.lineage(state)]
@@ -90,7 +99,6 @@ def successors(turns: Turns, width: int) -> tuple[Words, Array]:
 
 
 def rules_for(errand: Errand) -> Rules:
-    """Raises `Fault` where the types of the game themselves have one."""
     packing = Packing([errand.world], len(errand.starts))
     return Rules(Machine(errand.world, errand.starts, packing), errand.probes)
 
@@ -128,6 +136,6 @@ def _contests(turns: Turns) -> Iterator[tuple[str, Array]]:
     if applied:
         is_contested = np.bincount(np.concatenate([made.rows for made in applied])) > 1
         for made in applied:
-            if len(rows := np.unique(made.rows[is_contested.take(made.rows)])):
+            if len(rows := once_each(made.rows[is_contested.take(made.rows)])):
                 is_contested[rows] = False
                 yield made.move.name, rows

@@ -41,7 +41,7 @@ class Matches(NamedTuple):
 
 
 class Trial:
-    """The conditions of a move, an outcome or a probe, for each list of its arguments. Raises `Fault`."""
+    """The conditions of a move, an outcome or a probe, for each list of its arguments."""
 
     def __init__(self, subject: Move | Outcome | Query, machine: Machine) -> None:
         if isinstance(subject, Query):
@@ -150,7 +150,7 @@ class Turns:
 
 
 class Rules:
-    """Raises `Fault` if the arguments of something cannot be listed."""
+    """The moves and outcomes of one world, and the probes to try in it."""
 
     def __init__(self, machine: Machine, probes: Probes) -> None:
         self.machine, self.probes = machine, probes
