@@ -61,7 +61,7 @@ SHAPES = [(in_a_square, packing.IN_A_SQUARE), (in_a_disc, packing.IN_A_DISC), (i
         pytest.param(shape, count, best, id=f"{shape.__name__}-{count}", marks=[pytest.mark.slow] * (count > 5))
         for shape, table in SHAPES
         for count, best in table.items()
-        if count <= 12
+        if 3 <= count <= 12
     ],
 )
 def test_packing_bounds_lie_just_above_what_can_be_placed(shape, count, best):

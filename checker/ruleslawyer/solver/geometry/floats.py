@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import count
 from typing import TypeAlias
 
 from ruleslawyer.solver.logic import numbers as n
@@ -11,6 +12,7 @@ from ruleslawyer.solver.logic.terms import Bool, Num, Term
 
 Place: TypeAlias = list[float]
 """A value for each variable."""
+_MOST_GOALS = 50_000
 
 
 class _Form:
@@ -97,9 +99,10 @@ def _unit(across: float, along: float) -> tuple[float, float]:
 def goal_of(condition: Bool, unknowns: Sequence[Term]) -> Goal:
     """Whatever is not a comparison of lengths or of linear sums counts as holding."""
     index = {unknown: at for at, unknown in enumerate(unknowns)}
+    visits = count()
 
     def visit(term: Bool, sign: float) -> Goal:
-        if type(term) is not Term:
+        if type(term) is not Term or next(visits) > _MOST_GOALS:
             return Goal()
         if term.op == "not":
             return visit(term.args[0], -sign)

@@ -76,9 +76,9 @@ def is_overfull(condition: Bool) -> bool:
     for atom, is_near in (unsigned(part) for part in parts if type(part) is Term):
         for spot, centre in centres(atom.args, spots) if atom.op == "within" else ():
             least, most = ranges.of(atom.args[2])
-            if is_near:
+            if is_near and most < math.inf:
                 near[spot, centre] = min(most, near.get((spot, centre), most))
-            elif least > 0 and centre in known:
+            elif not is_near and least > 0 and centre in known:
                 apart[spot, centre] = max((least, not atom.data), apart.get((spot, centre), (0, False)))
     for gap in sorted(set(apart.values()))[-8:]:
         joined = {spot: {other for other in spots if apart.get((spot, other), (0, False)) >= gap} for spot in spots}
