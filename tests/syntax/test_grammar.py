@@ -36,3 +36,8 @@ def test_every_keyword_that_is_not_reserved_can_be_a_name(strict_parser):
         assert parsed(f"route {word} from {word} to {word} via {word}").goal.text == word
         assert parsed(f"table {word} on {word} gives {word}:").subject.text == word
         assert parsed(f"{word} -> {word}").keys[0].text == word
+
+
+def test_a_long_list_of_members_can_be_wrapped_in_brackets():
+    line = parsed("type Cover = (open | partial\n    | full)")
+    assert [member.text for member in line.members] == ["open", "partial", "full"]
