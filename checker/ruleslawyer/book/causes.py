@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.checks.run import CheckOptions, Task, combine, tasks
@@ -15,7 +13,7 @@ from ruleslawyer.model.reads import BOARD, named_in, reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.jobs import pins_for
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.typecheck.load import Manuscript, read_manuscript
+from ruleslawyer.typecheck.load import Manuscript
 
 Key: TypeAlias = tuple[str, str]
 
@@ -31,12 +29,6 @@ class Cause(NamedTuple):
     """The rulings that were taken out to find it."""
 
 
-@cache
-def manuscript_of(path: Path, sources: tuple[Path, ...]) -> Manuscript:
-    """A worker is asked about one file many times."""
-    return read_manuscript(path, sources=sources)
-
-
 def touched_by(ruling: d.Ruling, scenario: Scenario) -> list[d.Declaration]:
     return [declaration for declaration in scenario.declarations if ruling.name in declaration.rulings]
 
@@ -46,9 +38,8 @@ def accepted_cause(ruling: d.Ruling, report: Report) -> Cause | None:
     return next((Cause(f) for f in report.accepted if (f.code, f.subject) in keys and f.code != "inconclusive"), None)
 
 
-def find_cause(path: Path, settings: Settings, name: str, standing: Collection[Key]) -> Cause | None:
+def find_cause(manuscript: Manuscript, settings: Settings, name: str, standing: Collection[Key]) -> Cause | None:
     """`standing` are the findings that remain with every ruling in force."""
-    manuscript = manuscript_of(path, settings.sources)
     scenario = manuscript.scenario()
     ruling = scenario.get(d.Ruling, name)
     later = _resting_on(ruling, scenario, manuscript.ruling_names)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, manuscript_of, touched_by
+from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_by
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, unmarked
-from ruleslawyer.english import spoken
+from ruleslawyer.english import did_you_mean, spoken
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.notes import Notes, Wording
@@ -24,8 +24,8 @@ from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import find_files
 from ruleslawyer.project.workers import Job, Workers
 from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins
-from ruleslawyer.typecheck.load import Manuscript
+from ruleslawyer.runtime.worlds import Pins, settable
+from ruleslawyer.typecheck.load import Manuscript, read_manuscript
 
 ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
 
@@ -68,36 +68,38 @@ class Edition:
         return touched_by(ruling, self.scenario)
 
 
-def scenario_files(paths: Sequence[Path], settings: Settings) -> list[Path]:
+def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[Manuscript]:
     """In a folder, a file that another includes is a part of that one. Raises `Refusal`."""
     found = find_files(paths, settings)
-    files = [path for path in found.files if path in paths or holds_rules(path, settings)]
-    problems, included = list(found.problems), set[str]()
-    for path in files:
-        if not holds_rules(path, settings) and path.suffix.lower() not in (".md", ".markdown"):
-            message = "A book is made from .rules files, or from Markdown with `rules` blocks."
-            problems += Refusal.of_file(str(path), message).findings
-            continue
+    problems, read = list(found.problems), dict[Path, Manuscript]()
+    for path in (path for path in found.files if path in paths or holds_rules(path, settings)):
         try:
-            included.update(os.path.realpath(x.name) for x in manuscript_of(path, settings.sources).contents.files[1:])
+            if path.suffix.lower() not in (".rules", ".md", ".markdown"):
+                raise Refusal.of_file(str(path), "A book is made from .rules files, or Markdown with `rules` blocks.")
+            read[path] = read_manuscript(path, sources=settings.sources)
         except Refusal as refusal:
             problems += refusal.findings
     if problems:
         raise Refusal(dict.fromkeys(problems))
-    if not files:
+    if not read:
         raise Refusal.of_file(str(paths[0]), "There is no scenario here: no .rules file, and no `rules` block.")
-    return [path for path in files if path in paths or os.path.realpath(path) not in included] or files
+    included = {os.path.realpath(file.name) for each in read.values() for file in each.contents.files[1:]}
+    whole = [each for path, each in read.items() if path in paths or os.path.realpath(path) not in included]
+    return whole or list(read.values())
 
 
-def editions(files: Sequence[Path], settings: Settings, progress: Callable[[str], None] | None = None) -> list[Edition]:
+def editions(
+    manuscripts: Sequence[Manuscript], settings: Settings, progress: Callable[[str], None] | None = None
+) -> list[Edition]:
     """Checks each scenario. Raises `Refusal`, before any slow work, if one does not load."""
-    manuscripts = [manuscript_of(path, settings.sources) for path in files]
     scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
     pins = [pins_for(scenario, settings) for scenario in scenarios]
+    _refuse_idle_options(scenarios, pins, settings)
     made = []
-    for path, manuscript, scenario, pinned, prefix in zip(
-        files, manuscripts, scenarios, pins, _prefixes(each.title for each in scenarios), strict=True
+    for manuscript, scenario, pinned, prefix in zip(
+        manuscripts, scenarios, pins, _prefixes(each.title for each in scenarios), strict=True
     ):
+        path = Path(scenario.files[0].name)
         own = replace(settings, values={}, standing_values={**settings.standing_values, **settings.values})
         report = check_paths([path], own if pinned.boards else replace(own, board=None), progress)
         if refusals := [finding for finding in report.findings if finding.code in REFUSALS]:
@@ -105,9 +107,20 @@ def editions(files: Sequence[Path], settings: Settings, progress: Callable[[str]
         original = scenario
         with suppress(Refusal):
             original = manuscript.scenario(as_written=True)
-        causes = _causes(path, scenario, report, settings, progress)
+        causes = _causes(manuscript, scenario, report, settings, progress)
         made.append(Edition(manuscript, _with_old_notes(scenario, original), original, pinned, report, causes, prefix))
     return made
+
+
+def _refuse_idle_options(scenarios: Sequence[Scenario], pins: Sequence[Pins], settings: Settings) -> None:
+    known, file = {name for scenario in scenarios for name in settable(scenario)}, scenarios[0].files[0].name
+    for name in settings.values:
+        if name not in known:
+            raise Refusal.of_file(
+                file, f"--set {name}: No scenario has that param or reading.{did_you_mean(name, known)}"
+            )
+    if settings.board and not any(each.boards for each in pins):
+        raise Refusal.of_file(file, f"--board {settings.board}: These rules use no board.")
 
 
 def _prefixes(titles: Iterable[str]) -> list[str]:
@@ -121,13 +134,17 @@ def _prefixes(titles: Iterable[str]) -> list[str]:
 
 
 def _causes(
-    path: Path, scenario: Scenario, report: Report, settings: Settings, progress: Callable[[str], None] | None
+    manuscript: Manuscript,
+    scenario: Scenario,
+    report: Report,
+    settings: Settings,
+    progress: Callable[[str], None] | None,
 ) -> dict[str, Cause]:
     rulings = scenario.all(d.Ruling)
     standing = {(finding.code, finding.subject) for finding in report.findings + report.accepted}
     causes = {ruling.name: cause for ruling in rulings if (cause := accepted_cause(ruling, report))}
     sought = [r.name for r in rulings if r.name not in causes and (r.dropped or touched_by(r, scenario))]
-    jobs = [Job(f"{path} without {name}", partial(find_cause, path, settings, name, standing)) for name in sought]
+    jobs = [Job(f"without {name}", partial(find_cause, manuscript, settings, name, standing)) for name in sought]
     with Workers(settings.jobs, settings.timeout, progress) as workers:
         results = workers.run(jobs)
     return causes | {name: cause for name, cause in zip(sought, results, strict=True) if isinstance(cause, Cause)}

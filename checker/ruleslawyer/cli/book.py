@@ -16,6 +16,7 @@ from ruleslawyer.findings import Finding, Refusal
 
 if TYPE_CHECKING:
     from ruleslawyer.book.edition import Edition
+    from ruleslawyer.model.scenario import Scenario
     from ruleslawyer.prose.ties.resolve import TiedText
 
 _SUFFIXES = (".html", ".htm", ".pdf", ".md", ".markdown")
@@ -50,7 +51,7 @@ def book(
 ) -> None:
     """Print a clarified rulebook."""
     from ruleslawyer.book.compose import compose
-    from ruleslawyer.book.edition import editions, scenario_files
+    from ruleslawyer.book.edition import editions, read_manuscripts
     from ruleslawyer.book.output import require_writable, write_book
 
     if errata and with_source:
@@ -63,10 +64,11 @@ def book(
         config, None, None, as_written=as_written, values=options.parse_settings(values), board=board,
         sources=sources, engine=engine, max_states=max_states, timeout=timeout, jobs=jobs,
     ).settings  # fmt: skip
-    files = scenario_files(paths, settings)
-    texts = _source_texts(files, outputs, settings.sources, with_source)
+    manuscripts = read_manuscripts(paths, settings)
+    scenarios = [manuscript.scenario(as_written=as_written) for manuscript in manuscripts]
+    texts = _source_texts(scenarios, outputs, settings.sources, with_source)
     with shared.progress_line() as progress:
-        made = editions(files, settings, progress)
+        made = editions(manuscripts, settings, progress)
     printed = {edition.prefix: own for edition, own in zip(made, texts, strict=True) if with_source}
     warnings = write_book(compose(made, title, errata=errata, texts=printed), outputs, paper.value)
     _tell(made, outputs, [*warnings, *(_about_texts(made, texts) if with_source else ())])
@@ -74,14 +76,12 @@ def book(
 
 
 def _source_texts(
-    files: Sequence[Path], outputs: Sequence[Path], sources: tuple[Path, ...], are_needed: bool
+    scenarios: "Sequence[Scenario]", outputs: Sequence[Path], sources: tuple[Path, ...], are_needed: bool
 ) -> "list[list[TiedText]]":
     """Those of each scenario. No book may be written over one of them, or over a scenario."""
-    from ruleslawyer.book.causes import manuscript_of
     from ruleslawyer.prose.ties.resolve import resolve
     from ruleslawyer.sources import read_bytes
 
-    scenarios = [manuscript_of(path, sources).scenario() for path in files]
     every = [resolve(scenario, sources, read_bytes) for scenario in scenarios]
     inputs = [file.name for scenario in scenarios for file in scenario.files]
     inputs += [text.index.document.source.name for ties in every for text in ties.present]

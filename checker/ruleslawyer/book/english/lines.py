@@ -122,7 +122,8 @@ def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
         state = flag(target.name, whose, voice, not new.value, kept=True)
         return state.replace(" is not ", " is no longer ", 1) if not new.value else state.replace(" is ", " is now ", 1)
     if isinstance(new, e.Not) and new.operand.span.text == target.span.text:
-        return f"clear {voice.term(target.name)}{f' for {listed(whose)}' * bool(whose)} if it is marked, and mark it if not"
+        what = voice.term(target.name) + (f" for {listed(whose)}" if whose else "")
+        return f"clear {what} if it is marked, and mark it if not"
     marking = _marking(target, e.Literal(True, type=ty.BOOL, span=new.span), voice)
     return f"{marking} if {part(new, voice)}, and otherwise it is not"
 
