@@ -38,6 +38,6 @@ def _name(param: Any, hint: Any = None) -> str:
 
 def _meaning(param: Any) -> str:
     default = getattr(param.default, "value", param.default)
-    if isinstance(default, bool) or not isinstance(default, str | int):
+    if isinstance(default, bool) or not isinstance(default, str | int) or default == "":
         return str(param.help or "")
     return f"{param.help} [default: {default:{',' if isinstance(default, int) else ''}}]"

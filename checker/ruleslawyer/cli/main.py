@@ -4,7 +4,6 @@ import importlib
 import io
 import os
 import sys
-from importlib.util import find_spec
 from itertools import pairwise
 from typing import Annotated
 
@@ -45,8 +44,7 @@ def application() -> typer.Typer:
     )
     app.callback()(_top)
     for name in COMMANDS:
-        if find_spec(f"ruleslawyer.cli.{name}"):
-            app.command(name, cls=PlainCommand)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
+        app.command(name, cls=PlainCommand)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
     return app
 
 
