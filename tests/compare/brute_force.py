@@ -1,7 +1,8 @@
 """All that one version of a scenario does, listed by the interpreter. It shares no code with the comparison."""
 
 from collections import Counter
-from itertools import islice
+from itertools import islice, starmap, zip_longest
+from operator import ne
 
 import networkx as nx
 
@@ -20,20 +21,23 @@ from ruleslawyer.runtime.tiles import allowed_tiles
 from ruleslawyer.runtime.worlds import worlds
 from ruleslawyer.search.setup_tree import Budget
 
-MOST_CASES = 40_000
+MOST_CASES = 20_000
 PLAY = "<play>"
 VALUED = d.Const | d.Def | d.Table | d.Odds
 
 
 def differing(old, new, pins):
-    """The names of what differs (`PLAY` for play), and of what is too large to list. The versions have the same names."""
+    """The names of what differs (`PLAY` for play), and of what is too large to list.
+
+    Each version lists its behaviour in a fixed order, so the first unequal items settle it.
+    """
     found, too_large = set(), set()
     for name in _aspects(old):
         read = [_read(side, name) for side in (old, new)]
         names = read[0] | read[1]
         if any(_text(old, each) != _text(new, each) for each in names):
             try:
-                if _behaviour(old, name, names, pins) != _behaviour(new, name, names, pins):
+                if any(starmap(ne, zip_longest(*(_behaviour(side, name, names, pins) for side in (old, new))))):
                     found.add(name)
             except GaveUp:
                 too_large.add(name)
@@ -68,38 +72,34 @@ def _text(scenario, name):
 def _behaviour(scenario, name, names, pins):
     declared, needed, budget = scenario.by_name.get(name), Reads(scenario, frozenset(names)), Budget(MOST_CASES)
     if isinstance(declared, d.BoardDef):
-        return declared.board
-    seen = {}
+        yield declared.board
+        return
     for world in worlds(needed, pins):
         if world.open_params:
             raise GaveUp("A param is real.")
-        key = (frozenset(world.settings.items()), world.board)
-        if name == "<worlds>":
-            seen[key] = True
-        elif isinstance(declared, d.Field):
-            seen[key] = field_size(world)
+        yield world.settings, world.board
+        if isinstance(declared, d.Field):
+            yield field_size(world)
         elif isinstance(declared, d.Setup):
-            seen[key] = _tree(start(world, needed.setups), budget)
-        else:
+            yield from _tree(start(world, needed.setups), budget)
+        elif name != "<worlds>":
             for choices in starts(world, needed.setups, budget.spend):
+                yield choices
                 game = Game(world, choices)
-                found = _graph(game, budget) if name == PLAY else results_of(declared, game, (), budget)
-                seen[key, frozenset(item for item in choices.items() if item[1] is not None)] = found
-    return seen
+                yield from _graph(game, budget) if name == PLAY else [results_of(declared, game, (), budget)]
 
 
 def _tree(stage, budget):
-    if not isinstance(stage, Step):
-        return "fault" if isinstance(stage, Fault) else stage.choices
-    try:
-        ways = dict.fromkeys(stage.legal(budget.spend)) if isinstance(stage.line, Choose) else stage.rolls().chances()
-    except Fault:
-        return "fault"
-    branches = {
-        values: (chance, isinstance(values, Fault) or _tree(following(stage, values), budget))
-        for values, chance in ways.items()
-    }
-    return what_is_due(stage), branches
+    yield what_is_due(stage), getattr(stage, "choices", None)
+    if isinstance(stage, Step):
+        try:
+            is_choice = isinstance(stage.line, Choose)
+            ways = dict.fromkeys(stage.legal(budget.spend)) if is_choice else stage.rolls().chances()
+        except Fault:
+            return
+        yield ways
+        for values in sorted((values for values in ways if not isinstance(values, Fault)), key=repr):
+            yield from _tree(following(stage, values), budget)
 
 
 def results_of(declared, game, state=(), budget=None):
@@ -151,11 +151,12 @@ def first_state(game):
 
 
 def _graph(game, budget):
-    first = first_state(game)
-    graph, pending = {}, [first]
-    while pending:
-        if (state := pending.pop()) is not None and state not in graph:
-            budget.spend()
-            graph[state] = position(game, state)
-            pending += [after for _, odds in graph[state][2].values() for after in odds]
-    return tuple(layout(game.world)), first, graph
+    queue = [first_state(game)]
+    seen = {None, *queue}
+    yield tuple(layout(game.world)), queue[0]
+    for state in queue if queue[0] is not None else ():
+        budget.spend()
+        yield (found := position(game, state))
+        fresh = {after for _, odds in found[2].values() for after in odds} - seen
+        seen |= fresh
+        queue += sorted(fresh, key=repr)

@@ -24,6 +24,7 @@ from ruleslawyer.runtime.witness import case_of, setups_of
 from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck.load import load_text
 from tests.compare import brute_force
+from tests.generators.games import game
 from tests.support import RULES
 
 EVERY_EDIT = bool(os.environ.get("RULESLAWYER_EXAMPLES"))
@@ -40,7 +41,8 @@ def edits(text):
     replacements += [(found, COMPARISONS[found[0]]) for found in re.finditer(r"[<>=!]=|<|(?<!-)>", code)]
     replacements += [(found, "") for found in re.finditer(r"^ +(?:(?:when|require) .*|.* -> .*)\n", code, re.M)]
     for found, replacement in sorted(replacements, key=lambda pair: pair[0].span()):
-        name = f"{code.count(chr(10), 0, found.start()) + 1}:{found.start()} {found[0].strip()[:30]} to {replacement or 'nothing'}"
+        place, written = f"{code.count(chr(10), 0, found.start()) + 1}:{found.start()}", found[0].strip()[:30]
+        name = f"{place} {written} to {replacement or 'nothing'}"
         yield name, text[: found.start()] + replacement + text[found.end() :]
 
 
@@ -48,11 +50,11 @@ def mutants(paths, sample):
     for path in paths:
         every = list(edits(path.read_text(encoding="utf-8")))
         for name, text in every if EVERY_EDIT else Random(path.name).sample(every, min(sample, len(every))):
-            yield pytest.param(path, text, id=f"{path.stem} {name}")
+            yield pytest.param(path.read_text(encoding="utf-8"), text, path, id=f"{path.stem} {name}")
 
 
-def check_mutant(path, text, options):
-    old = load_text(path.read_text(encoding="utf-8"), str(path))
+def check_mutant(original, text, path, options):
+    old = load_text(original, str(path))
     try:
         new = load_text(text, str(path))
     except Refusal:
@@ -121,23 +123,31 @@ def _without_the_odds_of_the_game(monkeypatch):
     monkeypatch.setattr("ruleslawyer.compare.scenarios.odds_changes", lambda *_: ([], []))
 
 
-@pytest.mark.parametrize(("path", "text"), list(mutants(OWN, 8)))
-def test_an_edit_to_a_small_scenario(path, text):
-    check_mutant(path, text, CheckOptions())
+@pytest.mark.parametrize(("original", "text", "path"), list(mutants(OWN, 8)))
+def test_an_edit_to_a_small_scenario(original, text, path):
+    check_mutant(original, text, path, CheckOptions())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("path", "text"), list(mutants(OWN, 8)))
-def test_the_same_by_the_solver_and_the_fast_search(path, text, monkeypatch):
+@pytest.mark.parametrize(("original", "text", "path"), list(mutants(OWN, 8)))
+def test_the_same_by_the_solver_and_the_fast_search(original, text, path, monkeypatch):
     for module, limit in ((formulas, "QUICK_CASES"), (setups, "QUICK_CASES"), (play, "QUICK_STATES")):
         monkeypatch.setattr(module, limit, 0)
-    check_mutant(path, text, CheckOptions("z3"))
+    check_mutant(original, text, path, CheckOptions("z3"))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("path", "text"), list(mutants(BUNDLED, 3)))
-def test_an_edit_to_a_bundled_scenario(path, text):
-    check_mutant(path, text, CheckOptions())
+@pytest.mark.parametrize(("original", "text", "path"), list(mutants(BUNDLED, 3)))
+def test_an_edit_to_a_bundled_scenario(original, text, path):
+    check_mutant(original, text, path, CheckOptions())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(150 if EVERY_EDIT else 15))
+def test_an_edit_to_a_generated_game(seed):
+    original = game(seed)
+    _, text = Random(seed).choice(list(edits(original)))
+    check_mutant(original, text, "game.rules", CheckOptions())
 
 
 def test_there_are_enough_edits_of_each_kind():

@@ -19,10 +19,11 @@ _MOST_STORY_LINES = 60
 def comparison_markdown(comparison: Comparison) -> str:
     """What fails the build comes first, so that it is never what is cut."""
     verdict = f"{summary.play_verdict(comparison)} {summary.findings_verdict(comparison)}".strip()
-    notes = filter(None, (*comparison.remarks, summary.sameness(comparison)))
+    changes, others = summary.in_full(comparison)
+    notes = filter(None, (others, *comparison.remarks, summary.sameness(comparison)))
     sections = {
         "New findings": [_finding(finding, in_full=True) for finding in comparison.new_findings],
-        "Changes in play": [_change(change) for change in comparison.changes],
+        "Changes in play": [_change(change) for change in changes],
         "Findings that are gone": [_finding(finding, in_full=False) for finding in comparison.fixed_findings],
         "Also": [f"- {_text(note)}\n" for note in notes],
     }

@@ -10,7 +10,8 @@ from ruleslawyer.reports.text import paragraph, print_finding, print_story
 
 
 def print_comparison(comparison: Comparison, console: Console, replay_flags: Sequence[str], *, fails: bool) -> None:
-    for change in comparison.changes:
+    changes, others = summary.in_full(comparison)
+    for change in changes:
         _print_change(change, console)
     for finding in comparison.new_findings:
         print_finding(finding, console, replay_flags, prefix="new ")
@@ -18,7 +19,7 @@ def print_comparison(comparison: Comparison, console: Console, replay_flags: Seq
         paragraph(console, f"gone[{finding.code}]: ", "bold green", finding.message, 2)
         paragraph(console, "  It was at ", "", f"{finding.file}:{finding.line}.", 4)
         console.print()
-    for line in filter(None, (*comparison.remarks, summary.sameness(comparison))):
+    for line in filter(None, (others, *comparison.remarks, summary.sameness(comparison))):
         paragraph(console, "", "", line, 2)
     verdict = f"{summary.play_verdict(comparison)} {summary.findings_verdict(comparison)}".strip()
     paragraph(console, "", "", verdict, 0, "bold red" if fails else "bold" if comparison.changes else "bold green")

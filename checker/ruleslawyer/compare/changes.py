@@ -45,6 +45,8 @@ class Change:
     """Whether the witness has a board, a choice or a move, and so says more than the message."""
     because: tuple[str, ...] = ()
     """For a rule that was not edited itself: the edited ones that it uses."""
+    is_helper: bool = False
+    """Whether it is a def or a const that other rules use."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def described(hunt: Hunt, declared: d.Declaration) -> Change:
     by_roll: dict[str, Contrast] = {}
     for told in (told for one in found for told in _roll_contrasts(one, hunt.formulas, declared)):
         by_roll.setdefault(told.text, told)
-    contrasts = [*by_roll.values(), *filter(None, (odds_contrast(one, hunt.formulas, declared) for one in found))]
+    contrasts = [*by_roll.values(), *filter(None, (_odds_contrast(one, hunt.formulas, declared) for one in found))]
     rolled = {name: value for name, value in contrasts[0].values.items() if name == "roll"}
 
     def witness(formula: Formula, case: Case | None, setups: Sequence[d.Setup]) -> Witness | None:
@@ -67,12 +67,12 @@ def _roll_contrasts(differing: Differing, formulas: Both[Formula], declared: d.D
             yield Contrast(text, {"roll": after.rolls[name]} | values, chances_json(then), chances_json(now))
 
 
-def odds_contrast(differing: Differing, formulas: Both[Formula], declared: d.Declaration) -> Contrast | None:
+def _odds_contrast(differing: Differing, formulas: Both[Formula], declared: d.Declaration) -> Contrast | None:
     chances: Both[Chances | None] = each(lambda answer: answer and answer.chances, differing.answers)
     if chances.old == chances.new:
         return None
     when, values = _circumstances(differing, formulas, arguments=True)
-    text = sentence(when, _statement(chances, declared))
+    text = sentence(when, statement(chances, declared.name, declared))
     return Contrast(text, _only_roll(differing.answers.new) | values, *map(chances_json, chances))
 
 
@@ -81,25 +81,25 @@ def _only_roll(answer: Answer | None) -> dict[str, Json]:
     return {"roll": next(iter(rolls.values()))} if len(rolls) == 1 else {}
 
 
-def _statement(chances: Both[Chances | None], declared: d.Declaration) -> str:
+def statement(chances: Both[Chances | None], name: str, declared: d.Declaration | None = None) -> str:
     before, after = chances
     if after is None:
-        return f"`{declared.name}` no longer applies"
+        return f"`{name}` no longer applies"
     now = next(iter(after))
     if before is None:
-        return f"`{declared.name}` now applies too" + (f", and gives {now}" if len(after) == 1 else "")
+        return f"`{name}` now applies too" + (f", and gives {now}" if len(after) == 1 else "")
     then = next(iter(before))
     match declared:
         case d.Field():
             return f"the field is now {now} instead of {then}"
         case d.Const():
-            return f"`{declared.name}` is now {now} instead of {then}"
+            return f"`{name}` is now {now} instead of {then}"
         case d.Param():
-            return f"`{declared.name}` may now be {now}, instead of {then}"
+            return f"`{name}` may now be {now}, instead of {then}"
         case d.State():
-            return f"`{declared.name}` has other entries: {now} instead of {then}"
+            return f"`{name}` has other entries: {now} instead of {then}"
         case d.Assumption():
             return f"the scenario may {'now' if now == 'true' else 'no longer'} be played"
         case d.Route():
-            return f"`{declared.name}` now has {now}, instead of {then}"
-    return f"`{declared.name}` {contrast(before, after)}"
+            return f"`{name}` now has {now}, instead of {then}"
+    return f"`{name}` {contrast(before, after)}"

@@ -49,7 +49,8 @@ class Judge:
             self._judge(name)
         self._judge_play()
         for name, change in self.changes.items():
-            self.changes[name] = replace(change, because=self._causes(name))
+            is_helper = isinstance(self._versions.declared(name).new, d.Def | d.Const) and self._is_read(name)
+            self.changes[name] = replace(change, because=self._causes(name), is_helper=is_helper)
         order = sorted(self.changes, key=lambda name: (bool(self.changes[name].because), self._names.index(name)))
         self.changes = {name: self.changes[name] for name in order}
 

@@ -1,28 +1,32 @@
 """Playing two versions side by side, to find for each edited move and outcome a position in which it differs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from ruleslawyer.checks.queries import value_query
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.compare.changes import Both, Change, Contrast
-from ruleslawyer.compare.contrasts import odds_contrast
-from ruleslawyer.compare.formulas import Differing, paired_arguments
+from ruleslawyer.compare.contrasts import statement
+from ruleslawyer.compare.formulas import paired_arguments
 from ruleslawyer.compare.grafting import grafted, stores_alike
-from ruleslawyer.compare.measures import answer, of_query
+from ruleslawyer.compare.measures import answer
 from ruleslawyer.compare.positions import Position, told
 from ruleslawyer.compare.turns import first_states, meet
 from ruleslawyer.compare.versions import NOTHING_IN_COMMON, Unlike, Versions, each, paired_starts
+from ruleslawyer.compare.words import Chances, chances_json
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import reads
+from ruleslawyer.model.types import Value
 from ruleslawyer.runtime.game import Game
 from ruleslawyer.runtime.play_parting import Side
-from ruleslawyer.runtime.questions import Case
+from ruleslawyer.runtime.questions import Case, Query
 from ruleslawyer.runtime.replay import replay_play
-from ruleslawyer.runtime.world import World
+from ruleslawyer.runtime.values import variables_json
+from ruleslawyer.runtime.witness import call_text
+from ruleslawyer.runtime.world import StateValues, World
 from ruleslawyer.search.setup_tree import Budget
 
 QUICK_STATES = 4_000
@@ -143,7 +147,7 @@ class PlayHunt:
                 if name not in self.changes and (
                     name in self.suspects.figures or self._is_used(name, meeting.differences)
                 ):
-                    self._note(name, self._figure_contrasts(name, position), position)
+                    self._note(name, list(self._figure_contrasts(name, position)), position)
             for played, after in meeting.onward:
                 is_wanted = made is None or [m.after for m in made[position.depth :][:1]] == [after.new]
                 if is_wanted and (position.games, after) not in seen:
@@ -169,24 +173,22 @@ class PlayHunt:
         declared = [(s, s.by_name[user]) for user in users for s in self.versions.scenarios if user in s.by_name]
         return any(helper in reads(scenario, user).names for scenario, user in declared)
 
-    def _figure_contrasts(self, name: str, position: Position) -> list[Contrast]:
+    def _figure_contrasts(self, name: str, position: Position) -> Iterator[Contrast]:
         declared, pair = self.versions.declared(name), each(lambda game: game.world, position.games)
         queries = each(value_query, self.versions.scenarios, declared)
-        formulas, contrasts = each(lambda query: of_query(query, ()), queries), []
-        parameters, bare = each(lambda query: query.parameters, queries), each(lambda w: replace(w, settings={}), pair)
+
+        def chances(query: Query, game: Game, state: StateValues, given: tuple[Value, ...] | None) -> Chances | None:
+            found = None if given is None else answer(query, Case(game.world, game.choices, given), state)
+            return found.chances if found else None
+
+        parameters = each(lambda query: query.parameters, queries)
         for arguments in paired_arguments(parameters, each(World.frame, pair), Budget(_MOST_ARGUMENTS)):
-            cases = each(
-                lambda game, own: None if own is None else Case(game.world, game.choices, own),
-                position.games,
-                arguments,
-            )
-            answers = each(
-                lambda query, case, state: case and answer(query, case, state), queries, cases, position.states
-            )
-            assert declared.new is not None
-            if contrast := odds_contrast(Differing(bare, cases, answers), formulas, declared.new):
-                contrasts.append(contrast._replace(text=contrast.text[:1].lower() + contrast.text[1:-1]))
-        return contrasts
+            if (odds := each(chances, queries, position.games, position.states, arguments)).old != odds.new:
+                side = 0 if arguments.new is None else 1
+                given = arguments[side] or ()
+                text = statement(odds, call_text(name, parameters[side], given, pair[side]))
+                values = variables_json(dict(zip(parameters[side], given, strict=True)), pair[side])
+                yield Contrast(text, values, *map(chances_json, odds))
 
     def _note(self, name: str, contrasts: Sequence[Contrast], position: Position) -> None:
         if contrasts and name not in self.changes:

@@ -6,6 +6,7 @@ from ruleslawyer.compare.changes import Change, Comparison
 from ruleslawyer.english import capitalized, counted, listed
 
 _MOST_CASES_SHOWN = 12
+_MOST_HELPERS_TOLD = 3
 
 
 def play_verdict(comparison: Comparison) -> str:
@@ -35,6 +36,16 @@ def sameness(comparison: Comparison) -> str:
         names[_MOST_CASES_SHOWN - 1 :] = [f"{len(names) - _MOST_CASES_SHOWN + 1} more"]
     scope = " in every case that both versions have" if comparison.changes else ""
     return f"Proved to be as before{scope}: {listed(names)}." if names else ""
+
+
+def in_full(comparison: Comparison) -> tuple[list[Change], str]:
+    """The changes to tell in full, and a sentence on the others: many defs that only pass a change on."""
+    passing = [change for change in comparison.changes if change.is_helper and change.because and change.witness]
+    if len(passing) <= _MOST_HELPERS_TOLD:
+        return list(comparison.changes), ""
+    names = listed(dict.fromkeys(f"`{change.subject}`" for change in passing))
+    others = [change for change in comparison.changes if change not in passing]
+    return others, f"As a result these differ too: {names}. --format json has a case for each."
 
 
 def other_cases(change: Change) -> list[str]:

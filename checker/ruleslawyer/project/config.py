@@ -67,7 +67,7 @@ def _read(path: Path) -> Config | None:
 
 def _parsed(source: Source) -> dict[str, Any]:
     try:
-        return tomllib.loads(source.text)
+        return tomllib.loads(source.text.replace("\N{NO-BREAK SPACE}", " "))
     except (ValueError, RecursionError) as error:
         place = re.search(r"line (\d+)", str(error))
         span = source.line_span(min(int(place[1]), len(source.line_starts)) if place else len(source.line_starts))
@@ -135,9 +135,9 @@ def _path(file: Path, text: object) -> Path:
 
 
 def _one_of(choices: tuple[str, ...], value: object) -> str:
-    if not isinstance(value, str) or value not in choices:
+    if not isinstance(value, str) or value.lower() not in choices:
         raise ValueError("Give " + listed((f'"{choice}"' for choice in choices), "or") + ".")
-    return value
+    return value.lower()
 
 
 def _switch(value: object) -> bool:

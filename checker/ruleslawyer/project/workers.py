@@ -3,6 +3,7 @@
 One worker starts at once, and more only when the work proves slow, so a small run pays for a single fork.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -126,6 +127,8 @@ class Workers:
         can_fork = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
         context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
         ours, theirs = context.Pipe()
+        # Otherwise each collection, here and in the worker, goes through all the modules, and copies their pages.
+        gc.freeze()
         arguments = (theirs, os.getpid(), sys.getrecursionlimit(), self._progress is not None)
         worker = _Worker(context.Process(target=_serve, args=arguments, daemon=True), ours)
         # The worker inherits the mask, so Ctrl-C reaches only this process, and z3 cannot take it for its own.
