@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from ruleslawyer.checks.faults import fault_finding
 from ruleslawyer.checks.inquiry import FAULT_CODES
@@ -179,6 +180,7 @@ def _unending(goal: Goal, case: Case, setups: Sequence[Setup], loop: Sequence[Pl
             "Add a turn limit, if the game needs one.",
         ),
     }[code]
-    own = [m.option.move for m in made if m.option.by is not None and player_name(m.option.by, case.world) == player]
+    circle = dropwhile(lambda move: move.before != made[-1].after, made)
+    own = [m.option.move for m in circle if m.option.by is not None and player_name(m.option.by, case.world) == player]
     span, label = (own[0].span, "this can be done again and again") if own else (scenario.span, "")
     return Finding(code, subject, message, span, label, (), _circle_witness(case, setups, made, opening), mend)
