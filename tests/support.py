@@ -38,10 +38,11 @@ def verdict(report, code, subject):
     return check.verdict
 
 
-def comes_back(path, ruling, code, subject):
+def comes_back(path, ruling, code, subject, **settings):
     """Asserts that the finding occurs without the ruling (or tuple of rulings), and returns it."""
     without = (ruling,) if isinstance(ruling, str) else ruling
-    found = find(load(path, without=without), code, subject)
+    scenario = load(path, without=without)
+    found = find(scenario, code, subject, pin(scenario, settings))
     assert found is not None, f"Without {ruling}, there is no {code} {subject}."
     return found
 
