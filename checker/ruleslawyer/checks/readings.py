@@ -255,8 +255,9 @@ def _in_claim(inquiry: Inquiry, claim: d.Claim, needed: Reads, world: World, oth
         lone = (shows(query, solver.one_sided(*sides, query)) for sides in ((world, other), (other, world)))
     else:
         lone = (case for case, rival in _one_sided(telling, world, other) if telling(_beside(case, rival)) is None)
-    case = next(filter(None, lone), None)
-    return case and _Difference(case, query.setups, claim.parameters, f"`{claim.name}` {shown}", f"it {lacking}")
+    if (case := next(filter(None, lone), None)) is None:
+        return None
+    return _Difference(case, query.setups, claim.parameters, f"`{claim.name}` {shown}", f"it {lacking}")
 
 
 def _one_sided(telling: Callable[[World], Case | None], world: World, other: World) -> Iterator[tuple[Case, World]]:
