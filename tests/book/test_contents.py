@@ -82,7 +82,10 @@ def test_odds(harbour):
 @pytest.mark.parametrize(
     ("odds", "printed"),
     [
-        ("odds hit(skill: 1..2, cover: bool): d6 + skill > (if cover then 5 else 4)", "Cover No Cover Yes 1 50% 33.3%"),
+        (
+            "odds hit(skill: 1..2, cover: bool): d6 + skill > (if cover then 5 else 4)",
+            "Cover: No Cover: Yes 1 50% 33.3%",
+        ),
         ("param edge: 1..2\nodds hit: d6 > edge", "Edge 1 5/6 (83.3%) Edge 2 2/3 (66.7%)"),
         ('odds mood(n: 1..2): if d6 > n then "Calm" else "Wild"', "Wild Calm 1 16.7% 83.3%"),
         ("odds hit(gap: real 0..9): d6 > gap", "This has no one figure"),

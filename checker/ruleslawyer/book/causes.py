@@ -3,22 +3,24 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
+from ruleslawyer.checks.inquiry import GAME
 from ruleslawyer.checks.run import CheckOptions, Task, combine, tasks
 from ruleslawyer.findings import Finding, Refusal, Report
-from ruleslawyer.limits import OverLimit
+from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import BOARD, named_in, reads
+from ruleslawyer.model.reads import BOARD, Reads, named_in, play_reads, reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.jobs import pins_for
 from ruleslawyer.project.settings import Settings
+from ruleslawyer.runtime.worlds import Pins, worlds
 from ruleslawyer.typecheck.load import Manuscript
 
 Key: TypeAlias = tuple[str, str]
 
-_MOST_STATES = 200_000
-"""Only a case is wanted here, and no proof."""
+_QUICK_STATES = 400_000
 _NO_CAUSE = ("inconclusive", "harmless-reading", "unused-accept", "unused")
 _GRAVEST_FIRST = ("error", "warning", "note")
 
@@ -43,14 +45,16 @@ def find_cause(manuscript: Manuscript, settings: Settings, name: str, standing: 
     scenario = manuscript.scenario()
     ruling = scenario.get(d.Ruling, name)
     later = _resting_on(ruling, scenario, manuscript.ruling_names)
-    for others in dict.fromkeys(((), later)):
+    for is_thorough, others in product((False, True), dict.fromkeys(((), later))):
         with suppress(Refusal, OverLimit):
             before = manuscript.scenario(without=(name, *others))
             after = manuscript.scenario(without=others) if others else None
-            for task in _likely_first(ruling, scenario, before, _tasks(before, settings)):
+            for task in _likely_first(ruling, scenario, before, _tasks(before, settings, is_thorough)):
                 found = [f for f in _findings(before, [task]) if (f.code, f.subject) not in standing]
+                # That something never happens means nothing while only the smallest game is searched.
+                found = [f for f in found if f.witness or is_thorough or not _is_play(task, before)]
                 if found and after:
-                    same = [other for other in _tasks(after, settings) if other.owner == task.owner]
+                    same = [other for other in _tasks(after, settings, is_thorough) if other.owner == task.owner]
                     left = {(f.code, f.subject) for f in _findings(after, same)}
                     found = [f for f in found if (f.code, f.subject) not in left]
                 if found:
@@ -58,9 +62,22 @@ def find_cause(manuscript: Manuscript, settings: Settings, name: str, standing: 
     return None
 
 
-def _tasks(scenario: Scenario, settings: Settings) -> list[Task]:
-    options = CheckOptions(settings.engine, min(settings.max_states, _MOST_STATES))
-    return tasks(scenario, pins_for(scenario, settings), options)
+def _is_play(task: Task, scenario: Scenario) -> bool:
+    return task.owner == GAME or Reads(scenario, task.reads).state
+
+
+def _tasks(scenario: Scenario, settings: Settings, is_thorough: bool) -> list[Task]:
+    """One case is enough, so play is first searched only a little way, and with the least value of each param."""
+    pins = pins_for(scenario, settings)
+    every = tasks(scenario, pins, CheckOptions(settings.engine, settings.max_states))
+    if is_thorough:
+        return [task for task in every if _is_play(task, scenario)]
+    with suppress(GaveUp):
+        for world in islice(worlds(play_reads(scenario), pins), 1):
+            params = {name: x for name, x in world.settings.items() if isinstance(scenario.by_name[name], d.Param)}
+            pins = Pins({**pins.settings, **params}, pins.boards)
+    quick = tasks(scenario, pins, CheckOptions("explore", min(settings.max_states, _QUICK_STATES)))
+    return [*(x for x in every if not _is_play(x, scenario)), *(x for x in quick if _is_play(x, scenario))]
 
 
 def _findings(scenario: Scenario, chosen: Sequence[Task]) -> list[Finding]:
@@ -91,13 +108,13 @@ def _likely_first(ruling: d.Ruling, scenario: Scenario, before: Scenario, every:
     assumed = reads(scenario, *(each for each in touched if isinstance(each, d.Assumption)))
     names |= {*assumed.all(d.Param), *assumed.names & {BOARD}}
     if any(isinstance(each, d.State | d.Move | d.Outcome) for each in touched):
-        names.add("game")
+        names.add(GAME)
     own_words = _words(ruling) | {word for each in touched for word in _words(each)}
 
     def rank(task: Task) -> tuple[bool, bool, bool, int, int]:
         about = before.by_name.get(task.owner)
         is_helper = isinstance(about, d.Def | d.Const | d.Odds | d.Assumption | d.Reading)
-        is_own = task.owner in names and not (is_helper or task.owner == "game")
+        is_own = task.owner in names and not (is_helper or task.owner == GAME)
         shared = len(own_words & _words(about)) if about else 1000 * bool(names & task.subjects)
         return task.owner not in readings, not is_own, is_helper, -shared, len(task.reads)
 

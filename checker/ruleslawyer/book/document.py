@@ -96,6 +96,13 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Abreast:
+    """Small blocks that stand two to a row, where the page is wide enough."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class Sheet:
     """One page of its own, in columns."""
 
@@ -103,7 +110,7 @@ class Sheet:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Grid | Picture | Entry | Aside | Folded | Listing | Sheet
+Block: TypeAlias = Heading | Paragraph | Items | Grid | Picture | Entry | Aside | Folded | Listing | Abreast | Sheet
 
 
 @dataclass(frozen=True)

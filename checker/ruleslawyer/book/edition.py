@@ -61,7 +61,10 @@ class Edition:
         """Without a leading "Search:", since the name of a move or a step stands before its wording anyway."""
         text = wording(declaration.notes.wording, self.voice)
         label, colon, rest = text.partition(": ")
-        is_named = isinstance(declaration, d.Move | d.Setup) and label.casefold() == spoken(declaration.name).casefold()
+        is_named = (
+            isinstance(declaration, d.Move | d.Setup | d.Outcome)
+            and label.casefold() == spoken(declaration.name).casefold()
+        )
         return capitalized(rest) if colon and is_named else text
 
     def touched(self, ruling: d.Ruling) -> list[d.Declaration]:

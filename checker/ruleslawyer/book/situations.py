@@ -10,8 +10,9 @@ from ruleslawyer.boards.board import Board
 from ruleslawyer.book import scenes
 from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.conditions import condition
 from ruleslawyer.book.english.declarations import answer
-from ruleslawyer.book.english.messages import element_of, in_plain_words, left_at, settings_in, standing
+from ruleslawyer.book.english.messages import argument, element_of, in_plain_words, left_at, settings_in, standing
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
@@ -23,9 +24,10 @@ from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
-from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.expressions import Local, Variable
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.statements import Let
 from ruleslawyer.runtime.evaluate import field_size, layout
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 from ruleslawyer.runtime.replay import Made, Taken, replay_play, replay_setups
@@ -35,7 +37,8 @@ from ruleslawyer.runtime.witness import case_of, setups_of, witness_of
 from ruleslawyer.runtime.world import StateValues, World
 
 _MOST_MOVES_TOLD = 6
-_MOST_FACTS = 5
+_MOST_FACTS = 6
+_OF_THAT_CASE = {"gap": "No row covers that.", "overlap": "Two rows cover that, with different results."}
 _PROSE_OF_A_STORY = re.compile(r"(?! |Say that |Take (the board|a generated board)|All is now )")
 
 
@@ -59,12 +62,12 @@ class Situation:
         ending = list(self._ending())
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
             ending.append(self._point())
-        sentences = [*self._settings(), *self._steps(), *self._moves(), *ending]
-        text = " ".join(map(sentence, sentences)) or ("Take a board like this one." if self.case.world.board else "")
-        first, say, rest = text.partition("Say that ")
-        blocks: list[Block] = (
-            [Paragraph(first + say + rest.replace(". Say that ", ". Say too that ", 1))] if text else []
-        )
+        facts = [*self._settings(), *self._chosen()]
+        opening = [f"say that {_some(facts)}"] if facts else []
+        sentences = [*opening, *self._last_choice(), *self._moves(), *self._case(bool(opening)), *ending]
+        if not sentences and self.witness.sides:
+            sentences = ["take a board like this one" if self.case.world.board else "the words allow two answers"]
+        blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
         reading = self.scenario.by_name.get(self.finding.subject)
         if self.witness.sides and isinstance(reading, d.Reading):
             plain = replace(self.voice, world=replace(self.case.world, settings={}, memo={}))
@@ -82,37 +85,54 @@ class Situation:
             where = "On a board like this one" if self.case.world.board else "Then"
             said = w.first_sentence(wording(claim.notes.wording, self.voice)) or w.title(claim.name)
             return f"{where} this does not hold: “{said}”"
+        if len(self._arguments()) > 1 and self.finding.code in _OF_THAT_CASE:
+            return _OF_THAT_CASE[self.finding.code]
         return in_plain_words(w.first_sentence(self.finding.message), self.voice, self.finding.subject)
 
     def _settings(self) -> Iterator[str]:
+        """A reading is told only where the finding depends on it."""
         for name, held in self.case.world.settings.items():
             setting = self.scenario.by_name[name]
-            if isinstance(setting, d.Param):
-                is_switch = isinstance(held, bool)
-                said = f"you play with{'' if held else 'out'} {w.words(name)}" if is_switch else ""
-                yield f"say that {said or standing(name, (), held, setting.type, self.voice)}"
-            elif (
-                isinstance(setting, d.Reading) and name != self.finding.subject and f"`{name}`" in self.finding.message
-            ):
-                yield f"on {self.voice.term(name)}, say that the answer is “{answer(setting, held, self.voice)}”"
+            if isinstance(setting, d.Param) and isinstance(held, bool):
+                yield f"you play with{'' if held else 'out'} {w.words(name)}"
+            elif isinstance(setting, d.Param):
+                yield standing(name, (), held, setting.type, self.voice)
+            elif isinstance(setting, d.Reading) and not self.witness.sides and f"`{name}`" in self.finding.message:
+                yield f"the answer on {self.voice.term(name)} is “{answer(setting, held, self.voice).rstrip('.')}”"
 
-    def _steps(self) -> Iterator[str]:
+    @property
+    def _blocker(self) -> int | None:
         """Who made a choice matters only for the last one of a blocked setup."""
-        taken = list(self.setup.taken)
-        player = taken[-1].step.chooser() if taken and self.finding.code == "blocked-setup" else None
-        last = _filled(taken.pop()) if player is not None else []
+        is_blocked = self.setup.taken and self.finding.code == "blocked-setup"
+        return self.setup.taken[-1].step.chooser() if is_blocked else None
+
+    def _chosen(self) -> Iterator[str]:
+        for taken in self.setup.taken[: None if self._blocker is None else -1]:
+            for blank, held in () if isinstance(taken.step.line, Let) else _filled(taken):
+                yield standing(*blank.slot, held, blank.type, self.voice)
+
+    def _last_choice(self) -> Iterator[str]:
+        if self._blocker is not None:
+            voice, pairs = self.voice, _filled(self.setup.taken[-1])
+            told = [f"{voice.literal(x, b.type)} for {element_of(*b.slot, b.type, voice)[0]}" for b, x in pairs]
+            yield f"{voice.player(self._blocker)} chooses {_some(told)}"
+
+    def _case(self, is_second: bool) -> Iterator[str]:
+        arguments = self._arguments()
+        voice = self.voice.introducing_all(arguments)
         facts = [
-            standing(blank.slot[0].rstrip("'"), blank.slot[1], held, blank.type, self.voice)
-            for each in taken
-            for blank, held in _filled(each)
+            condition(Local(parameter, type=ty.BOOL, span=parameter.span), voice, not held)
+            if isinstance(held, bool)
+            else f"{voice.phrases[parameter]} is {voice.literal(held, parameter.type).removeprefix('tile ')}"
+            for parameter, held in arguments.items()
         ]
-        if facts:
-            yield f"say that {_some(facts)}"
-        if player is not None:
-            told = [
-                f"{self.voice.literal(x, b.type)} for {element_of(*b.slot, b.type, self.voice)[0]}" for b, x in last
-            ]
-            yield f"{self.voice.player(player)} chooses {_some(told)}"
+        if facts and not self._names_its_arguments():
+            yield f"say {'too ' * is_second}that {listed(facts)}"
+
+    def _names_its_arguments(self) -> bool:
+        """Whether the ending can speak of "the defender" or "tile A1" where the rule has a variable."""
+        is_explained = any(line.startswith("Here ") for line in self._added())
+        return is_explained and all(self.voice.kind_of(parameter.type) for parameter in self._arguments())
 
     def _moves(self) -> Iterator[str]:
         made = self.play.made if self.play else ()
@@ -133,16 +153,14 @@ class Situation:
         subject = self.scenario.by_name.get(self.finding.subject)
         users = [x for x in self.scenario.declarations if subject and subject.name in reads(self.scenario, x).names]
         about = reads(self.scenario, *(users[:3] if isinstance(subject, d.Reading) else [subject]))
-        return about.names if about.state else reads(self.scenario, *self.scenario.all(d.Outcome)).names
+        is_enough = about.state and not isinstance(subject, d.Outcome)
+        return about.names if is_enough else reads(self.scenario, *self.scenario.all(d.Outcome)).names
 
     def _move(self, made: Made) -> str:
         move = made.option.move
         details = [self.voice.player(made.option.by)] if made.option.by is not None else []
-        for parameter, held in zip(move.parameters, made.option.arguments, strict=True):
-            shown = self.voice.literal(held, parameter.type)
-            noun = self.voice.introducing(parameter).nouns[parameter]
-            is_bare = isinstance(held, bool) or shown[0].isdigit()
-            details += [f"{noun}: {shown}" if is_bare and len(noun) > 1 else shown] * (shown not in details)
+        told = [argument(p, held, self.voice) for p, held in zip(move.parameters, made.option.arguments, strict=True)]
+        details += [each for each in told if each not in details]
         details += [f"rolling {listed(map(str, made.rolls))}"] if made.rolls else []
         return self.voice.term(move.name) + (f" ({', '.join(details)})" if details else "")
 
@@ -172,17 +190,15 @@ class Situation:
         return [line for line in story[start:] if _PROSE_OF_A_STORY.match(line)]
 
     def _ending(self) -> Iterator[str]:
-        lines = [line for line in self._added() if not line.startswith("Read as ")]
+        lines = [line for line in self._added() if not line.startswith(("Read as ", "Take the case"))]
         circle = [match[1] for line in lines if (match := re.match(r"\d+\. [^:]*: (\w+)", line))]
-        about, voice, arguments = self._about(), self.voice, self._arguments()
-        is_direct = any(line.startswith("Here ") for line in lines) and all(voice.kind_of(p.type) for p in arguments)
-        for parameter, held in arguments.items() if is_direct else ():
+        about, voice = self._about(), self.voice
+        for parameter, held in self._arguments().items() if self._names_its_arguments() else ():
             shown = voice.literal(held, parameter.type)
-            voice = voice.calling(
-                parameter, shown, f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
-            )
+            phrase = f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
+            voice = voice.calling(parameter, shown, phrase)
         for line in lines:
-            if not line[0].isdigit() and not (is_direct and line.startswith("Take the case")):
+            if not line[0].isdigit():
                 text = in_plain_words(line, voice, about.name if about else "")
                 moves = listed(map(self.voice.term, dict.fromkeys(circle)))
                 yield f"{text} {moves}, again and again" if line.endswith(":") else text

@@ -73,7 +73,9 @@ def joined(parts: Sequence[str], word: str) -> str:
     subject = parts[0].partition(" is ")[0]
     rests = [each.removeprefix(f"{subject} is ") for each in parts]
     is_one_thing = re.fullmatch(r"the \S+( \S+)?", subject) and all(rest not in parts for rest in rests)
-    if len(parts) == 2 and is_one_thing and not any(re.search(r"^not | or | and |,", rest) for rest in rests):
+    is_range = all(re.fullmatch(r"(at least|at most|more than|less than) [^ ]+", rest) for rest in rests)
+    is_short = all(" " not in rest for rest in rests)
+    if len(parts) == 2 and is_one_thing and (is_range or is_short):
         return f"{subject} is {rests[0]} {word} {rests[1]}"
     if len(parts) == 2 and len(parts[0].split()) < 9 and "," not in parts[0]:
         return f"{parts[0]} {word} {parts[1]}"
@@ -108,15 +110,15 @@ def _flag(expr: e.Expr, voice: Voice, negated: bool) -> str:
                 rest = values.for_arguments(name, given, voice)
                 return f"the {voice.term(name)} roll{rest} {'fails' if negated else 'succeeds'}"
             return flag(name, values.arguments(name, given, voice), voice, negated)
+        case e.Call(name, given):
+            rest = values.for_arguments(name, given, voice)
+            return f"the {voice.term(name)} table says {'no' if negated else 'yes'}{rest}"
         case e.SettingRef(name) if isinstance(voice.scenario.by_name[name], Param):
             return f"you play {'without' if negated else 'with'} {voice.term(name)}"
         case e.ConstRef(name):
             return flag(name, (), voice, negated)
         case e.Local(variable):
-            noun = voice.nouns[variable]
-            return (
-                f"the answer for {noun if voice.is_letter(variable) else f'“{noun}”'} is {'no' if negated else 'yes'}"
-            )
+            return f"“{voice.nouns[variable]}” {'does not apply' if negated else 'applies'}"
     return f"{values.NOUNS[type(expr)](expr, voice)} is {'no' if negated else 'yes'}"
 
 

@@ -66,6 +66,12 @@ def _type(declared: d.TypeDef, voice: Voice) -> list[Block]:
             return _say(f"{counted(len(members), 'player')}: {listed(members)}")
         return _say(f"{w.a(noun)} is one of these: {listed(members, 'or')}")
     if isinstance(type_, ty.RangeType) and not type_.real:
+        first, last = voice.known(type_.low), voice.known(type_.high)
+        if declared.name == "Player" and first and first.value == 1:
+            if last:
+                return _say(counted(last.value, "player"))
+            if isinstance(type_.high, e.SettingRef):
+                return _say(f"as many players as {value(type_.high, voice)}")
         return _say(f"{w.plural(noun)} are numbered {extent(type_, voice)}")
     return _say(f"{w.a(noun)} is {any_value(type_, voice)}")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ruleslawyer.book.english import conditions, values
 from ruleslawyer.book.english import words as w
-from ruleslawyer.book.english.settled import settled
+from ruleslawyer.book.english.settled import settled, verdict
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
@@ -50,6 +50,10 @@ def any_value(type_: ty.Type, voice: Voice) -> str:
             return "yes or no"
         case ty.EnumType(members=members):
             return listed((voice.literal(n, type_) for n in range(len(members))), "or")
+        case ty.RangeType(low, high, real=False) if (a := voice.known(low)) and (b := voice.known(high)):
+            if b.value - a.value == 1:
+                return f"{a.value} or {b.value}"
+            return f"{w.a(voice.kind_of(type_) or 'number')} {extent(type_, voice)}"
         case ty.RangeType():
             return f"{'any number' if type_.real else w.a(voice.kind_of(type_) or 'number')} {extent(type_, voice)}"
         case ty.PointType():
@@ -156,7 +160,10 @@ def _which(clause: e.Clause, name: str, voice: Voice) -> str | None:
 def total(expr: e.Aggregate, voice: Voice) -> str:
     members, tests, inner = _over(expr, voice, many=expr.name == "count")
     if expr.name == "count":
-        said = [conditions.part(test, inner) for test in (*tests, expr.element)]
+        said = [conditions.part(test, inner) for test in (*tests, expr.element) if not verdict(test, inner)]
+        if not said and len(members) == 1:
+            return f"the number of {members[0]}"
+        said = said or ["nothing else is asked"]
         if rest := _predicate(said, expr, inner):
             return f"the number of {members[0]} that are {rest}"
         counted = members[0] if len(members) == 1 else f"combinations of {listed(members)}"

@@ -18,8 +18,8 @@ from ruleslawyer.runtime.values import parse_value
 from ruleslawyer.runtime.world import Slot
 
 _REWORDED = {
-    "Take the case in which": "Say that",
     "It could as well have": "It could as well be",
+    " is used here while it is none": " is needed here, but has not been set",
     " gives: nothing changes": " changes nothing",
     " gives: ": " leaves ",
     "` gives ": "` is ",
@@ -51,8 +51,10 @@ def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
         if match["name"]:
             return _setting(match, voice)
         if match["call"]:
-            return f"{voice.term(match['call'])} ({w.words(match['arguments'])})"
+            return _call(match["call"], match["arguments"], voice)
         word, rest = match["word"], match.string[match.end() :]
+        if word in ("true", "false"):
+            return voice.literal(word == "true", ty.BOOL)
         if rest.startswith(" is ") and (word in variables or (len(word) == 1 and word.islower())):
             return variables.get(word) or "one"
         players, before = getattr(voice.scenario.players, "members", ()), match.string[: match.start()].lower()
@@ -66,6 +68,22 @@ def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
     for old, new in _REWORDED.items():
         message = message.replace(old, new)
     return sentence(_PIECE.sub(plain, typed(message)))
+
+
+def argument(parameter: e.Variable, held: ty.Value, voice: Voice) -> str:
+    """For the brackets after a move's name."""
+    shown, noun = voice.cell(held, parameter.type), voice.introducing(parameter).nouns[parameter]
+    is_bare = isinstance(held, bool) or shown[0].isdigit()
+    return f"{noun.removeprefix('number of ')}: {shown}" if is_bare and len(noun) > 1 else shown
+
+
+def _call(name: str, arguments: str, voice: Voice) -> str:
+    try:
+        pairs = zip(getattr(voice.scenario.by_name.get(name), "parameters", ()), arguments.split(","), strict=True)
+        told = ", ".join(argument(p, parse_value(text, p.type, voice.world), voice) for p, text in pairs)
+    except ValueError:
+        told = w.words(arguments)
+    return f"{voice.term(name)} ({told})"
 
 
 def _found(code: str, voice: Voice, near: d.Declaration | None) -> Iterator[tuple[e.Expr, Voice]]:
@@ -128,7 +146,7 @@ def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty
 
 def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
     """The same after "that leaves", where any name will do: "hold at 3", "alarm marked"."""
-    owners = [owner.removeprefix("the ") for owner in element_of(name, indexes, type_, voice)[1]]
+    owners = [owner.removeprefix("the ").strip("“”") for owner in element_of(name, indexes, type_, voice)[1]]
     what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
     if isinstance(held, bool) or held is None:
         return f"{what} {'marked' if held else 'cleared'}"

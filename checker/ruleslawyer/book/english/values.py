@@ -116,6 +116,7 @@ def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice:
         return f"the {noun}"
     if len(owned_by) > 1:
         return f"the {noun} for {listed(owned_by)}"
+    owned_by = [owned_by[0].strip("“”")]
     if not voice.kind_of(types[0]):
         return f"{noun} {owned_by[0]}" if " " not in owned_by[0] else f"the {noun} for {owned_by[0]}"
     is_short = len(owned_by[0].split()) <= 3 and "’s" not in owned_by[0]

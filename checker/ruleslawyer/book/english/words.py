@@ -117,4 +117,4 @@ def percent(chance: Fraction) -> str:
 
 def chance_text(chance: Fraction) -> str:
     """With the fraction too, where that is short enough to mean something."""
-    return f"{chance} ({percent(chance)})" if 1 < chance.denominator <= 1296 else percent(chance)
+    return f"{chance} ({percent(chance)})" if 1 < chance.denominator <= 216 else percent(chance)

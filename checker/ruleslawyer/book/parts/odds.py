@@ -65,7 +65,7 @@ def _cases(odds: Odds, voice: Voice, pins: Pins) -> tuple[list[str], list[_Case]
             cases.append(_Case((*map(capitalized, arguments), *setting), case))
     remarks += ["this takes every choice in the setup as made at random"] * bool(found.setups)
     remarks += ["this is as things stand when play begins"] * found.reads_state
-    axes = [capitalized(voice.nouns[parameter]) for parameter in odds.parameters]
+    axes = [capitalized(voice.nouns[parameter].removeprefix("number of ")) for parameter in odds.parameters]
     return axes + ["With"] * (len(every) > 1), cases, remarks
 
 
@@ -94,7 +94,7 @@ def _summaries(axes: Sequence[str], cases: Sequence[_Case], is_chance: bool, rem
     if len(axes) == 1 or len(across) > _MOST_COLUMNS:
         head, rows, first = [*axes, what], [[*labels, tell(size)] for labels, size in sizes.items()], len(axes)
     else:
-        head, first = [*axes[:-1], *(x if axes[-1] == "With" else f"{axes[-1]} {x}" for x in across)], len(axes) - 1
+        head, first = [*axes[:-1], *(x if axes[-1] == "With" else f"{axes[-1]}: {x}" for x in across)], len(axes) - 1
         down = dict.fromkeys(labels[:-1] for labels in sizes)
         rows = [[*row, *(tell(sizes[*row, x]) if (*row, x) in sizes else "" for x in across)] for row in down]
         remarks += [] if is_chance else ["the figures are averages"]

@@ -9,7 +9,7 @@ from ruleslawyer.book.edition import Edition
 from ruleslawyer.book.english.settled import in_force, is_ruled_out
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.expressions import ConstRef
-from ruleslawyer.model.reads import named_in, reads
+from ruleslawyer.model.reads import named_in, play_reads, reads
 from ruleslawyer.model.scenario import Section
 
 Stage: TypeAlias = Literal["setup", "play", "ending"]
@@ -64,10 +64,12 @@ class Plan:
         """A helper with no wording is printed if it is a rule by itself, or if printed English names it."""
         shown, generated = set[str](), list[d.Declaration]()
         is_terse = not any(each.notes.wording for each in self.scenario.all(d.Def))
+        has_record = any(each.notes.wording for each in self.scenario.all(d.State))
         for each in self.declarations:
             is_figure = isinstance(each, d.Const) and self.is_figure(each)
             users = self.users[each.name]
             is_alone = not users or (is_terse and all(isinstance(x, d.Odds) or _is_example(x) for x in users))
+            is_alone = is_alone or (isinstance(each, d.State) and not has_record)
             if each.notes.wording or self.is_told_by_ruling(each):
                 shown.add(each.name)
                 generated += [each] if isinstance(each, d.Table) else []
@@ -139,11 +141,19 @@ class Plan:
 
     def _stage_of(self, declaration: d.Declaration, usual: Stage, heading: str | None) -> Stage:
         own = _own_stage(declaration)
+        is_during_play = usual == "play" and isinstance(declaration, d.Setup) and self._comes_up_in_play(declaration)
+        if heading is not None and (is_during_play or (own, usual) == ("play", "ending")):
+            return usual
         if own or heading is not None:
             return own or usual
         needed = reads(self.scenario, declaration)
         is_for_setup = any(isinstance(user, d.Setup | d.Route) for user in self.users[declaration.name])
         return "setup" if not needed.state and (is_for_setup or needed.setups) else "play"
+
+    def _comes_up_in_play(self, setup: d.Setup) -> bool:
+        """Such as the placing of reinforcements: it is written among the moves, and play does not begin from it."""
+        earlier = self.declarations[: self.declarations.index(setup)]
+        return any(isinstance(each, d.Move) for each in earlier) and setup.name not in play_reads(self.scenario).names
 
     @cached_property
     def order(self) -> list[str]:
@@ -176,5 +186,9 @@ def _usual_stages(sections: list[list[d.Declaration]]) -> Iterable[Stage]:
         is_early = any("setup" in later for later in found[position:]) and not any(
             "play" in x for x in found[:position]
         )
-        preferred: tuple[Stage, ...] = ("play", "setup", "ending")
+        stages = [_own_stage(each) for each in sections[position]]
+        is_last = position > 0 and stages.count("ending") >= stages.count("play") and "setup" not in own
+        is_last = is_last and not any("play" in later for later in found[position + 1 :])
+        is_last = is_last and any("play" in earlier for earlier in found[:position])
+        preferred: tuple[Stage, ...] = ("ending", "play") if is_last else ("play", "setup", "ending")
         yield next((stage for stage in preferred if stage in own), "setup" if is_early else "play")

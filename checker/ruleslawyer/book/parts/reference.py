@@ -3,7 +3,20 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ruleslawyer.book.document import Block, Entry, Folded, Grid, Heading, Item, Items, Paragraph, Sheet, bullets
+from ruleslawyer.book.document import (
+    Abreast,
+    Block,
+    Entry,
+    Folded,
+    Grid,
+    Heading,
+    Item,
+    Items,
+    Paragraph,
+    Picture,
+    Sheet,
+    bullets,
+)
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import describe, heading, inside, occasion, result
 from ruleslawyer.book.english.settled import in_force
@@ -104,7 +117,9 @@ def odds(rules: Rules) -> list[Block]:
         assert isinstance(each, d.Odds)
         blocks = [*rules.body(each), *odds_figures(each, rules.voice, rules.edition.pins)]
         entries.append(Entry(w.title(each.name), blocks, anchor=rules.voice.anchor(each.name)))
-    return [Heading("The odds", 2, f"{rules.edition.prefix}-odds"), *entries] if entries else []
+    charts = [entry for entry in entries if any(isinstance(block, Picture) for block in entry.blocks)]
+    blocks = [*([Abreast(charts)] if len(charts) > 1 else charts), *(x for x in entries if x not in charts)]
+    return [Heading("The odds", 2, f"{rules.edition.prefix}-odds"), *blocks] if blocks else []
 
 
 def glossary(rules: Rules) -> list[Block]:
@@ -169,7 +184,7 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
         numbers = [str(x.number) for x in clarifications.all if each.name in x.homes]
         return f"{strong(w.title(each.name))}{tag}. {words}" + (f" [{_COMMA.join(numbers)}]" if numbers else "")
 
-    steps = [Item(brief(setup)) for setup in rules.in_order(d.Setup)]
+    steps = [Item(brief(setup)) for setup in rules.in_order(d.Setup) if setup.name in rules.steps]
     yield "Setting up", [Items(steps, 1)] if steps else []
     moves = [x for x in rules.in_order(d.Move) if isinstance(x, d.Move)]
     told = [brief(move, f" ({rules.tag(move).removeprefix('Action: ').lower()})") for move in moves]

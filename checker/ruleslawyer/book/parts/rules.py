@@ -40,7 +40,8 @@ class Rules:
     def __init__(self, plan: Plan, clarifications: Clarifications) -> None:
         self.plan, self.clarifications = plan, clarifications
         self.edition, self.voice = plan.edition, plan.voice
-        self.steps = {setup.name: number for number, setup in enumerate(self.in_order(d.Setup), 1)}
+        early = [x for group in plan.groups if group.stage == "setup" for x in group.declarations]
+        self.steps = {x.name: number for number, x in enumerate((x for x in early if isinstance(x, d.Setup)), 1)}
 
     def in_order(self, kind: type[d.Declaration]) -> list[d.Declaration]:
         return [each for group in self.plan.groups for each in group.declarations if isinstance(each, kind)]
@@ -89,6 +90,7 @@ class Rules:
             elif each is outcomes[0]:
                 yield from self.endings(outcomes)
         setups = [each for each in group.declarations if isinstance(each, d.Setup)]
+        yield from (picture for setup in setups for picture in illustrations.table_pictures(setup, self.plan))
         if any(isinstance(each, d.BoardDef) for each in group.declarations):
             setups = [each for each in setups if each.name not in illustrations.shown_on_boards(self.plan).names]
         yield from illustrations.tile_pictures(setups, self.plan)
@@ -96,21 +98,18 @@ class Rules:
     def _declaration(self, declaration: d.Declaration) -> list[Block]:
         anchor = self.voice.anchor(declaration.name)
         match declaration:
-            case d.Setup():
+            case d.Setup() if declaration.name in self.steps:
                 first, *others = blocks = self.body(declaration)
                 lead, rest = (first.text, others) if isinstance(first, Paragraph) else ("", blocks)
                 step = Item(f"{strong(w.title(declaration.name) + '.')} {lead}".strip(), rest, anchor)
-                return [
-                    Items([step], self.steps[declaration.name]),
-                    *illustrations.table_pictures(declaration, self.plan),
-                ]
+                return [Items([step], self.steps[declaration.name])]
             case d.BoardDef():
                 return [*self.board(declaration), *self.clarifications.beside(declaration.name)]
             case d.Table():
                 return [self.table(declaration), *self.clarifications.beside(declaration.name)]
             case d.Move():
                 return [Entry(w.title(declaration.name), self.body(declaration), self.tag(declaration), anchor)]
-            case d.Procedure():
+            case d.Procedure() | d.Setup():
                 return [Entry(w.title(declaration.name), self.body(declaration), "", anchor)]
         return self.body(declaration, anchor)
 
@@ -136,8 +135,9 @@ class Rules:
     def table(self, table: d.Table) -> Entry:
         grid, remark = table_with_chances(table, self.voice, self.edition.pins)
         words, use = self.edition.words_of(table), table_use(table, inside(table, self.voice))
-        is_plain = grid.head[0] not in ("Roll", "Value") and not table.given
+        is_plain = grid.head[0] not in ("Roll", "Value")
         blocks = [*paragraphs(words + self.clarifications.pointer(table.name)), *([] if words and is_plain else use)]
+        remark += [exactly(use)] if words and is_plain and table.given else []
         blocks += [grid, *remark, *bands(table, self.voice, self.voice.world)]
         return Entry(w.title(table.name), blocks, "Table", self.voice.anchor(table.name))
 

@@ -44,13 +44,22 @@ class Column(NamedTuple):
     missed: Sequence[ty.Value]
 
 
+def setting_text(noun: str, value: ty.Value, type_: ty.Type, voice: Voice) -> str:
+    """To follow "with": "3 teams", "no bonus", "noise 2"."""
+    noun = noun.removeprefix("number of ")
+    if isinstance(value, bool):
+        return noun if value else f"no {noun}"
+    is_tally = w.is_plural(noun) and ty.is_numeric(type_) and value != 1
+    return f"{voice.cell(value, type_)} {noun}" if is_tally else f"{noun} {voice.cell(value, type_)}"
+
+
 def settings_text(world: World, voice: Voice) -> list[str]:
     """What sets this world apart from the others that the book covers."""
     told = [f"the {w.words(world.board.name)} board"] if world.board else []
     for name, value in world.settings.items():
         setting = world.scenario.by_name[name]
         if name not in voice.world.settings and isinstance(setting, Param | Reading):
-            told.append(f"{w.words(name)} {voice.literal(value, setting.type)}")
+            told.append(setting_text(w.words(name), value, setting.type, voice))
     return told
 
 
@@ -103,7 +112,7 @@ def _columns(table: Table, voice: Voice, pins: Pins) -> Iterator[Column]:
         for arguments in islice(argument_lists(table.parameters, frame), 50 * _MOST_CASES):
             inner = world.frame(table.name, dict(zip(table.parameters, arguments, strict=True)))
             if holds(table.given, inner):
-                told = [f"{voice.nouns[p]} {voice.cell(x, p.type)}" for p, x in inner.variables.items()]
+                told = [setting_text(voice.nouns[p], x, p.type, voice) for p, x in inner.variables.items()]
                 yield _column(table, listed([*told, *settings_text(world, voice)] or [""]), [(inner, Fraction(1))])
 
 

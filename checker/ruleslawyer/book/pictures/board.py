@@ -11,6 +11,7 @@ from ruleslawyer.boards.layout import positions
 from ruleslawyer.boards.maps import column_name
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english.words import title, words
+from ruleslawyer.book.marks import capitalized
 from ruleslawyer.book.pictures.canvas import (
     DARK,
     FAINT,
@@ -70,7 +71,9 @@ def board_picture(board: Board, overlay: Overlay, caption: str = "") -> Picture:
             canvas.text(x + shift, y + shift, _symbol(kind, overlay), size=10 if shift else 15, bold=True)
     _markers(canvas, overlay.markers, centres)
     canvas.key([*marker_key(overlay.markers), *_key(board, overlay)])
-    told = "".join(f" {m.name} {m.index}".rstrip() + f" is on {words(board.tiles[m.place])}." for m in overlay.markers)
+    told = "".join(
+        f" {capitalized(m.name)} {m.index}".rstrip() + f" is on {words(board.tiles[m.place])}." for m in overlay.markers
+    )
     return canvas.picture(f"A board of {counted(len(board.tiles), 'tile')}.{told}", caption)
 
 

@@ -26,7 +26,7 @@ def number(value: float) -> str:
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """A generous guess, since the reader's font is not known."""
-    return size * sum(1.0 if east_asian_width(c) in "WF" else 0.72 if c.isupper() else 0.57 for c in unmarked(text))
+    return size * sum(1.0 if east_asian_width(c) in "WF" else 0.72 if c.isupper() else 0.54 for c in unmarked(text))
 
 
 def wrapped(text: str, room: float) -> list[str]:
@@ -80,7 +80,7 @@ class Canvas:
 
     def badge(self, x: float, y: float, label: str, *, dark: bool = False, radius: float = 9) -> None:
         self.add("circle", cx=x, cy=y, r=radius, fill=INK if dark else PAPER, stroke=INK, stroke_width=1.4)
-        size = min(radius * 1.35, radius * 1.7 / max(0.1, text_width(label, 1)))
+        size = min(radius * 1.35, radius * 1.45 / max(0.1, text_width(label, 1)))
         self.text(x, y, label, size=size, fill=PAPER if dark else INK, bold=True)
 
     def key(self, entries: Sequence[tuple[Swatch, str]]) -> None:
@@ -88,7 +88,7 @@ class Canvas:
         x, column = float(MARGIN), (self.width - 2 * MARGIN) / max(1, (self.width - 2 * MARGIN) // 100)
         self.height += 6
         for swatch, words in entries:
-            needed = 28 + 0.92 * text_width(words)
+            needed = 28 + text_width(words)
             if x > MARGIN and x + needed > self.width - MARGIN:
                 x, self.height = MARGIN, self.height + LINE + 6
             swatch(self, x + 10, self.height + LINE / 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import ceil
 from typing import TypeAlias
 
@@ -35,6 +36,10 @@ def outlines(width: Number, height: Number, holds: Callable[[Point], bool], squa
     def at(node: _Node) -> Point:
         return Point(exact(max(0, min(width, node[0] * step))), exact(max(0, min(height, node[1] * step))))
 
+    @cache
+    def border(crossing: _Crossing) -> Point:
+        return _border(at(crossing[0]), at(crossing[1]), holds)
+
     inside: set[_Node] = set()
     for column in range(columns + 1):
         clock.tick()
@@ -51,18 +56,23 @@ def outlines(width: Number, height: Number, holds: Callable[[Point], bool], squa
     while following:
         crossing, line = next(iter(following)), []
         while crossing in following:
-            line.append(_border(at(crossing[0]), at(crossing[1]), holds))
-            crossing = following.pop(crossing)
-        found.append(_straightened(line))
+            onward = following.pop(crossing)
+            line.append(border(crossing))
+            # Round one node the line would cut a corner, which may be a real one.
+            one, other = line[-1], border(onward)
+            corner = Point(one.x, other.y) if crossing[0][1] == crossing[1][1] else Point(other.x, one.y)
+            line += [corner] if crossing[0] == onward[0] and holds(corner) else []
+            crossing = onward
+        found.append(_straightened([(float(x), float(y)) for x, y in line]))
     return found
 
 
-def _border(inner: Point, outer: Point, holds: Callable[[Point], bool]) -> Position:
+def _border(inner: Point, outer: Point, holds: Callable[[Point], bool]) -> Point:
     """Always on the legal side."""
     for _ in range(_HALVINGS if inner != outer else 0):
         middle = Point(exact(Fraction(inner.x + outer.x, 2)), exact(Fraction(inner.y + outer.y, 2)))
         inner, outer = (middle, outer) if holds(middle) else (inner, middle)
-    return float(inner.x), float(inner.y)
+    return inner
 
 
 def _straightened(line: list[Position]) -> list[Position]:

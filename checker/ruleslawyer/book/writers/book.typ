@@ -56,9 +56,9 @@
 #let grid-of(it, tight) = {
   let wordy = it.widths.sum() > (if tight { 44 } else { 84 })
   let longest = calc.max(..it.widths)
-  let columns = it.widths.map(width => if wordy and width > calc.min(26, longest - 1) { calc.sqrt(width) * 1fr } else { auto })
+  let columns = it.widths.map(width => if wordy and width > calc.min(26, longest - 1) { calc.min(width, 100) * 1fr } else { auto })
   set text(size: 0.95em)
-  block(breakable: it.rows.len() > 12 or it.widths.sum() * it.rows.len() > 1200, above: 0.8em, below: 1em, table(
+  block(breakable: it.rows.len() > 16 or it.widths.sum() * it.rows.len() > 1400, above: 0.8em, below: 1em, table(
     columns: columns,
     inset: if tight { (x: 0.6em, y: 0.3em) } else { (x: 0.7em, y: 0.42em) },
     stroke: none,
@@ -75,17 +75,19 @@
 
 // Whether it is short enough to keep on one page.
 #let whole(body) = layout(room => {
-  block(width: 100%, breakable: measure(body, width: room.width).height > 7.5cm, body)
+  block(width: 100%, breakable: measure(body, width: room.width).height > 11cm, body)
 })
 
-#let body(blocks, tight: false) = for it in blocks {
+#let body(blocks, tight: false) = for (n, it) in blocks.enumerate() {
+  let is-clarified = n + 1 < blocks.len() and blocks.at(n + 1).kind == "aside"
   if it.kind == "heading" and tight {
     block(above: 1.1em, below: 0.6em, sticky: true, text(size: 1.15em, fill: accent, weight: "bold", it.text))
   } else if it.kind == "heading" {
     [#heading(level: it.level - 1 + int(many), outlined: it.level == 2, bookmarked: true, breakable(it.text))#if it.anchor != "" { label(it.anchor) }]
   } else if it.kind == "paragraph" {
     let words = inline(it.text)
-    par(anchor(it.anchor) + (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words), plain: words).at(it.tone))
+    let toned = (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words))
+    block(sticky: is-clarified, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words)))
   } else if it.kind == "items" {
     let items = it.parts.map(item => { anchor(item.anchor); inline(item.text); if item.blocks.len() > 0 { parbreak(); body(item.blocks, tight: tight) } })
     if it.start == none { list(tight: false, ..items) } else { enum(tight: false, start: it.start, ..items) }
@@ -95,15 +97,15 @@
     let count = if it.parts.len() > 1 and it.parts.all(part => part.width < 520) { 2 } else { 1 }
     block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
-    block(above: 1.3em, below: 1.3em, whole({
+    block(above: 1.3em, below: if is-clarified { 0.8em } else { 1.3em }, sticky: is-clarified, whole({
       block(sticky: true, below: 0.65em, {
         anchor(it.anchor)
         strong(inline(it.title))
         if it.tag.len() > 0 { [ ]; h(0.5em); text(size: 0.88em, fill: quiet, style: "italic", inline(it.tag)) }
       })
-      if it.margin.len() == 0 { body(it.blocks) } else {
+      pad(left: 1.2em, if it.margin.len() == 0 { body(it.blocks) } else {
         grid(columns: (1fr, 62mm), gutter: 8pt, body(it.blocks), it.margin.map(picture).join())
-      }
+      })
     }))
   } else if it.kind == "aside" {
     let is-open = it.tone == "open"
@@ -123,6 +125,10 @@
         }
       },
     )))
+  } else if it.kind == "abreast" {
+    for pair in it.blocks.chunks(2) {
+      block(breakable: false, spacing: 1.4em, grid(columns: (1fr, 1fr), gutter: 14pt, ..pair.map(one => body((one,)))))
+    }
   } else if it.kind == "listing" {
     raw(it.text, block: true)
   } else if it.kind == "sheet" {

@@ -61,7 +61,7 @@ class _Maker:
 
     def _fields(self, block: doc.Block) -> Iterator[tuple[str, object]]:
         yield "anchor", self.anchor(getattr(block, "anchor", ""))
-        if isinstance(block, doc.Entry | doc.Aside | doc.Folded | doc.Sheet):
+        if isinstance(block, doc.Entry | doc.Aside | doc.Folded | doc.Abreast | doc.Sheet):
             yield "blocks", self.blocks(block.blocks)
         match block:
             case doc.Heading(text, level):

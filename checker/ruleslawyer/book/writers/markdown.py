@@ -88,6 +88,8 @@ class _Writer:
                 yield from (f"<details>{summary}", self.blocks(block["blocks"]), "</details>")
             case "listing":
                 yield indent(block["text"], "    ")
+            case "abreast":
+                yield self.blocks(block["blocks"])
             case "sheet":
                 yield self.blocks([block["heading"], *block["blocks"]])
 
