@@ -80,6 +80,11 @@ def test_a_removed_sentence(locked):
     assert "removed" in finding.message
 
 
+def test_a_text_that_has_lost_all_its_prose(locked):
+    locked.edit("raid.md", "# Story", "```")
+    assert {code for code, _ in locked.found()} == {"broken-citation"}
+
+
 def test_an_edit_to_one_of_two_equal_sentences(project):
     project.write("raid.md", "# Day\n\nMove 6 inches.\n\n# Night\n\nMove 6 inches.")
     project.write("raid.rules", 'source "raid.md"\ncite "Day"\nconst day = 6\ncite "Night"\nconst night = 6')

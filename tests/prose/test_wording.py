@@ -40,6 +40,7 @@ FAULTY = {
         "Divide your gold by 3 to find your renown.",
         "A carrier moves at half its normal Move.",
         "The defender deploys half of their models.",
+        "The gold is shared equally among the survivors.",
     ],
     "vague": [
         "Place the cart near the centre of the table.",

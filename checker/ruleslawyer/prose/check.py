@@ -22,8 +22,9 @@ _CHECKS = (dangling_references, dangling_footnotes, omissions, vague_words, repe
 
 def check_document(document: Document) -> Report:
     tables = find_tables(document)
-    findings = [finding for table in tables for finding in table_findings(table)]
-    findings += numbering(document, {line.span.line for table in tables for line in table.lines})
+    rows = {line.span.line for table in tables for line in table.lines}
+    findings = [finding for table in tables for finding in table_findings(table, rows)]
+    findings += numbering(document, rows)
     for check in _CHECKS:
         clock.tick()
         findings += [finding for finding in check(document) if not document.is_code(finding.span)]

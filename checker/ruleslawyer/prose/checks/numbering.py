@@ -134,7 +134,7 @@ def _broken_promises(section: Section, rows: Collection[int]) -> Iterator[Findin
         if not match or (match["noun"] and _NOT_ITEMS.fullmatch(match["noun"]) and not match["sure"]):
             continue
         promised, rest = int(value_of(match["n"])), text[match.end() :].stripped()
-        is_plain = match["end"] == ":" and not match["rest"] and bool(match["noun"])
+        is_plain = match["end"] == ":" and re.fullmatch(r"(?: of [a-z]+)?", match["rest"] or "") and bool(match["noun"])
         if promised < 2 or not (match["sure"] or is_plain) or re.search(r"\d|\bof the\b|\beach\b", match["rest"] or ""):
             continue
         if rest:

@@ -21,7 +21,7 @@ _CONTESTS = re.compile(
     rf"(?! than \d)(?<!or more)(?<!or fewer)(?<!or higher)(?<!or lower)[^.;]{{0,70}}?\b{_PRIZE}"
     rf"|\b(?P<b>highest|lowest|(?:the|^) ?(?:higher|lower)|high(?= roll)|^most)\b(?: [a-z]+){{0,3}},? {_PRIZE}"
     rf"|\b(?:winner|victory|won|first turn|initiative) (?:is|goes to|by)\b[^.;]{{0,50}}?\b(?P<c>{_BEST})\b(?! than \d)"
-    r"|\b(?:act|go|move|play|turns)\b[^.;]{0,40}\b(?P<d>highest) (?:[a-z]+ )?(?:to (?:the )?lowest|first)"
+    r"|\b(?:act|activates?|go|move|play|turns)\b[^.;]{0,40}\b(?P<d>highest) (?:[a-z]+ )?(?:to (?:the )?lowest|first)"
 )
 _HAS_BEST = re.compile(r"high|low|most|few|least|best|greatest|largest|closest|more")
 _TIES = re.compile(
@@ -34,7 +34,8 @@ _DIVIDES = re.compile(
     r" by (?:\d|two|three|four|five|ten|the)"
     r"|(?:half|(?:a|one)[ -](?:third|quarter))(?: of)? (?:(?:its|their|his|her|your|the|that|as (?:many|much)) )?"
     r"(?:[a-z']+ ){0,2}?(?:damage|move(?:ment)?|speed|points|score|total|result|roll|wounds|strength|models|dice|cost"
-    r"|value|number|attacks|level|hp|xp|units|fighters|tokens|counters|gold))"
+    r"|value|number|attacks|level|hp|xp|units|fighters|tokens|counters|gold|them)\b)"
+    r"|\b(?:divided|split|shared) (?:equally|evenly)"
 )
 _COMPARES = re.compile(
     r"\b(?:than|least|most|under|over|below|above|up to|within|to|lost|(?:when|once|if)(?: [a-z]+){0,2})(?: [a-z]+)? $"
@@ -92,7 +93,7 @@ def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
     """The words that divide. A formula that comes again and again is reported once."""
     plain = sentence.text.plain
     for match in () if plain.startswith("for example") else _DIVIDES.finditer(plain):
-        is_share = not match[0].startswith(("halv", "divid"))
+        is_share = not match[0].startswith(("halv", "divid", "split", "shared"))
         compares = _COMPARES.search(plain[max(0, match.start() - 24) : match.start()]) or re.search(
             r"\bor (?:more|less|fewer)\b", plain[match.start() : match.end() + 24]
         )

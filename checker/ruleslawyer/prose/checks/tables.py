@@ -1,6 +1,8 @@
 """Gaps, overlaps and dead rows in the dice tables and bands of a text."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from ruleslawyer.checks.tables import Stretch, table_faults
@@ -14,19 +16,36 @@ from ruleslawyer.prose.rolls.model import as_table
 from ruleslawyer.prose.rolls.table import Line, ProseTable
 
 _MOST_NAMED = 12
+_REACH = 8
 _MOST_OVERLAPS = 5
 
 
-def table_findings(found: ProseTable) -> Iterator[Finding]:
+def table_findings(found: ProseTable, rows: Container[int] = ()) -> Iterator[Finding]:
+    """`rows` holds the lines on which the rows of all the text's tables start."""
     table = as_table(found)
     faults = table_faults(Scenario("", found.span, Notes(), (table,)), table)
     lines = dict(zip(table.rows, found.lines, strict=True))
+    if _has_unread_row(found, faults.uncovered, rows):
+        found = replace(found, doubts=found.doubts | {"gap"})
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
     for earlier, later, stretches in faults.overlaps[:_MOST_OVERLAPS]:
         findings.append(_overlap(found, lines[earlier], lines[later], stretches))
     if dead := [lines[row] for row in faults.dead_rows if row.keys]:
         findings.append(_unreachable(found, dead))
     yield from (finding for finding in findings if finding.code not in found.allowed)
+
+
+def _has_unread_row(found: ProseTable, holes: Sequence[Stretch], rows: Container[int]) -> bool:
+    """Whether a line in or beside the table starts with a missing number, as when pasting has broken its layout."""
+    if found.is_sentence or not holes:
+        return False
+    source, own = found.span.source, {line.span.line for line in found.lines}
+    missing = {hole.low for hole in holes}
+    for number in range(max(1, min(own) - _REACH), min(len(source.line_starts), max(own) + _REACH) + 1):
+        key = re.match(r"\s*(\d{1,4})(?:$|\s|[-–])", source.line_span(number).text)
+        if key and int(key[1]) in missing and number not in rows and number not in own:
+            return True
+    return False
 
 
 def _gap(found: ProseTable, holes: Sequence[Stretch]) -> Finding:

@@ -72,7 +72,7 @@ def _separated(lines: Sequence[Text], start: int, separator: re.Pattern[str]) ->
                 break
         elif RULE.fullmatch(line.written):
             end = end if loose else index + 1
-        elif cells := _cells(line, separator, indent):
+        elif cells := _cells(line, separator, indent) or _lone_key(line, rows):
             if rows and (blanks or loose) and _starts_anew(rows[-1], cells):
                 break
             if loose:
@@ -87,6 +87,16 @@ def _separated(lines: Sequence[Text], start: int, separator: re.Pattern[str]) ->
         else:
             loose.append(line.stripped())
     return rows, end
+
+
+def _lone_key(line: Text, rows: list[list[Text]]) -> list[Text]:
+    """The next number, alone on its line: its row is empty, or its text is centred around it."""
+    key = re.fullmatch(r"\s*(\d{1,3})(?:-\d{1,3}|\+)?\s*", line[:200].plain)
+    if not key or not rows:
+        return []
+    above = re.fullmatch(r"(?:\d{1,3}-)?(\d{1,3})", rows[-1][0].plain)
+    follows = int(key[1]) == int(above[1]) + 1 if above else len(rows) == 1 and int(key[1]) <= 2
+    return [line.stripped(), line[:0]] if follows else []
 
 
 def _starts_anew(above: list[Text], cells: list[Text]) -> bool:

@@ -7,10 +7,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 import pdfplumber
+from pdfminer.layout import LTChar, LTContainer, LTItem
 from pdfminer.pdfdocument import PDFEncryptionError
 
 from ruleslawyer import clock
@@ -30,7 +31,7 @@ class _Piece:
     right: float
     base: float
     size: float
-    styles: set[str]
+    styles: frozenset[str]
     bold: bool
 
 
@@ -110,7 +111,7 @@ def _pages(content: bytes) -> list[list[_Line]]:
         with pdfplumber.open(io.BytesIO(content)) as pdf:
             for page in pdf.pages:
                 clock.tick(f"Reading page {page.page_number}")
-                pages.append(_lines(_pieces(page.chars)))
+                pages.append(_lines(_pieces(_letters(page.layout))))
                 page.close()
     except clock.OutOfTime:
         raise
@@ -123,31 +124,52 @@ def _pages(content: bytes) -> list[list[_Line]]:
     return pages
 
 
-def _pieces(letters: Iterable[dict[str, Any]]) -> Iterator[_Piece]:
+def _letters(items: Iterable[LTItem]) -> Iterator[LTChar]:
+    """The library's own list of a page's letters takes as long again to make."""
+    for item in items:
+        if isinstance(item, LTChar):
+            yield item
+        elif isinstance(item, LTContainer):
+            yield from _letters(item)
+
+
+@lru_cache(maxsize=4096)
+def _spelled(glyph: str) -> str:
+    text = re.sub(r"\(cid:\d+\)|[\x00-\x08\ud800-\udfff]", "\ufffd", glyph)
+    if text.isspace():
+        return " "
+    return unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬆ" else " ".join(text.split())
+
+
+@lru_cache(maxsize=256)
+def _styles_of(font: str) -> frozenset[str]:
+    return frozenset(style for style, name in _FONT_STYLES.items() if name.search(font))
+
+
+def _pieces(letters: Iterable[LTChar]) -> Iterator[_Piece]:
     """Letters come in the order in which they were set, which keeps the columns of a page apart."""
     piece = None
     for letter in letters:
-        text = re.sub(r"\(cid:\d+\)|[\x00-\x08\ud800-\udfff]", "\ufffd", letter["text"])
-        if not letter["upright"] or not text:
+        text = _spelled(letter.get_text())
+        if not letter.upright or not text:
             continue
         if text.isspace():
             if piece and not piece.text.endswith(" "):
                 piece.text += " "
             continue
-        text = unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬆ" else " ".join(text.split())
-        size, left, base = max(1.0, min(500.0, letter["size"])), letter["x0"], -letter["matrix"][5]
-        styles = {style for style, font in _FONT_STYLES.items() if font.search(str(letter["fontname"]))}
+        size, left, base = max(1.0, min(500.0, letter.size)), letter.x0, -letter.matrix[5]
+        styles = _styles_of(str(letter.fontname))
         if piece:
             gap, spaced = (left - piece.right) / size, piece.text.endswith(" ")
             if abs(base - piece.base) < 0.6 * max(size, piece.size) and -1 < gap < (1.3 if spaced else 0.7):
                 piece.text += " " + text if gap > 0.17 and not spaced else text
-                piece.right = letter["x1"]
+                piece.right = letter.x1
                 piece.size = size if len(piece.text) < 4 else piece.size  # a drop capital or a bullet sets no size
                 piece.styles |= styles
                 piece.bold &= "bold" in styles
                 continue
             yield piece
-        piece = _Piece(text, left, letter["x1"], base, size, styles, "bold" in styles)
+        piece = _Piece(text, left, letter.x1, base, size, styles, "bold" in styles)
     if piece:
         yield piece
 

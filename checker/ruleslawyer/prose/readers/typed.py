@@ -13,6 +13,7 @@ from ruleslawyer.sources import Source
 
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*.,)])[^*\n]{0,400}[^\s*](\1)(?![\w*])")
 _HYPHENATION = re.compile(r"(?<=[a-z]{2})(?<!-[a-z]{2})[-‐]\n(?=[a-z]{2})")
+_WRAPPED_KEY = re.compile(r"(?:(?<=\n\d[-–])|(?<=\n\d\d[-–]))\n(?=\d{1,3}\s)")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S.{0,70}$)(?!.*\.$)")
 _STATEMENT = re.compile(r"\b(?:may|must|can|cannot|is|are|wins|has|gets|counts)\b|: *\d|\.{3}|[\t|=]|\s{3}")
 _FINISHED = re.compile(r"""[.!?:…]["')\]]*(?: ?[*#†‡]+)?$""")
@@ -25,7 +26,7 @@ def read_typed(source: Source, headings: Mapping[int, int] | None = None) -> Con
     content = Content(source)
     text = Text.of(source, 0, len(source.text))
     starts = {source.line_starts[line]: level for line, level in (headings or {}).items()}
-    text = _without_emphasis(text.without(REMARK).without(INVISIBLE), content.styles)
+    text = _without_emphasis(text.without(REMARK).without(INVISIBLE).without(_WRAPPED_KEY), content.styles)
     lines = text.lines()
     known = {index: starts[line.offsets[0]] for index, line in enumerate(lines) if line and line.offsets[0] in starts}
     content.blocks = rejoined(list(typed_blocks(lines, known, guess_headings=not known)))

@@ -97,6 +97,8 @@ def _stretch(match: re.Match[str]) -> Stretch:
 def _unit(match: re.Match[str], plain: str) -> str:
     if unit := re.search(rf"(?:{NUMBER}) ?-? ?({UNIT})", match[0]):
         return unit_of(unit[1])
+    if re.match(" ?(?:%|per ?cent)", plain[match.end() :][:10]) or "%" in match[0]:
+        return "per cent"
     noun = re.match(rf"(?:{NUMBER}) (?!or\b|to\b)([a-z]+)", match[0]) or re.match(
         r" ([a-z]+s)\b", plain[match.end() :][:30]
     )

@@ -71,4 +71,6 @@ def _goes_on(earlier: Listing, top: int, listing: Listing, low: int) -> bool:
     same_frame = listing.span is earlier.span
     near = listing.span.line - earlier.entries[-1].span.line < 30
     follows = low == top + 1 or (low % 10 == 1 and low - top < 10 and top > 10)
-    return not same_frame and low > 2 and ((follows and near) or (bool(listing.label) and low > 3 and near))
+    return (
+        not same_frame and (low > 2 or top == 1) and ((follows and near) or (bool(listing.label) and low > 3 and near))
+    )

@@ -114,6 +114,8 @@ def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Ce
         following = rows[index + 1].key(0) if index + 1 < len(rows) else None
         restarts = bool(following and following.ranges and lowest is not None and following.low <= lowest)
         names_die = not key and len(row.words[0]) < 25 and bool(DICE.match(row.words[0])) and following is not None
+        if body and header and row.words == header[-1].words and not restarts:
+            continue  # repeated at the top of a page
         if body and (names_die or (is_names and restarts and any(row.words))):
             yield header, body
             inherited = header[-1:] if not names_die and sum(map(bool, row.words)) == 1 else []

@@ -14,6 +14,7 @@ from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 
 _PARAGRAPHS_BETWEEN_ROWS = 4
+_LONGEST_CAPTION = 40
 
 
 class _Runs:
@@ -71,6 +72,8 @@ def line_listings(section: Section) -> list[Listing]:
             elif lead and not lead[2] and line.written[lead[1] : lead[1] + 1].islower() and lead[0].is_single:
                 lead = None
             if not lead:
+                if len(line) < _LONGEST_CAPTION and DICE.match(line.plain) and not block.depth:
+                    runs.close_within(-1)
                 if count == 0 and CATCH_ALL.search(line.plain[:25]):
                     runs.add_catch_all(Entry(Key(()), line.span, line.shown))
                 continue

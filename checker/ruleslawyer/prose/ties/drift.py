@@ -35,10 +35,11 @@ class Marks:
         self.of: dict[Sentence, str] = {}
         self.places: list[Sentence | Span] = []
         """A sentence or the place of a heading, for each mark in order."""
+        self.start = Span(document.source, 0, 0)
         seen: Counter[str] = Counter()
         for section in document.sections:
             self.sections.append([fingerprint("#" + heading_key(section.heading))])
-            self.places += [section.title.span if section.title else Span(document.source, 0, 0), *section.sentences]
+            self.places += [section.title.span if section.title else self.start, *section.sentences]
             for sentence in section.sentences:
                 mark = fingerprint(canonical(sentence.text.written))
                 seen[mark] += 1
@@ -66,7 +67,7 @@ class Drift:
         old = [mark for section in self.locked.sections for mark in section]
         new = [mark for section in self.marks.sections for mark in section]
         kept, gaps = _aligned(*([mark.partition(".")[0] for mark in marks] for marks in (old, new)))
-        places = self.marks.places
+        places = self.marks.places or [self.marks.start]
         taken = set(kept.values())
         fresh = {at: sketch(one) for at, one in enumerate(places) if at not in taken and isinstance(one, Sentence)}
         headings = {section[0] for section in self.locked.sections if section}
