@@ -29,6 +29,12 @@ def test_finite_scenarios(text):
     assert assert_finite_agreement(text) > 0
 
 
+@pytest.mark.parametrize("number", range(10))
+def test_a_few_geometric_scenarios(number):
+    assert assert_geometric_agreement(static.geometric(number)) > 0
+
+
+@pytest.mark.slow
 @seed(2)
 @tried(EXAMPLES // 2)
 @given(static.geometric_scenarios())

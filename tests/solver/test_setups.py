@@ -12,6 +12,8 @@ SLOW = {
     "24-points-in-turn-do-not-fit",
     "a-chain",
     "a-third-near-both",
+    "ambush-from-an-edge",
+    "crates-round-a-wreck",
     "an-equilateral-triangle",
     "eight-stashes-far-apart",
     "eight-stashes-spaced",

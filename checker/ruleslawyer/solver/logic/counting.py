@@ -88,7 +88,7 @@ def _most_meeting(condition: Bool, unknown: Term, size: int) -> Num:
     if unknown not in variables(condition):
         return n.pick(condition, size, 0)
     if len(variables(condition)) == 1:
-        return sum(substitute(condition, {unknown: v}) is True for v in range(unknown.low, unknown.high + 1))
+        return sum(substitute(condition, {unknown: v}) is not False for v in range(unknown.low, unknown.high + 1))
     is_negated = condition.op == "not"
     atom = condition.args[0] if is_negated else condition
     if atom.op in ("and", "or"):
