@@ -1,8 +1,8 @@
 """The search of a large game beside Spin, how it scales, the guided search, and start-up.
 
 Run it from the project's root with `python -m tests.benchmarks.search`. Figures are CPU seconds of whole processes,
-with their children: the best of three runs, taken in turn with the peer's. Python's bytecode is cached, as it is after
-an install.
+with their children: the best of three runs, taken in turn with the peer's, and one run for the two largest games.
+Python's bytecode is cached, as it is after an install.
 
 Not like for like: Spin gets the game written out flat for one size, checks one claim, and searches depth first, so its
 traces are not shortest. The checker reads the rules as a designer writes them, and also checks two more claims, the
@@ -46,8 +46,8 @@ def measured(command, folder):
     return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
-def best(commands, folder, runs=RUNS):
-    rounds = [[measured(command, folder) for command in commands] for _ in range(runs)]
+def best(commands, folder):
+    rounds = [[measured(command, folder) for command in commands] for _ in range(RUNS)]
     return [min(each) for each in zip(*rounds, strict=True)]
 
 
@@ -88,8 +88,9 @@ def main():
         folder = Path(name)
         shutil.copy(DATA / "skirmish.pml", folder)
         small = [*CHECK, "--fail-on", "never", str(DATA / "toll-bridge.rules")]
-        imports, start_up = best([[sys.executable, "-c", "import lark, z3, networkx"], small], folder, 2 * RUNS)
-        *spin, ours, larger = best([*SPIN, skirmish(3, 2, 2), skirmish(3, 2, 4, "--max-states", "20000000")], folder)
+        imports, start_up = best([[sys.executable, "-c", "import lark, z3, networkx"], small], folder)
+        *spin, ours = best([*SPIN, skirmish(3, 2, 2)], folder)
+        larger = measured(skirmish(3, 2, 4, "--max-states", "20000000"), folder)
         deep = measured(skirmish(4, 3, 6, "--fail-on", "error"), folder)
     states, more_states = (surveyed(3, 2, loot, 20_000_000)[0].states for loot in (2, 4))
     spin_states = int(re.search(r"(\d+) states, stored", spin[-1].output)[1])
