@@ -111,6 +111,8 @@ def test_each_file_cites_its_own_source(raid):
         ("A total over 10 is heard.", "def heard = 2d6 > 9", False),
         ("The table is 4' by 6'.", "field 48 by 72", True),
         ("The table is 4' by 6'.", "field 48 by 60", False),
+        ("It is 4' wide for 2 or 3 players.", "const width = 12 * 4", True),
+        ("A third keep 2 flags.", "const keep = third(gang)\nconst gang = 9\ndef third(n: 0..9) = n / 3", True),
         ("Half of 500 points.", "const share = 0.5 * 500", True),
         ("Stay within 8 inches (page 12).", "def stays(gap: real 0..68) = gap <= 8 and gap != 30", True),
         ("Stay within 8 inches.", "def stays(gap: real 0..68) = gap <= reach\nconst reach = 9", False),

@@ -82,6 +82,8 @@ def stated_in(text: Text) -> list[Figure]:
         if value.denominator == 1 and value != 1:
             values.discard(1)
         figures.append(Figure(frozenset(values), span, value + step if step else None, telling))
+        if name == "feet":
+            figures.append(Figure(frozenset({12}), span, telling=False))
     for match in re.finditer(r"[a-z]+", words):
         if implied := _IMPLIED.get(match[0].removesuffix("s")):
             figures.append(Figure(frozenset(implied), text.at(match).span, telling=False))
@@ -92,11 +94,13 @@ def stated_in(text: Text) -> list[Figure]:
 class Used:
     figures: list[Figure]
     names: set[str]
+    arguments: set[str]
+    """The names that it hands to a def or a table. They are often sizes that the model chose."""
 
 
 def used_in(line: t.Line, *, own_only: bool) -> Used:
     """With `own_only`, without the lines below it that have citations of their own."""
-    used = Used([], set())
+    used = Used([], set(), set())
     is_figure = isinstance(line.head, t.Const) and isinstance(line.head.value, t.Number)
     states_numbers = not isinstance(line.head, t.Param | t.Odds | t.Board | t.Claim | t.Assume | t.Term)
     pending: list[tuple[object, bool, int]] = [(line.head, states_numbers, 0)]
@@ -108,6 +112,8 @@ def used_in(line: t.Line, *, own_only: bool) -> Used:
             lines += inner.block
     while pending:
         node, telling, step = pending.pop()
+        if isinstance(node, t.Call) and node.name.text not in ("min", "max"):
+            used.arguments.update(argument.text for argument in node.arguments if isinstance(argument, t.Name))
         match node:
             case t.Number(value):
                 telling &= is_figure or value not in (0, 1)

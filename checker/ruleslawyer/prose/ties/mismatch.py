@@ -46,7 +46,11 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
         if any(tie.changes or tie.problem for tie in own):
             continue
         used = used_in(line, own_only=True)
-        through = [f for name in sorted(used.names & bare.keys()) for f in used_in(bare[name], own_only=True).figures]
+        through = [
+            f
+            for name in sorted((used.names - used.arguments) & bare.keys())
+            for f in used_in(bare[name], own_only=True).figures
+        ]
         words = [pair for tie in own for pair in _stated(tie, stated)]
         around = [f for tie in by_line.get(own[0].citation.top, ()) if tie not in own for _, f in _stated(tie, stated)]
         strays = _without([*used.figures, *through], [*(figure for _, figure in words), *around])
