@@ -69,10 +69,9 @@ def test_the_script_for_gitlab(project):
 def test_pre_commit_installs_and_runs_the_hooks(project, tmp_path):
     """Only the text is edited, and that breaks a rules file."""
     copy = tmp_path / "ruleslawyer"
-    for name in ("checker", "grammar", "rules"):
-        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__", "*.egg-info"))
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
-        shutil.copy(ROOT / name, copy)
+    not_installed = shutil.ignore_patterns(".*", "tests", "build", "__pycache__", "*.egg-info")
+    shutil.copytree(ROOT, copy, ignore=not_installed)
+    shutil.copy(ROOT / ".pre-commit-hooks.yaml", copy)
     for words in (["init", "-q"], ["add", "-A"], ["commit", "-q", "-m", "Copy"]):
         project.git("-C", str(copy), *words)
     project.commit({"a.rules": CITING, "story.md": "# The ford\n\nThe ford is slippery.\n"})

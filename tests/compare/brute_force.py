@@ -130,7 +130,7 @@ def _ways(route, frame):
 
 
 def position(game, state):
-    """The outcomes, the moves with their odds, and the figures. All faults count alike."""
+    """The outcomes, and the moves with their odds. All faults count alike."""
     turn, moves = game.turn(state), {}
     for option in turn.options:
         odds = Counter()
@@ -138,9 +138,7 @@ def position(game, state):
             odds[None if isinstance(result, Fault) else result] += chance
         moves[option.move.name, option.arguments] = option.by, odds
     held = {(holding.outcome.name, holding.arguments, holding.result) for holding in turn.outcomes}
-    if "figures" not in game.world.memo:
-        game.world.memo["figures"] = _figures(game.world.scenario)
-    return bool(turn.fault), held, moves, [results_of(each, game, state) for each in game.world.memo["figures"]]
+    return bool(turn.fault), held, moves
 
 
 def first_state(game):
@@ -152,11 +150,11 @@ def first_state(game):
 
 def _graph(game, budget):
     queue = [first_state(game)]
-    seen = {None, *queue}
+    seen, figures = {None, *queue}, _figures(game.world.scenario)
     yield tuple(layout(game.world)), queue[0]
     for state in queue if queue[0] is not None else ():
         budget.spend()
-        yield (found := position(game, state))
+        yield (found := position(game, state)), [results_of(each, game, state) for each in figures]
         fresh = {after for _, odds in found[2].values() for after in odds} - seen
         seen |= fresh
         queue += sorted(fresh, key=repr)

@@ -124,6 +124,14 @@ def test_two_folders(project):
     assert ran.json["changes"][0]["witness"]["values"] == {"roll": 5}
 
 
+def test_an_edit_to_what_a_ruling_replaces_is_pointed_out(project):
+    text = "const reach = 1\nruling farther:\n    const reach = 3\n"
+    project.write({"old.rules": text, "new.rules": text.replace("1", "2")})
+    ran = project.diff("old.rules", "new.rules")
+    assert kinds(ran) == [] and "a ruling overrides it" in ran.json["remarks"][0]
+    assert kinds(project.diff("old.rules", "new.rules", "--as-written")) == [("reach", "changed")]
+
+
 def test_the_order_of_outcomes_makes_no_finding_new(project):
     one, other = "outcome a:\n    when n == 0\n    win x\n", "outcome b:\n    when n == 0\n    win y\n"
     head = "players x, y\nstate n: 0..1 = 0\n"

@@ -103,6 +103,8 @@ def shown(change, case):
         replay = replay_play(
             case.world, play_reads(scenario, setups_of(scenario, witness)).setups, case.choices, case.trace
         )
+        if isinstance(declared, brute_force.VALUED):
+            return brute_force.results_of(declared, replay.game, replay.end)
         return replay.end if isinstance(declared, d.State) else brute_force.position(replay.game, replay.end)
     choices = completed_choices(
         case.world, reads(scenario, declared, *setups_of(scenario, witness)).setups, case.choices

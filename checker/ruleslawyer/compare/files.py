@@ -1,6 +1,7 @@
 """Comparing two versions of some files: the changes in play, and the findings that have come and gone."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.compare.changes import Both, Change, Comparison
 from ruleslawyer.compare.matching import unmatched
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
+from ruleslawyer.model.declarations import Ruling
 from ruleslawyer.project import jobs
 from ruleslawyer.project.run import CheckedFile, distinct, finish_files, judged, open_files, unused_options
 from ruleslawyer.project.selection import is_selected
@@ -66,11 +68,18 @@ def _content(path: Path, settings: Settings) -> bytes | None:
 
 
 def _compare(old_path: Path, old_settings: Settings, path: Path, settings: Settings) -> Comparison:
+    from ruleslawyer.compare.remarks import overruled
     from ruleslawyer.compare.scenarios import compare_scenarios
 
     old, new = jobs.load_scenario(old_path, old_settings), jobs.load_scenario(path, settings)
     pins = Both(jobs.pins_for(old, old_settings), jobs.pins_for(new, settings))
-    return compare_scenarios(old, new, pins, CheckOptions(settings.engine, settings.max_states))
+    comparison = compare_scenarios(old, new, pins, CheckOptions(settings.engine, settings.max_states))
+    if new.all(Ruling):
+        with suppress(Refusal):
+            sides = (old_path, old_settings), (path, settings)
+            written = Both(*(jobs.load_scenario(file, replace(own, as_written=True)) for file, own in sides))
+            return replace(comparison, remarks=(*comparison.remarks, *overruled(written, Both(old, new))))
+    return comparison
 
 
 def _comparisons(

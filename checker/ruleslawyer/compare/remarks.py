@@ -19,6 +19,19 @@ def remarks(scenarios: Both[Scenario], renamed: Mapping[str, str], changed: Coll
     return told
 
 
+def overruled(written: Both[Scenario], ruled: Both[Scenario]) -> list[str]:
+    """On the edits that make no difference because a ruling replaces or drops what was edited."""
+
+    def is_edited(name: str, scenarios: Both[Scenario]) -> bool:
+        return shape(scenarios.old.by_name.get(name)) != shape(scenarios.new.by_name.get(name))
+
+    return [
+        capitalized(f"{noun(rule)} was edited, but a ruling overrides it. --as-written compares it.")
+        for rule in written.new.declarations
+        if not isinstance(rule, d.Reading) and is_edited(rule.name, written) and not is_edited(rule.name, ruled)
+    ]
+
+
 def _remark(old: d.Declaration | None, new: d.Declaration | None) -> str:
     if isinstance(old, d.Reading) and isinstance(new, d.Reading):
         before, after = (None if one.settled is None else one.type.members[one.settled] for one in (old, new))

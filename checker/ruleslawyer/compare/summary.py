@@ -58,7 +58,8 @@ def other_cases(change: Change) -> list[str]:
 
 
 def cause(change: Change) -> str:
-    return f"This follows from the edit to {listed(f'`{name}`' for name in change.because)}." if change.because else ""
+    names = listed(f"`{name}`" for name in change.because)
+    return f"It uses {names}, which {'was' if len(change.because) == 1 else 'were'} edited." if change.because else ""
 
 
 def story(change: Change) -> tuple[str, ...]:
