@@ -101,7 +101,10 @@ def _resting_on(ruling: d.Ruling, scenario: Scenario, order: Sequence[str]) -> t
 
 
 def _likely_first(ruling: d.Ruling, scenario: Scenario, before: Scenario, every: Sequence[Task]) -> Iterator[Task]:
-    """The tasks that the ruling can matter to: those about what it touches, then those that share its words."""
+    """The tasks that the ruling can matter to: those about what it touches, then those that share its words.
+
+    Play comes late, since it is slow, and a picture of a setup says more than a list of moves.
+    """
     touched = touched_by(ruling, scenario)
     readings = {each.name for each in touched if isinstance(each, d.Reading)}
     names = {each.name for each in touched} - readings | set(ruling.dropped)
@@ -111,12 +114,12 @@ def _likely_first(ruling: d.Ruling, scenario: Scenario, before: Scenario, every:
         names.add(GAME)
     own_words = _words(ruling) | {word for each in touched for word in _words(each)}
 
-    def rank(task: Task) -> tuple[bool, bool, bool, int, int]:
+    def rank(task: Task) -> tuple[bool, bool, bool, bool, int, int]:
         about = before.by_name.get(task.owner)
         is_helper = isinstance(about, d.Def | d.Const | d.Odds | d.Assumption | d.Reading)
         is_own = task.owner in names and not (is_helper or task.owner == GAME)
-        shared = len(own_words & _words(about)) if about else 1000 * bool(names & task.subjects)
-        return task.owner not in readings, not is_own, is_helper, -shared, len(task.reads)
+        shared = len(own_words & _words(about)) if about else 0
+        return task.owner not in readings, not is_own, is_helper, _is_play(task, before), -shared, len(task.reads)
 
     yield from sorted((t for t in every if t.owner in readings or names & (t.subjects | t.reads)), key=rank)
 

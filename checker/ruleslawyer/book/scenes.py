@@ -73,33 +73,39 @@ def board_scene(
     return board_picture(board, overlay, caption)
 
 
-def zone_scene(taken: Taken, position: int, caption: str = "") -> Picture:
-    """Shades where one point of a choice could go, with the others where they are."""
+def zone_scenes(taken: Sequence[Taken], setup: Setup) -> list[Picture]:
+    """For each choice of points in a setup, the last time that it is made, when most is in its way.
+
+    A choice that is free, or that has only one answer, needs no picture of its own before the last.
+    """
+    last = {
+        each.step.line: (each, position)
+        for each in taken
+        if each.step.setup is setup and isinstance(each.step.line, Choose)
+        for position, held in enumerate(each.values)
+        if isinstance(held, ty.Point)
+    }
+    drawn = [_zone_scene(*choice) for choice in last.values()]
+    return [picture for number, (picture, is_telling) in enumerate(drawn, 1) if is_telling or number == len(drawn)]
+
+
+def _zone_scene(taken: Taken, position: int) -> tuple[Picture, bool]:
+    """Shades where one point could go, with the others where they are."""
     (step, values), world = taken, taken.step.frame.world
-    slot = step.blanks[position].slot
+    answers = set()
 
     def is_legal(point: ty.Point) -> bool:
         try:
-            return not step.broken((*values[:position], point, *values[position + 1 :]))
+            answers.add(answer := not step.broken((*values[:position], point, *values[position + 1 :])))
         except Fault:
             return False
+        return answer
 
-    own = marker(slot, values[position], Voice(world))
+    own = marker(step.blanks[position].slot, values[position], Voice(world))
     shown = [replace(m, is_new=m == own) for m in markers(step.filled(values), ty.POINT, world)]
     zone = outlines(*field_size(world), is_legal, 80 if len(values) <= 6 else 30)
-    return field_picture(field_size(world), shown, caption, zone, f"Legal for {f'{own.name} {own.index}'.strip()}")
-
-
-def point_choices(taken: Sequence[Taken], setup: Setup) -> Iterator[tuple[Taken, int]]:
-    """For each point variable of a setup, the last time that it is chosen, when most is in its way."""
-    last = {
-        blank.slot[0]: (each, position)
-        for each in taken
-        if each.step.setup is setup and isinstance(each.step.line, Choose)
-        for position, blank in enumerate(each.step.blanks)
-        if isinstance(each.values[position], ty.Point)
-    }
-    yield from last.values()
+    name = f"{own.name} {own.index}" if own.index.isdigit() else f"{own.index}’s {own.name}" if own.index else own.name
+    return field_picture(field_size(world), shown, "", zone, f"Legal for {name}"), len(answers) > 1
 
 
 def boards_svg(boards: Sequence[BoardFigures]) -> str:

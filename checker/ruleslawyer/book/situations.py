@@ -1,7 +1,7 @@
 """A finding's witness as a player would tell it, and as a picture."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -12,7 +12,7 @@ from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, b
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
 from ruleslawyer.book.english.declarations import answer
-from ruleslawyer.book.english.messages import argument, element_of, in_plain_words, left_at, settings_in, standing
+from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, settings_in, standing
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
@@ -30,7 +30,7 @@ from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Let
 from ruleslawyer.runtime.evaluate import field_size, layout
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.replay import Made, Taken, replay_play, replay_setups
+from ruleslawyer.runtime.replay import Made, replay_play, replay_setups
 from ruleslawyer.runtime.setups import Blank
 from ruleslawyer.runtime.values import parse_value
 from ruleslawyer.runtime.witness import case_of, setups_of, witness_of
@@ -38,6 +38,7 @@ from ruleslawyer.runtime.world import StateValues, World
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6
+_MOST_OF_A_LIST = 12
 _OF_THAT_CASE = {"gap": "No row covers that.", "overlap": "Two rows cover that, with different results."}
 _PROSE_OF_A_STORY = re.compile(r"(?! |Say that |Take (the board|a generated board)|All is now )")
 
@@ -63,29 +64,32 @@ class Situation:
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
             ending.append(self._point())
         facts = [*self._settings(), *self._chosen()]
-        opening = [f"say that {_some(facts)}"] if facts else []
-        sentences = [*opening, *self._last_choice(), *self._moves(), *self._case(bool(opening)), *ending]
+        opening = [f"say that {listed(facts)}"] if facts else []
+        sentences = [*opening, *self._moves(), *self._case(bool(opening)), *ending]
         if not sentences and self.witness.sides:
             sentences = ["take a board like this one" if self.case.world.board else "the words allow two answers"]
         blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
         reading = self.scenario.by_name.get(self.finding.subject)
         if self.witness.sides and isinstance(reading, d.Reading):
             plain = replace(self.voice, world=replace(self.case.world, settings={}, memo={}))
-            sides = [
-                f"If the answer is “{answer(reading, reading.type.members.index(option), plain).rstrip('.')}”: "
-                + in_plain_words(clause, self.voice)
-                for option, clause in self.witness.sides.items()
-            ]
+            clauses = list(self.witness.sides.values())
+            told = [in_plain_words(f"choosing {x}" if x.endswith(" allowed") else x, self.voice) for x in clauses]
+            if len({x.replace(" is not allowed", " is allowed") for x in clauses}) == 1:
+                told[1:] = [f"That is {'not ' * x.endswith(' not allowed')}allowed." for x in clauses[1:]]
+            answers = [answer(reading, reading.type.members.index(option), plain) for option in self.witness.sides]
+            sides = [f"If the answer is “{x.rstrip('.')}”: {text}" for x, text in zip(answers, told, strict=True)]
             blocks.append(bullets(sides))
         return blocks
 
     def _point(self) -> str:
         claim = self.scenario.by_name.get(self.finding.subject)
         if isinstance(claim, d.Claim) and self.finding.code == "false-claim":
-            where = "On a board like this one" if self.case.world.board else "Then"
+            where = "On a board like this one," if self.case.world.board else "Then"
             said = w.first_sentence(wording(claim.notes.wording, self.voice)) or w.title(claim.name)
             return f"{where} this does not hold: “{said}”"
-        if len(self._arguments()) > 1 and self.finding.code in _OF_THAT_CASE:
+        types = [parameter.type for parameter in self._arguments()]
+        is_whole_case = len(types) > 1 or (types and not ty.is_numeric(types[0]))
+        if is_whole_case and self.finding.code in _OF_THAT_CASE and "roll of" not in self.finding.message:
             return _OF_THAT_CASE[self.finding.code]
         return in_plain_words(w.first_sentence(self.finding.message), self.voice, self.finding.subject)
 
@@ -100,22 +104,24 @@ class Situation:
             elif isinstance(setting, d.Reading) and not self.witness.sides and f"`{name}`" in self.finding.message:
                 yield f"the answer on {self.voice.term(name)} is “{answer(setting, held, self.voice).rstrip('.')}”"
 
-    @property
-    def _blocker(self) -> int | None:
-        """Who made a choice matters only for the last one of a blocked setup."""
-        is_blocked = self.setup.taken and self.finding.code == "blocked-setup"
-        return self.setup.taken[-1].step.chooser() if is_blocked else None
-
     def _chosen(self) -> Iterator[str]:
-        for taken in self.setup.taken[: None if self._blocker is None else -1]:
-            for blank, held in () if isinstance(taken.step.line, Let) else _filled(taken):
-                yield standing(*blank.slot, held, blank.type, self.voice)
-
-    def _last_choice(self) -> Iterator[str]:
-        if self._blocker is not None:
-            voice, pairs = self.voice, _filled(self.setup.taken[-1])
-            told = [f"{voice.literal(x, b.type)} for {element_of(*b.slot, b.type, voice)[0]}" for b, x in pairs]
-            yield f"{voice.player(self._blocker)} chooses {_some(told)}"
+        """One fact for each variable, even for a list."""
+        lists: dict[str, list[tuple[Blank, ty.Value]]] = {}
+        for step, values in self.setup.taken:
+            for blank, held in () if isinstance(step.line, Let) else zip(step.blanks, values, strict=True):
+                if held is not None:
+                    lists.setdefault(blank.slot[0], []).append((blank, held))
+        for name, own in lists.items():
+            type_, term = own[0][0].type, self.voice.term(name)
+            told = [self.voice.cell(held, type_).removeprefix("tile ") for _, held in own]
+            if len(own) == 1 or (len(own) == 2 and type_ != ty.BOOL):
+                yield from (standing(*blank.slot, held, type_, self.voice) for blank, held in own)
+            elif ty.without_none(type_) == ty.POINT:
+                yield f"each {term} is as pictured"
+            elif len(set(told)) == 1:
+                yield f"{term} is {told[0]} every time"
+            else:
+                yield f"{term} runs ({', '.join(told[:_MOST_OF_A_LIST])}{', …' * (len(told) > _MOST_OF_A_LIST)})"
 
     def _case(self, is_second: bool) -> Iterator[str]:
         arguments = self._arguments()
@@ -225,7 +231,8 @@ class Situation:
             route = subject if isinstance(subject, d.Route) else None
             pictures.append(scenes.board_scene(self.case, self._markers(ty.TILE), route=route))
         points = self._markers(ty.POINT)
-        if self.scenario.field and (points or (isinstance(subject, d.Setup) and scenes.placed_by([subject], ty.POINT))):
+        is_unplaceable = isinstance(subject, d.Setup) and self.finding.code == "impossible-setup"
+        if self.scenario.field and (points or is_unplaceable):
             with suppress(KeyError, Fault):
                 pictures.append(field_picture(field_size(world), points))
         return pictures
@@ -252,16 +259,6 @@ class Situation:
                 if ty.without_none(self.scenario.get(d.State, slot[0]).type) == kind and self.play.end[at] is not None:
                     shown.append(scenes.marker(slot, self.play.end[at], self.voice))
         return shown
-
-
-def _filled(taken: Taken) -> list[tuple[Blank, ty.Value]]:
-    return [(blank, held) for blank, held in zip(taken.step.blanks, taken.values, strict=True) if held is not None]
-
-
-def _some(facts: Sequence[str]) -> str:
-    return listed(
-        facts if len(facts) <= _MOST_FACTS + 1 else [*facts[:_MOST_FACTS], f"{len(facts) - _MOST_FACTS} more"]
-    )
 
 
 def situation_blocks(finding: Finding, scenario: Scenario, prefix: str, board: Board | None) -> list[Block]:

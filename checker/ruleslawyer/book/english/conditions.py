@@ -117,6 +117,8 @@ def _flag(expr: e.Expr, voice: Voice, negated: bool) -> str:
             return f"you play {'without' if negated else 'with'} {voice.term(name)}"
         case e.ConstRef(name):
             return flag(name, (), voice, negated)
+        case e.Local(variable) if " is " in voice.nouns[variable]:
+            return f"the {voice.nouns[variable].replace(' is ', ' is not ' if negated else ' is ', 1)}"
         case e.Local(variable):
             return f"“{voice.nouns[variable]}” {'does not apply' if negated else 'applies'}"
     return f"{values.NOUNS[type(expr)](expr, voice)} is {'no' if negated else 'yes'}"

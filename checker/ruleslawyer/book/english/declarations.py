@@ -221,6 +221,8 @@ def first_value(declared: d.State, voice: Voice) -> str:
     known = voice.known(declared.initial)
     if known and known.value is None:
         return "not set"
+    if declared.type == ty.BOOL and not known:
+        return f"yes if {condition(declared.initial, voice)}"
     return voice.cell(known.value, declared.type) if known else fitting(declared.initial, declared.type, voice)
 
 

@@ -206,6 +206,11 @@ def key(row_key: e.Expr | e.Interval, voice: Voice) -> str:
 
 def cell(expr: e.Expr, voice: Voice) -> str:
     known = voice.known(settled(expr, voice))
+    match settled(expr, voice):
+        case e.In(e.Local(), options) if all(isinstance(option, e.Literal) for option in options):
+            return f"Yes for {listed((key(option, voice) for option in options), 'or')}"
+        case test if test.type == ty.BOOL and not known:
+            return f"Yes if {condition(test, voice)}"
     if known and isinstance(known.value, str):
         return voice.cell(known.value, expr.type)
     return capitalized(voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice))

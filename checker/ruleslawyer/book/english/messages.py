@@ -14,7 +14,7 @@ from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Record, Target
-from ruleslawyer.runtime.values import parse_value
+from ruleslawyer.runtime.values import number_text, parse_value
 from ruleslawyer.runtime.world import Slot
 
 _REWORDED = {
@@ -141,7 +141,12 @@ def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty
     said = "not set" if held is None else voice.literal(held, type_)
     if held is not None and ty.without_none(type_) == ty.TILE:
         said = said.replace("tile ", "on ", 1)
-    return f"{what} is {said.replace('the point ', '', 1) if isinstance(held, ty.Point) else said}"
+    return f"{what} is {f'at {_spot(held)}' if isinstance(held, ty.Point) else said}"
+
+
+def _spot(point: ty.Point) -> str:
+    """As the picture beside it is marked."""
+    return f"({number_text(point.x)}″, {number_text(point.y)}″)"
 
 
 def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
@@ -150,7 +155,8 @@ def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.
     what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
     if isinstance(held, bool) or held is None:
         return f"{what} {'marked' if held else 'cleared'}"
-    return f"{what} {'as' if voice.kind_of(type_) == 'player' else 'at'} {voice.literal(held, type_)}"
+    joiner = "as" if voice.kind_of(type_) == "player" or name.endswith("_at") else "at"
+    return f"{what} {joiner} {voice.literal(held, type_)}"
 
 
 def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
@@ -177,4 +183,5 @@ def _setting(match: re.Match[str], voice: Voice) -> str:
     slot, held, type_ = parsed
     if isinstance(voice.scenario.by_name.get(slot[0]), d.State):
         return left_at(*slot, held, type_, voice)
-    return f"{voice.literal(held, type_)} for {element_of(*slot, type_, voice)[0]}"
+    shown = _spot(held) if isinstance(held, ty.Point) else voice.literal(held, type_)
+    return f"{shown} for {element_of(*slot, type_, voice)[0]}"

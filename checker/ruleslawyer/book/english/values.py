@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ruleslawyer.book.english import conditions, groups
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import settled
-from ruleslawyer.book.marks import marked, typed
+from ruleslawyer.book.marks import marked, typed, unmarked
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
@@ -117,6 +117,8 @@ def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice:
     if len(owned_by) > 1:
         return f"the {noun} for {listed(owned_by)}"
     owned_by = [owned_by[0].strip("“”")]
+    if voice.kind_of(types[0]) == unmarked(noun) and owned_by[0][-1].isdigit():
+        return owned_by[0]
     if not voice.kind_of(types[0]):
         return f"{noun} {owned_by[0]}" if " " not in owned_by[0] else f"the {noun} for {owned_by[0]}"
     is_short = len(owned_by[0].split()) <= 3 and "’s" not in owned_by[0]
@@ -159,6 +161,8 @@ def _call(expr: e.Call, voice: Voice) -> str:
     if expr.type == ty.BOOL:
         return _whether(expr, voice)
     rolls = isinstance(callee, Def) and any(x.rolls for x in (callee.result, *(let.value for let in callee.lets)))
+    if rolls and expr.name.endswith("roll"):
+        return f"a new {voice.term(expr.name)}{rest}"
     return f"{'a new roll for ' if rolls else ''}the {named(expr.name, expr.type, voice)}{rest}"
 
 

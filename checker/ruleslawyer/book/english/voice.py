@@ -135,9 +135,8 @@ class Voice:
         if is_player:
             return self.player(value)
         if isinstance(inner, ty.EnumType):
-            is_phrase = isinstance(self.scenario.by_name.get(inner.name), Reading) or re.search(
-                r"_\D", inner.members[value]
-            )
+            is_option = isinstance(self.scenario.by_name.get(inner.name), Reading)
+            is_phrase = is_option or w.needs_quotes(inner.members[value])
             return f"“{w.words(inner.members[value])}”" if is_phrase else w.words(inner.members[value])
         if isinstance(inner, ty.TileType) and self.world.board:
             return f"tile {w.words(self.world.board.tiles[value])}"

@@ -50,6 +50,11 @@ def is_plural(name: str) -> bool:
     )
 
 
+def needs_quotes(member: str) -> bool:
+    """Whether it would run into the sentence around it, as "attacker acts" and "at tank" would."""
+    return bool(re.fullmatch(r"(on|in|at|out|off|no|not|left) .+|.+ to .+|.+ \w+[^s]s", words(member).lower()))
+
+
 def leading_verb(name: str) -> tuple[str, str] | None:
     """`may_leave` is "may" and "leave"."""
     match = _VERB.fullmatch(words(name))

@@ -20,7 +20,7 @@ from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.expressions import PathQuery
-from ruleslawyer.model.reads import BOARD, Reads, reads
+from ruleslawyer.model.reads import BOARD, Reads, named_in, reads
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case
 from ruleslawyer.runtime.replay import replay_setups
@@ -83,13 +83,9 @@ def table_pictures(setup: d.Setup, plan: Plan) -> list[Picture]:
     case = scenes.placed_by([setup], ty.POINT) and legal_example(needed, plan.edition.pins, setup)
     if not case:
         return []
-    choices = list(scenes.point_choices(replay_setups(case.world, needed.setups, case.choices).taken, setup))
-    return [
-        scenes.zone_scene(
-            taken, position, _caption(w.title(setup.name), case, plan, f"{n} of {len(choices)}" * (len(choices) > 1))
-        )
-        for n, (taken, position) in enumerate(choices, 1)
-    ]
+    pictures = scenes.zone_scenes(replay_setups(case.world, needed.setups, case.choices).taken, setup)
+    counts = [f" ({n} of {len(pictures)})" * (len(pictures) > 1) for n in range(1, len(pictures) + 1)]
+    return [replace(x, caption=_caption([setup], case, plan, n)) for x, n in zip(pictures, counts, strict=True)]
 
 
 def tile_pictures(setups: Sequence[d.Setup], plan: Plan) -> list[Picture]:
@@ -105,8 +101,7 @@ def tile_pictures(setups: Sequence[d.Setup], plan: Plan) -> list[Picture]:
             shown = [
                 m for m in shown if m.is_new or sum(other.place == m.place for other in shown) < 3 or _is_last(m, shown)
             ]
-            title = listed([w.title(done[0].name), *(w.words(setup.name) for setup in done[1:])])
-            pictures.append(scenes.board_scene(case, shown, _caption(title, case, plan), longest=_longest(case, plan)))
+            pictures.append(scenes.board_scene(case, shown, _caption(done, case, plan), longest=_longest(case, plan)))
         waiting = [setup for setup in waiting[1:] if setup not in done]
     return pictures
 
@@ -115,8 +110,9 @@ def _is_last(marker: Marker, shown: Sequence[Marker]) -> bool:
     return marker == [other for other in shown if other.place == marker.place and not other.is_new][-1]
 
 
-def _caption(title: str, case: Case, plan: Plan, step: str = "") -> str:
-    settings = settings_text(case.world, plan.voice)
-    return sentence(
-        f"{title}{f' ({step})' * bool(step)}: a legal example{f', with {listed(settings)}' * bool(settings)}"
-    )
+def _caption(setups: Sequence[d.Setup], case: Case, plan: Plan, count: str = "") -> str:
+    """Names the board, and the settings that these setups themselves speak of."""
+    spoken_of = {name: x for name, x in case.world.settings.items() if name in named_in(list(setups))}
+    settings = settings_text(replace(case.world, settings=spoken_of), plan.voice)
+    names = listed(w.words(setup.name) for setup in setups)
+    return sentence(f"{names}{count}: a legal example{f', with {listed(settings)}' * bool(settings)}")

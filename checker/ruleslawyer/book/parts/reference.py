@@ -26,14 +26,19 @@ from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, u
 from ruleslawyer.book.parts.clarifications import exactly, paragraphs
 from ruleslawyer.book.parts.odds import odds_figures
 from ruleslawyer.book.parts.rules import Rules
-from ruleslawyer.book.parts.tables import table_with_chances
+from ruleslawyer.book.parts.tables import some_worlds, table_with_chances
 from ruleslawyer.english import listed
+from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.reads import reads, walk
+from ruleslawyer.runtime.evaluate import field_size
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.values import number_text
 
 _CLARIFICATIONS = "Clarifications [numbers in brackets]"
+_MOST_WORLDS = 50
 _COMMA = ",\u00a0"
 _ROOM_ON_A_SHEET = 175
 """In lines of about 70 letters, at the smallest type."""
@@ -49,7 +54,10 @@ def what_you_need(rules: Rules) -> list[Block]:
     things, agreed, after = list[Item](), list[Item](), list[Block]()
     for each in plan.needs:
         anchor, body = voice.anchor(each.name), rules.body(each)
-        if isinstance(each, d.Param | d.Field) and each.notes.wording:
+        if isinstance(each, d.Field) and (sizes := _table_sizes(each, rules)):
+            words = rules.edition.words_of(each).replace("\n", " ")
+            body = [Paragraph(f"{sizes} {words}".strip()), *rules.clarifications.beside(each.name)]
+        elif isinstance(each, d.Param | d.Field) and each.notes.wording:
             body = [Paragraph(f"{_text(describe(each, voice))} {_text(body[:1])}"), *body[2:]]
         if isinstance(body[0], Paragraph):
             (agreed if isinstance(each, d.Param | d.Assumption) else things).append(_item(body, anchor))
@@ -60,6 +68,17 @@ def what_you_need(rules: Rules) -> list[Block]:
     if agreed or after:
         blocks += [Heading("What is assumed", 3), *([Items(agreed)] if agreed else []), *after]
     return [Heading("What you need", 2, f"{plan.edition.prefix}-need"), *blocks] if blocks else []
+
+
+def _table_sizes(field: d.Field, rules: Rules) -> str:
+    """Where params leave a few to choose from."""
+    try:
+        every = some_worlds(field, rules.voice, rules.edition.pins, _MOST_WORLDS)
+        sizes = sorted({field_size(world) for world in every})
+    except (GaveUp, Fault):
+        return ""
+    told = listed((f"{number_text(width)} by {number_text(depth)}" for width, depth in sizes), "or")
+    return f"A table of {told} inches." if 1 < len(sizes) <= 4 and len(every) < _MOST_WORLDS else ""
 
 
 def _text(blocks: Sequence[Block]) -> str:

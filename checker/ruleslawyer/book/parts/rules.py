@@ -17,7 +17,7 @@ from ruleslawyer.book.english.declarations import (
     table_use,
 )
 from ruleslawyer.book.english.groups import any_value, member
-from ruleslawyer.book.english.lines import worded_within
+from ruleslawyer.book.english.lines import clauses, worded_within
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts import illustrations
@@ -28,7 +28,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as d
 
 _TITLES = {"setup": "Setting up", "play": "Playing the game", "ending": "How the game ends"}
-_IS_A_LABEL = re.compile(r"(How|Whether|What|Where|Which|Who)\b")
+_IS_A_LABEL = re.compile(r"(How|Whether)\b")
 _KINDS_OF_MOVE = {
     "rule": f"What is {strong('automatic')} happens at once, before anyone may choose.",
     "action": f"A player may take an {strong('action')} whenever its conditions allow.",
@@ -83,17 +83,26 @@ class Rules:
     def _group(self, group: Group) -> Iterator[Block]:
         for section in group.opening:
             yield from paragraphs(wording(section.notes.wording, self.voice))
+        setups = [each for each in group.declarations if isinstance(each, d.Setup)]
+        yield from self._shared_conditions(setups if group.stage == "setup" else ())
         outcomes = [each for each in group.declarations if isinstance(each, d.Outcome)]
         for each in group.declarations:
             if each not in outcomes:
                 yield from self._declaration(each)
             elif each is outcomes[0]:
                 yield from self.endings(outcomes)
-        setups = [each for each in group.declarations if isinstance(each, d.Setup)]
         yield from (picture for setup in setups for picture in illustrations.table_pictures(setup, self.plan))
         if any(isinstance(each, d.BoardDef) for each in group.declarations):
             setups = [each for each in setups if each.name not in illustrations.shown_on_boards(self.plan).names]
         yield from illustrations.tile_pictures(setups, self.plan)
+
+    def _shared_conditions(self, setups: Sequence[d.Setup]) -> list[Block]:
+        """Steps are numbered straight through, so a section that is only for some games must say so."""
+        each = [clauses(setup.when, self.voice) for setup in setups]
+        shared = [clause for clause in each[0] if all(clause in own for own in each)] if each else []
+        lead = "Take these steps" if len(each) > 1 else "Take this step"
+        is_said = not any(setup.notes.wording for setup in setups)
+        return [Paragraph(f"{lead} only if {listed(shared)}.")] if shared and not is_said else []
 
     def _declaration(self, declaration: d.Declaration) -> list[Block]:
         anchor = self.voice.anchor(declaration.name)

@@ -8,7 +8,7 @@ from ruleslawyer.book.pictures.canvas import DARK, FAINT, INK, LINE, MARGIN, MID
 from ruleslawyer.checks.tables import Stretch, stretch_text
 from ruleslawyer.runtime.values import number_text
 
-_WIDTH = 380
+_WIDTH = 330
 _MOST_BARS_ACROSS = 14
 
 
@@ -36,12 +36,12 @@ def bar_chart(bars: Sequence[Bar], axis: str, full: float | None = None) -> Pict
 
 
 def _across(canvas: Canvas, bars: Sequence[Bar], axis: str, scale: float, has_track: bool) -> None:
-    left = MARGIN + min(140, max(text_width(bar.label) for bar in bars)) + 8
+    left = MARGIN + min(120, max(text_width(bar.label) for bar in bars)) + 8
     room = _WIDTH - left - max(text_width(bar.figure, 12) for bar in bars) - MARGIN - 6
     if axis:
         canvas.lines(axis, bold=True)
     for bar in bars:
-        lines, length = wrapped(bar.label, 140), room * max(0, bar.size) / scale
+        lines, length = wrapped(bar.label, 120), room * max(0, bar.size) / scale
         for number, line in enumerate(lines):
             canvas.text(left - 8, canvas.height + LINE * (number + 0.5), line, "end")
         middle = canvas.height + LINE * len(lines) / 2
@@ -98,6 +98,6 @@ def number_line(lanes: Sequence[Lane], axis: str, caption: str = "") -> Picture:
             free_from[level] = x + half
     canvas.height = floor + 22 + 12 * bool(free_from[1])
     has_open = any(stretch.low_open or stretch.high_open for stretch, _, _ in placed)
-    canvas.lines(axis + (". A hollow dot is just left out." if has_open else ""))
+    canvas.lines(axis + (". A hollow dot is not included." if has_open else ""))
     told = (f"{lane.label}: {', '.join(map(stretch_text, lane.stretches))}." for lane in lanes)
     return canvas.picture(f"A number line. {' '.join(told)}", caption)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
 
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english.words import decimal, inches
@@ -11,9 +10,9 @@ from ruleslawyer.book.pictures.markers import Marker, badges, marker_key
 from ruleslawyer.english import listed
 from ruleslawyer.model.types import Number
 
-_SIDE = 270
-_LEFT, _TOP = 36, MARGIN + 6
-_MOST_MEASURED = 3
+_SIDE = 208
+_LEFT, _TOP = 30, MARGIN + 6
+_MOST_MEASURED = 4
 
 
 def field_picture(
@@ -25,7 +24,7 @@ def field_picture(
 ) -> Picture:
     width, height = map(float, size)
     scale = _SIDE / (max(width, height) or 1)
-    canvas = Canvas(_LEFT + _SIDE + 2 * MARGIN, _TOP + height * scale + 40)
+    canvas = Canvas(_LEFT + _SIDE + 1.5 * MARGIN, _TOP + height * scale + 40)
 
     def at(x: float, y: float) -> Position:
         return _LEFT + x * scale, _TOP + (height - y) * scale
@@ -33,23 +32,33 @@ def field_picture(
     if zone:
         shape = "".join(trail([at(*point) for point in line]) + "Z" for line in zone)
         canvas.add("path", d=shape, fill=LIGHT, fill_rule="evenodd", stroke=DARK)
+    for line in zone:
+        if len({x for x, _ in line}) == 1 or len({y for _, y in line}) == 1:
+            canvas.add(
+                "path", d=trail([at(*x) for x in line]) + "Z", stroke=LIGHT, stroke_width=9, stroke_linecap="round"
+            )
     for x in _ticks(width, max(width, height)):
         canvas.line([at(x, 0), at(x, height)], MID, 0.6, "1 3")
         canvas.text(at(x, 0)[0], at(x, 0)[1] + 14, decimal(x), size=11, fill=DARK)
     for y in _ticks(height, max(width, height)):
         canvas.line([at(0, y), at(width, y)], MID, 0.6, "1 3")
-        canvas.text(_LEFT - 10, at(0, y)[1], decimal(y), "end", 11, DARK)
+        canvas.text(_LEFT - 9, at(0, y)[1], decimal(y), "end", 11, DARK)
     canvas.add(
         "rect", x=_LEFT, y=_TOP, width=width * scale, height=height * scale, fill="none", stroke=INK, stroke_width=2
     )
     measure = f"{decimal(width)} by {inches(size[1])}"
     canvas.text(_LEFT + _SIDE / 2, canvas.height - 9, f"The table: {measure}", size=12, fill=DARK)
     places = [(float(marker.place.x), float(marker.place.y)) for marker in markers]
-    for one, other in combinations(places, 2) if len(places) <= _MOST_MEASURED else ():
+    if 1 < len(places) <= _MOST_MEASURED:
+        # From the marker that is being placed to its nearest neighbour.
+        odd = [n for n, marker in enumerate(markers) if sum(m.is_new == marker.is_new for m in markers) == 1]
+        others = list(places)
+        one = others.pop(odd[-1] if odd else -1)
+        other = min(others, key=lambda place: math.dist(one, place))
         _measure(canvas, at(*one), at(*other), math.dist(one, other))
     labels = badges(markers)
     for marker, place in zip(markers, places, strict=True):
-        canvas.badge(*at(*place), labels[marker], dark=marker.is_new, radius=8)
+        canvas.badge(*at(*place), labels[marker], dark=marker.is_new, radius=7.5)
     shading: list[tuple[Swatch, str]] = [(lambda c, x, y: c.box(x - 9, y - 7, 18, 14, LIGHT, DARK), zone_words)]
     canvas.key(marker_key(markers) + (shading if zone else []))
     told = [

@@ -33,7 +33,8 @@ def badges(markers: Sequence[Marker]) -> dict[Marker, str]:
             choices = (x for group in (map(capitalized, own), map(str, count(1))) for x in group)
             letters[marker.name] = next(letter for letter in choices if letter not in letters.values())
         number = marker.index if marker.index.isdigit() else str(1 + sum(m.name == marker.name for m in found))
-        found[marker] = letters[marker.name] + (number if marker.index else "")
+        is_only_list = len(initials) == 1 and marker.index.isdigit()
+        found[marker] = number if is_only_list else letters[marker.name] + (number if marker.index else "")
     return found
 
 
@@ -47,8 +48,8 @@ def marker_key(markers: Sequence[Marker]) -> list[tuple[Swatch, str]]:
     for marker, label in badges(markers).items():
         words = capitalized(marker.name)
         if marker.index.isdigit():
-            label = label.removesuffix(marker.index)
+            label = label.removesuffix(marker.index) or "1"
         elif marker.index:
             words += f" ({marker.index})"
-        entries[label] = partial(_swatch, label, marker.is_new), words
+        entries[label] = partial(_swatch, label, all(m.is_new for m in markers if m.name == marker.name)), words
     return list(entries.values())

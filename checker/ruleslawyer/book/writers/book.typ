@@ -43,7 +43,7 @@
   if run.target == "" { shown } else { link(label(run.target), shown) }
 }
 
-#let picture(it, scale: 0.72pt) = layout(room => {
+#let picture(it, scale: 0.75pt) = layout(room => {
   let drawn = width => image(bytes(it.svg), format: "svg", alt: it.description, width: width)
   let width = calc.min(it.width * scale, room.width)
   let height = measure(drawn(width)).height
@@ -89,12 +89,16 @@
     let toned = (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words))
     block(sticky: is-clarified, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words)))
   } else if it.kind == "items" {
-    let items = it.parts.map(item => { anchor(item.anchor); inline(item.text); if item.blocks.len() > 0 { parbreak(); body(item.blocks, tight: tight) } })
+    let items = it.parts.map(item => {
+      block(sticky: item.blocks.len() > 0, width: 100%, anchor(item.anchor) + inline(item.text))
+      body(item.blocks, tight: tight)
+    })
     if it.start == none { list(tight: false, ..items) } else { enum(tight: false, start: it.start, ..items) }
   } else if it.kind == "grid" {
     grid-of(it, tight)
   } else if it.kind == "picture" {
-    let count = if it.parts.len() > 1 and it.parts.all(part => part.width < 520) { 2 } else { 1 }
+    let widest = calc.max(..it.parts.map(part => part.width))
+    let count = calc.min(it.parts.len(), if widest < 270 { 3 } else if widest < 520 { 2 } else { 1 })
     block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
     block(above: 1.3em, below: if is-clarified { 0.8em } else { 1.3em }, sticky: is-clarified, whole({
@@ -104,7 +108,7 @@
         if it.tag.len() > 0 { [ ]; h(0.5em); text(size: 0.88em, fill: quiet, style: "italic", inline(it.tag)) }
       })
       pad(left: 1.2em, if it.margin.len() == 0 { body(it.blocks) } else {
-        grid(columns: (1fr, 62mm), gutter: 8pt, body(it.blocks), it.margin.map(picture).join())
+        grid(columns: (1fr, if it.margin.first().width < 270 { 50mm } else { 62mm }), gutter: 8pt, body(it.blocks), it.margin.map(picture).join())
       })
     }))
   } else if it.kind == "aside" {
