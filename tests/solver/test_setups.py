@@ -114,3 +114,17 @@ def test_readings_are_compared_for_every_value_of_a_real_param(claim, expected):
 def test_chances_are_exact_over_real_numbers(claim, holds):
     text = f"def high(least: real 0..5):\n    let r = d6 until r > least\n    return r\n{claim}"
     assert keys(check_text(text)) == (set() if holds else {"false-claim c"})
+
+
+@pytest.mark.parametrize("engine", ["z3", "explore"])
+def test_a_reading_that_only_decides_whether_none_may_be_chosen_matters(engine):
+    text = """
+        players red, blue
+        reading way:
+            plain: "A guard must be posted."
+            lax: "The post may stay empty."
+        setup posts:
+            choose guard: 1..2 or none by red
+            require way == lax or guard != none
+        """
+    assert keys(check_text(text, engine=engine)) == {"ambiguous way"}

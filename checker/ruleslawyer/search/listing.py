@@ -175,8 +175,10 @@ def _parting(one: Stage | Fault, other: Stage | Fault, choices: Choices, budget:
         ours, theirs = _offers(one, budget), _offers(other, budget)
     except Fault:
         return None
+    may_pass = any(isinstance(step.line, Choose) and step.line.if_possible for step in (one, other))
     for values in dict.fromkeys(ours + theirs):
-        if any(value is not None for value in values) and verdict_on(one, values) != verdict_on(other, values):
+        is_pass = may_pass and all(value is None for value in values)
+        if not is_pass and verdict_on(one, values) != verdict_on(other, values):
             return one.filled(values)
     for values in ours:
         found = _parting(following(one, values), following(other, values), one.filled(values), budget)
