@@ -1,6 +1,7 @@
 """The `draft` command."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +42,6 @@ def draft(
         raise Refusal.of_file(str(path), "This file exists. Name another with -o, or replace it with --force.")
     write_atomically(path, written.text.encode())
     counts = ", ".join(counted(written.counts[kind], kind) for kind in ("table", "constant", "to-do"))
-    elsewhere = "" if is_inside(text, (project_root(path),)) else f" --sources {text.parent}"
+    elsewhere = "" if is_inside(text, (project_root(path),)) else f" --sources {shlex.quote(str(text.parent))}"
     print(printable(f"Wrote {path}: {counts}."))
-    print(printable(f"Next: ruleslawyer check {path}{elsewhere}"))
+    print(printable(f"Next: ruleslawyer check {shlex.quote(str(path))}{elsewhere}"))
