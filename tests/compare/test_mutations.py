@@ -141,7 +141,7 @@ def test_the_same_by_the_solver_and_the_fast_search(original, text, path, monkey
 @pytest.mark.slow
 @pytest.mark.parametrize(("original", "text", "path"), list(mutants(BUNDLED, 3)))
 def test_an_edit_to_a_bundled_scenario(original, text, path):
-    check_mutant(original, text, path, CheckOptions())
+    check_mutant(original, text, path, CheckOptions(max_states=200_000))
 
 
 @pytest.mark.slow
