@@ -82,3 +82,8 @@ def test_an_expression_is_corrected_too():
     with pytest.raises(Refusal) as refusal:
         parse_expression(Source("--of", "2d6 = 7"))
     assert refusal.value.findings[0].mend == "Write `2d6 == 7`."
+
+
+def test_an_if_in_an_outcome_becomes_a_when():
+    (error,) = errors("outcome late:\n    if turn > 5\n    win red")
+    assert error.mend == "Write `when turn > 5`."

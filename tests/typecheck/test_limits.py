@@ -26,6 +26,8 @@ TOO_MUCH = {
     "comes to a number over": "const a0 = 99999\n" + "".join(f"const a{n + 1} = a{n} * a{n}\n" for n in range(60)),
     "This loop is over": "const c = sum(1 for i in 1..1000000000)",
     "With those around it": "const c = sum(1 for i in 1..99999 for j in 1..99999)",
+    "100,000 procedures": "procedure p0:\n    pass\n"
+    + "".join(f"procedure p{n + 1}:\n    do p{n}\n    do p{n}\n" for n in range(60)),
     "This board is over": "board b:\n    generate 1000000000 tiles",
     "This map has more": "board b:\n    map:\n" + f'        "{"#" * 1000}"\n' * 1000,
     "limit of 2 MB": "#" * 3_000_000,

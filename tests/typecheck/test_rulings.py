@@ -73,3 +73,10 @@ def test_an_expression_sees_the_scenario_as_ruled():
     assert load_expression("footing + added", load_text(TEXT)).rolls
     with pytest.raises(Refusal, match="Nothing is called `spare`"):
         load_expression("spare", load_text(TEXT))
+
+
+@pytest.mark.parametrize("ruling", ["const limit = 3", "drop limit"])
+def test_what_a_ruling_replaces_or_drops_must_make_sense_too(ruling):
+    with pytest.raises(Refusal) as refusal:
+        load_text(f"const limit = oops\nruling mended:\n    {ruling}\n")
+    assert [(finding.code, finding.line) for finding in refusal.value.findings] == [("type", 1)]

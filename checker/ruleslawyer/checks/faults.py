@@ -19,7 +19,7 @@ from ruleslawyer.runtime.world import World
 _MENDS = {
     "gap": "Add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
     "overlap": "Narrow one of the rows, so that each case has one result.",
-    "invalid-value": "Say what happens in this case, or rule the case out with a condition.",
+    "invalid-value": "Say what happens in this case, rule it out with a condition, or widen the range.",
 }
 _LABELS = {"gap": "a row is missing", "overlap": "and so does this one", "invalid-value": "it goes wrong here"}
 

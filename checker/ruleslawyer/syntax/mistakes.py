@@ -107,8 +107,15 @@ def _unmended(slip: Slip) -> tuple[Token, str, str]:
         return here, "This text has no closing quotation mark.", example
     if first.text == "while":
         return first, "There is no `while`.", "Use `for`, or a `rule`, which happens for as long as its `when` holds."
-    if first.text in ("and", "or") or (not here.text and before.text in ("and", "or", "implies", "+", "*", "then")):
+    if first.text in ("and", "or"):
         return place, "A line goes on only inside brackets.", "Put `(` and `)` around the whole expression."
+    if not here.text and before.text in ("and", "or", "implies", "+", "*", "then"):
+        mend = "Add what is missing. An expression of several lines needs `(` and `)` around it."
+        return place, f"Nothing follows this `{before.text}`.", mend
+    if first.text == "if" and _has_one_branch(slip):
+        cause = "An `if` line ends in `:`, and what happens goes on the lines below it."
+        then = next(token for token in slip.tokens if token.text == "then")
+        return then, cause, f"Put `:` in place of `then`, and indent `{slip.text[then.end :].strip()[:80]}` below."
     if here.text and before.text == ":" and slip.expected == {"$END"}:
         return (
             here,
@@ -134,6 +141,12 @@ def _unmended(slip: Slip) -> tuple[Token, str, str]:
         return first, f"No line begins with `{first.text[:40]}`, unless `=`, `+=` or `-=` follows.", ""
     found = f"`{slip.written(here, here)[:40]}` cannot stand here" if here.text else "This line ends too soon"
     return place, f"{found}{_due(slip.expected)}.", example
+
+
+def _has_one_branch(slip: Slip) -> bool:
+    """Whether the line is like `if hit then wounds += 1`."""
+    texts = [token.text for token in slip.tokens]
+    return "then" in texts[:-1] and "else" not in texts and slip.block != ""
 
 
 def _due(expected: frozenset[str]) -> str:

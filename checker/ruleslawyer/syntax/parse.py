@@ -14,6 +14,7 @@ from ruleslawyer.syntax.mistakes import explain
 from ruleslawyer.syntax.tokens import Token, TokenLine, token_lines, tokens_between
 
 MOST_ERRORS = 20
+_QUOTE_EACH_ROW = 'Write every row like `"##.#"`. Without quotes, `#` starts a comment.'
 
 
 def parse_file(source: Source) -> tuple[t.Line, ...]:
@@ -140,7 +141,7 @@ class _Outline:
             if not isinstance(self.open[-1].head, t.Map):
                 return parse_line(self.source, tokens)
             if [token.kind for token in tokens] != ["STRING"]:
-                raise syntax_error(span, "Each row of a map stands alone, in quotes.", 'Write it like `"##.#"`.')
+                raise syntax_error(span, "Each row of a map stands alone, in quotes.", _QUOTE_EACH_ROW)
             return _expression(self.source, tokens)
         except Stuck as stuck:
             raise explain(self.source, stuck, parse_line, self.open[-1].first_word) from None

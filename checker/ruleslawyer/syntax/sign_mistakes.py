@@ -18,6 +18,7 @@ _UNITS = {
 }
 _MEASURE = re.compile(rf"([0-9]+(?:\.[0-9]+)?) ?({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![^\W\dx])")
 _FEET_AND_INCHES = re.compile(r"([0-9]+)['’′] ?([0-9]+)[\"”″]")
+_TARGET_ON_DICE = re.compile(r"\b([0-9]{1,9})\+ on (?:an? )?([0-9]{0,9}[dD][0-9]+)")
 _ARROWS = ("=>", "==>", "-->", "->>", ":", "=", "|")
 # What people write, longest first, and what each may stand for.
 _SIGNS = {
@@ -54,6 +55,8 @@ def quotes(slip: Slip) -> Iterator[Edit]:
 
 def numbers(slip: Slip) -> Iterator[Edit]:
     here, before, after = slip.here, slip.before, slip.after
+    if (target := _TARGET_ON_DICE.search(slip.text)) and target.start() <= here.start < target.end():
+        yield Edit(*target.span(), f"{target[2]} >= {target[1]}", "To ask for a roll or more, compare with `>=`.")
     for token in (here, before, slip.at(-2)):
         if both := _FEET_AND_INCHES.match(slip.text, token.start):
             yield Edit(*both.span(), str(int(both[1][:9]) * 12 + int(both[2][:9])), _INCHES)

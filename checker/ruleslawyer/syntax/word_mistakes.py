@@ -33,6 +33,11 @@ def keywords(slip: Slip) -> Iterator[Edit]:
         yield Edit(each.start, each.end + 1, "", "`for` is followed directly by a name.")
     if first.text == "set" and slip.position == 1:
         yield Edit(first.start, here.start, "", "A state is set with `=` alone.", is_guess=True)
+    if first.text == "if" and slip.block == "outcome" and not here.text:
+        yield Edit(first.start, first.end, "when", "The conditions of an outcome begin with `when`.")
+    if first.text == "roll" and slip.position == 1 and slip.last.kind == "DICE":
+        cause = "To roll and keep the result, give it a name with `let`."
+        yield Edit(first.start, slip.last.start, "let roll = ", cause)
     if here.text == "wins" and here is slip.last and slip.position == 1:
         yield Edit(first.start, here.end, f"win {first.text}", "The winner comes after `win`.")
     if (slip.at(-2).text, before.text) == ("if", "possible") and here.text:
@@ -155,6 +160,10 @@ def missing_parts(slip: Slip) -> Iterator[Edit]:
         yield slip.insert(": 1..6", "Each argument needs a type.")
     if first.text == "choose" and ":" in expected and here.text in ("", "by", "at"):
         yield slip.insert(": tile", "Say what is chosen: a `tile`, a `point`, or a value of another type.")
+    if first.text == "choose" and here.text == "," and (typed := re.search(r": *[\w.]+", rest)):
+        yield slip.insert(typed[0], "Each thing that is chosen needs a type of its own.")
+    if first.text == "legend" and "STRING" in expected and len(here.text) == 1:
+        yield Edit(here.start, here.end, f'"{here.text}"', "A map's symbol stands in double quotes.")
     if first.text not in FORMS and slip.position == 1 and here.text in ("(", "") and slip.block not in _PLAIN:
         yield Edit(first.start, first.end, f"do {first.text}", "A procedure is run with `do`.", is_guess=True)
     if slip.block == "reading" and first is slip.last:

@@ -32,6 +32,27 @@ _WITHOUT_NOTES = (
 def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
     errors = Errors()
     draft = Draft(contents, in_force, errors)
+    scenario = _checked(contents, draft, errors)
+    if len(in_force) == len(contents.rulings) and draft.superseded:
+        _check_superseded(contents, draft.superseded)
+    return scenario
+
+
+def _check_superseded(contents: Contents, extents: Collection[Span]) -> None:
+    """What a ruling replaces or drops must make sense as written, since the rulebook tells what was wrong with it."""
+    errors = Errors()
+    with suppress(Refusal):
+        _checked(contents, Draft(contents, (), errors), errors)
+    inside = [
+        replace(finding, label="a ruling replaces or drops this, but it must still make sense as written")
+        for finding in errors.findings
+        if any(x.source is finding.span.source and x.start <= finding.span.start < x.end for x in extents)
+    ]
+    if inside:
+        raise Refusal(inside[:MOST_ERRORS])
+
+
+def _checked(contents: Contents, draft: Draft, errors: Errors) -> Scenario:
     context = Context(errors)
     declare_names(context, draft.entries)
     context.waiting = {name: partial(_check, context, entry) for name, entry in draft.entries.items()}
@@ -64,11 +85,16 @@ def _notes_of(line: t.Line) -> Iterator[t.Wording | t.Cite | t.Quote]:
             yield from inner.notes
 
 
+def _stem(source: Source) -> str:
+    """A file's name may hold bytes that are no text in the system's encoding."""
+    return PurePath(source.name).stem.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _with_headings(
     scope: Scope, draft: Draft, files: list[Source], declarations: tuple[d.Declaration, ...]
 ) -> Scenario:
     main = files[0]
-    title, span = (is_markdown(main.name) and first_heading(main)) or (PurePath(main.name).stem, Span(main, 0, 0))
+    title, span = (is_markdown(main.name) and first_heading(main)) or (_stem(main), Span(main, 0, 0))
     title_notes = Notes()
     sections, skips, source_lines, terms = [], [], [], []
     titles: dict[str, Span] = {}

@@ -11,6 +11,7 @@ from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck import references
 from ruleslawyer.typecheck.fitting import describe, fit, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
@@ -79,6 +80,11 @@ def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) ->
 
 
 def distance(scope: Scope, node: t.Call) -> e.Expr:
+    first = node.arguments[0]
+    is_plain = isinstance(first, t.Name | t.Element) and "(" not in first.span.text  # It is checked again below.
+    if is_plain and ty.without_none(scope.check(first).type) == ty.TILE:
+        message = "`distance` is for points on a field. Between tiles, count `steps`."
+        raise scope.error(node.name.span, message, rewritten(node.name.span, "steps"))
     arguments = _arguments(scope, "distance", node.arguments, (ty.POINT, ty.POINT), node.span)
     return e.Builtin("distance", arguments, type=ty.DISTANCE, span=node.span, rolls=_any_rolls(arguments))
 

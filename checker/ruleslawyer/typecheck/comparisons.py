@@ -151,9 +151,18 @@ def _comparable(scope: Scope, left: e.Expr, right: e.Expr) -> None:
             right.span,
             f"These cannot be compared: {quoted(left.span)} is {describe(left.type)}, "
             f"but {quoted(right.span)} is {describe(right.type)}.",
+            _without_quotes(left, right) or _without_quotes(right, left),
         )
     for side, other in ((left, right), (right, left)):
         never_none = isinstance(side, e.StateRef | e.SettingRef) and not isinstance(side.type, ty.OptionalType)
         if never_none and other.type == ty.NONE:
             message = f"{side.span.text.partition('[')[0].join('``')} is never `none`."
             raise scope.error(other.span, message, "Where a value may be missing, add `or none` to its type.")
+
+
+def _without_quotes(subject: e.Expr, text: e.Expr) -> str:
+    """The corrected line, where a member of the subject's type was written as text."""
+    enum = ty.without_none(subject.type)
+    if isinstance(enum, ty.EnumType) and isinstance(text, e.Literal) and text.value in enum.members:
+        return rewritten(text.span, text.value)
+    return ""

@@ -40,6 +40,8 @@ class Summary:
     reads: dict[str, None] = field(default_factory=dict)
     """The state, setup variables and continuous params among it, in order."""
     depth: int = 0
+    runs: int = 0
+    """How many procedures it runs, counting those that they run."""
 
 
 class Errors:

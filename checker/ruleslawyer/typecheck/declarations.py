@@ -92,7 +92,11 @@ def _type(scope: Scope, name: str, head: t.Players | t.Enum | t.TypeName) -> ty.
     elif isinstance(head, t.Players) and len(head.players) == 1 and not isinstance(head.players[0], t.Number):
         type_ = written.declared_type(scope, t.Type(None, head.players[0], None, span=head.players[0].span))
     else:
-        raise scope.error(head.span, "Players are names, as in `players red, blue`, or a range, as in `players 1..4`.")
+        message = "Players are names, as in `players red, blue`, or a range, as in `players 1..4`."
+        match head:
+            case t.Players([t.Number() as count]):
+                raise scope.error(head.span, message, rewritten(count.span, f"1..{count.span.text}"))
+        raise scope.error(head.span, message)
     if name == "Player":
         if not isinstance(type_, ty.RangeType | ty.EnumType) or ty.is_continuous(type_):
             raise scope.error(head.span, "`Player` is the type of the players.", "Declare it as `players red, blue`.")

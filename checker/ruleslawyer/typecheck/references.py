@@ -1,5 +1,6 @@
 """What a name stands for: a local name first, then a declaration or a member, then a built-in."""
 
+import re
 from collections.abc import Sequence
 
 from ruleslawyer.english import counted
@@ -21,6 +22,8 @@ _ADVICE = {
     "draw": "For a drawn game, write `draw` on a line of its own.",
     **dict.fromkeys(("anybody", "any", "either", "both", "everyone"), "For any player, write `by anyone`."),
     **dict.fromkeys(("default", "other", "_"), "The row that takes all the rest is `otherwise`."),
+    **dict.fromkeys(("centre", "center", "middle"), "Give the place by its inches, as in `point(24, 18)`."),
+    "player": "To speak of each player in turn, add an argument, as in `outcome won(player: Player):`.",
 }
 
 
@@ -190,6 +193,9 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
         return scope.error(
             name.span, f"Nothing is called `{text}`. Did you mean `{meant}`?", rewritten(name.span, meant)
         )
+    if re.fullmatch("[A-Z][0-9]{1,2}", text) and "board" in context.kinds.values():
+        mend = "Give the tile a kind of its own and test `kind(t)`, or `choose` it in a setup."
+        return scope.error(name.span, f"Nothing is called `{text}`, and rules cannot name a tile.", mend)
     values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
     known = [*scope.locals, *context.members, *values, *also, "true", "false", "none"]
     return scope.context.errors.misspelt(name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))

@@ -47,11 +47,18 @@ class Draft:
             if not isinstance(line.head, t.Ruling) or line.head.name.text in in_force:
                 with suppress(Failed):
                     self._add(line, section)
+        written = {name: entry.line for name, entry in self.entries.items()}
         for line in contents.rulings:
             entry = self.entries.get(declared_name(line.head) or "")
             if entry and entry.line is line:
                 self._apply(entry)
         errors.subject = ""
+        self.superseded = [
+            line.extent
+            for name, line in written.items()
+            if name not in self.entries or self.entries[name].line.head is not line.head
+        ]
+        """Where the declarations stand that a ruling has replaced or dropped."""
 
     def _add(self, line: t.Line, section: str | None) -> None:
         head = line.head

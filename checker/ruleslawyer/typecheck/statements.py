@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ruleslawyer import limits
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
@@ -60,6 +61,7 @@ def _statement(scope: Scope, line: t.Line, branches: Sequence[t.Line]) -> s.Stat
         case t.Do(name, arguments):
             procedure = _procedure(scope, name)
             checked = references.arguments(scope, procedure, arguments, line.span)
+            _count_runs(scope, name)
             return s.Do(name.text, checked, **line_fields(scope, line))
         case t.Pass():
             return s.Pass(**line_fields(scope, line))
@@ -68,6 +70,14 @@ def _statement(scope: Scope, line: t.Line, branches: Sequence[t.Line]) -> s.Stat
         case t.Condition("when"):
             raise misplaced(scope.context.errors, line, "Move it up, or use `if` for a test along the way.")
     raise misplaced(scope.context.errors, line)
+
+
+def _count_runs(scope: Scope, procedure: t.Name) -> None:
+    """A few procedures that each run the next one twice would take for ever."""
+    scope.summary.runs += 1 + scope.context.summaries[procedure.text].runs
+    if scope.summary.runs > limits.LOOP_ROUNDS:
+        message = f"With all that they run in turn, these are over the limit of {limits.LOOP_ROUNDS:,} procedures."
+        raise scope.context.errors.add(procedure.span, message, code="input", once=True)
 
 
 def _branches(scope: Scope, lines: Sequence[t.Line]) -> tuple[s.Statement, ...]:
