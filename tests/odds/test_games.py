@@ -52,6 +52,23 @@ def test_bounds_hold_where_every_choice_ties(solve):
     assert all(abs(Fraction(figure) - Fraction(7, 20)) <= error for figure in data["results"]["gambler"].values())
 
 
+def test_bounds_hold_along_a_chain_of_many_levels(solve):
+    text = """
+        players climber, mountain
+        state height: -1..600 = 0
+        action climb(roped: bool) by climber:
+            height = if d1000 <= (if roped then 1 else 3) then -1 else height + 1
+        outcome over:
+            when height in (-1, 600)
+            win if height == 600 then climber else mountain
+    """
+    with patch.object(reach, "FEW_BRANCHES", 0), patch.object(reach, "MOST_BRANCHES", 0):
+        data = solve(text)
+    assert 0 < float(data["error"]) < 1e-8
+    for figure, safe in {"high": 0.999, "random": 0.998, "low": 0.997}.items():
+        assert abs(float(data["results"]["climber"][figure]) - safe**600) <= float(data["error"])
+
+
 def test_a_wrong_guess_gives_wide_bounds_and_never_a_wrong_figure(solve):
     with (
         patch.multiple(reach, FEW_BRANCHES=0, MOST_BRANCHES=0),

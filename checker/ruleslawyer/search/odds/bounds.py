@@ -26,6 +26,7 @@ _SWEEPS = 60
 _MOST_IMPROVEMENTS = 500
 _WIDENING_WORK = 300_000_000
 _LARGEST_TO_FACTOR = 3_000
+_NARROW, _MOST_MERGED = 16, 256
 
 
 class Bounds(NamedTuple):
@@ -38,6 +39,7 @@ class Bounds(NamedTuple):
 def bounded_payoffs(arena: Arena, payoffs: Sequence[Payoff], picks: Ints) -> list[Bounds]:
     """It takes what `exact_payoffs` does. No sink may pay less than 0 or more than 1."""
     levels, block_sizes = _levels(arena)
+    levels = _merged(levels, block_sizes)
     order = np.argsort(levels[arena.sinks :], kind="stable") + arena.sinks
     ordered = arena.reordered(order, arena.sinks, np.arange(arena.size))
     offsets = (picks - arena.choice_starts[:-1])[order]
@@ -73,6 +75,16 @@ def _levels(arena: Arena) -> tuple[Ints, Ints]:
         np.subtract.at(waiting, above, 1)
         frontier = distinct(above[waiting[above] == 0], scratch)
     return levels[blocks], np.bincount(blocks)[blocks]
+
+
+def _merged(levels: Ints, block_sizes: Ints) -> Ints:
+    """Runs of narrow levels without loops become one, since each level has a fixed cost and a chain has many."""
+    is_plain = np.bincount(levels) <= _NARROW
+    is_plain[levels[block_sizes > 1]] = False
+    numbers = np.arange(len(is_plain))
+    run_starts = np.maximum.accumulate(np.where(is_plain, 0, numbers + 1))
+    begins = ~is_plain | ((numbers - run_starts) % _MOST_MERGED == 0)
+    return np.cumsum(begins)[levels]
 
 
 class _Level:
