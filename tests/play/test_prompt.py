@@ -45,7 +45,7 @@ def typed(monkeypatch, capsys):
 
 
 def test_setups_are_chosen_by_name_or_number_and_the_state_is_on_the_map(write, typed):
-    shown = typed(write(CONVOY), ["a2", "5", "4", "6", "drive a1", "b1", "breakdown"])
+    shown = typed(write(CONVOY), ["a2", "5", "4", "6", "a1", "c9", "breakdown"])
     assert "1) A2 2) C2" in shown
     assert "That breaks `require guards[1] < guards[2]`." in shown
     assert "Blue chooses guards[1] = 5 and guards[2] = 6." in shown
@@ -60,7 +60,14 @@ def test_undo_goes_back_through_the_setups(write, typed):
     shown = typed(write(CONVOY), ["undo", "1", "random", "undo", "undo", "2", "state"])
     assert shown.count("There is nothing to take back.") == 1
     assert shown.count("Taken back.") == 2
-    assert "start C2" in shown
+    assert "S: start (C2) m: mined" in shown
+    assert "start C2" not in shown
+
+
+def test_the_field_is_drawn_the_same_way_up_as_in_the_rulebook(bridge, typed):
+    shown = typed(bridge, ["9 9", "9 18", "state"])
+    rows = [line.strip("| ") for line in shown if line.startswith("|") and line.strip("| ")]
+    assert rows[-2:] == ["S", "F"]
 
 
 @pytest.mark.parametrize("nonsense", ["", "0", "99", "²", "wait", "wait 7", "(", "\x1b[2J", "9" * 5000])

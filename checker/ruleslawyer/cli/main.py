@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import sys
+from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated
 
@@ -44,7 +45,8 @@ def application() -> typer.Typer:
     )
     app.callback()(_top)
     for name in COMMANDS:
-        app.command(name, cls=PlainCommand)(getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name))
+        command = getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name)
+        app.command(name, cls=PlainCommand, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 
 
@@ -64,6 +66,8 @@ def _print_refusal(refusal: Refusal, arguments: list[str]) -> None:
 def _cause(error: Exception) -> str:
     if isinstance(error, OverLimit | GaveUp):
         return str(error)
+    if isinstance(error, FileExistsError):
+        return f"{error.filename} is a file, so no folder can be made there."
     if isinstance(error, OSError):
         return f"{error.filename or 'The output'}: {error.strerror or error}."
     if isinstance(error, MemoryError):
@@ -85,7 +89,8 @@ def run(arguments: list[str]) -> int:
             _print_refusal(refusal, arguments)
             return 2
         except SystemExit as stop:
-            return int(stop.code or 0)
+            # Typer and rich answer a closed pipe with status 1, which here means a finding.
+            return 141 if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -93,7 +98,9 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 141
     except Exception as error:
-        print(f"error: {_cause(error)}", file=sys.stderr)
+        cause = _cause(error)
+        with suppress(OSError):
+            print(f"error: {cause}", file=sys.stderr)
         return 2
     return 0
 
@@ -105,9 +112,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     status = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:
-        # Python would try to flush again as it exits, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try to flush again as it exits, and print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)

@@ -15,7 +15,7 @@ def new(name: Annotated[str, typer.Argument(help="What to call it. The file is N
     from ruleslawyer.project.bundled import starter
 
     path = Path(name if name.lower().endswith(".rules") else f"{name}.rules")
-    if path.name.lower() == ".rules":
+    if not path.name[: -len(".rules")].strip(". "):
         raise typer.BadParameter("Give the scenario a name, such as night-raid.")
     if path.exists() or path.is_symlink():
         raise Refusal.of_file(str(path), "This file is there already, and was left as it is. Pick another name.")

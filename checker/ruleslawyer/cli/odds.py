@@ -28,13 +28,14 @@ def odds(
     sources: options.Sources = None,
     output_format: options.Format = options.TextOrJson.text,
     max_states: options.MaxStates = 5_000_000,
-    timeout: shared.Timeout = None,
+    timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
     from ruleslawyer.runtime.worlds import pin
     from ruleslawyer.search.odds.rolls import NO_SCENARIO, roll_odds
     from ruleslawyer.typecheck.load import load
 
+    shared.require_seconds(timeout)
     if file is None and of is None:
         raise typer.BadParameter('Name a .rules file, or give dice with --of, such as --of "2d6 > 7".')
     if file and of is None and not file.suffix and re.search(r"\b\d*[dD]\d", str(file)) and not file.exists():

@@ -33,6 +33,7 @@ Sources = Annotated[
 ]
 Engine = Annotated[EngineName, typer.Option("--engine", help="Prove with z3, try every case, or take what answers.")]
 MaxStates = Annotated[int, typer.Option("--max-states", min=1, help="The most states of play to search.")]
+Deadline = Annotated[float | None, typer.Option("--timeout", metavar="SECONDS", help="Give up after this long.")]
 
 
 def parse_settings(given: list[str] | None) -> dict[str, str]:

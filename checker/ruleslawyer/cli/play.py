@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def play(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A .rules file.")],
     seed: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Play by itself. The same number gives the same game.")
@@ -36,6 +37,7 @@ def play(
     output_format: options.Format = options.TextOrJson.text,
     max_moves: Annotated[int, typer.Option(min=1, help="Stop a game that plays itself after so many moves.")] = 10_000,
     max_states: options.MaxStates = 5_000_000,
+    timeout: options.Deadline = None,
 ) -> None:
     """Play a scenario: at a prompt, by itself, or along a finding's witness."""
     from ruleslawyer.model.declarations import Setup
@@ -54,10 +56,14 @@ def play(
         raise typer.BadParameter("It is for the prompt, not for --seed or --games.", param_hint="--own-dice")
     if as_json and not by_itself:
         raise typer.BadParameter("JSON is for a game that plays itself. Add --seed or --games.", param_hint="--format")
+    if timeout is not None and not by_itself:
+        raise typer.BadParameter("It is for a game that plays itself. Add --seed or --games.", param_hint="--timeout")
+    shared.require_seconds(timeout)
+    context.with_resource(clock.running(timeout))
     scenario = load(file, as_written=as_written, sources=tuple(sources or ()))
     pins = pin(scenario, options.parse_settings(settings), board_file)
     if games:
-        with shared.progress_line() as progress, clock.running(None, progress):
+        with shared.progress_line() as progress, clock.running(clock.seconds_left(), progress):
             counted = tally(Matches(scenario, pins), games, 1 if seed is None else seed, max_moves)
         _print_tally(counted, as_json)
         return
@@ -107,7 +113,7 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
         hint = "" if code in SEVERITIES else did_you_mean(code, SEVERITIES)
         message = f"`{wanted}` should be a finding's code and subject, such as two-results:across.{hint}"
         raise typer.BadParameter(message, param_hint="--witness")
-    with shared.progress_line() as progress, clock.running(None, progress):
+    with shared.progress_line() as progress, clock.running(clock.seconds_left(), progress):
         finding = find(scenario, code, subject, pins, CheckOptions(max_states=max_states))
     if finding is None:
         message = (

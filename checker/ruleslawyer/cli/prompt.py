@@ -166,6 +166,7 @@ class Prompt:
         words = _words(text)
         found = [n for n, name in enumerate(names) if words in ([str(n + 1)], _words(name))]
         found = found or [n for n, name in enumerate(names) if _words(name)[: len(words)] == words]
+        found = found or [n for n, name in enumerate(names) if not text.isdigit() and _words(name)[1:] == words]
         if len(found) == 1:
             return options[found[0]]
         numbers = "1" if len(options) == 1 else f"a number from 1 to {len(options)}"

@@ -60,8 +60,7 @@ def configured(file: Path | None, select: list[str] | None, ignore: list[str] | 
     from ruleslawyer.project.config import find_config
     from ruleslawyer.project.workers import available_cores
 
-    if given["timeout"] is not None and not 0 < given["timeout"] < 1e9:
-        raise typer.BadParameter("Give a number of seconds above 0.", param_hint="--timeout")
+    require_seconds(given["timeout"])
     for folder in given["sources"] or ():
         if not os.path.isdir(folder):
             raise typer.BadParameter(f"There is no folder called {folder}.", param_hint="--sources")
@@ -76,6 +75,11 @@ def configured(file: Path | None, select: list[str] | None, ignore: list[str] | 
     fields["ignore"] = (*unwanted, *(code for code in standing.ignore if code not in wanted))
     fields["jobs"] = given["jobs"] or min(standing.jobs, available_cores()) or available_cores()
     return config._replace(settings=replace(standing, **fields))
+
+
+def require_seconds(timeout: float | None) -> None:
+    if timeout is not None and not 0 < timeout < 1e9:
+        raise typer.BadParameter("Give a number of seconds above 0.", param_hint="--timeout")
 
 
 def source_folders(sources: list[Path] | None, file: Path | None) -> tuple[Path, ...]:

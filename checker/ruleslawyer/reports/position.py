@@ -33,7 +33,8 @@ def print_position(position: Position, console: Console, *, whole: bool = False)
     if POINT in due or (whole and points):
         _print_field(world, points, console)
     if whole:
-        _flow(console, [(fact.name, show(fact.value, fact.type, world)) for fact in settled if fact not in points])
+        drawn = [*points, *(fact for fact in _of_type(settled, TILE) if not fact.slot[1])]
+        _flow(console, [(fact.name, show(fact.value, fact.type, world)) for fact in settled if fact not in drawn])
     _print_state(world, state, console)
 
 
@@ -97,19 +98,19 @@ def _is_lit(fact: Fact) -> bool:
 
 
 def _print_field(world: World, points: Sequence[Fact], console: Console) -> None:
-    """A character is about twice as tall as it is wide."""
+    """A character is about twice as tall as it is wide. As in the rulebook, `y` runs upward."""
     width, height = field_size(world)
-    scale = min(_FIELD_COLUMNS / float(width or 1), 2 * _FIELD_ROWS / float(height or 1))
+    scale = min(min(_FIELD_COLUMNS, console.width - 5) / float(width or 1), 2 * _FIELD_ROWS / float(height or 1))
     columns, rows = max(2, round(float(width) * scale)), max(1, round(float(height) * scale / 2))
     cells, letters = [[" "] * (columns + 1) for _ in range(rows + 1)], _marks(points)
     for fact in points:
         x, y = (float(part) / float(side or 1) for part, side in zip(fact.value, (width, height), strict=True))
         if 0 <= x <= 1 and 0 <= y <= 1:
-            row, column = cells[round(y * rows)], round(x * columns)
+            row, column = cells[round((1 - y) * rows)], round(x * columns)
             row[column] = letters[fact.slot[0]] if row[column] == " " else "+"
     edge = "+" + "-" * (columns + 1) + "+"
-    lines = ["(0, 0)", edge, *(f"|{''.join(row)}|" for row in cells), edge]
-    for line in [*lines, f"({number_text(width)}, {number_text(height)})".rjust(len(edge))]:
+    far_corner = f"({number_text(width)}, {number_text(height)})".rjust(len(edge))
+    for line in [far_corner, edge, *(f"|{''.join(row)}|" for row in cells), edge, "(0, 0)"]:
         console.print(Text(f"  {line}", "cyan"), soft_wrap=True)
     _flow(console, [(f"{letters[f.slot[0]]}:", f"{f.name} {show(f.value, f.type, world)}") for f in points], "")
 

@@ -77,6 +77,9 @@ def _print_places(finding: Finding, console: Console) -> None:
         if not span.source.text:
             continue
         text, start, width = _excerpt(label, room)
+        is_within_main = label is not main and (file, span.line) == (finding.file, finding.span.line)
+        if is_within_main and not label.text and text != _excerpt(main, room)[0]:
+            continue  # Another cut of the same long line, with nothing to say about it.
         if (file, span.line, text) != shown_line:
             _print(console, (f"{span.line:>{gutter}}{bar} ", _FRAME), text)
         shown_line = file, span.line, text
@@ -112,7 +115,9 @@ def print_finding(
     paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
     _print_places(finding, console)
     if quoted := [label.span for label in finding.related if label.is_quotation]:
-        words = " ".join(word for span in quoted for word in span.text.split())
+        parts = [" ".join(span.text.split()) for span in quoted]
+        # Rows of a table and items of a list have no full stop to keep them apart.
+        words = "".join(part + (" " if re.search(r"[.!?:]\W?$", part) else " / ") for part in parts[:-1]) + parts[-1]
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console)

@@ -1,5 +1,6 @@
 """Markdown as GitHub reads it, with its pictures as files beside it."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
@@ -104,7 +105,7 @@ class _Writer:
     def _picture(self, picture: Node) -> Iterator[str]:
         name = f"{sha256(picture['svg'].encode()).hexdigest()[:12]}.svg"
         self.pictures[name] = picture["svg"] + "\n"
-        yield f"![{escaped(picture['description'])}]({quote(self.folder)}/{name})"
+        yield f"![{escaped(picture['description'])}]({quote(os.fsencode(self.folder))}/{name})"
         yield _text(picture["caption"])
 
 
