@@ -172,6 +172,7 @@ def _parting(one: Stage | Fault, other: Stage | Fault, choices: Choices, budget:
     if isinstance(one, Completed | Fault) or isinstance(other, Completed | Fault):
         return None
     try:
+        one.chooser()
         ours, theirs = _offers(one, budget), _offers(other, budget)
     except Fault:
         return None
