@@ -108,6 +108,11 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     sys.setrecursionlimit(RECURSION)
     sys.set_int_max_str_digits(0)
+    # numpy would start a thread for each core, and nothing here uses them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
