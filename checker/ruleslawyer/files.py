@@ -1,5 +1,6 @@
 """Writing files so that a failed run leaves the earlier one untouched."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -8,6 +9,9 @@ from pathlib import Path
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Raises `OSError`, naming `path`, if the file cannot be written whole."""
+    if path.exists() and not path.is_file():
+        # Renaming over a device or a pipe would destroy it.
+        raise OSError(errno.EINVAL, f"This is {'a folder' if path.is_dir() else 'not an ordinary file'}", str(path))
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:

@@ -10,7 +10,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from hypothesis import Phase, given, note, settings
+from hypothesis import Phase, example, given, note, settings
 from hypothesis import strategies as st
 
 from ruleslawyer.cli.main import run
@@ -89,6 +89,7 @@ def edited(seed):
     phases=[Phase.generate],
 )
 @given(st.integers(0, 2**32).map(edited))
+@example("field 24 by 24\nexample apart: distance(point(2, 0), point(3, 4)) == 5\n")
 def test_an_edit_gives_findings_or_a_refusal(text):
     # With RULESLAWYER_DEBUG, an error of our own is raised instead of being reported.
     with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, RULESLAWYER_DEBUG="1"):

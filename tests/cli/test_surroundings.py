@@ -1,6 +1,7 @@
 """Whatever the files, the console or the disk are like, each command gives a message and a fitting status."""
 
 import errno
+import io
 import os
 import signal
 import subprocess
@@ -144,6 +145,39 @@ def test_reports_fit_a_narrow_terminal(name, monkeypatch, capsys):
     lines = capsys.readouterr().out.splitlines()
     assert lines
     assert [line for line in lines if len(line) > 40 and "ruleslawyer play" not in line] == []
+
+
+def test_a_wide_table_is_printed_in_parts(monkeypatch, capsys):
+    Path("game.rules").write_text(GAME + "action warte by 猫:\n    pass\n", encoding="utf-8")
+    monkeypatch.setenv("COLUMNS", "40")
+    run(["odds", "game.rules"])
+    lines = capsys.readouterr().out.splitlines()
+    assert max(map(len, lines)) <= 40
+    headings = [word for line in lines if line.startswith("  result") for word in line.split() if word != "result"]
+    assert " ".join(headings) == "random play best play lowest highest"
+
+
+@on_linux
+@pytest.mark.parametrize("closed", [0, 1, 2])
+def test_a_closed_stream_does_no_harm(closed):
+    done = command("play", "game.rules", preexec_fn=lambda: os.close(closed), stdin=subprocess.DEVNULL)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@on_linux
+def test_what_is_no_ordinary_file_is_not_replaced(capsys):
+    os.mkfifo("pipe")
+    assert run(["draft", "text.md", "-o", "pipe", "--force"]) == 2
+    assert "not an ordinary file" in said(capsys)
+    assert Path("pipe").is_fifo()
+
+
+@on_linux
+def test_a_text_whose_name_no_source_line_can_hold_is_not_drafted(monkeypatch):
+    name = Path("text.md").rename(os.fsdecode(b"caf\xe9.md"))
+    monkeypatch.setattr("sys.stdout", screen := io.StringIO())
+    assert run(["draft", str(name)]) == 2
+    assert "Rename it." in " ".join(screen.getvalue().split())
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])

@@ -32,7 +32,10 @@ def draft(
         raise Refusal.of_file(str(text), "This is a rules file already. Give the text that it should be made from.")
     path = out or text.with_suffix(".rules")
     place = text.parent.resolve() / text.name
-    written = draft_of(document, Path(os.path.relpath(place, path.parent.resolve())).as_posix())
+    source = Path(os.path.relpath(place, path.parent.resolve())).as_posix()
+    if source.encode(errors="replace").decode() != source:
+        raise Refusal.of_file(str(text), "Its name is in an encoding that a `source` line cannot hold. Rename it.")
+    written = draft_of(document, source)
     if str(path) == "-":
         sys.stdout.write(written.text)
         return

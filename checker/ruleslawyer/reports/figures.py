@@ -65,7 +65,33 @@ def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
 
 
 def print_table(console: Console, rows: Sequence[Sequence[str]], sides: str, *, bars: bool = False) -> None:
-    """The first row is the heading. `sides` has `<` or `>` for each column, and empty columns are left out."""
+    """The first row is the heading. `sides` has `<` or `>` for each column, and empty columns are left out.
+
+    A table that is too wide is printed in parts, each with the first column.
+    """
+    parts = [list(range(len(sides)))] if bars else _parts(rows[0], column_widths(rows), console.width)
+    for number, part in enumerate(parts):
+        if number:
+            console.print()
+        _print_part(console, [[row[at] for at in part] for row in rows], "".join(sides[at] for at in part), bars)
+
+
+def _parts(headings: Sequence[str], widths: Sequence[int], room: int) -> list[list[int]]:
+    """The columns of each. One without a heading stays with the one before it."""
+    groups: list[list[int]] = []
+    for place in range(1, len(headings)):
+        if headings[place] or not groups:
+            groups.append([])
+        groups[-1].append(place)
+    parts = [[0]]
+    for group in groups:
+        if len(parts[-1]) > 1 and sum(widths[at] + 2 for at in (*parts[-1], *group) if widths[at]) > room:
+            parts.append([0])
+        parts[-1] += group
+    return parts
+
+
+def _print_part(console: Console, rows: Sequence[Sequence[str]], sides: str, bars: bool) -> None:
     widths = column_widths(rows)
     lines = []
     for number, row in enumerate(rows):

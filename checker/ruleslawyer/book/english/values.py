@@ -31,6 +31,8 @@ def value(expr: e.Expr, voice: Voice) -> str:
 
 
 def _plain_value(expr: e.Expr, voice: Voice) -> e.Literal | None:
+    if expr.type == ty.DISTANCE:
+        return None
     is_fraction = isinstance(expr, e.Arithmetic) and expr.operator == "/" and isinstance(expr.left, e.Literal)
     is_negative = isinstance(expr, e.Builtin) and expr.name == "negate" and isinstance(expr.arguments[0], e.Literal)
     is_plain = isinstance(expr, e.Literal) or is_fraction or is_negative
