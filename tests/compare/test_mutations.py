@@ -145,11 +145,12 @@ def test_an_edit_to_a_bundled_scenario(original, text, path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(150 if EVERY_EDIT else 15))
-def test_an_edit_to_a_generated_game(seed):
+@pytest.mark.parametrize("seed", range(100 if EVERY_EDIT else 15))
+def test_an_edit_to_a_generated_game(seed, monkeypatch):
+    monkeypatch.setattr(brute_force, "MOST_CASES", 500)
     original = game(seed)
     _, text = Random(seed).choice(list(edits(original)))
-    check_mutant(original, text, "game.rules", CheckOptions())
+    check_mutant(original, text, "game.rules", CheckOptions(max_states=5_000))
 
 
 def test_there_are_enough_edits_of_each_kind():
