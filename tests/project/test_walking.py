@@ -33,9 +33,7 @@ def test_a_folder_is_walked_as_git_walks_it(project):
 
 
 def test_hidden_and_excluded_files_are_left_out_unless_named(project):
-    project.write(
-        dict.fromkeys((".a.rules", ".drafts/b.rules", "~$c.docx", "old/d.rules", "e.rules", "f.png"), SOUND)
-    )
+    project.write(dict.fromkeys((".a.rules", ".drafts/b.rules", "~$c.docx", "old/d.rules", "e.rules", "f.png"), SOUND))
     assert listed(".", exclude=("old/",)) == ["e.rules"]
     assert listed(".a.rules", ".drafts", "old", exclude=("old/",)) == [".a.rules", ".drafts/b.rules", "old/d.rules"]
 
