@@ -212,8 +212,24 @@ def test_a_constant_and_a_ruling_change_every_format(book_of):
         in_each_format(book_of(text)) for text in (whole, whole.replace("deadline = 6", "deadline = 9"), BRIDGE + FIRST)
     )
     for form, text in usual.items():
-        assert "Deadline 6" in text
-        assert "Deadline 9" in longer[form]
+        assert "deadline 6" in text
+        assert "deadline 9" in longer[form]
         assert "A 5 is as good as a 6." in text
         assert "A 5 is as good as a 6." not in lacking[form]
         assert "Open question" in lacking[form]
+
+
+def test_a_modifier_keeps_its_plus_sign(book_of):
+    assert "1–3 -1 1/2 (50%) 4–6 +1" in in_print(book_of("table morale on d6:\n    1..3 -> -1\n    4..6 -> +1"))
+
+
+def test_steps_for_only_some_games_say_so(book_of):
+    text = """
+    param night: bool
+    section "In the dark"
+    "Put out the lamps."
+    setup lamps:
+        when night
+        let lit = d3
+    """
+    in_order(in_print(book_of(text)), "Take this step only if you play with night.", "Lamps (In the dark only).")

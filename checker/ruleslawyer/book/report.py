@@ -6,6 +6,7 @@ from functools import cache
 
 from ruleslawyer.book.document import Aside, Block, Chapter, Document, Folded, Grid, Listing, Paragraph
 from ruleslawyer.book.marks import marked, strong, typed
+from ruleslawyer.book.parts.faq import labelled
 from ruleslawyer.book.situations import Situation
 from ruleslawyer.book.writers.html import html
 from ruleslawyer.findings import Finding, Label, Refusal, Report
@@ -70,14 +71,15 @@ def _witness(finding: Finding, load: Callable[[str], Scenario]) -> list[Block]:
         if finding.witness.scenario:
             situation = Situation(finding, load(finding.witness.scenario))
             told, drawn = situation.told(with_message=False), situation.pictures()
-            return [*([Paragraph(strong("For example:")), *told] if told else ()), *drawn, *situation.move_by_move()]
+            return [*labelled("For example:", told), *drawn, *situation.move_by_move()]
     story = finding.witness.story
     return [Paragraph(strong("For example:")), Listing("\n".join(story))] if story else []
 
 
 def _places(finding: Finding) -> Iterator[str]:
     file = None
-    for label in (Label(finding.span, finding.label), *finding.related):
+    labels = (Label(finding.span, finding.label), *finding.related)
+    for label in sorted(labels, key=lambda x: (x.span.source.name != finding.file, x.span.source.name, x.span.start)):
         span = label.span
         if span.source.name != file:
             yield (file := span.source.name)

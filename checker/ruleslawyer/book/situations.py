@@ -64,7 +64,9 @@ class Situation:
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
             ending.append(self._point())
         facts = [*self._settings(), *self._chosen()]
-        opening = [f"say that {listed(facts)}"] if facts else []
+        has_lists = len(facts) > 1 and any(" and " in fact for fact in facts)
+        said = f"{'; '.join(facts[:-1])}; and {facts[-1]}" if has_lists else listed(facts)
+        opening = [f"say that {said}"] if facts else []
         sentences = [*opening, *self._moves(), *self._case(bool(opening)), *ending]
         if not sentences and self.witness.sides:
             sentences = ["take a board like this one" if self.case.world.board else "the words allow two answers"]
@@ -118,10 +120,13 @@ class Situation:
                 yield from (standing(*blank.slot, held, type_, self.voice) for blank, held in own)
             elif ty.without_none(type_) == ty.POINT:
                 yield f"each {term} is as pictured"
+            elif ty.without_none(type_) == ty.TILE:
+                yield f"there is {w.a(term)} on each of {listed(told)}"
             elif len(set(told)) == 1:
                 yield f"{term} is {told[0]} every time"
             else:
-                yield f"{term} runs ({', '.join(told[:_MOST_OF_A_LIST])}{', …' * (len(told) > _MOST_OF_A_LIST)})"
+                more = ["so on"] * (len(told) > _MOST_OF_A_LIST)
+                yield f"the values for {term} are {listed([*told[:_MOST_OF_A_LIST], *more])}"
 
     def _case(self, is_second: bool) -> Iterator[str]:
         arguments = self._arguments()
@@ -204,7 +209,9 @@ class Situation:
             phrase = f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
             voice = voice.calling(parameter, shown, phrase)
         for line in lines:
-            if not line[0].isdigit():
+            if line.startswith("Now there is no legal way"):
+                yield f"now there is no legal way to do the step “{w.title(self.finding.subject)}”"
+            elif not line[0].isdigit():
                 text = in_plain_words(line, voice, about.name if about else "")
                 moves = listed(map(self.voice.term, dict.fromkeys(circle)))
                 yield f"{text} {moves}, again and again" if line.endswith(":") else text

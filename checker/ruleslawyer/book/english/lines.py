@@ -1,5 +1,6 @@
 """Statements and setup steps as instructions."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -208,9 +209,11 @@ def cell(expr: e.Expr, voice: Voice) -> str:
     known = voice.known(settled(expr, voice))
     match settled(expr, voice):
         case e.In(e.Local(), options) if all(isinstance(option, e.Literal) for option in options):
-            return f"Yes for {listed((key(option, voice) for option in options), 'or')}"
+            return f"Yes for {listed(key(option, voice) for option in options)}"
         case test if test.type == ty.BOOL and not known:
             return f"Yes if {condition(test, voice)}"
+    if known and re.fullmatch(r"\+\s*[\d.]+", expr.span.text):
+        return f"+{value(expr, voice)}"
     if known and isinstance(known.value, str):
         return voice.cell(known.value, expr.type)
     return capitalized(voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice))

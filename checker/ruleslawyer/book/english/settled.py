@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.model import expressions as e
+from ruleslawyer.model.declarations import Def
 from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.statements import Condition, If, Line
 from ruleslawyer.model.types import BOOL
+
+_LONGEST_SPELT_OUT = 40
 
 
 def settled(expr: e.Expr, voice: Voice) -> e.Expr:
@@ -16,6 +19,8 @@ def settled(expr: e.Expr, voice: Voice) -> e.Expr:
             return settled(operand, voice)
         case e.Conditional(condition, then, otherwise) if (truth := verdict(condition, voice)) is not None:
             return settled(then if truth else otherwise, voice)
+        case e.Call(name, ()) if short := _short_test(name, voice):
+            return settled(short, voice)
         case e.Not(operand):
             inner = settled(operand, voice)
             return _truth(not inner.value, expr) if isinstance(inner, e.Literal) else replace(expr, operand=inner)
@@ -25,6 +30,14 @@ def settled(expr: e.Expr, voice: Voice) -> e.Expr:
         is_choice = any(name in voice.world.settings or _is_settled(name, voice) for name in _read(expr, voice))
         return known if is_choice or not voice.names_constants else expr
     return expr
+
+
+def _short_test(name: str, voice: Voice) -> e.Expr | None:
+    """What a def stands for, where that is one comparison, and so says more than its name."""
+    match voice.scenario.by_name[name]:
+        case Def(given=(), lets=(), result=e.Compare() | e.In() as test) if not test.rolls:
+            return test if len(test.span.text) <= _LONGEST_SPELT_OUT else None
+    return None
 
 
 def _read(expr: e.Expr, voice: Voice) -> frozenset[str]:

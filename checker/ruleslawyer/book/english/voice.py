@@ -80,6 +80,8 @@ class Voice:
             noun = w.words(variable.name)
             if w.is_plural(noun) and ty.is_numeric(variable.type):
                 noun = f"number of {noun}"
+            elif noun.startswith(("with ", "without ")) and ty.is_numeric(variable.type):
+                noun = f"number {noun}"
             elif noun.endswith("ing") and noun.isalpha() and len(noun) > 7 and ty.is_numeric(variable.type):
                 noun = f"number {noun}" if not self.kind_of(variable.type) else noun
             elif w.is_quality(noun) or w.is_ordinal(noun):

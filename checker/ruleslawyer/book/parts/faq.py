@@ -66,7 +66,7 @@ def _given_board(plan: Plan) -> Board | None:
     return next((board for board in plan.edition.pins.boards or () if isinstance(board, Board)), None)
 
 
-def _labelled(label: str, blocks: list[Block]) -> list[Block]:
+def labelled(label: str, blocks: list[Block]) -> list[Block]:
     if blocks and isinstance(blocks[0], Paragraph):
         return [replace(blocks[0], text=f"{strong(label)} {blocks[0].text}"), *blocks[1:]]
     return [Paragraph(strong(label)), *blocks] if blocks else []
@@ -86,11 +86,12 @@ def _entry(clarification: Clarification, plan: Plan, clarifications: Clarificati
         asked = asked or question(cause.finding, scenario)
         situation = situation_blocks(cause.finding, scenario, edition.prefix, _given_board(plan))
     homes = [group.heading for group in plan.groups for x in group.declarations if [x.name] == clarification.homes[:1]]
+    homes += ["What is assumed"] * any(x.name in clarification.homes[:1] for x in plan.printed(d.Assumption))
     where = link(typed(homes[0]) if homes and homes[0] else "See the rule", clarifications.anchor(clarification))
     asked = asked or f"What is the ruling on “{w.words(ruling.name)}”?"
     pictures = [block for block in situation if isinstance(block, Picture)]
-    told = _labelled("How it comes up.", [block for block in situation if block not in pictures])
-    blocks = [*told, *_labelled("Answer.", paragraphs(clarification.answer))]
+    told = labelled("How it comes up.", [block for block in situation if block not in pictures])
+    blocks = [*told, *labelled("Answer.", paragraphs(clarification.answer))]
     return Entry(
         f"{clarification.number}. {asked}",
         blocks,
@@ -145,14 +146,14 @@ def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Cl
     for each in plan.scenario.declarations:
         old = original.by_name.get(each.name)
         if each.rulings and not isinstance(each, d.Reading):
-            before = _labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
+            before = labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
             yield Entry(
-                heading(each), before + _labelled("Now." if old else "New.", describe(each, now)), tag(each.rulings)
+                heading(each), before + labelled("Now." if old else "New.", describe(each, now)), tag(each.rulings)
             )
     for ruling in plan.scenario.all(d.Ruling):
         for name in ruling.dropped:
             old = original.by_name.get(name)
-            was = _labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
+            was = labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
             yield Entry(
                 capitalized(w.words(name)), [*was, Paragraph(f"{strong('Now.')} Left out.")], tag((ruling.name,))
             )

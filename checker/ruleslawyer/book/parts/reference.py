@@ -37,8 +37,9 @@ from ruleslawyer.runtime.evaluate import field_size
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.values import number_text
 
-_CLARIFICATIONS = "Clarifications [numbers in brackets]"
 _MOST_WORLDS = 50
+_LONGEST_BRIEF = 450
+_CUT = " (See the full rule.)"
 _COMMA = ",\u00a0"
 _ROOM_ON_A_SHEET = 175
 """In lines of about 70 letters, at the smallest type."""
@@ -160,31 +161,33 @@ def glossary(rules: Rules) -> list[Block]:
     entries.sort(key=lambda entry: entry[0].casefold())
     rows = [[strong(word), meaning.replace("\n", " ").strip()] for word, meaning, _ in entries]
     blocks: list[Block] = [Grid(["Term", "Meaning"], rows, anchors=[entry[2] for entry in entries])] if rows else []
-    numbers = _numbers(rules)
-    blocks += [Heading("Numbers in these rules", 3), numbers] if numbers.rows else []
+    if numbers := _numbers(rules):
+        blocks.append(Paragraph(f"{strong('Numbers in these rules:')} {'; '.join(numbers)}."))
     folded: list[Block] = [Folded("Terms that only the exact rules use", details)] if details else []
     return [Heading("Glossary", 2, f"{plan.edition.prefix}-glossary"), *blocks, *folded] if blocks else folded
 
 
-def _numbers(rules: Rules) -> Grid:
+def _numbers(rules: Rules) -> list[str]:
     """The constants that no wording prints."""
-    voice, rows, anchors = rules.voice, [], []
-    worded = [each.notes.wording for each in rules.plan.declarations if each.name in rules.plan.order]
+    voice, plan = rules.voice, rules.plan
+    worded = [x.notes.wording for x in plan.declarations if x.name in plan.order or isinstance(x, d.TypeDef)]
     printed = {x.name for wording in worded if wording for x in wording.parts if isinstance(x, e.ConstRef)}
-    for each in rules.plan.scenario.all(d.Const):
-        if each.name not in printed and (known := voice.known(each.value, deeply=True)):
-            rows.append([w.title(each.name), voice.cell(known.value, each.value.type)])
-            anchors.append(voice.anchor(each.name))
-    return Grid(["Name", "Value"], rows, anchors=anchors)
+    return [
+        f"{w.words(each.name)}\u00a0{voice.literal(known.value, each.value.type)}"
+        for each in plan.scenario.all(d.Const)
+        if each.name not in printed and (known := voice.known(each.value, deeply=True))
+    ]
 
 
 def quick_reference(rules: Rules) -> list[Block]:
     """Where a page cannot hold it all, the parts that matter least at the table are left out."""
     parts = {title: blocks for title, blocks in _panels(rules) if blocks}
-    for title in (_CLARIFICATIONS, "Setting up", "Play", *reversed(parts)):
+    for title in ("Clarifications", "Setting up", "Play", *reversed(parts)):
         if sum(_lines(block) + 1 for blocks in parts.values() for block in blocks) > _ROOM_ON_A_SHEET:
             parts.pop(title, None)
     blocks = [block for title, own in parts.items() for block in (Heading(title, 3), *own)]
+    if blocks and rules.clarifications.all:
+        blocks.append(Paragraph("A number in square brackets is that of a clarification.", tone="quiet"))
     return [Sheet(Heading("Quick reference", 2, f"{rules.edition.prefix}-quick"), blocks)] if blocks else []
 
 
@@ -199,11 +202,16 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
 
     def brief(each: d.Declaration, tag: str = "") -> str:
         words = w.first_sentence(rules.edition.words_of(each)) or _text(describe(each, voice))
-        words = words if each.notes.wording or len(unmarked(words)) < 260 else "See the full rule."
+        while not each.notes.wording and len(unmarked(words)) > _LONGEST_BRIEF:
+            words = f"{words.removesuffix(_CUT).rpartition('. ')[0].removesuffix('.')}.{_CUT}".lstrip(". ")
         numbers = [str(x.number) for x in clarifications.all if each.name in x.homes]
         return f"{strong(w.title(each.name))}{tag}. {words}" + (f" [{_COMMA.join(numbers)}]" if numbers else "")
 
-    steps = [Item(brief(setup)) for setup in rules.in_order(d.Setup) if setup.name in rules.steps]
+    steps = []
+    for group in (group for group in rules.plan.groups if group.stage == "setup"):
+        setups = [each for each in group.declarations if isinstance(each, d.Setup)]
+        is_optional = group.heading and group.is_main and rules.shared_conditions(setups)
+        steps += [Item(brief(setup, f" ({typed(group.heading or '')} only)" * bool(is_optional))) for setup in setups]
     yield "Setting up", [Items(steps, 1)] if steps else []
     moves = [x for x in rules.in_order(d.Move) if isinstance(x, d.Move)]
     told = [brief(move, f" ({rules.tag(move).removeprefix('Action: ').lower()})") for move in moves]
@@ -223,4 +231,4 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
     ]
     yield "How the game ends", [bullets(endings)] if endings else []
     answers = [Item(clarifications.in_brief(each)) for each in clarifications.all]
-    yield _CLARIFICATIONS, [Items(answers, 1)] if answers else []
+    yield "Clarifications", [Items(answers, 1)] if answers else []

@@ -84,7 +84,7 @@ class Rules:
         for section in group.opening:
             yield from paragraphs(wording(section.notes.wording, self.voice))
         setups = [each for each in group.declarations if isinstance(each, d.Setup)]
-        yield from self._shared_conditions(setups if group.stage == "setup" else ())
+        yield from self.shared_conditions(setups if group.stage == "setup" else ())
         outcomes = [each for each in group.declarations if isinstance(each, d.Outcome)]
         for each in group.declarations:
             if each not in outcomes:
@@ -96,7 +96,7 @@ class Rules:
             setups = [each for each in setups if each.name not in illustrations.shown_on_boards(self.plan).names]
         yield from illustrations.tile_pictures(setups, self.plan)
 
-    def _shared_conditions(self, setups: Sequence[d.Setup]) -> list[Block]:
+    def shared_conditions(self, setups: Sequence[d.Setup]) -> list[Block]:
         """Steps are numbered straight through, so a section that is only for some games must say so."""
         each = [clauses(setup.when, self.voice) for setup in setups]
         shared = [clause for clause in each[0] if all(clause in own for own in each)] if each else []

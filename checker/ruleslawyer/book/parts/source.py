@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ruleslawyer.book.document import Block, Grid, Heading, Item, Items, Paragraph
+from ruleslawyer.book.document import Block, Grid, Heading, Item, Items, Paragraph, Picture
 from ruleslawyer.book.marks import strong, typed
 from ruleslawyer.book.parts import illustrations
 from ruleslawyer.book.parts.clarifications import Clarification
@@ -30,7 +30,8 @@ def annotated_source(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
     for clarification in rules.clarifications.all:
         beside[_place_of_ruling(clarification, rules, cited)].append(rules.clarifications.aside(clarification))
     for each in (x for group in rules.plan.groups for x in group.declarations):
-        beside[_place(each, cited)] += _illustration(each, rules)
+        place = _place(rules.edition.original.by_name.get(each.name, each), cited) or _place(each, cited)
+        beside[place] += _illustration(each, rules)
     blocks = [
         block
         for number, document in enumerate(documents.values())
@@ -54,6 +55,9 @@ def _place_of_ruling(
     ruling, original = clarification.ruling, rules.edition.original.by_name
     names = [*(x.name for x in rules.edition.touched(ruling)), *ruling.dropped, *(x.subject for x in ruling.accepts)]
     names += clarification.homes
+    endings = [each.name for each in reversed(rules.edition.original.all(d.Outcome))]
+    if any(isinstance(each, d.Outcome) and each.name not in endings for each in rules.edition.touched(ruling)):
+        names[:0] = endings  # A new ending belongs with the old ones.
     cause = rules.edition.causes.get(ruling.name)
     names += [cause.finding.subject] if cause else []
     for name in names:
@@ -69,7 +73,9 @@ def _place_of_ruling(
 def _illustration(declaration: d.Declaration, rules: Rules) -> list[Block]:
     match declaration:
         case d.Table():
-            return [rules.table(declaration)]
+            table = rules.table(declaration)
+            says_more = any(isinstance(x, Picture) or (isinstance(x, Grid) and x.figures) for x in table.blocks)
+            return [table] if says_more or declaration.rulings else []
         case d.BoardDef():
             return [*rules.board(declaration)]
         case d.Setup():
@@ -86,7 +92,8 @@ def _text(document: prose.Document, beside: dict[Span | None, list[Block]], pref
     for number, section in enumerate(document.sections, 1):
         if section.is_contents:
             continue
-        if section.title:
+        has_text = section.sentences or any(other.parent is section for other in document.sections)
+        if section.title and has_text:
             yield Heading(typed(section.heading), 2 if section.title.level <= top else 3, f"{prefix}-{number}")
         for block in section.blocks:
             if isinstance(block, prose.Paragraph):

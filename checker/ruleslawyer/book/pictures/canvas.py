@@ -85,7 +85,7 @@ class Canvas:
 
     def key(self, entries: Sequence[tuple[Swatch, str]]) -> None:
         """Entries run on in a line while there is room."""
-        x, column = float(MARGIN), (self.width - 2 * MARGIN) / max(1, (self.width - 2 * MARGIN) // 100)
+        x, column = float(MARGIN), (self.width - 2 * MARGIN) / max(1, (self.width - 2 * MARGIN) // 50)
         self.height += 6
         for swatch, words in entries:
             needed = 28 + text_width(words)

@@ -62,7 +62,7 @@ def field_picture(
     shading: list[tuple[Swatch, str]] = [(lambda c, x, y: c.box(x - 9, y - 7, 18, 14, LIGHT, DARK), zone_words)]
     canvas.key(marker_key(markers) + (shading if zone else []))
     told = [
-        f"{m.name} {m.index}".strip() + f" at {decimal(x)}, {decimal(y)}"
+        m.name + f" ({m.index})" * bool(m.index) + f" at {decimal(x)}, {decimal(y)}"
         for m, (x, y) in zip(markers, places, strict=True)
     ]
     return canvas.picture(f"A table of {measure}{f', with {listed(told)}' if told else ''}.", caption)

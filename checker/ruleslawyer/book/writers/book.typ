@@ -98,7 +98,7 @@
     grid-of(it, tight)
   } else if it.kind == "picture" {
     let widest = calc.max(..it.parts.map(part => part.width))
-    let count = calc.min(it.parts.len(), if widest < 270 { 3 } else if widest < 520 { 2 } else { 1 })
+    let count = calc.min(it.parts.len(), if widest < 270 and it.parts.len() != 4 { 3 } else if widest < 520 { 2 } else { 1 })
     block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
     block(above: 1.3em, below: if is-clarified { 0.8em } else { 1.3em }, sticky: is-clarified, whole({
@@ -173,8 +173,10 @@
   body(book.preface)
   pagebreak()
   block(below: 14pt, text(size: 20pt, weight: "bold", [Contents]))
-  let lines = book.chapters.map(it => it.contents.len() + 2).sum()
-  if lines > 50 { columns(2, gutter: 10mm, contents) } else { contents }
+  layout(room => {
+    let is-long = measure(contents, width: room.width).height > room.height - 15mm
+    if is-long { columns(2, gutter: 10mm, contents) } else { contents }
+  })
 } else if book.chapters.len() > 0 {
   body(book.preface)
   if book.chapters.first().contents.len() > 0 {
