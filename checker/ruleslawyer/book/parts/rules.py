@@ -115,7 +115,8 @@ class Rules:
             case d.BoardDef():
                 return [*self.board(declaration), *self.clarifications.beside(declaration.name)]
             case d.Table():
-                return [self.table(declaration), *self.clarifications.beside(declaration.name)]
+                entry = self.table(declaration)
+                return [replace(entry, blocks=[*entry.blocks, *self.clarifications.beside(declaration.name)])]
             case d.Move():
                 return [Entry(w.title(declaration.name), self.body(declaration), self.tag(declaration), anchor)]
             case d.Procedure() | d.Setup():

@@ -98,7 +98,7 @@
     grid-of(it, tight)
   } else if it.kind == "picture" {
     let widest = calc.max(..it.parts.map(part => part.width))
-    let count = calc.min(it.parts.len(), if widest < 270 and it.parts.len() != 4 { 3 } else if widest < 520 { 2 } else { 1 })
+    let count = calc.min(it.parts.len(), if widest < 270 { 3 } else if widest < 520 { 2 } else { 1 })
     block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
     block(above: 1.3em, below: if is-clarified { 0.8em } else { 1.3em }, sticky: is-clarified, whole({
