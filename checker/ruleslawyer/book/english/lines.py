@@ -1,6 +1,5 @@
 """Statements and setup steps as instructions."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -212,7 +211,8 @@ def cell(expr: e.Expr, voice: Voice) -> str:
             return f"Yes for {listed(key(option, voice) for option in options)}"
         case test if test.type == ty.BOOL and not known:
             return f"Yes if {condition(test, voice)}"
-    if known and re.fullmatch(r"\+\s*[\d.]+", expr.span.text):
+    if isinstance(expr, e.Literal) and expr.span.source.text[: expr.span.start].endswith("+"):
+        # The model drops a plus sign, but a modifier reads wrongly without it.
         return f"+{value(expr, voice)}"
     if known and isinstance(known.value, str):
         return voice.cell(known.value, expr.type)
