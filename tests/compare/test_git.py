@@ -132,6 +132,25 @@ def test_an_edit_to_what_a_ruling_replaces_is_pointed_out(project):
     assert kinds(project.diff("old.rules", "new.rules", "--as-written")) == [("reach", "changed")]
 
 
+def test_a_renaming_is_no_edit_to_what_a_ruling_replaces(project):
+    text = "const arm = 1\nconst reach = arm\nruling farther:\n    const reach = 3\n"
+    project.write({"old.rules": text, "new.rules": text.replace("arm", "limb")})
+    assert project.diff("old.rules", "new.rules").json["remarks"] == ["`arm` is now called `limb`."]
+
+
+def test_a_limit_that_both_versions_reach_is_not_passed_over(project):
+    project.write({"old.rules": RAID, "new.rules": RAID + "# Reviewed.\n"})
+    words = "old.rules", "new.rules", "--engine", "explore", "--max-states", "3"
+    assert {code for _, code in project.diff(*words).found("unchecked")} == {"inconclusive"}
+    assert project.run("diff", *words).out.endswith("No new findings, but not all could be checked.\n")
+
+
+def test_no_change_says_which_values_were_set(project):
+    text = "param teams: 2..4\ndef is_crowded = teams > 2\n"
+    project.write({"old.rules": text, "new.rules": text.replace("> 2", "> 3"), "ruleslawyer.toml": "set.teams = 2\n"})
+    assert project.diff("old.rules", "new.rules").json["remarks"] == ["Only the `teams` that you set was compared."]
+
+
 def test_the_order_of_outcomes_makes_no_finding_new(project):
     one, other = "outcome a:\n    when n == 0\n    win x\n", "outcome b:\n    when n == 0\n    win y\n"
     head = "players x, y\nstate n: 0..1 = 0\n"
@@ -156,4 +175,4 @@ def test_the_order_of_outcomes_makes_no_finding_new(project):
 def test_a_call_that_cannot_be_used(project, words, hint):
     project.commit({"a.rules": SOUND})
     ran = project.run("diff", *words)
-    assert ran.status == 2 and hint in ran.out + ran.err and "No change" not in ran.out
+    assert ran.status == 2 and hint in ran.out + ran.err and "No change" not in ran.out and "new error" not in ran.out

@@ -131,6 +131,8 @@ def test_what_changes_nothing(edit):
             "a move for sentry instead of a move for raider",
         ),
         (("night-raid", "action advance.*?\n\n", ""), "advance", "raider may no longer do `advance`"),
+        (("race", "then 0 else 1", "then 0 else d2"), "right", "now leads to b = 1, 50% of the time instead of 100%"),
+        (("huge", "= d3", "= d2"), "add", "no longer leads to pile[1] = 3 (it did 33% of the time)"),
         (("night-raid", "win sentry", "draw"), "game", "sentry now wins 0% of the time"),
         (("night-raid", "0..4 = 0", "0..4 = 1"), "crossed", "`crossed` now starts as 1 instead of 0"),
         (("night-raid", "\naction advance", "\nstate tired: bool = false\naction advance"), "tired", "is new"),
@@ -164,10 +166,40 @@ def test_what_a_change_is_called(edit, subject, words):
     assert words in told(compared(*edit))[subject]
 
 
+def test_only_the_columns_that_differ_are_told():
+    text = 'table fate on d2 gives steps, note:\n    1 -> 1, "Slow, wet"\n    2 -> 2, "Dry"\n'
+    (change,) = compare_scenarios(load_text(text), load_text(text.replace("wet", "cold"))).changes
+    assert [case.text for case in change.cases] == [
+        'On a roll of 1, `fate` now gives note "Slow, cold" instead of note "Slow, wet".'
+    ]
+
+
 def test_a_bound_is_never_called_no_change():
     comparison = compared("huge", "> 80 and", "> 81 and", max_states=300)
     assert [(change.subject, change.kind) for change in comparison.changes] == [("wave", "unknown")]
     assert "--max-states" in told(comparison)["wave"] and summary.play_verdict(comparison).startswith("Could not tell")
+
+
+@pytest.mark.parametrize("quick_states", [4_000, 0])
+def test_one_change_does_not_hide_another_that_lies_beyond_it(quick_states, monkeypatch):
+    monkeypatch.setattr(play, "QUICK_STATES", quick_states)
+    comparison = compared("race", "a: 0..40 = 0", "a: 0..41 = 1", "b == 35", "b == 2")
+    assert {change.subject: change.is_beyond for change in comparison.changes} == {"a": False, "back": True}
+    assert comparison.changes[1].old_witness is None and len(comparison.changes[1].witness.trace) == 21
+
+
+def test_nothing_is_proved_by_versions_that_never_meet():
+    comparison = compared("race", "a: 0..40 = 0", "a: 0..40 = 1\nstate c: bool = false", "b == 35", "b == 2")
+    assert "no position in common" in told(comparison)["back"]
+
+
+def test_odds_that_are_not_exact_are_the_same_only_within_their_error(monkeypatch):
+    coin = "players x, y\nstate n: 0..3 = 0\nrule toss:\n    n = {}\noutcome o:\n    when n > 0\n    win {}\n"
+    winner = "(if n == 1 then x else y)"
+    old, new = (load_text(coin.format(roll, winner)) for roll in ("d2", "2 * d2 - 1"))
+    assert compare_scenarios(old, new).remarks == ("The chance of each result of the game is as it was.",)
+    monkeypatch.setattr("ruleslawyer.search.odds.reach.MOST_BRANCHES", 0)
+    assert compare_scenarios(old, new).remarks[0].endswith("as it was (to within 0.0001%).")
 
 
 def test_generated_boards_are_only_a_sample():

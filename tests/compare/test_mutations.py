@@ -1,4 +1,4 @@
-"""`diff` reports a difference just where brute force sees one. With RULESLAWYER_EXAMPLES set, every edit is tried."""
+"""`diff` reports a difference just where brute force sees one. RULESLAWYER_EXAMPLES tries more edits of each file."""
 
 import os
 import re
@@ -27,7 +27,6 @@ from tests.compare import brute_force
 from tests.generators.games import game
 from tests.support import RULES
 
-EVERY_EDIT = bool(os.environ.get("RULESLAWYER_EXAMPLES"))
 OWN = sorted((Path(__file__).parent / "scenarios").glob("*.rules"))
 BUNDLED = sorted(RULES.glob("*.rules"))
 COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="}
@@ -46,10 +45,14 @@ def edits(text):
         yield name, text[: found.start()] + replacement + text[found.end() :]
 
 
+def examples(usual):
+    return int(os.environ.get("RULESLAWYER_EXAMPLES", usual))
+
+
 def mutants(paths, sample):
     for path in paths:
         every = list(edits(path.read_text(encoding="utf-8")))
-        for name, text in every if EVERY_EDIT else Random(path.name).sample(every, min(sample, len(every))):
+        for name, text in Random(path.name).sample(every, min(examples(sample), len(every))):
             yield pytest.param(path.read_text(encoding="utf-8"), text, path, id=f"{path.stem} {name}")
 
 
@@ -70,6 +73,7 @@ def check_mutant(original, text, path, options):
         pytest.skip(f"Brute force cannot list {', '.join(sorted(too_large))}.")
     assert bool(reported) == bool(seen), (seen, [change.message for change in changes])
     assert seen or not changes
+    assert not reported or not all(change.is_beyond for change in reported.values())
     if not any(isinstance(new.by_name.get(name), d.Setup) or name == "<worlds>" for name in seen | too_large):
         valued = {each.name for each in new.declarations if isinstance(each, brute_force.VALUED | d.Route)}
         valued = {name for name in valued - too_large if not reads(new, new.by_name[name]).state}
@@ -85,6 +89,9 @@ def assert_replays(change, old, new):
     ):
         return
     witness = change.witness
+    if change.is_beyond:
+        shown(change, case_of(new, witness))
+        return
     cases = [case_of(scenario, witness) for scenario in (old, new)]
     if isinstance(declared, d.Setup):
         chains = [reads(side, side.by_name[declared.name], *setups_of(side, witness)).setups for side in (old, new)]
@@ -145,7 +152,7 @@ def test_an_edit_to_a_bundled_scenario(original, text, path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(100 if EVERY_EDIT else 15))
+@pytest.mark.parametrize("seed", range(examples(15)))
 def test_an_edit_to_a_generated_game(seed, monkeypatch):
     monkeypatch.setattr(brute_force, "MOST_CASES", 500)
     original = game(seed)

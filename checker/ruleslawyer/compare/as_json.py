@@ -13,6 +13,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Json]:
         "changes": [_change(change) for change in comparison.changes],
         "new_findings": findings_json(comparison.new_findings),
         "fixed_findings": findings_json(comparison.fixed_findings),
+        "unchecked": findings_json(comparison.unchecked),
         "compared": [asdict(compared) for compared in comparison.compared],
         "remarks": list(comparison.remarks),
     }

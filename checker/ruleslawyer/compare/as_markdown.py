@@ -18,16 +18,15 @@ _MOST_STORY_LINES = 60
 
 def comparison_markdown(comparison: Comparison) -> str:
     """What fails the build comes first, so that it is never what is cut."""
-    verdict = f"{summary.play_verdict(comparison)} {summary.findings_verdict(comparison)}".strip()
-    changes, others = summary.in_full(comparison)
-    notes = filter(None, (others, *comparison.remarks, summary.sameness(comparison)))
+    changes = summary.in_full(comparison)[0]
     sections = {
         "New findings": [_finding(finding, in_full=True) for finding in comparison.new_findings],
-        "Changes in play": [_change(change) for change in changes],
+        "Changes in play": [_change(change) for change in changes if change.kind != "odds"],
+        "Odds of the game": [_change(change) for change in changes if change.kind == "odds"],
         "Findings that are gone": [_finding(finding, in_full=False) for finding in comparison.fixed_findings],
-        "Also": [f"- {_text(note)}\n" for note in notes],
+        "Also": [f"- {_text(note)}\n" for note in summary.notes(comparison)],
     }
-    page, left_out = f"## {verdict}\n", 0
+    page, left_out = f"## {summary.verdict(comparison)}\n", 0
     for heading, items in sections.items():
         for number, item in enumerate(items):
             addition = item if number else f"\n### {heading}\n\n{item}"

@@ -10,26 +10,24 @@ from ruleslawyer.reports.text import paragraph, print_finding, print_story
 
 
 def print_comparison(comparison: Comparison, console: Console, replay_flags: Sequence[str], *, fails: bool) -> None:
-    changes, others = summary.in_full(comparison)
-    for change in changes:
+    for change in summary.in_full(comparison)[0]:
         _print_change(change, console)
     for finding in comparison.new_findings:
-        print_finding(finding, console, replay_flags, prefix="new ")
+        print_finding(finding, console, replay_flags, prefix="" if finding.code == "input" else "new ")
     for finding in comparison.fixed_findings:
         paragraph(console, f"gone[{finding.code}]: ", "bold green", finding.message, 2)
         paragraph(console, "  It was at ", "", f"{finding.file}:{finding.line}.", 4)
         console.print()
-    for line in filter(None, (others, *comparison.remarks, summary.sameness(comparison))):
+    for line in summary.notes(comparison):
         paragraph(console, "", "", line, 2)
-    verdict = f"{summary.play_verdict(comparison)} {summary.findings_verdict(comparison)}".strip()
-    paragraph(console, "", "", verdict, 0, "bold red" if fails else "bold" if comparison.changes else "bold green")
+    style = "bold red" if fails else "bold" if comparison.changes or comparison.unchecked else "bold green"
+    paragraph(console, "", "", summary.verdict(comparison), 0, style)
 
 
 def _print_change(change: Change, console: Console) -> None:
     is_open = change.kind == "unknown"
-    lead = (
-        f"{'open' if is_open else change.kind}[{change.subject}]: " if change.span.source.text else f"{change.kind}: "
-    )
+    word = "open" if is_open else change.kind
+    lead = f"{word}[{change.subject}]: " if change.span.source.text else f"{word}: "
     paragraph(console, lead, "bold yellow" if is_open else "bold magenta", change.message, 2, "bold")
     for text in summary.other_cases(change):
         paragraph(console, "  ", "", text, 4)

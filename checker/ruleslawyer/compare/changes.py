@@ -47,6 +47,8 @@ class Change:
     """For a rule that was not edited itself: the edited ones that it uses."""
     is_helper: bool = False
     """Whether it is a def or a const that other rules use."""
+    is_beyond: bool = False
+    """Whether the witness comes about only through another change, so that the old version has no such game."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Comparison:
     renamed: Mapping[str, str] = field(default_factory=dict)
     new_findings: tuple[Finding, ...] = ()
     fixed_findings: tuple[Finding, ...] = ()
+    unchecked: tuple[Finding, ...] = ()
+    """The checks that reach a limit in both versions. They may hide new findings."""
     files: tuple[str, ...] = ()
     """Those that were edited, or read an edited file."""
     has_rules: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ruleslawyer.compare.changes import Both, Change, Contrast
+from ruleslawyer.compare.fixtures import subject_of
 from ruleslawyer.compare.formulas import Differing, Hunt
 from ruleslawyer.compare.measures import Answer, Formula
 from ruleslawyer.compare.versions import each
@@ -25,7 +26,10 @@ def described(hunt: Hunt, declared: d.Declaration) -> Change:
     by_roll: dict[str, Contrast] = {}
     for told in (told for one in found for told in _roll_contrasts(one, hunt.formulas, declared)):
         by_roll.setdefault(told.text, told)
-    contrasts = [*by_roll.values(), *filter(None, (_odds_contrast(one, hunt.formulas, declared) for one in found))]
+    # The odds of whole rows only repeat, less clearly, what the rolls say.
+    is_told = by_roll and isinstance(declared, d.Table) and len(declared.columns) > 1
+    odds = (_odds_contrast(one, hunt.formulas, declared) for one in found if not is_told or None in one.answers)
+    contrasts = [*by_roll.values(), *filter(None, odds)]
     rolled = {name: value for name, value in contrasts[0].values.items() if name == "roll"}
 
     def witness(formula: Formula, case: Case | None, setups: Sequence[d.Setup]) -> Witness | None:
@@ -33,7 +37,7 @@ def described(hunt: Hunt, declared: d.Declaration) -> Change:
 
     old, new = each(witness, hunt.formulas, found[0].cases, hunt.setups)
     return Change(
-        "field" if isinstance(declared, d.Field) else declared.name,
+        subject_of(declared.name),
         contrasts[0].text,
         declared.span,
         witness=new or old,

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ruleslawyer import limits
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.compare.changes import Both, Change, Comparison
 from ruleslawyer.compare.matching import unmatched
@@ -17,7 +16,7 @@ from ruleslawyer.project.run import CheckedFile, distinct, finish_files, judged,
 from ruleslawyer.project.selection import is_selected
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.workers import Job, Unfinished, Workers
-from ruleslawyer.sources import Span, Unreadable
+from ruleslawyer.sources import Span
 
 
 def compare_files(
@@ -30,23 +29,30 @@ def compare_files(
 ) -> Comparison:
     """Unless the `old_must_load`, an edit may mend a file that could not be used. Raises `Refusal`."""
     with Workers(settings.new.jobs, settings.new.timeout, progress) as workers:
-        opened = [open_files([pair[side] for pair in pairs if pair[side]], settings[side], workers) for side in (0, 1)]  # type: ignore[misc]
-        if problems := unused_options([*opened[1], *opened[0]], settings.new):
+        olds = _opened([pair.old for pair in pairs], settings.old, workers)
+        news = _opened([pair.new for pair in pairs], settings.new, workers)
+        if problems := unused_options([*news.values(), *olds.values()], settings.new):
             raise Refusal(problems)
-        by_path = [{file.path: file for file in side} for side in opened]
-        files = [Both(*(by_path[side].get(pair[side]) for side in (0, 1))) for pair in pairs]  # type: ignore[arg-type]
+        files = [Both(olds.get(pair.old), news.get(pair.new)) for pair in pairs]
         edited = [pair for pair in files if not _is_untouched(pair, settings, workers)]
         comparisons = _comparisons(edited, settings, workers)
-        for side in (1, 0):
-            finish_files([file for pair in edited if (file := pair[side])], settings[side], workers)
-    reports = [dict(zip(by_path[side], judged(opened[side], named), strict=True)) for side in (0, 1)]
+        finish_files([pair.new for pair in edited if pair.new], settings.new, workers)
+        finish_files([pair.old for pair in edited if pair.old], settings.old, workers)
+    old_reports, new_reports = (dict(zip(side, judged([*side.values()], named), strict=True)) for side in (olds, news))
     total = []
     for pair, comparison in zip(edited, comparisons, strict=True):
-        old, new = (reports[side][file.path].findings if (file := pair[side]) else () for side in (0, 1))
+        old = old_reports[pair.old.path].findings if pair.old else ()
+        new = new_reports[pair.new.path].findings if pair.new else ()
         refused = tuple(finding for finding in old if finding.code in REFUSALS) if old_must_load else ()
         fixed, found = unmatched(Both(old, new), comparison)
-        total.append(replace(comparison, new_findings=refused + found, fixed_findings=() if refused else fixed))
+        unchecked = tuple(finding for finding in new if finding.code == "inconclusive" and finding not in found)
+        fixed = () if refused else fixed
+        total.append(replace(comparison, new_findings=refused + found, fixed_findings=fixed, unchecked=unchecked))
     return _merged(total, settings.new)
+
+
+def _opened(paths: Sequence[Path | None], settings: Settings, workers: Workers) -> dict[Path | None, CheckedFile]:
+    return {file.path: file for file in open_files([path for path in paths if path], settings, workers)}
 
 
 def _is_untouched(pair: Both[CheckedFile | None], settings: Both[Settings], workers: Workers) -> bool:
@@ -56,15 +62,8 @@ def _is_untouched(pair: Both[CheckedFile | None], settings: Both[Settings], work
         return False
     if new.opened and new.opened.cites:
         new.result_of(workers.run([new.job(jobs.check_sources, new.opened, settings=settings.new)])[0])
-    contents = ([_content(path, own) for own in settings] for path in (new.path, *new.consulted - {new.path}))
-    return _content(new.path, settings.new) is not None and all(before == after for before, after in contents)
-
-
-def _content(path: Path, settings: Settings) -> bytes | None:
-    try:
-        return settings.read(path, limits.PROSE_FILE_BYTES)
-    except Unreadable:
-        return None
+    contents = ([own.content_of(path) for own in settings] for path in (new.path, *new.consulted - {new.path}))
+    return settings.new.content_of(new.path) is not None and all(before == after for before, after in contents)
 
 
 def _compare(old_path: Path, old_settings: Settings, path: Path, settings: Settings) -> Comparison:
@@ -103,10 +102,8 @@ def _comparison(
 ) -> Comparison:
     (old, new), file = pair, pair.new or pair.old
     assert file is not None
-    name, holds = (
-        str(file.path),
-        [bool(one and jobs.holds_rules(one.path, own)) for one, own in zip(pair, settings, strict=True)],
-    )
+    name = str(file.path)
+    holds = [bool(one and jobs.holds_rules(one.path, own)) for one, own in zip(pair, settings, strict=True)]
     result = done.result if isinstance(done, jobs.Done) else None
     if isinstance(result, Comparison):
         comparison = result
@@ -121,7 +118,7 @@ def _comparison(
         elif isinstance(result, Report):
             reason = result.findings[0].message
         else:
-            reason = f"The {'old' if new and new.opened else 'new'} version could not be read to the end."
+            reason = f"The {'old' if new and new.opened else 'new'} version could not be loaded."
         message = f"Could not tell what has changed in {name}. {reason}"
         comparison = Comparison((Change(name, message, Span.of_file(name), "unknown"),))
     is_moved = old and new and old.path != new.path and settings.old.read != settings.new.read
@@ -144,6 +141,7 @@ def _merged(comparisons: Sequence[Comparison], settings: Settings) -> Comparison
         tuple(dict.fromkeys(remark for comparison in comparisons for remark in comparison.remarks)),
         new_findings=shown([finding for comparison in comparisons for finding in comparison.new_findings]),
         fixed_findings=shown([finding for comparison in comparisons for finding in comparison.fixed_findings]),
+        unchecked=shown([finding for comparison in comparisons for finding in comparison.unchecked]),
         files=tuple(name for comparison in comparisons for name in comparison.files),
         has_rules=any(comparison.has_rules for comparison in comparisons),
     )

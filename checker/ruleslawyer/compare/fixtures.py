@@ -17,6 +17,10 @@ from ruleslawyer.model.types import EnumType, TileType
 _MOST_NAMED = 6
 
 
+def subject_of(name: str) -> str:
+    return "field" if name == d.FIELD else name
+
+
 def noun(declared: d.Declaration) -> str:
     """Such as "the table `footing`"."""
     if isinstance(declared, d.Field):
@@ -26,10 +30,13 @@ def noun(declared: d.Declaration) -> str:
     return f"the {kind} `{declared.name}`"
 
 
+def settled_option(reading: d.Reading) -> str | None:
+    return None if reading.settled is None else reading.type.members[reading.settled]
+
+
 def come_or_gone(declared: d.Declaration, *, is_new: bool) -> Change:
-    subject = "field" if isinstance(declared, d.Field) else declared.name
     message = capitalized(f"{noun(declared)} is {'new' if is_new else 'gone'}.")
-    return Change(subject, message, declared.span, "added" if is_new else "removed")
+    return Change(subject_of(declared.name), message, declared.span, "added" if is_new else "removed")
 
 
 def _some(names: Iterable[str]) -> str:
@@ -43,9 +50,8 @@ def enum_change(before: EnumType, after: EnumType, declared: d.Declaration) -> C
     gained = [f"`{member}`" for member in after.members if member not in before.members]
     lost = [f"`{member}`" for member in before.members if member not in after.members]
     parts = [f"{verb} {_some(members)}" for verb, members in (("gained", gained), ("lost", lost)) if members]
-    return (
-        Change(declared.name, capitalized(f"{noun(declared)} has {listed(parts)}."), declared.span) if parts else None
-    )
+    message = capitalized(f"{noun(declared)} has {listed(parts)}.")
+    return Change(declared.name, message, declared.span) if parts else None
 
 
 def board_change(declared: Both[d.BoardDef], scenarios: Both[Scenario]) -> Change | None:
@@ -106,11 +112,8 @@ def order_changes(scenarios: Both[Scenario]) -> Iterator[Change]:
     setups = [setup for setup in play_reads(scenarios.new).setups if setup.name in before]
     for first, second in combinations(setups, 2):
         choosers = _choosers(first), _choosers(second)
-        if (
-            before.index(first.name) > before.index(second.name)
-            and all(choosers)
-            and len(choosers[0] | choosers[1]) > 1
-        ):
+        is_swapped = before.index(first.name) > before.index(second.name)
+        if is_swapped and all(choosers) and len(choosers[0] | choosers[1]) > 1:
             message = f"The setup `{first.name}` now comes before `{second.name}`, so who knows what has changed."
             yield Change(first.name, message, first.span)
 

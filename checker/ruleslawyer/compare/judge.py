@@ -68,7 +68,7 @@ class Judge:
             case (None, None) | (d.Param(), d.Param()) | (d.Setup(), d.Setup()):
                 return True
             case d.Reading(), d.Reading():
-                return _settled(old) == _settled(new)
+                return fixtures.settled_option(old) == fixtures.settled_option(new)
             case d.State(), d.State():
                 return self._is_untouched(Both((old.indexes, old.type), (new.indexes, new.type)))
             case d.TypeDef(type=EnumType(members=before)), d.TypeDef(type=EnumType(members=after)):
@@ -113,7 +113,7 @@ class Judge:
                 used.add(other)
                 pending += [other] if other in new.by_name and not self.is_same(other) else []
         edited = [other for other in self._names if other in used and is_edited(other) and not self.is_same(other)]
-        return tuple("field" if other == d.FIELD else other for other in edited)
+        return tuple(map(fixtures.subject_of, edited))
 
     # Verdicts.
 
@@ -128,18 +128,13 @@ class Judge:
         elif old is None or new is None or not _are_comparable(old, new):
             self._judge_lone(name)
         elif isinstance(new, d.TypeDef | d.Reading):
-            before, after = getattr(old, "type", None), new.type
-            if (
-                isinstance(before, EnumType)
-                and isinstance(after, EnumType)
-                and (change := fixtures.enum_change(before, after, new))
-            ):
-                self._record(name, change)
+            match getattr(old, "type", None), new.type:
+                case EnumType() as before, EnumType() as after if change := fixtures.enum_change(before, after, new):
+                    self._record(name, change)
         elif isinstance(old, d.State) and isinstance(new, d.State):
             if not self._is_untouched(Both(old.indexes, new.indexes)):
-                self._attempt(
-                    new, partial(self._formula_change, self._versions, each(measures.of_entries, declared), new)
-                )
+                entries = each(measures.of_entries, declared)
+                self._attempt(new, partial(self._formula_change, self._versions, entries, new))
         elif self._is_untouched(declared) or self._reads_state(name):
             return
         elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
@@ -187,9 +182,8 @@ class Judge:
             return measures.of_query(Query(edited.name, (), (), test), [test])
 
         def unassuming(scenario: Scenario) -> Scenario:
-            return replace(
-                scenario, declarations=tuple(r for r in scenario.declarations if not isinstance(r, d.Assumption))
-            )
+            kept = tuple(rule for rule in scenario.declarations if not isinstance(rule, d.Assumption))
+            return replace(scenario, declarations=kept)
 
         versions = replace(self._versions, scenarios=each(unassuming, scenarios))
         self._attempt(edited, partial(self._formula_change, versions, each(formula, scenarios), edited))
@@ -213,13 +207,8 @@ class Judge:
         in_play = play_reads(scenarios.old).names | play_reads(scenarios.new).names
         touched = [name for name in self._names if name not in self.changes and not self._is_untouched(declared(name))]
         rules = [name for name in touched if any(isinstance(rule, _Playing) for rule in declared(name))]
-        valued = [
-            n
-            for n in touched
-            if all(isinstance(r, _Valued) for r in declared(n))
-            and _are_comparable(*declared(n))
-            and self._reads_state(n)
-        ]
+        alike = [name for name in touched if _are_comparable(*declared(name))]
+        valued = [name for name in alike if isinstance(declared(name).new, _Valued) and self._reads_state(name)]
         suspects = Suspects(rules, [n for n in valued if n in in_play], [n for n in valued if n not in in_play])
         if not (suspects.rules or suspects.figures):
             return
@@ -234,10 +223,6 @@ class Judge:
                 self._record(name, change, () if name in hunt.proved else in_play)
 
 
-def _settled(reading: d.Reading) -> str | None:
-    return None if reading.settled is None else reading.type.members[reading.settled]
-
-
 def _are_comparable(old: Any, new: Any) -> bool:
     if isinstance(old, _Valued) and isinstance(new, _Valued):
         return len(getattr(old, "parameters", ())) == len(getattr(new, "parameters", ()))
@@ -245,5 +230,5 @@ def _are_comparable(old: Any, new: Any) -> bool:
 
 
 def _unknown(rule: Any, reason: str) -> Change:
-    subject = "field" if isinstance(rule, d.Field) else rule.name
-    return Change(subject, f"Could not tell whether {fixtures.noun(rule)} has changed. {reason}", rule.span, "unknown")
+    message = f"Could not tell whether {fixtures.noun(rule)} has changed. {reason}"
+    return Change(fixtures.subject_of(rule.name), message, rule.span, "unknown")

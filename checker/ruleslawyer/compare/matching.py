@@ -36,7 +36,7 @@ def unmatched(findings: Both[Sequence[Finding]], comparison: Comparison) -> Both
     for key in (by_identity, by_words, by_message, by_code):
         left = _without_pairs(left, key)
     # What was not checked to the end cannot be called mended.
-    is_unsure = any(finding.code in (*REFUSALS, "inconclusive") for finding in left.new)
+    is_unsure = any(finding.code in (*REFUSALS, "inconclusive") for finding in findings.new)
     return Both(() if is_unsure else tuple(left.old), tuple(left.new))
 
 

@@ -1,6 +1,7 @@
 """The odds of the whole game, before and after."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ruleslawyer.compare.changes import Both, Change, Contrast
@@ -9,9 +10,10 @@ from ruleslawyer.compare.words import how_often, sentence, settings_values, sett
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Json
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model.declarations import Outcome
+from ruleslawyer.model.declarations import Declaration, Outcome
 from ruleslawyer.model.reads import play_reads
-from ruleslawyer.runtime.witness import player_name
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.runtime.witness import result_key
 from ruleslawyer.runtime.world import World
 
 if TYPE_CHECKING:
@@ -28,37 +30,52 @@ def odds_changes(versions: Versions, telling: Sequence[Both[World]]) -> tuple[li
     """The change, if there is one, and remarks. Games like those in which a difference has shown go first."""
     if not all(scenario.all(Outcome) for scenario in versions.scenarios):
         return [], []
+    from ruleslawyer.reports.odds_json import largest_error
     from ruleslawyer.search.odds.game import game_odds
 
     contrasts: list[Contrast] = []
     pairs: list[Both[World]] = []
     solved, room, reason = 0, max(1, versions.options.max_states // _STATES_A_SOLVED_STATE), ""
+    error = Fraction(0)
     try:
-        needed = versions.reads(
-            each(lambda s: [s.by_name[n] for n in play_reads(s).names if n in s.by_name], versions.scenarios)
-        )
+        needed = versions.reads(each(_read_in_play, versions.scenarios))
         pairs = sorted(versions.closed_worlds(needed, own_boards=True), key=lambda pair: not _is_among(pair, telling))
         for pair in pairs[:_MOST_GAMES]:
             odds = Both(game_odds(pair.old, room), game_odds(pair.new, room))
             contrasts += _contrasts(odds)
+            error = max(error, largest_error(odds.old) + largest_error(odds.new))
             solved, room = solved + 1, room - max(odds.old.states, odds.new.states)
             if room < 1:
                 break
     except (GaveUp, OverLimit):
         reason = "`ruleslawyer odds` may give them for one choice of params and board."
-    notes = []
+    notes, margin = [], _margin(error)
     if not solved:
         notes.append(f"The odds of the whole game were not compared. {reason}".strip())
     elif solved < len(pairs):
-        found = "compared" if contrasts else "found to be as they were"
+        found = "compared" if contrasts else f"found to be as they were{margin}"
         ways = f"{solved} of {counted(len(pairs), 'way')} to pick its params, readings and board"
         notes.append(f"The odds of the game were {found} for {ways}. --set picks another.")
     elif not contrasts:
-        notes.append("The chance of each result of the game is as it was.")
+        notes.append(f"The chance of each result of the game is as it was{margin}.")
+    if not contrasts:
+        return [], notes
     span, is_partial = versions.scenarios.new.span, solved < len(pairs)
-    return [
-        Change("game", contrasts[0].text, span, "odds", cases=tuple(contrasts), more_cases=is_partial)
-    ] if contrasts else [], notes
+    return [Change("game", contrasts[0].text, span, "odds", cases=tuple(contrasts), more_cases=is_partial)], notes
+
+
+def _read_in_play(scenario: Scenario) -> list[Declaration]:
+    return [scenario.by_name[name] for name in play_reads(scenario).names if name in scenario.by_name]
+
+
+def _margin(error: Fraction) -> str:
+    """Figures that are not exact can hide a change as large as their errors."""
+    if not error:
+        return ""
+    bound = next(
+        step for step in ("0.0001", "0.01", "1", "10", "100") if 100 * min(error, Fraction(1)) <= Fraction(step)
+    )
+    return f" (to within {bound}%)"
 
 
 def _is_among(pair: Both[World], telling: Sequence[Both[World]]) -> bool:
@@ -66,10 +83,7 @@ def _is_among(pair: Both[World], telling: Sequence[Both[World]]) -> bool:
 
 
 def _by_name(odds: "GameOdds") -> "dict[str, ResultOdds]":
-    names = {None: "none", "draw": "draw"}
-    return {
-        player_name(r, odds.world) if isinstance(r, int) else names[r]: figures for r, figures in odds.results.items()
-    }
+    return {result_key(result, odds.world): figures for result, figures in odds.results.items()}
 
 
 def _contrasts(odds: "Both[GameOdds]") -> Iterator[Contrast]:

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from ruleslawyer import limits
 from ruleslawyer.compare.changes import Both
 from ruleslawyer.compare.git import Revision
 from ruleslawyer.findings import Refusal
 from ruleslawyer.project.run import NOTHING_TO_CHECK
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import exclusions, find_files, is_checkable, is_hidden
-from ruleslawyer.sources import Unreadable
 
 _ALIKE = 0.5
 """The share of their lines that two files must have in common to be one, renamed. git takes the same."""
@@ -47,7 +45,7 @@ def pairs_against(revision: Revision, paths: Sequence[Path], settings: Settings)
             raise Refusal.of_file(str(path), "There is no such file, and there was none at that commit.")
     old_settings = replace(settings, read=revision.read)
     pairs: list[Both[Path | None]] = [
-        Both(file if revision.place_of(file) in kept or _content(file, old_settings) else None, file)
+        Both(file if revision.place_of(file) in kept or old_settings.content_of(file) else None, file)
         for file in _listed([path for path in paths if os.path.lexists(path)], settings)
     ]
     spare = {name: Path(os.path.relpath(revision.top / name)) for name in deleted}
@@ -71,20 +69,13 @@ def _is_walked(name: str, place: str, revision: Revision, settings: Settings) ->
     return not is_excluded and not any(map(is_hidden, PurePath(name).relative_to(place).parts))
 
 
-def _content(path: Path, settings: Settings) -> bytes:
-    try:
-        return settings.read(path, limits.PROSE_FILE_BYTES)
-    except Unreadable:
-        return b""
-
-
 def _with_renames(
     pairs: list[Both[Path | None]], spare: Sequence[Path], gone: Sequence[Path], settings: Both[Settings]
 ) -> list[Both[Path | None]]:
     """Pairs added files with `spare` old ones that are much like them. git misses a move that it was not told of."""
 
     def lines(path: Path, own: Settings) -> set[bytes]:
-        return {line.strip() for line in _content(path, own).splitlines()} - {b""}
+        return {line.strip() for line in (own.content_of(path) or b"").splitlines()} - {b""}
 
     added = {pair.new: lines(pair.new, settings.new) for pair in pairs if spare and pair.new and not pair.old}
     suffixes = {path.suffix for path in added}

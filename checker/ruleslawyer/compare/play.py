@@ -1,7 +1,8 @@
 """Playing two versions side by side, to find for each edited move and outcome a position in which it differs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -19,9 +20,10 @@ from ruleslawyer.compare.words import Chances, chances_json
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import reads
+from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.types import Value
 from ruleslawyer.runtime.game import Game
-from ruleslawyer.runtime.play_parting import Side
+from ruleslawyer.runtime.play_parting import Side, sides_of
 from ruleslawyer.runtime.questions import Case, Query
 from ruleslawyer.runtime.replay import replay_play
 from ruleslawyer.runtime.values import variables_json
@@ -61,15 +63,14 @@ class PlayHunt:
     telling_worlds: list[Both[World]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        def roots(side: int) -> list[object]:
-            scenario = self.versions.scenarios[side]
-            playing = [each for each in scenario.declarations if isinstance(each, d.State | d.Move | d.Outcome)]
+        def roots(scenario: Scenario) -> list[object]:
+            playing = [rule for rule in scenario.declarations if isinstance(rule, d.State | d.Move | d.Outcome)]
             return [*playing, *(scenario.by_name[name] for name in self.suspects.figures)]
 
-        self._needed = self.versions.reads(Both(roots(0), roots(1)))
+        self._needed = self.versions.reads(each(roots, self.versions.scenarios))
         self._setups: Both[Sequence[d.Setup]] = each(lambda read: read.setups, self._needed)
         self._unchanged = all(map(self.are_unchanged, self._setups))
-        self._is_tried = self._has_proved = False
+        self._is_tried = self._has_begun = self._has_proved = False
 
     @property
     def left(self) -> list[str]:
@@ -85,12 +86,15 @@ class PlayHunt:
                     return
             if not (self._is_tried or self._unchanged or self.doubts):
                 raise GaveUp(NOTHING_IN_COMMON)
+            if self.changes and not self._has_begun:
+                self._prove_what_is_left()
+                raise GaveUp("The two versions have no position in common in which to compare it.")
         except GaveUp as reason:
             self.doubts.append(str(reason))
 
     def _compare(self, pair: Both[World], budget: Budget) -> None:
         doubt = ""
-        for attempt in (partial(self._walk, pair, budget), partial(self._search, pair)):
+        for attempt in (partial(self._list, pair, budget), partial(self._search, pair)):
             try:
                 attempt()
             except OutOfTime:
@@ -101,32 +105,59 @@ class PlayHunt:
                 return
         self.doubts.append(doubt)
 
+    def _list(self, pair: Both[World], budget: Budget) -> None:
+        """Where a change parts the versions for good, the rules that are left are compared beyond it too."""
+        self._walk(pair, budget)
+        passed: list[str] = []
+        with suppress(Unlike):
+            while self.left and passed != self._changed_rules:
+                passed = self._changed_rules
+                self.versions.require_alike(pair, self._setups)
+                self._walk(self._beyond(pair), budget, is_beyond=True)
+
+    @property
+    def _changed_rules(self) -> list[str]:
+        return [name for name in self.changes if name in self.suspects.rules]
+
+    def _beyond(self, pair: Both[World]) -> Both[World]:
+        """The old version with the changes so far, and with the new ranges of the state, which those may need."""
+        states = [name for name in self.suspects.rules if isinstance(self.versions.declared(name).new, d.State)]
+        return Both(grafted(pair, {*self._changed_rules, *states}), pair.new)
+
+    def _prove_what_is_left(self) -> None:
+        if not self._has_proved:
+            self._has_proved = True
+            self.proved.update(filter(self.prove, self.left))
+
     def _search(self, pair: Both[World]) -> None:
         """Each change that is found is copied into the old version, so that the next search gets past it."""
         from ruleslawyer.search.difference import first_difference
 
-        if not self._has_proved:
-            self._has_proved = True
-            self.proved.update(filter(self.prove, self.left))
-        most = self.versions.options.max_states
+        self._prove_what_is_left()
+        most, is_beyond = self.versions.options.max_states, False
         try:
             while left := self.left:
                 if set(left) & set(self.suspects.figures):
                     raise Unlike
                 self.versions.require_alike(pair, self._setups)
-                mended = grafted(pair, [name for name in self.changes if name in self.suspects.rules])
+                mended = self._beyond(pair).old if is_beyond else grafted(pair, self._changed_rules)
                 case = first_difference(pair.new, mended, self._setups.new, self._setups.old, most)
                 if case is None:
+                    self._has_begun = True
                     return
                 self._walk(pair, Budget(most), case)
+                if self.left == left and is_beyond:
+                    self._walk(Both(mended, pair.new), Budget(most), case, is_beyond=True)
                 if self.left == left:
-                    raise Unlike
+                    if is_beyond or not self._changed_rules:
+                        raise Unlike
+                    is_beyond = True
         except Unlike:
             self._walk(pair, Budget(max(1, most // _STATES_A_STEP)))
 
-    def _walk(self, pair: Both[World], budget: Budget, along: Case | None = None) -> None:
+    def _walk(self, pair: Both[World], budget: Budget, along: Case | None = None, *, is_beyond: bool = False) -> None:
         """Breadth first, over the positions that the same moves reach in both; or only those `along` a case."""
-        sides, is_alike = Both(Side(pair.old, pair.new), Side(pair.new, pair.old)), stores_alike(pair)
+        sides, is_alike = Both(*sides_of(*pair)), stores_alike(pair)
         made = None if along is None else replay_play(pair.new, self._setups.new, along.choices, along.trace or ()).made
         queue = list(self._first_positions(pair, sides, budget, along))
         seen = {(position.games, position.states) for position in queue}
@@ -134,20 +165,13 @@ class PlayHunt:
             if not self.left:
                 return
             budget.spend()
-            meeting = meet(
-                sides,
-                position.games,
-                position.states,
-                self.suspects.rules,
-                is_alike=is_alike and position.games.old.choices == position.games.new.choices,
-            )
+            games, self._has_begun = position.games, True
+            is_same_start = is_alike and games.old.choices == games.new.choices
+            meeting = meet(sides, games, position.states, self.suspects.rules, is_alike=is_same_start)
             for name, contrasts in meeting.differences.items():
-                self._note(name, contrasts, position)
-            for name in (*self.suspects.figures, *(self.suspects.helpers if meeting.differences else ())):
-                if name not in self.changes and (
-                    name in self.suspects.figures or self._is_used(name, meeting.differences)
-                ):
-                    self._note(name, list(self._figure_contrasts(name, position)), position)
+                self._note(name, contrasts, position, is_beyond)
+            for name in self._worth_working_out(meeting.differences):
+                self._note(name, list(self._figure_contrasts(name, position)), position, is_beyond)
             for played, after in meeting.onward:
                 is_wanted = made is None or [m.after for m in made[position.depth :][:1]] == [after.new]
                 if is_wanted and (position.games, after) not in seen:
@@ -169,9 +193,12 @@ class PlayHunt:
                 if not self.left:
                     return
 
-    def _is_used(self, helper: str, users: Iterable[str]) -> bool:
-        declared = [(s, s.by_name[user]) for user in users for s in self.versions.scenarios if user in s.by_name]
-        return any(helper in reads(scenario, user).names for scenario, user in declared)
+    def _worth_working_out(self, differing: Iterable[str]) -> list[str]:
+        """The figures, and the helpers of the rules that differ in a position."""
+        rules = [(s, s.by_name[name]) for name in differing for s in self.versions.scenarios if name in s.by_name]
+        used = {name for scenario, rule in rules for name in reads(scenario, rule).names}
+        helpers = [name for name in self.suspects.helpers if name in used]
+        return [name for name in (*self.suspects.figures, *helpers) if name not in self.changes]
 
     def _figure_contrasts(self, name: str, position: Position) -> Iterator[Contrast]:
         declared, pair = self.versions.declared(name), each(lambda game: game.world, position.games)
@@ -190,7 +217,8 @@ class PlayHunt:
                 values = variables_json(dict(zip(parameters[side], given, strict=True)), pair[side])
                 yield Contrast(text, values, *map(chances_json, odds))
 
-    def _note(self, name: str, contrasts: Sequence[Contrast], position: Position) -> None:
+    def _note(self, name: str, contrasts: Sequence[Contrast], position: Position, is_beyond: bool = False) -> None:
         if contrasts and name not in self.changes:
-            self.changes[name] = told(self.versions.declared(name), contrasts, position, self._setups)
+            change = told(self.versions.declared(name), contrasts, position, self._setups)
+            self.changes[name] = replace(change, old_witness=None, is_beyond=True) if is_beyond else change
             self.telling_worlds.append(each(lambda game: game.world, position.games))

@@ -8,7 +8,7 @@ from ruleslawyer.compare.changes import Both, Compared, Comparison
 from ruleslawyer.compare.fixtures import order_changes
 from ruleslawyer.compare.judge import Judge
 from ruleslawyer.compare.odds import odds_changes
-from ruleslawyer.compare.remarks import remarks
+from ruleslawyer.compare.remarks import pinned, remarks
 from ruleslawyer.compare.versions import Versions
 from ruleslawyer.model.declarations import BoardDef
 from ruleslawyer.model.reads import BOARD, play_reads
@@ -30,6 +30,7 @@ def compare_scenarios(
     in_play = play_reads(old).names | play_reads(new).names
     boards = {board.name for board in new.all(BoardDef)} if BOARD in in_play else set()
     notes = remarks(versions.scenarios, names, {change.subject for change in changes})
+    notes += pinned(new_pins) if judge.verdicts else []
     if any(change.subject in in_play | boards and change.kind != "unknown" for change in changes):
         odds, shortfall = odds_changes(versions, judge.telling_worlds)
         changes, notes = changes + odds, notes + shortfall

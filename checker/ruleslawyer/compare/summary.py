@@ -6,6 +6,7 @@ from ruleslawyer.compare.changes import Change, Comparison
 from ruleslawyer.english import capitalized, counted, listed
 
 _MOST_CASES_SHOWN = 12
+_MOST_CASES_PASSED_ON = 3
 _MOST_HELPERS_TOLD = 3
 
 
@@ -23,13 +24,26 @@ def play_verdict(comparison: Comparison) -> str:
 
 
 def findings_verdict(comparison: Comparison) -> str:
+    if any(finding.code == "input" for finding in comparison.new_findings):
+        return "Not all of the input could be used."
     severities = Counter(finding.severity for finding in comparison.new_findings)
     new = [counted(severities[each], f"new {each}") for each in ("error", "warning", "note") if severities[each]]
     fixed = f"; {counted(len(comparison.fixed_findings), 'finding')} gone" if comparison.fixed_findings else ""
-    return capitalized(f"{listed(new) if new else 'no new findings'}{fixed}.")
+    doubt = ", but not all could be checked" if comparison.unchecked else ""
+    return capitalized(f"{listed(new) if new else 'no new findings'}{doubt}{fixed}.")
 
 
-def sameness(comparison: Comparison) -> str:
+def verdict(comparison: Comparison) -> str:
+    return f"{play_verdict(comparison)} {findings_verdict(comparison)}".strip()
+
+
+def notes(comparison: Comparison) -> list[str]:
+    """The sentences that come before the verdict."""
+    unchecked = [f"As before: {finding.message}" for finding in comparison.unchecked]
+    return list(filter(None, (in_full(comparison)[1], *comparison.remarks, _sameness(comparison), *unchecked)))
+
+
+def _sameness(comparison: Comparison) -> str:
     """Where something else differs, there are cases that only one version has, and the proof says nothing of those."""
     names = list(dict.fromkeys(f"`{each.subject}`" for each in comparison.compared if each.verdict == "same"))
     if len(names) > _MOST_CASES_SHOWN:
@@ -51,15 +65,17 @@ def in_full(comparison: Comparison) -> tuple[list[Change], str]:
 def other_cases(change: Change) -> list[str]:
     """Those that the message does not tell."""
     texts = [case.text for case in change.cases if case.text != change.message]
-    if len(texts) > _MOST_CASES_SHOWN:
+    most = _MOST_CASES_PASSED_ON if change.because else _MOST_CASES_SHOWN
+    if len(texts) > most:
         least = "at least " * change.more_cases
-        texts[_MOST_CASES_SHOWN - 1 :] = [f"... and {least}{len(texts) - _MOST_CASES_SHOWN + 1:,} more cases."]
+        texts[most - 1 :] = [f"... and {least}{len(texts) - most + 1:,} more cases."]
     return texts
 
 
 def cause(change: Change) -> str:
     names = listed(f"`{name}`" for name in change.because)
-    return f"It uses {names}, which {'was' if len(change.because) == 1 else 'were'} edited." if change.because else ""
+    uses = f"It uses {names}, which {'was' if len(change.because) == 1 else 'were'} edited. " if change.because else ""
+    return (uses + "This game comes about only through another of the changes." * change.is_beyond).strip()
 
 
 def story(change: Change) -> tuple[str, ...]:

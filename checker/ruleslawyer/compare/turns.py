@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ruleslawyer.compare.changes import Both, Contrast
 from ruleslawyer.compare.versions import each
-from ruleslawyer.compare.words import Chances, chances_json, fault_text, how_often, shifts
+from ruleslawyer.compare.words import Chances, chances_json, fault_text, leads_to, shifts
 from ruleslawyer.findings import Json
 from ruleslawyer.model.declarations import Move, Outcome
 from ruleslawyer.model.reads import reads
@@ -180,7 +180,7 @@ def _effect(sides: Both[Side], state: StateValues, option: Option, branches: Bot
     if len(before) == len(after) == 1:
         text = f"{call} now leads to {next(iter(after))} instead of {next(iter(before))}"
     else:
-        text = f"{call} now leads to {result} {how_often(after.get(result, 0), before.get(result, 0))}"
+        text = f"{call} {leads_to(result, after.get(result, 0), before.get(result, 0))}"
     return Contrast(text, _values(move, option.arguments, sides.new), chances_json(before), chances_json(after))
 
 

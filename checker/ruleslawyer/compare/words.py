@@ -1,5 +1,6 @@
 """Saying how two sets of chances differ."""
 
+import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
@@ -17,6 +18,7 @@ Chances: TypeAlias = Mapping[str, Fraction]
 """By result, as it is shown."""
 
 _MOST_RESULTS_TOLD = 3
+_CELL = re.compile(r'(?:^|, )((?:"[^"]*"|\([^)]*\)|[^,])+)')
 
 
 def result_text(result: Value, type_: Type, world: World, owner: str) -> str:
@@ -58,20 +60,45 @@ def how_often(after: Fraction | float, before: Fraction | float) -> str:
     return "{} of the time instead of {}".format(*percents(after, before))
 
 
+def leads_to(result: str, after: Fraction | int, before: Fraction | int) -> str:
+    """What follows the name of a move."""
+    if not after:
+        return f"no longer leads to {result} (it {_did(before)})"
+    if after == 1:
+        return f"now always leads to {result} (it {_did(before)})"
+    # Two numbers side by side would read as one.
+    return f"now leads to {result}{',' * result[-1].isdigit()} {how_often(after, before)}"
+
+
+def _did(chance: Fraction | int) -> str:
+    return "always did" if chance == 1 else f"did {percent(chance)} of the time" if chance else "never did"
+
+
 def contrast(before: Chances, after: Chances) -> str:
     """What follows the name of a rule, such as "now gives 2 instead of 1"."""
     if len(before) == len(after) == 1 and {*before, *after} == {"true", "false"}:
         return f"is now {next(iter(after))} instead of {next(iter(before))}"
     if len(before) == len(after) == 1:
-        return f"now gives {next(iter(after))} instead of {next(iter(before))}"
+        return "now gives {} instead of {}".format(*_differing_cells(*after, *before))
     if {*before, *after} <= {"true", "false"}:
         return f"is now true {how_often(after.get('true', 0), before.get('true', 0))}"
     moved = list(shifts(before, after))
     if len(moved) > _MOST_RESULTS_TOLD and (means := _means(before, after)):
         return "now gives {} on average instead of {}".format(*means)
-    told = moved[:_MOST_RESULTS_TOLD]
-    parts = ["{1} for {0} (it was {2})".format(r, *percents(after.get(r, 0), before.get(r, 0))) for r in told]
-    return f"has other odds: {'; '.join(parts)}"
+    parts = [
+        f"{result}{',' * result[-1].isdigit()} {how_often(after.get(result, 0), before.get(result, 0))}"
+        for result in moved[:_MOST_RESULTS_TOLD]
+    ]
+    return f"now gives {'; and '.join(parts)}"
+
+
+def _differing_cells(one: str, other: str) -> tuple[str, str]:
+    """Two results, without the columns in which they agree."""
+    cells = _CELL.findall(one), _CELL.findall(other)
+    pairs = [pair for pair in zip(*cells, strict=False) if pair[0] != pair[1]]
+    if len(cells[0]) != len(cells[1]) or len(pairs) in (0, len(cells[0])):
+        return one, other
+    return ", ".join(cell for cell, _ in pairs), ", ".join(cell for _, cell in pairs)
 
 
 def shifts(before: Chances, after: Chances) -> dict[str, Fraction]:

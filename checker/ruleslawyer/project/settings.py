@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ruleslawyer.sources import read_bytes
+from ruleslawyer import limits
+from ruleslawyer.sources import Unreadable, read_bytes
 
 ENGINES = ("auto", "z3", "explore")
 THRESHOLDS = ("note", "warning", "error", "never")
@@ -32,4 +33,11 @@ class Settings:
     fail_on: str = "warning"
     baseline: Path | None = None
     read: Callable[[Path, int], bytes] = read_bytes
-    """Gives a file's content, up to a limit, or raises `Unreadable`. It must be picklable."""
+    """Gives a file's content, up to a limit, or raises `Unreadable` (`NoSuchFile` if absent). It must be picklable."""
+
+    def content_of(self, path: Path) -> bytes | None:
+        """`None` for a file that cannot be read."""
+        try:
+            return self.read(path, limits.PROSE_FILE_BYTES)
+        except Unreadable:
+            return None
