@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CHAPTERS := heist heist-ammo-stash stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
 
 .PHONY: demo test lint bench clean
 
@@ -10,7 +11,7 @@ demo: .venv/installed
 	$(BIN)/ruleslawyer check rules
 	@echo "== Their clarified rulebook =="
 	mkdir -p build
-	$(BIN)/ruleslawyer book rules -o build/rulebook.html -o build/rulebook.pdf
+	$(BIN)/ruleslawyer book $(CHAPTERS:%=rules/%.rules) --title "Five scenarios" -o build/rulebook.html -o build/rulebook.pdf
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
@@ -33,6 +34,7 @@ clean:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q checker
 	touch $@
 
 .venv/installed-dev: .venv/installed
