@@ -90,6 +90,10 @@ def edited(seed):
 )
 @given(st.integers(0, 2**32).map(edited))
 @example("field 24 by 24\nexample apart: distance(point(2, 0), point(3, 4)) == 5\n")
+@example(
+    "board b:\n    link a, c\ndef dry(t: tile) = false\nsetup s:\n    choose x: tile, y: tile by anyone\n"
+    "    require longest_ends(x, y, dry)\n"
+)
 def test_an_edit_gives_findings_or_a_refusal(text):
     # With RULESLAWYER_DEBUG, an error of our own is raised instead of being reported.
     with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, RULESLAWYER_DEBUG="1"):

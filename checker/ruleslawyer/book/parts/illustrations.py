@@ -70,6 +70,8 @@ def _longest(case: Case, plan: Plan) -> Sequence[int]:
     with suppress(GaveUp, Fault, KeyError):
         frame = case.world.frame(choices=case.choices)
         longest = longest_paths(board, allowed_tiles(queries[0].via, queries[0].span, frame) if queries else None)
+        if not longest.path:
+            return ()
         chosen = {marker.place for marker in scenes.markers(case.choices, ty.TILE, case.world)}
         # Of tied paths only one is known, and it would mislead beside rooms at the ends of another.
         is_elsewhere = not {longest.path[0], longest.path[-1]} <= chosen and any(set(e) <= chosen for e in longest.ends)
