@@ -38,11 +38,11 @@ def verdict(report, code, subject):
     return check.verdict
 
 
-def comes_back(path, ruling, code, subject, **settings):
+def comes_back(path, ruling, code, subject, *, any_witness=True, **settings):
     """Asserts that the finding occurs without the ruling (or tuple of rulings), and returns it."""
     without = (ruling,) if isinstance(ruling, str) else ruling
     scenario = load(path, without=without)
-    found = find(scenario, code, subject, pin(scenario, settings))
+    found = find(scenario, code, subject, pin(scenario, settings), any_witness=any_witness)
     assert found is not None, f"Without {ruling}, there is no {code} {subject}."
     return found
 

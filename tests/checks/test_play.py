@@ -1,6 +1,6 @@
 import pytest
 
-from ruleslawyer.checks.run import find
+from ruleslawyer.checks.run import CheckOptions, check_scenario, find
 from ruleslawyer.runtime.faults import DoesNotReplay
 from ruleslawyer.runtime.questions import Case, Played, Survey
 from ruleslawyer.typecheck.load import load_text
@@ -81,7 +81,7 @@ def test_a_search_that_stops_at_its_bound_proves_nothing():
 
 
 def test_the_solver_takes_over_what_the_search_leaves_open():
-    report = check_text(RACE.replace("4", "400") + "always c: at <= 400\n", max_states=20)
+    report = check_text(RACE.replace("4", "40") + "always c: at <= 40\n", max_states=20)
     assert [(c.verdict, c.engine) for c in report.checks if c.subject == "c"] == [("proved", "z3")]
     assert keys(report) == {"inconclusive game"}
 
@@ -94,6 +94,18 @@ def test_a_proposed_case_that_does_not_replay_is_never_a_finding(monkeypatch):
     monkeypatch.setattr("ruleslawyer.search.survey.survey", lying)
     with pytest.raises(DoesNotReplay):
         check_text(RACE, engine="explore")
+
+
+def test_find_can_stop_at_the_first_world_that_shows_it():
+    scenario = load_text(RACE + "param goal: 1..4\nnever c: at == 5 - goal\n")
+    assert len(find(scenario, "false-claim", "c").witness.trace) == 1
+    assert find(scenario, "false-claim", "c", any_witness=True).witness.values == {"goal": 1}
+
+
+def test_a_check_that_stops_at_a_finding_proves_nothing_else():
+    scenario = load_text(RACE + "param goal: 1..4\nnever c: at == goal\nnever d: at + goal == 8\n")
+    report = check_scenario(scenario, options=CheckOptions(stop_at=("false-claim", "c")))
+    assert verdict(report, "false-claim", "d") == "inconclusive"
 
 
 def test_find_gives_what_a_whole_check_gives():

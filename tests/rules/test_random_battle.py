@@ -111,7 +111,7 @@ def test_sizes_from_ten_to_twelve_count_as_nothing():
 
 
 def test_only_three_or_four_players_lack_a_defender():
-    assert "3 or 4" in comes_back(BATTLE, "two_teams", "undecided", "defending").message
+    assert "3 or 4" in comes_back(BATTLE, "two_teams", "undecided", "defending", any_witness=False).message
 
 
 @pytest.mark.slow

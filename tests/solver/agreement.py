@@ -170,7 +170,9 @@ def assert_geometric_agreement(text):
         if case := solver.blocked(world, setups):
             assert not _legal_points(replay_setups(case.world, setups, case.choices).end, 4)
         else:
-            assert all(_can_go_on(closed, stage) for closed, stage in samples if isinstance(stage, Step))
+            stuck = [closed for closed, stage in samples if isinstance(stage, Step) and not _can_go_on(closed, stage)]
+            completion = anything("claim", scenario.span, setups)
+            assert all(world.open_params and solver.satisfy(closed, completion) is None for closed in stuck)
         compared += 1
     with suppress(GaveUp):
         if clash := solver.impossible(world, setups):

@@ -1,15 +1,16 @@
 """Making one report from the tasks' parts, so that one cause gives one finding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.checks.inquiry import Doubt, Part
+from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Doubt, Part
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Check, Finding, Report
-from ruleslawyer.model.declarations import Assumption, Claim, Ruling
+from ruleslawyer.model.declarations import Assumption, Claim, Ruling, Setup
 from ruleslawyer.model.scenario import Scenario
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
+_ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
 _VERDICTS_WORST_FIRST = ("failed", "inconclusive", "sampled", "proved")
 
 
@@ -17,9 +18,7 @@ def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = No
     """`extra` has the findings about citations, which rulings may accept too."""
     extra = extra or Report()
     accepts = {(accept.code, accept.subject) for ruling in scenario.all(Ruling) for accept in ruling.accepts}
-    kept = _without_hollow(scenario, parts, accepts)
-    if any(part.play_meets_fault for part in kept):
-        kept = [_without_absences(scenario, part) if part.involves_play else part for part in kept]
+    kept = _with_one_finding_a_cause(scenario, parts, accepts)
     findings = [*_distinct(kept), *_inconclusive(scenario, [doubt for part in kept for doubt in part.doubts])]
     findings += extra.findings
     if not any(part.is_pinned for part in parts):
@@ -33,30 +32,43 @@ def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = No
     )
 
 
-def _without_hollow(scenario: Scenario, parts: Sequence[Part], accepts: set[tuple[str, str]]) -> list[Part]:
-    """Leaves out what rests on an impossible setup or a vacuous assumption. If that is accepted, real cases stay."""
-    hollow = {
-        (finding.code, finding.subject)
-        for part in parts
+def _with_one_finding_a_cause(scenario: Scenario, parts: Sequence[Part], accepts: set[tuple[str, str]]) -> list[Part]:
+    """Leaves out what rests on an impossible setup or a vacuous assumption; if that is accepted, real cases stay.
+
+    Where these or a fault cut cases off, it means little that something never happens.
+    """
+    hollow = {(f.code, f.subject) for part in parts for f in part.findings if _leaves_no_case(scenario, f)}
+    kept = [part for part in parts if {key for key in hollow if key[1] in part.rests_on} <= accepts]
+    faulty = [part for part in kept if any(finding.code in FAULT_CODES for finding in part.findings)]
+    cut = {subject for _, subject in hollow}
+    cut |= {part.owner for part in faulty if isinstance(scenario.by_name.get(part.owner), Setup)}
+    play_meets_fault = any(part.play_meets_fault for part in kept)
+    play_is_broken = any(part.owner == GAME and part not in kept for part in parts) or any(
+        finding.code in FAULT_CODES and (finding.code, finding.subject) not in accepts
+        for part in kept
+        if part.play_meets_fault
         for finding in part.findings
-        if finding.code == "impossible-setup"
-        or (finding.code == "vacuous-claim" and isinstance(scenario.by_name[finding.subject], Assumption))
-    }
-    kept = []
-    for part in parts:
-        causes = {key for key in hollow if key[1] in part.rests_on}
-        if causes <= accepts:
-            kept.append(_without_absences(scenario, part) if causes else part)
-    return kept
+    )
+
+    def trusted(part: Part) -> Part:
+        if part.rests_on & cut or (part.involves_play and play_meets_fault):
+            return _without_absences(scenario, part, _ABSENCES)
+        return _without_absences(scenario, part, ()) if play_is_broken else part
+
+    return [trusted(part) for part in kept]
 
 
-def _without_absences(scenario: Scenario, part: Part) -> Part:
-    """Where cases are cut off, it means little that something never happens."""
+def _leaves_no_case(scenario: Scenario, finding: Finding) -> bool:
+    is_assumption = isinstance(scenario.by_name.get(finding.subject), Assumption)
+    return finding.code == "impossible-setup" or (finding.code == "vacuous-claim" and is_assumption)
+
+
+def _without_absences(scenario: Scenario, part: Part, codes: Collection[str]) -> Part:
+    """Without failed `possible` claims, and without these codes."""
 
     def is_absence(code: str, subject: str) -> bool:
         claim = scenario.by_name.get(subject)
-        is_possible = code == "false-claim" and isinstance(claim, Claim) and claim.kind == "possible"
-        return is_possible or code in ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
+        return code in codes or (code == "false-claim" and isinstance(claim, Claim) and claim.kind == "possible")
 
     return replace(
         part,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-DEFAULT_MAX_STATES = 5_000_000
+from ruleslawyer.limits import DEFAULT_MAX_STATES
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,8 @@ class CheckOptions:
     engine: str = "auto"
     """`auto`, `z3` or `explore`."""
     max_states: int = DEFAULT_MAX_STATES
+    stop_at: tuple[str, str] | None = None
+    """The code and subject of a finding. A check that has it goes no further, and leaves the rest in doubt."""
 
     @property
     def effort(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ruleslawyer import clock
 from ruleslawyer.checks import claims as told
 from ruleslawyer.checks.faults import fault_in_case
 from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Inquiry, Standing
@@ -65,14 +66,14 @@ class _PlayCheck:
         for claim in self.claims:
             self._ask_about(claim)
         sweep, hard_worlds = Sweep(self.inquiry, needed, leave_open=False), 0
-        hits: dict[Key, list[tuple[World, Finding]]] = {}
         for world, knowledge in sweep.answers(self._learn):
-            for finding in self._findings(knowledge):
-                hits.setdefault((finding.code, finding.subject), []).append((world, finding))
-            hard_worlds += self._take_stock(world, knowledge)
+            # What was found is worth replaying, even if the time has run out.
+            with clock.running(None):
+                sweep.record(world, self._findings(knowledge))
+                hard_worlds += self._take_stock(world, knowledge)
             if hard_worlds == MOST_DOUBTS:
                 break
-        standing = sweep.standing
+        hits, standing = sweep.hits, sweep.standing
         if hard_worlds == MOST_DOUBTS:
             standing = standing._replace(doubt=next(iter(self.doubts.values())))
         if any(code in ("endless", "stall") for code, _ in hits):

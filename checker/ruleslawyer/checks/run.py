@@ -1,7 +1,7 @@
 """Checking a scenario, as tasks that do not depend on each other."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ruleslawyer.checks.assumptions import check_assumption
@@ -117,9 +117,22 @@ def _plays(scenario: Scenario) -> Iterator[tuple[Reads, list[d.Claim], bool]]:
 
 
 def find(
-    scenario: Scenario, code: str, subject: str, pins: Pins | None = None, options: CheckOptions | None = None
+    scenario: Scenario,
+    code: str,
+    subject: str,
+    pins: Pins | None = None,
+    options: CheckOptions | None = None,
+    *,
+    any_witness: bool = False,
 ) -> Finding | None:
-    """One finding of `check_scenario`, accepted or not, from only the tasks that bear on it."""
+    """One finding of `check_scenario`, accepted or not, from only the tasks that bear on it.
+
+    With `any_witness`, it stops at the first params, options and board that show it: the witness may not be the
+    smallest, and the message may not name every case.
+    """
+    # A stall or an endless game in a later world would take the place of `no-time-limit`.
+    if any_witness and code != "no-time-limit":
+        options = replace(options or CheckOptions(), stop_at=(code, subject))
     every = tasks(scenario, pins, options)
     parts: dict[Task, Part] = {}
     for task in _candidates(every, code, subject):

@@ -1,7 +1,7 @@
 """Whether a setup can be completed, can be blocked, or leaves a choice to nobody."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ruleslawyer.checks.faults import fault_in_case
@@ -49,6 +49,8 @@ class _SetupCheck:
     setup: Setup
     needed: Reads
     choice_meets_fault: bool = False
+    spot_checked: set[str] = field(default_factory=set)
+    """Codes that were looked for at only some values of a param, so that finding none proves nothing."""
 
     @property
     def setups(self) -> list[Setup]:
@@ -58,7 +60,8 @@ class _SetupCheck:
     def ask(self, code: str, question: str, ask: Ask) -> bool:
         sweep = Sweep(self.inquiry, self.needed)
         found = sweep.findings(ask, spot_check=code not in ("impossible-setup", "blocked-setup"))
-        self.inquiry.conclude(code, self.setup.name, question, found, sweep.standing)
+        if found or code not in self.spot_checked:
+            self.inquiry.conclude(code, self.setup.name, question, found, sweep.standing)
         return bool(found)
 
     def faults(self, world: World) -> Iterator[Finding]:
@@ -93,6 +96,8 @@ class _SetupCheck:
     def blocked(self, world: World) -> Iterator[Finding]:
         case = self.inquiry.engine.blocked(world, self.setups)
         if case and not self._can_complete(case.world):
+            if world.open_params:
+                self.spot_checked.add("blocked-setup")
             case = next(filter(None, map(self._blocked_elsewhere, self._spots(world))), None)
         if case is None:
             return

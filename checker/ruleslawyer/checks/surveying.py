@@ -1,13 +1,16 @@
 """Learning what can happen in play, from the search, the solver, or both."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from ruleslawyer import clock
 from ruleslawyer.checks.options import CheckOptions
-from ruleslawyer.clock import OutOfTime
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
+from ruleslawyer.model.declarations import Setup, State
+from ruleslawyer.runtime.evaluate import domain, layout
+from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case, Goal, Played, Probes, Survey
 from ruleslawyer.runtime.world import World
 
@@ -23,7 +26,11 @@ class Knowledge:
 
     @property
     def found(self) -> dict[Goal, Case]:
-        return {goal: case for survey in reversed(self.surveys) for goal, case in survey.found.items()}
+        """With the shortest trace to each goal that any survey has."""
+        best: dict[Goal, Case] = {}
+        for goal, case in (item for survey in self.surveys for item in survey.found.items()):
+            best[goal] = min(best.get(goal, case), case, key=lambda each: len(each.trace or ()))
+        return best
 
     def loop(self, goal: Goal) -> tuple[Played, ...]:
         return next((survey.loops.get(goal, ()) for survey in self.surveys if goal in survey.found), ())
@@ -39,6 +46,15 @@ class Knowledge:
 
     def open_among(self, goals: Collection[Goal]) -> list[Goal]:
         return [goal for goal in goals if self.engine(goal) is None]
+
+
+def _most_states(world: World) -> float:
+    """How many states the types allow."""
+    try:
+        types = (world.scenario.get(State, name).type for name, _ in layout(world))
+        return math.prod(len(domain(type_, world.frame())) for type_ in types)
+    except Fault:
+        return math.inf
 
 
 def learn(
@@ -70,7 +86,8 @@ def learn(
     elif options.engine == "z3":
         # The solver cannot tell whether a game ends, nor find a case that lies dozens of moves deep.
         plan = [solve, partial(search, options.max_states if needs_search else quick)]
-    elif needs_search or quick == options.max_states:
+    elif needs_search or quick == options.max_states or _most_states(world) <= options.max_states:
+        # Only a whole search is sure to give the shortest traces.
         plan = [partial(search, options.max_states), solve]
     else:
         plan = [partial(search, quick), solve, partial(search, options.max_states)]
@@ -78,8 +95,10 @@ def learn(
         if knowledge.open_among(wanted):
             try:
                 knowledge.surveys.append(step())
-            except OutOfTime:
-                raise
             except GaveUp as reason:
+                if isinstance(reason, clock.OutOfTime) and not knowledge.surveys:
+                    raise
                 knowledge.surveys.append(Survey("z3" if step is solve else "explore", shortfall=str(reason)))
+            if clock.seconds_left() == 0:
+                break
     return knowledge

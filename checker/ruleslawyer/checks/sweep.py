@@ -27,7 +27,8 @@ class Sweep:
     def __init__(self, inquiry: Inquiry, needed: Reads, *, leave_open: bool = True) -> None:
         self._inquiry, self._needed, self._leave_open = inquiry, with_assumptions(needed), leave_open
         self._doubts: list[str] = []
-        self._is_sampled = False
+        self._is_sampled = self._is_stopped = False
+        self.hits: dict[Key, list[tuple[World, Finding]]] = {}
         self.tried: list[World] = []
         self.is_whole = False
         """Whether every world was tried."""
@@ -55,6 +56,9 @@ class Sweep:
                     world.memo.clear()
                 self.tried.append(world)
                 yield world, answer
+                if self._is_stopped:
+                    self._doubts.append("The check stopped at the finding that was asked for.")
+                    return
             self.is_whole = not self._doubts
         except GaveUp as reason:
             self._doubts.append(str(reason))
@@ -64,11 +68,14 @@ class Sweep:
 
     def findings(self, ask: Ask, *, spot_check: bool = True) -> list[Finding]:
         """One for each code and subject, with the smallest witness, saying in which worlds it shows."""
-        hits: dict[Key, list[tuple[World, Finding]]] = {}
         for world, found in self.answers(lambda world: list(ask(world))):
-            for finding in found:
-                hits.setdefault((finding.code, finding.subject), []).append((world, finding))
-        return [self.summed_up(each, ask, spot_check=spot_check) for each in hits.values()]
+            self.record(world, found)
+        return [self.summed_up(each, ask, spot_check=spot_check) for each in self.hits.values()]
+
+    def record(self, world: World, found: Iterable[Finding]) -> None:
+        for finding in found:
+            self.hits.setdefault((finding.code, finding.subject), []).append((world, finding))
+        self._is_stopped = self._inquiry.options.stop_at in self.hits
 
     def summed_up(self, hits: Sequence[tuple[World, Finding]], ask: Ask, *, spot_check: bool = False) -> Finding:
         world, finding = min(hits, key=lambda hit: _size(*hit))
@@ -97,7 +104,10 @@ class Sweep:
                 return False
             return board in shown
 
-        return shown[shrink(world.board, recipe_of(world.board, world.scenario), still_fails)]
+        try:
+            return shown[shrink(world.board, recipe_of(world.board, world.scenario), still_fails)]
+        except OutOfTime:
+            return next(reversed(shown.values()))
 
     def allows(self, world: World) -> bool:
         waiting = open_assumptions(world)

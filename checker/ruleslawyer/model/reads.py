@@ -10,7 +10,7 @@ from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import PointType, TileType, is_continuous, without_none
+from ruleslawyer.model.types import PointType, RangeType, TileType, is_continuous, without_none
 
 BOARD = "<board>"
 """Stands among the names that a rule reads if it depends on the board."""
@@ -57,6 +57,21 @@ def named_in(root: object) -> set[str]:
             case d.Move(kind="action") | d.Outcome(result="win") | s.Choose(chooser=e.Expr()):
                 names.add("Player")
     return names
+
+
+def declared_ranges(scenario: Scenario) -> dict[RangeType, str]:
+    """The ranges that stand as types, outside loops, each with the first declaration that has it."""
+    found: dict[RangeType, str] = {}
+    for each in sorted(scenario.declarations, key=lambda each: not isinstance(each, d.TypeDef)):
+        types = [variable.type for variable in getattr(each, "parameters", ())]
+        types += [each.type] if isinstance(each, d.TypeDef | d.Param | d.State) else []
+        types += [index.type for index in each.indexes] if isinstance(each, d.State) else []
+        targets = (node for node in walk(each) if isinstance(node, s.Target)) if isinstance(each, d.Setup) else ()
+        types += [type_ for target in targets for type_ in (*target.shape, target.type)]
+        for type_ in map(without_none, types):
+            if isinstance(type_, RangeType) and not any(isinstance(node, e.Local) for node in walk(type_)):
+                found.setdefault(type_, each.name)
+    return found
 
 
 @dataclass(frozen=True)

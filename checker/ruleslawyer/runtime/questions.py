@@ -77,7 +77,10 @@ class Engine(Protocol):
         """Values of the open params for which the earlier setups can be completed, but never the last one."""
 
     def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
-        """Legal choices up to a `choose` of the last setup, not `if possible`, that has no legal value and no fault."""
+        """Legal choices up to a `choose` of the last setup, not `if possible`, that has no legal value and no fault.
+
+        Values of the open params for which the setup can never be completed may be passed over.
+        """
 
     def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
         """Legal choices up to and including a `choose` of the last setup that names nobody, which differ only there."""

@@ -144,7 +144,8 @@ def _choices_json(setup: SetupReplay, setups: Sequence[Setup], world: World) -> 
     for node in walk(setups):
         if isinstance(node, Record) and (node.variable.name, ()) in reached:
             values[node.variable.name] = to_json(reached[node.variable.name, ()], node.variable.type, world)
-    return values
+    skipped = [each for each in setups if (each.name, ()) in reached]
+    return values | dict.fromkeys(sorted(public_names(skipped)))
 
 
 def choice_text(step: Step, values: Sequence[Value]) -> str:

@@ -1,7 +1,8 @@
 """The combinations of params, readings and boards over which a question ranges."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -13,13 +14,13 @@ from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model.declarations import Assumption, BoardDef, Param, Reading
 from ruleslawyer.model.expressions import Dice, Expectation, PathQuery
-from ruleslawyer.model.reads import BOARD, Reads, reads, walk
+from ruleslawyer.model.reads import BOARD, Reads, declared_ranges, reads, walk
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.types import RangeType, Value, is_continuous
-from ruleslawyer.runtime.evaluate import domain, evaluate, fitted, is_member
+from ruleslawyer.runtime.evaluate import bounds, domain, evaluate, fitted, is_member
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.tiles import NO_BOARD
-from ruleslawyer.runtime.values import parse_value
+from ruleslawyer.runtime.values import parse_value, show
 from ruleslawyer.runtime.world import World
 
 SAMPLE_BOARDS = 20
@@ -59,6 +60,7 @@ def pin(scenario: Scenario, given: Mapping[str, object] | None = None, board_fil
             raise Refusal([Finding("input", name, f"--set {name}={text}: {error}", span)]) from None
     pins = Pins(settings, boards)
     _require_a_world(scenario, pins)
+    _refuse_empty_types(scenario, pins)
     return pins
 
 
@@ -78,6 +80,28 @@ def _require_a_world(scenario: Scenario, pins: Pins) -> None:
     if pinned and next(worlds(reads(scenario, *pinned), pins, leave_open=True), None) is None:
         message = "The values given with --set leave nothing to check: a type or an `assume` line rules them out."
         raise Refusal([Finding("input", pinned[0].name, message, pinned[0].span)])
+
+
+def _refuse_empty_types(scenario: Scenario, pins: Pins) -> None:
+    """The type checker has seen to the types whose bounds read no param."""
+    for type_, owner in declared_ranges(scenario).items():
+        needed = with_assumptions(reads(scenario, type_))
+        if needed.board or needed.setups or not (needed.all(Param) or needed.open_readings):
+            continue
+        # What is too much to try, or goes wrong, is for the checks to report.
+        with suppress(GaveUp, Fault):
+            for world in worlds(needed, pins):
+                low, high = bounds(type_, world.frame(owner))
+                if low > high and not world.open_params:
+                    settings = (scenario.by_name[name] for name in world.settings)
+                    when = listed(
+                        f"`{each.name}` is {show(world.settings[each.name], each.type, world)}"
+                        for each in settings
+                        if isinstance(each, Param | Reading)
+                    )
+                    message = f"This type is empty when {when}: it runs from {low} to {high}."
+                    mend = "Widen it, or leave that case out with an `assume`."
+                    raise Refusal([Finding("type", owner, message, type_.high.span, mend=mend)])
 
 
 def _board_named(name: str, scenario: Scenario) -> Board | Recipe:
@@ -140,8 +164,8 @@ def is_assumed(world: World, assumptions: Sequence[Assumption]) -> bool:
         return False
 
 
-def worlds(needed: Reads, pins: Pins, *, leave_open: bool = False, ignoring: Collection[str] = ()) -> Iterator[World]:
-    """Every combination of what is read that the assumptions (but those in `ignoring`) allow.
+def worlds(needed: Reads, pins: Pins, *, leave_open: bool = False) -> Iterator[World]:
+    """Every combination of what is read that the assumptions allow.
 
     Real params are always open unless pinned. With `leave_open`, so are finite ones that have many values.
     """
@@ -150,7 +174,7 @@ def worlds(needed: Reads, pins: Pins, *, leave_open: bool = False, ignoring: Col
     settings = _in_dependency_order(
         [*needed.open_readings, *(scenario.get(Param, n) for n in needed.all(Param))], needed
     )
-    assumptions = [a for a in scenario.all(Assumption) if a.name in needed.names and a.name not in ignoring]
+    assumptions = [a for a in scenario.all(Assumption) if a.name in needed.names]
     openable = _openable(needed) if leave_open else set()
     count = 0
     for board in boards_of(scenario, pins) if needed.board else (None,):

@@ -69,7 +69,7 @@ class Listing:
     def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
         for closed in closings(world):
             tree = self._tree(closed, setups)
-            if tree.blocked is not None:
+            if tree.blocked is not None and (not world.open_params or self._can_complete(closed, setups)):
                 return Case(closed, tree.blocked)
             tree.require_whole()
         return None
@@ -182,6 +182,7 @@ def _parting(one: Stage | Fault, other: Stage | Fault, choices: Choices, budget:
         if not is_pass and verdict_on(one, values) != verdict_on(other, values):
             return one.filled(values)
     for values in ours:
+        budget.spend()
         found = _parting(following(one, values), following(other, values), one.filled(values), budget)
         if found is not None:
             return found

@@ -39,7 +39,7 @@ class _Situation:
 
     def __init__(self, world: World, setups: Sequence[Setup], make: domains.Make = variable) -> None:
         if has_irrational(_numbers_in(world)):
-            raise Undecided("A param has a value here that no fraction can express.")
+            raise Undecided("It depends on a value of a param that no fraction can express.")
         self.start, self.assumed, self.params = domains.open_world(world)
         self.setups = Setups(setups, self.start, make=make)
         self.arguments: list[domains.Fresh] = []
@@ -177,7 +177,7 @@ class Solver:
             elsewhere = Setups(setups, situation.start).completable
             with suppress(Undecided):
                 if not can_hold(substitute(elsewhere, {p: value_in(found[1], p) for p in situation.params})):
-                    found = situation.first([(s, both(c, elsewhere)) for s, c in blockages], _GLANCE) or found
+                    found = situation.first([(s, both(c, elsewhere)) for s, c in blockages], _GLANCE)
         return found and situation.case(found[1], situation.setups.choices(found[1], found[0]))
 
     def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:

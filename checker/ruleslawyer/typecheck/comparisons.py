@@ -65,6 +65,8 @@ def membership(scope: Scope, node: t.Binary) -> e.Expr:
             options = options_of(scope, subject, [node.right])
         case _:
             raise scope.error(node.right.span, *_NOT_A_LIST)
+    if all(isinstance(option, e.Interval) for option in options):
+        subject = present(subject)
     rolls = subject.rolls or any(map(_option_rolls, options))
     test = e.In(subject, options, type=ty.BOOL, span=node.span, rolls=rolls)
     return test if node.operator == "in" else e.Not(test, type=ty.BOOL, span=node.span, rolls=rolls)

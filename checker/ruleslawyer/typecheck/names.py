@@ -49,8 +49,10 @@ def _is_free(context: Context, name: t.Name, taken_by: str | None, places: Mappi
         context.errors.add(name.span, _GAME)
     if taken_by:
         message = f"`{name.text}` is already the name of {a_kind(taken_by)}."
-        other = Label(places[name.text], "it is also declared here")
-        context.errors.add(name.span, message, "Rename one of them.", related=other)
+        here, there = name.span, places[name.text]
+        if there.source is here.source and there.start > here.start:
+            here, there, message = there, here, f"`{name.text}` is already the name of something else."
+        context.errors.add(here, message, "Rename one of them.", related=Label(there, "it is also declared here"))
         context.doubled.add(name.text)
     return not taken_by
 
