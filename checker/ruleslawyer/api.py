@@ -85,7 +85,7 @@ def check(
     settings: Mapping[str, object] | None = None,
     board: AnyPath | None = None,
     sources: Iterable[AnyPath] = (),
-    max_states: int = 5_000_000,
+    max_states: int = limits.DEFAULT_MAX_STATES,
     timeout: float | None = None,
 ) -> Report:
     """Checks rules files, prose files and folders. A file that cannot be used gives a finding, and raises nothing."""
@@ -110,7 +110,7 @@ def odds(
     scenario: Scenario | None = None,
     *,
     of: str | None = None,
-    max_states: int = 5_000_000,
+    max_states: int = limits.DEFAULT_MAX_STATES,
     timeout: float | None = None,
 ) -> dict[str, Any]:
     """What `ruleslawyer odds --format json` prints: of an expression, or else of the game. Raises `Refusal`."""

@@ -19,6 +19,8 @@ GRID_CASES = 10_000
 STATE_VALUES = 10_000
 BOARD_TILES = 2_000
 LONGEST_PATH_CASES = 5_000_000
+DEFAULT_MAX_STATES = 5_000_000
+"""Unlike the others, this one is raised by an option, and past it a check is left open."""
 
 
 class OverLimit(Exception):

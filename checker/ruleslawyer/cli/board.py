@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ruleslawyer.cli import options
-from ruleslawyer.cli.console import console, print_json
-from ruleslawyer.cli.settings import print_utf8
+from ruleslawyer.cli.console import console, print_json, print_utf8
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import Refusal, Report
 

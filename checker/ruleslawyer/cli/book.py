@@ -11,6 +11,7 @@ import typer
 
 from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
+from ruleslawyer.cli.console import progress_line
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding, Refusal
 
@@ -67,7 +68,7 @@ def book(
     manuscripts = read_manuscripts(paths, settings)
     scenarios = [manuscript.scenario(as_written=as_written) for manuscript in manuscripts]
     texts = _source_texts(scenarios, outputs, settings.sources, with_source)
-    with shared.progress_line() as progress:
+    with progress_line() as progress:
         made = editions(manuscripts, settings, progress)
     printed = {edition.prefix: own for edition, own in zip(made, texts, strict=True) if with_source}
     warnings = write_book(compose(made, title, errata=errata, texts=printed), outputs, paper.value)
@@ -124,10 +125,8 @@ def _tell(made: "Sequence[Edition]", outputs: Sequence[Path], warnings: Sequence
     for edition in made:
         doubts = sum(finding.code == "inconclusive" for finding in edition.unsettled)
         questions = len(edition.unsettled) - doubts
-        left = [counted(questions, "open question")] * bool(questions) + [counted(doubts, "unfinished check")] * bool(
-            doubts
-        )
-        if left:
+        counts = {"open question": questions, "unfinished check": doubts}
+        if left := [counted(number, noun) for noun, number in counts.items() if number]:
             name = edition.scenario.files[0].name
             lines.append(
                 f"{name} has {listed(left)}, which the book lists. `ruleslawyer check` shows how to mend that."

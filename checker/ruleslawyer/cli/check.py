@@ -11,7 +11,7 @@ import typer
 
 from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
-from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.console import console, print_json, print_utf8, progress_line
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Refusal, Report
 
@@ -102,7 +102,7 @@ def _checked(paths: Sequence[Path], config: "Config", use_baseline: bool, write:
     try:
         is_due = use_baseline and (place.exists() or (settings.baseline and not write))
         known = baseline.read_baseline(place) if is_due else None
-        with shared.progress_line() as progress:
+        with progress_line() as progress:
             report, read = check_and_list(paths, settings, progress)
         report, consulted = selected(report, settings), consulted | read
         if write:
@@ -153,13 +153,13 @@ def _print(report: Report, settings: "Settings", format_: ReportFormat) -> None:
         case ReportFormat.github:
             from ruleslawyer.reports.github import report_github
 
-            shared.print_utf8(report_github(report))
+            print_utf8(report_github(report))
         case ReportFormat.junit:
             from ruleslawyer.reports.junit import report_junit
 
-            shared.print_utf8(report_junit(report))
+            print_utf8(report_junit(report))
         case ReportFormat.html:
             from ruleslawyer.book.report import report_html
             from ruleslawyer.project.jobs import load_scenario
 
-            shared.print_utf8(report_html(report, lambda name: load_scenario(Path(name), settings)))
+            print_utf8(report_html(report, lambda name: load_scenario(Path(name), settings)))

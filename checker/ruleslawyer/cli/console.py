@@ -2,6 +2,9 @@
 
 import json
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,3 +26,37 @@ def console(*, stderr: bool = False) -> "Console":
 def print_json(data: object) -> None:
     """In ASCII, so that it reads the same on any console."""
     sys.stdout.write(json.dumps(data, indent=2) + "\n")
+
+
+def print_utf8(text: str) -> None:
+    """For what a program reads, whatever the console's encoding."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None] | None]:
+    """Shows how far long work has got, where standard error is a terminal. Quick work shows nothing."""
+    if not sys.stderr.isatty() or (screen := console(stderr=True)).is_dumb_terminal:
+        yield None
+        return
+    from rich.live import Live
+    from rich.text import Text
+
+    from ruleslawyer.reports.text import printable
+
+    # It is refreshed by hand, since a thread of its own would not survive the fork of a worker.
+    line = Live(console=screen, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+    next_showing = time.monotonic() + 0.7
+
+    def show(text: str) -> None:
+        nonlocal next_showing
+        if time.monotonic() > next_showing:
+            next_showing = time.monotonic() + 0.1
+            line.start()
+            line.update(Text(printable(" ".join(text.split())), "dim", no_wrap=True, overflow="ellipsis"), refresh=True)
+
+    try:
+        yield show
+    finally:
+        line.stop()

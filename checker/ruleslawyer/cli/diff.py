@@ -9,7 +9,7 @@ import typer
 
 from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
-from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.console import console, print_json, print_utf8, progress_line
 from ruleslawyer.findings import Refusal
 from ruleslawyer.sources import Span
 
@@ -78,7 +78,7 @@ def diff(
         case DiffFormat.markdown:
             from ruleslawyer.compare.as_markdown import comparison_markdown
 
-            shared.print_utf8(comparison_markdown(comparison))
+            print_utf8(comparison_markdown(comparison))
     raise typer.Exit(status)
 
 
@@ -93,5 +93,5 @@ def _compared(paths: list[Path], against: str | None, settings: "Settings") -> "
     else:
         revision = Revision.find(against, paths[0])
         pairs, old_settings = pairs_against(revision, paths, settings), replace(settings, read=revision.read)
-    with shared.progress_line() as progress:
+    with progress_line() as progress:
         return compare_files(pairs, Both(old_settings, settings), progress, named=paths, old_must_load=against is None)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleslawyer import clock
+from ruleslawyer import clock, limits
 from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
-from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.console import console, print_json, progress_line
 
 if TYPE_CHECKING:
     from ruleslawyer.search.odds.game import GameOdds
@@ -27,7 +27,7 @@ def odds(
     board_file: options.BoardFile = None,
     sources: options.Sources = None,
     output_format: options.Format = options.TextOrJson.text,
-    max_states: options.MaxStates = 5_000_000,
+    max_states: options.MaxStates = limits.DEFAULT_MAX_STATES,
     timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
@@ -44,13 +44,13 @@ def odds(
     pins = pin(scenario, options.parse_settings(settings), board_file)
     as_json = output_format is options.TextOrJson.json
     if of is not None:
-        with shared.progress_line() as progress, clock.running(timeout, progress):
+        with progress_line() as progress, clock.running(timeout, progress):
             rolled = roll_odds(scenario, of, pins, max_states)
         _print_roll(rolled, as_json)
         raise typer.Exit(int(any(case.mishaps for case in rolled.cases)))
     from ruleslawyer.search.odds.game import scenario_odds
 
-    with shared.progress_line() as progress, clock.running(timeout, progress):
+    with progress_line() as progress, clock.running(timeout, progress):
         solved = scenario_odds(scenario, pins, max_states)
     _print_game(solved, as_json)
 

@@ -31,7 +31,6 @@ Sources = Annotated[
     list[Path] | None,
     typer.Option("--sources", metavar="DIR", help="Another folder in which to look for source texts."),
 ]
-Engine = Annotated[EngineName, typer.Option("--engine", help="Prove with z3, try every case, or take what answers.")]
 MaxStates = Annotated[int, typer.Option("--max-states", min=1, help="The most states of play to search.")]
 Deadline = Annotated[float | None, typer.Option("--timeout", metavar="SECONDS", help="Give up after this long.")]
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ruleslawyer import clock
+from ruleslawyer import clock, limits
 from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
-from ruleslawyer.cli.console import console, print_json
+from ruleslawyer.cli.console import console, print_json, progress_line
 from ruleslawyer.findings import SEVERITIES, Finding, Refusal
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def play(
     sources: options.Sources = None,
     output_format: options.Format = options.TextOrJson.text,
     max_moves: Annotated[int, typer.Option(min=1, help="Stop a game that plays itself after so many moves.")] = 10_000,
-    max_states: options.MaxStates = 5_000_000,
+    max_states: options.MaxStates = limits.DEFAULT_MAX_STATES,
     timeout: options.Deadline = None,
 ) -> None:
     """Play a scenario: at a prompt, by itself, or along a finding's witness."""
@@ -63,7 +63,7 @@ def play(
     scenario = load(file, as_written=as_written, sources=tuple(sources or ()))
     pins = pin(scenario, options.parse_settings(settings), board_file)
     if games:
-        with shared.progress_line() as progress, clock.running(clock.seconds_left(), progress):
+        with progress_line() as progress, clock.running(clock.seconds_left(), progress):
             counted = tally(Matches(scenario, pins), games, 1 if seed is None else seed, max_moves)
         _print_tally(counted, as_json)
         return
@@ -113,7 +113,7 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
         hint = "" if code in SEVERITIES else did_you_mean(code, SEVERITIES)
         message = f"`{wanted}` should be a finding's code and subject, such as two-results:across.{hint}"
         raise typer.BadParameter(message, param_hint="--witness")
-    with shared.progress_line() as progress, clock.running(clock.seconds_left(), progress):
+    with progress_line() as progress, clock.running(clock.seconds_left(), progress):
         finding = find(scenario, code, subject, pins, CheckOptions(max_states=max_states))
     if finding is None:
         message = (

@@ -1,10 +1,6 @@
 """The options that `check` and `diff` share, and how they combine with a settings file."""
 
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ruleslawyer.cli.console import console
 from ruleslawyer.cli.options import EngineName
 
 if TYPE_CHECKING:
@@ -96,43 +91,9 @@ def _codes(texts: list[str] | None, option: str) -> tuple[str, ...]:
         raise typer.BadParameter(str(error), param_hint=option) from None
 
 
-@contextmanager
-def progress_line() -> Iterator[Callable[[str], None] | None]:
-    """Shows how far long work has got, where standard error is a terminal. Quick work shows nothing."""
-    if not sys.stderr.isatty() or (screen := console(stderr=True)).is_dumb_terminal:
-        yield None
-        return
-    from rich.live import Live
-    from rich.text import Text
-
-    from ruleslawyer.reports.text import printable
-
-    # It is refreshed by hand, since a thread of its own would not survive the fork of a worker.
-    line = Live(console=screen, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
-    next_showing = time.monotonic() + 0.7
-
-    def show(text: str) -> None:
-        nonlocal next_showing
-        if time.monotonic() > next_showing:
-            next_showing = time.monotonic() + 0.1
-            line.start()
-            line.update(Text(printable(" ".join(text.split())), "dim", no_wrap=True, overflow="ellipsis"), refresh=True)
-
-    try:
-        yield show
-    finally:
-        line.stop()
-
-
 def replay_flags(settings: "Settings") -> list[str]:
     """The options with which `play` meets the same scenario as the check did."""
     flags = ["--as-written"] if settings.as_written else []
     flags += [word for name, text in settings.values.items() for word in ("--set", f"{name}={text}")]
     flags += ["--board", str(settings.board)] if settings.board else []
     return flags + [word for folder in settings.sources for word in ("--sources", str(folder))]
-
-
-def print_utf8(text: str) -> None:
-    """For what a program reads, whatever the console's encoding."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode(errors="replace"))

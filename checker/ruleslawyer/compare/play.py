@@ -31,7 +31,7 @@ from ruleslawyer.runtime.witness import call_text
 from ruleslawyer.runtime.world import StateValues, World
 from ruleslawyer.search.setup_tree import Budget
 
-QUICK_STATES = 4_000
+QUICK_STATES = 1_000
 """So many are gone through one by one first, since that looks for all the differences at once."""
 _MOST_DOUBTS = 3
 _STATES_A_STEP = 50

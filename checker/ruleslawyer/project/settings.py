@@ -21,7 +21,7 @@ class Settings:
     board: Path | None = None
     sources: tuple[Path, ...] = ()
     engine: str = "auto"
-    max_states: int = 5_000_000
+    max_states: int = limits.DEFAULT_MAX_STATES
     timeout: float | None = None
     jobs: int = 0
     """The most worker processes to use. With none, work is done in this process, and stops only where it can."""

@@ -66,7 +66,8 @@ def _legend(odds: GameOdds) -> list[str]:
 
 
 def _cautions(odds: GameOdds, varies: bool) -> list[str]:
-    lines = ["No choice changes these odds."] if odds.deciders and not varies else []
+    is_settled = odds.deciders and not varies and not largest_error(odds)
+    lines = ["No choice changes these odds."] if is_settled else []
     if not odds.world.scenario.all(Outcome):
         lines.append("These rules have no `outcome`, so nobody can win.")
     elif odds.results[None].high != NEVER:

@@ -17,7 +17,7 @@ def _place(span: Span) -> dict[str, Json]:
     }
 
 
-def _step_json(step: TraceStep) -> Json:
+def step_json(step: TraceStep) -> Json:
     return {
         "move": step.move,
         "arguments": dict(step.arguments),
@@ -30,7 +30,7 @@ def _step_json(step: TraceStep) -> Json:
 def witness_json(witness: Witness) -> dict[str, Json]:
     data: dict[str, Json] = {"values": dict(witness.values)}
     if witness.trace is not None:
-        data["trace"] = [_step_json(step) for step in witness.trace]
+        data["trace"] = [step_json(step) for step in witness.trace]
     if witness.board:
         data["board"] = dict(witness.board)
     if witness.sides:

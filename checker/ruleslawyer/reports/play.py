@@ -1,6 +1,5 @@
 """What happens in a game, and the tally of many, as text and as JSON."""
 
-from dataclasses import asdict
 from fractions import Fraction
 
 from rich.console import Console
@@ -13,7 +12,7 @@ from ruleslawyer.play.chance import Tally
 from ruleslawyer.play.facts import state_json, values_json
 from ruleslawyer.play.position import Position, result_clause
 from ruleslawyer.reports.figures import percent, print_table, rounded, say
-from ruleslawyer.reports.json import finding_json
+from ruleslawyer.reports.json import finding_json, step_json
 from ruleslawyer.reports.text import print_finding
 from ruleslawyer.runtime.replay import Made, Taken
 from ruleslawyer.runtime.witness import call_text, move_story, result_key, settings_story, step_story, trace_step
@@ -59,11 +58,10 @@ def print_ending(position: Position, console: Console) -> None:
 
 
 def game_json(end: Position, seed: int | None) -> dict[str, Json]:
-    steps = [asdict(trace_step(done, end.world)) for done in end.history if isinstance(done, Made)]
     return {
         "seed": seed,
         "values": values_json(end),
-        "trace": [{**step, "rolls": list(step["rolls"])} for step in steps],
+        "trace": [step_json(trace_step(done, end.world)) for done in end.history if isinstance(done, Made)],
         "state": state_json(end),
         "result": result_key(end.result, end.world),
         "finished": end.is_over,

@@ -62,7 +62,7 @@ class RollOdds:
     """Whether state is read. It is taken as it is when play begins."""
 
 
-def roll_odds(scenario: Scenario, text: str, pins: Pins, max_states: int = 5_000_000) -> RollOdds:
+def roll_odds(scenario: Scenario, text: str, pins: Pins, max_states: int = limits.DEFAULT_MAX_STATES) -> RollOdds:
     """`text` is an expression, or the bare name of something that takes arguments. Raises `Refusal` and `GaveUp`."""
     scenario = _with_odds_as_defs(scenario)
     query = _query(scenario, text.strip())
