@@ -1,6 +1,6 @@
 """A small edit to a sound scenario gives findings or a refusal, in every command. Nothing else may happen.
 
-RULESLAWYER_EDITS=5000 tries that many edits in place of the usual few.
+RULESLAWYER_EXAMPLES=5000 tries that many edits in place of the usual few.
 """
 
 import os
@@ -82,7 +82,7 @@ def edited(seed):
 
 
 @settings(
-    max_examples=int(os.environ.get("RULESLAWYER_EDITS", "25")),
+    max_examples=int(os.environ.get("RULESLAWYER_EXAMPLES", "25")),
     deadline=None,
     derandomize=True,
     database=None,

@@ -28,7 +28,7 @@ class PlainCommand(TyperCommand):
         hint = get_type_hints(self.callback).get(param.name)
         kinds = (hint, *get_args(hint))
         if int in kinds:
-            least = getattr(param, "min", None)
+            least = getattr(param.type, "min", None)
             return "a whole number in plain digits" + ("" if least is None else f", {least} or more")
         if float in kinds:
             return "a number, such as 30 or 0.5"

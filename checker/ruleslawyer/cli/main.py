@@ -12,8 +12,9 @@ import typer
 
 from ruleslawyer.cli.console import console, print_json
 from ruleslawyer.cli.help_page import PlainCommand
-from ruleslawyer.findings import Refusal, Report
+from ruleslawyer.findings import Finding, Refusal, Report
 from ruleslawyer.limits import RECURSION, GaveUp, OverLimit
+from ruleslawyer.sources import Span
 
 COMMANDS = (
     "check", "explain", "odds", "play", "board", "book", "diff", "draft", "coverage", "confirm", "new", "examples",
@@ -50,9 +51,13 @@ def application() -> typer.Typer:
     return app
 
 
+def _wants_json(arguments: list[str]) -> bool:
+    return "--format=json" in arguments or ("--format", "json") in pairwise(arguments)
+
+
 def _print_refusal(refusal: Refusal, arguments: list[str]) -> None:
     report = Report(refusal.findings)
-    if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
+    if _wants_json(arguments):
         from ruleslawyer.reports.json import report_json
 
         print_json(report_json(report))
@@ -87,6 +92,12 @@ def run(arguments: list[str]) -> int:
             application()(arguments, prog_name="ruleslawyer")
         except Refusal as refusal:
             _print_refusal(refusal, arguments)
+            return 2
+        except (OverLimit, GaveUp) as limit:
+            if not _wants_json(arguments):
+                raise
+            code = "input" if isinstance(limit, OverLimit) else "inconclusive"
+            _print_refusal(Refusal([Finding(code, "game", str(limit), Span.of_file(""))]), arguments)
             return 2
         except SystemExit as stop:
             # Typer and rich answer a closed pipe with status 1, which here means a finding.
