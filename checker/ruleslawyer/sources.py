@@ -67,6 +67,11 @@ class Unreadable(Exception):
     """A file that cannot be used. The message is a sentence that gives the cause."""
 
 
+class NoSuchFile(Unreadable):
+    def __init__(self, message: str = "There is no such file.") -> None:
+        super().__init__(message)
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
@@ -74,7 +79,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except FileNotFoundError:
-        raise Unreadable("There is no such file.") from None
+        raise NoSuchFile from None
     except (OSError, ValueError) as error:
         raise Unreadable(f"The file cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(content) > limit:

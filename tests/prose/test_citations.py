@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from ruleslawyer.prose.citations import cited_sentences
 from ruleslawyer.sources import read_bytes
-from ruleslawyer.typecheck.load import load
+from tests.prose.texts import cited_by
 
 
 def test_a_whole_transcription_is_clean(raid):
@@ -126,10 +125,8 @@ def test_numbers(project, words, rule, agrees):
     assert [code for code, _ in project.found()] == ([] if agrees else ["number-mismatch"])
 
 
-def test_cited_sentences_by_citation(raid):
-    scenario = load(Path("raid.rules"))
-    (quote,) = scenario.by_name["apart"].notes.citations
-    assert [(s.heading, s.number) for s in cited_sentences(scenario)[quote.span]] == [("Crates", 3)]
+def test_a_quotation_is_tied_to_its_sentence(raid):
+    assert [(s.heading, s.number) for s in cited_by("apart")] == [("Crates", 3)]
 
 
 def test_a_finding_shows_what_its_rule_cites(raid):

@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ruleslawyer.prose.citations import cited_sentences
-from ruleslawyer.typecheck.load import load
+from tests.prose.texts import cited_by
 
 LOCK = Path("raid.rules.lock")
 EDGE = "A crate lies at least 3” from any edge."
@@ -17,8 +16,7 @@ def locked(raid):
 
 
 def cited_by_margin():
-    scenario = load(Path("raid.rules"))
-    return [s.text.shown for s in cited_sentences(scenario)[scenario.by_name["margin"].notes.citations[0].span]]
+    return [sentence.text.shown for sentence in cited_by("margin")]
 
 
 def test_the_lock_holds_no_words_of_the_text_and_is_the_same_each_time(locked):

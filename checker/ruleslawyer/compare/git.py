@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruleslawyer.findings import Refusal
-from ruleslawyer.sources import Unreadable, read_bytes
+from ruleslawyer.sources import NoSuchFile, Unreadable, read_bytes
 
 _LINK, _SUBMODULE, _FOLDER = "120000", "160000", "040000"
 _MOST_LINKS = 20
@@ -77,7 +77,7 @@ class Revision:
             return content
         if place is None or _git(self.top, "check-ignore", "--quiet", "--", f"./{place}").returncode == 0:
             return read_bytes(path, limit)
-        raise Unreadable("There is no such file.")
+        raise NoSuchFile
 
     def _entries(self, *arguments: str) -> list[_Entry]:
         listing = _git(self.top, "--literal-pathspecs", "ls-tree", "-z", "--long", *arguments).stdout

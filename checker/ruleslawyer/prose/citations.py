@@ -1,8 +1,7 @@
 """Checks that keep rules and their text together, and the sentences behind each rule."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ruleslawyer.prose.document import Sentence
 from ruleslawyer.prose.ties.cited import numbered_runs, quoted, runs_of
 from ruleslawyer.prose.ties.drift import Fate
 from ruleslawyer.prose.ties.mismatch import mismatches
-from ruleslawyer.prose.ties.resolve import Tie, TiedText, broken, resolve
+from ruleslawyer.prose.ties.resolve import Tie, TiedText, resolve
 from ruleslawyer.prose.ties.texts import Read
 from ruleslawyer.sources import Span, read_bytes
 from ruleslawyer.syntax.markdown import is_markdown
@@ -34,20 +33,12 @@ def check_citations(
     ties = resolve(scenario, sources, read, as_written=as_written)
     findings = list(ties.problems)
     for text in ties.present:
-        findings += [broken(tie.citation, tie.problem) for tie in text.ties if tie.problem]
+        findings += text.broken_citations
         findings += _changes(text, scenario.files[0].name)
     findings += mismatches(ties)
-    for texts in by_document(ties.present):
+    for texts in ties.by_document:
         findings += _untranscribed(texts)
     return Report(tuple(findings))
-
-
-def cited_sentences(
-    scenario: Scenario, sources: tuple[Path, ...] = (), *, read: Read = read_bytes
-) -> dict[Span, tuple[Sentence, ...]]:
-    """By the span of each `Cite` and `Quote`, and in Markdown by that of each declaration. Absent texts give none."""
-    texts = resolve(scenario, sources, read).present if has_text(scenario) else []
-    return {tie.citation.place.span: tie.sentences for text in texts for tie in text.ties if tie.sentences}
 
 
 def with_cited_sentences(
@@ -98,14 +89,6 @@ def _changes(text: TiedText, file: str) -> Iterator[Finding]:
             tuple(dict.fromkeys(Label(tie.citation.line.span, "this rule cites it") for tie in ties)),
             mend=f"Bring the rules into line with the text, then run `ruleslawyer confirm {file}`.",
         )
-
-
-def by_document(texts: Sequence[TiedText]) -> list[list[TiedText]]:
-    """Several files of a scenario may share the work of transcribing one text."""
-    groups: defaultdict[str, list[TiedText]] = defaultdict(list)
-    for text in texts:
-        groups[os.path.realpath(text.index.document.source.name)].append(text)
-    return list(groups.values())
 
 
 def _untranscribed(texts: list[TiedText]) -> Iterator[Finding]:

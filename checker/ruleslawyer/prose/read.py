@@ -43,8 +43,6 @@ def document_from_markdown(source: Source) -> Document:
 
 def _read(name: str, content: bytes) -> Content:
     suffix = PurePath(name).suffix.lower()
-    if len(content) > limits.PROSE_FILE_BYTES:
-        raise Unreadable(f"The file is larger than the limit of {limits.PROSE_FILE_BYTES // 1_000_000} MB.")
     if not content:
         raise Unreadable("The file is empty.")
     if content.startswith(_OFFICE_CONTAINER):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ruleslawyer import clock, limits
 from ruleslawyer.prose.document import Block, Content, Grid, Heading, Link, Paragraph, Row
-from ruleslawyer.prose.readers.marked import cleaned, finished
+from ruleslawyer.prose.readers.marked import cleaned, finished, letter_marker, whole_number
 from ruleslawyer.prose.text import Text, word_set
 from ruleslawyer.sources import Source, Span
 
@@ -113,7 +113,7 @@ class Builder:
                 self._level = int(tag[1])
             case "ul" | "ol":
                 style = attributes.get("type", "1") if tag == "ol" else "-"
-                self._lists.append(_List(style, _whole(attributes.get("start"), 1)))
+                self._lists.append(_List(style, whole_number(attributes.get("start"), 1)))
             case "li" if self._lists:
                 self._start_item(self._lists[-1], attributes)
             case "a" if attributes.get("href", "").startswith("#"):
@@ -179,9 +179,9 @@ class Builder:
         return finished(self.content)
 
     def _start_item(self, items: _List, attributes: Mapping[str, str]) -> None:
-        number = _whole(attributes.get("value"), items.next)
+        number = whole_number(attributes.get("value"), items.next)
         items.next = number + 1
-        lettered = f"{chr(ord('a') + (number - 1) % 26)}."
+        lettered = letter_marker(number)
         self._marker = {"-": "-", "1": f"{number}.", "a": lettered, "A": lettered}.get(items.style, "-")
 
     def _start_cell(self, table: _Table, attributes: Mapping[str, str], offset: int) -> None:
@@ -191,8 +191,8 @@ class Builder:
         while table.covered.get(len(cells), 0) >= len(table.rows):
             cells.append([])
         table.cell = []
-        for column in range(max(1, min(_WIDEST_CELL, _whole(attributes.get("colspan"), 1)))):
-            table.covered[len(cells)] = len(table.rows) + _whole(attributes.get("rowspan"), 1) - 1
+        for column in range(max(1, min(_WIDEST_CELL, whole_number(attributes.get("colspan"), 1)))):
+            table.covered[len(cells)] = len(table.rows) + whole_number(attributes.get("rowspan"), 1) - 1
             cells.append([] if column else table.cell)
 
     def _end_table(self, table: _Table) -> None:
@@ -218,10 +218,6 @@ class Builder:
                 rows.append(Row(tuple(texts), Span(source, start, max(text.span.end for text in texts))))
         if rows:
             self.add(Grid(tuple(rows), Span(source, table.start, rows[-1].span.end)))
-
-
-def _whole(written: str | None, default: int) -> int:
-    return int(written) if written and re.fullmatch(r"[0-9]{1,9}", written) else default
 
 
 def read_html(source: Source) -> Content:

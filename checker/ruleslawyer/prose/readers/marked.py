@@ -17,6 +17,14 @@ def cleaned(text: Text) -> Text:
     return text.without(REMARK).without(INVISIBLE).without(_NOT_TEXT).stripped()
 
 
+def whole_number(written: str | None, default: int) -> int:
+    return int(written) if written and re.fullmatch("[0-9]{1,9}", written) else default
+
+
+def letter_marker(number: int) -> str:
+    return f"{chr(ord('a') + (number - 1) % 26)}."
+
+
 def finished(content: Content) -> Content:
     has_headings = any(isinstance(block, Heading) for block in content.blocks)
     blocks = [part for block in _with_typed_rows_together(content.blocks) for part in _typed_parts(block)]

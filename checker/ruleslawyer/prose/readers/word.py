@@ -12,7 +12,7 @@ from docx.oxml import parse_xml
 
 from ruleslawyer import clock, limits
 from ruleslawyer.prose.document import Block, Content, Grid, Heading, Link, Paragraph, Row
-from ruleslawyer.prose.readers.marked import cleaned, finished
+from ruleslawyer.prose.readers.marked import cleaned, finished, letter_marker, whole_number
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Source, Span, Unreadable
 
@@ -99,10 +99,6 @@ def _value(element: Any, *path: str) -> str | None:
     return None if found is None else str(found.get(_W + "val", ""))
 
 
-def _whole(written: str | None, default: int) -> int:
-    return int(written) if written and re.fullmatch("[0-9]{1,6}", written) else default
-
-
 def _children(element: Any, *names: str) -> Iterator[Any]:
     """Looks through content controls and tracked insertions."""
     for child in element:
@@ -153,7 +149,7 @@ class _Reader:
             for cell in row:
                 parts = [self._paragraph(paragraph) for paragraph in _children(cell, "p")]
                 cells.append(" ".join(" ".join(p.cells[0].split()) or p.marker for p in parts).strip())
-                cells += [""] * min(50, _whole(_value(cell, "tcPr", "gridSpan"), 1) - 1)
+                cells += [""] * min(50, whole_number(_value(cell, "tcPr", "gridSpan"), 1) - 1)
                 links += [link for part in parts for link in part.links]
             if row is rows[0]:
                 self.styles = styles
@@ -171,7 +167,7 @@ class _Reader:
     def _paragraph(self, paragraph: Any) -> _Line:
         style = _value(paragraph, "pPr", "pStyle")
         name = ((_value(self._styles[style], "name") if style in self._styles else style) or "").lower()
-        outline = _whole(self._inherited(paragraph, style, "pPr", "outlineLvl"), 9)
+        outline = whole_number(self._inherited(paragraph, style, "pPr", "outlineLvl"), 9)
         numbered = re.fullmatch(r"heading ?([1-9])", name)
         level = int(numbered[1]) if numbered else outline + 1 if outline < 9 else int(name in ("title", "toc heading"))
         pieces, all_bold = [], True
@@ -183,7 +179,7 @@ class _Reader:
                 used = {word for tag, word in _STYLES.items() if self._inherited(run, own, "rPr", tag) not in off}
                 self.styles |= used
                 all_bold &= "bold" in used
-        depth = _whole(self._inherited(paragraph, style, "pPr", "numPr", "ilvl"), 0)
+        depth = whole_number(self._inherited(paragraph, style, "pPr", "numPr", "ilvl"), 0)
         marker = self._marker(self._inherited(paragraph, style, "pPr", "numPr", "numId"), depth)
         links = tuple(
             link.get(_W + "anchor")
@@ -212,11 +208,13 @@ class _Reader:
         if items is None or level is None:
             return "-"
         restart = items.find(f"{_W}lvlOverride[@{_W}ilvl='{depth}']")
-        first = _whole(None if restart is None else _value(restart, "startOverride"), _whole(_value(level, "start"), 1))
+        first = whole_number(
+            None if restart is None else _value(restart, "startOverride"), whole_number(_value(level, "start"), 1)
+        )
         counts = self._counts.get(list_id, {})
         number = counts.get(depth, first - 1) + 1
         self._counts[list_id] = {**{above: n for above, n in counts.items() if above < depth}, depth: number}
         kind = _value(level, "numFmt") or ""
         if kind.startswith("decimal"):
             return f"{number}."
-        return f"{chr(ord('a') + (number - 1) % 26)}." if kind.endswith("Letter") else "-"
+        return letter_marker(number) if kind.endswith("Letter") else "-"

@@ -10,10 +10,7 @@ from ruleslawyer.prose.document import Sentence
 from ruleslawyer.prose.ties.drift import sketch
 from ruleslawyer.prose.ties.lock import LockedText, lock_bytes
 from ruleslawyer.prose.ties.matching import NotThere
-from ruleslawyer.prose.ties.resolve import Tie, TiedText, broken, citation_key, resolve, rule_key
-from ruleslawyer.sources import read_bytes
-
-NO_SOURCE = 'These rules name no text. Add a line such as `source "raid.md"`, and cite its sections.'
+from ruleslawyer.prose.ties.resolve import Tie, TiedText, broken, citation_key, resolve_or_refuse, rule_key
 
 
 @dataclass(frozen=True)
@@ -25,10 +22,8 @@ class Confirmation:
 
 def confirmation(scenario: Scenario, sources: tuple[Path, ...]) -> Confirmation:
     """Raises `Refusal` unless every citation leads somewhere. The record of an absent optional text is kept."""
-    ties = resolve(scenario, sources, read_bytes)
-    if not ties.texts:
-        raise Refusal.of_file(scenario.files[0].name, NO_SOURCE)
-    problems = ties.problems + ([] if ties.present else ties.absent)
+    ties = resolve_or_refuse(scenario, sources)
+    problems = list(ties.problems)
     locks, confirmed = [], []
     for text in ties.texts:
         settled = []

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ruleslawyer.findings import Finding, Json, Refusal
+from ruleslawyer.findings import Finding, Json
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.prose.citations import by_document
 from ruleslawyer.prose.document import Document, Sentence
-from ruleslawyer.prose.ties.confirm import NO_SOURCE
-from ruleslawyer.prose.ties.resolve import Tie, broken, resolve
-from ruleslawyer.sources import read_bytes
+from ruleslawyer.prose.ties.resolve import Tie, resolve_or_refuse
 
 Status = Literal["cited", "changed", "skipped", "label", "open"]
 
@@ -60,17 +57,12 @@ class Coverage:
 
 def coverage_of(scenario: Scenario, sources: tuple[Path, ...]) -> tuple[list[Coverage], list[Finding]]:
     """For each text of the scenario; and the citations that lead nowhere. Raises `Refusal` if it has no text."""
-    ties = resolve(scenario, sources, read_bytes)
-    if not ties.texts:
-        raise Refusal.of_file(scenario.files[0].name, NO_SOURCE)
-    if not ties.present:
-        raise Refusal(ties.problems + ties.absent)
+    ties = resolve_or_refuse(scenario, sources)
     found = []
-    for texts in by_document(ties.present):
+    for texts in ties.by_document:
         citing: defaultdict[int, list[Tie]] = defaultdict(list)
         for tie in (tie for text in texts for tie in text.ties):
             for sentence in tie.sentences:
                 citing[sentence.span.start].append(tie)
         found.append(Coverage(texts[0].index.document, citing))
-    problems = [broken(tie.citation, tie.problem) for text in ties.present for tie in text.ties if tie.problem]
-    return found, ties.problems + problems
+    return found, ties.problems + [finding for text in ties.present for finding in text.broken_citations]

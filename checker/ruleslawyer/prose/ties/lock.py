@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ruleslawyer import limits
 from ruleslawyer.findings import Refusal
-from ruleslawyer.prose.ties.texts import Read, is_missing
-from ruleslawyer.sources import Unreadable, decode
+from ruleslawyer.prose.ties.texts import Read
+from ruleslawyer.sources import NoSuchFile, Unreadable, decode
 
 VERSION = 1
 _MARK = re.compile(r"[0-9a-f]{12}(?:\.[0-9]{1,9})?")
@@ -64,9 +64,9 @@ def read_lock(file: Path, read: Read) -> list[LockedText]:
         if version != VERSION or not isinstance(data["texts"], list):
             raise ValueError
         return [_locked_text(**text) for text in data["texts"]]
+    except NoSuchFile:
+        return []
     except Unreadable as problem:
-        if is_missing(problem):
-            return []
         cause = f"This lock file cannot be used. {problem}"
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         cause = "This lock file is damaged, perhaps by a merge or an edit."

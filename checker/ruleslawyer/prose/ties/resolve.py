@@ -19,7 +19,7 @@ from ruleslawyer.prose.ties.drift import Drift, Fate, Marks
 from ruleslawyer.prose.ties.lock import LockedText, fingerprint, read_lock
 from ruleslawyer.prose.ties.matching import Index, NotThere, canonical
 from ruleslawyer.prose.ties.texts import Absent, Read, open_text
-from ruleslawyer.sources import Source, project_root
+from ruleslawyer.sources import Source, project_root, read_bytes
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
 from ruleslawyer.syntax.parse import parse_file
@@ -59,6 +59,10 @@ class TiedText:
     def marks(self) -> Marks:
         return Marks(self.index.document)
 
+    @property
+    def broken_citations(self) -> list[Finding]:
+        return [broken(tie.citation, tie.problem) for tie in self.ties if tie.problem]
+
 
 @dataclass
 class Ties:
@@ -73,6 +77,25 @@ class Ties:
     @property
     def present(self) -> list[TiedText]:
         return [text for text in self.texts if text.document]
+
+    @property
+    def by_document(self) -> list[list[TiedText]]:
+        """Several files of a scenario may share the work of transcribing one text."""
+        groups: defaultdict[str, list[TiedText]] = defaultdict(list)
+        for text in self.present:
+            groups[os.path.realpath(text.index.document.source.name)].append(text)
+        return list(groups.values())
+
+
+def resolve_or_refuse(scenario: Scenario, sources: tuple[Path, ...]) -> Ties:
+    """For commands that are of no use without a text. Raises `Refusal` if none is named, or none can be read."""
+    ties = resolve(scenario, sources, read_bytes)
+    if not ties.texts:
+        message = 'These rules name no text. Add a line such as `source "raid.md"`, and cite its sections.'
+        raise Refusal.of_file(scenario.files[0].name, message)
+    if not ties.present:
+        raise Refusal(ties.problems + ties.absent)
+    return ties
 
 
 def resolve(scenario: Scenario, sources: tuple[Path, ...], read: Read, *, as_written: bool = False) -> Ties:

@@ -10,7 +10,7 @@ from ruleslawyer import limits
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.prose.document import Document
 from ruleslawyer.prose.read import document_from_bytes
-from ruleslawyer.sources import Unreadable, is_inside
+from ruleslawyer.sources import NoSuchFile, Unreadable, is_inside
 from ruleslawyer.syntax import tree as t
 
 Read: TypeAlias = Callable[[Path, int], bytes]
@@ -18,10 +18,6 @@ Read: TypeAlias = Callable[[Path, int], bytes]
 
 class Absent(Exception):
     """The text is in none of the places that may be read. The message says so."""
-
-
-def is_missing(problem: Unreadable) -> bool:
-    return "no such file" in str(problem)
 
 
 def open_text(line: t.SourceLine, root: Path, sources: tuple[Path, ...], read: Read) -> Document:
@@ -35,9 +31,10 @@ def open_text(line: t.SourceLine, root: Path, sources: tuple[Path, ...], read: R
         path = tidy if os.path.realpath(tidy) == os.path.realpath(place) else place
         try:
             return _document(str(path), read(path, limits.PROSE_FILE_BYTES))
+        except NoSuchFile:
+            continue
         except Unreadable as problem:
-            if not is_missing(problem):
-                raise _unusable(line, str(problem)) from None
+            raise _unusable(line, str(problem)) from None
         except Refusal as refusal:
             raise _unusable(line, refusal.findings[0].message) from None
     if beside not in allowed:
