@@ -64,6 +64,7 @@ SOUND = [
     "The guide rolls first.[^guide]\n\n[^guide]: Or the oldest player.",
     "Write `[^note]` for a footnote.",
     "Archers shoot twice.*\n\n* Not in rain.",
+    "| Foe | Bog hag |\n| - | - |\n| HD | 3\\*\\* |",
     "The cost is 3 * 4 gold for 2 m² of cloth.",
     "# Contents\n\n1. Moving ..... 2\n2. Shooting ..... 3\n\n# Moving\n\n# Shooting",
     "# Moving\n\nWading is slow (see Deep Water below).\n\n**Deep water.** Nobody may run.",
@@ -110,6 +111,11 @@ def test_sound(text):
 def test_a_name_that_may_be_in_another_book_is_only_a_note():
     (finding,) = check("# Moving\n\nA model may wait instead (see Overwatch).\n\n# Shooting").findings
     assert (finding.code, finding.severity, finding.span.text) == ("dangling-reference", "note", "Overwatch")
+
+
+def test_a_mark_that_runs_through_the_text_is_only_a_note():
+    text = "\n\n".join(f"| Place | Foe |\n| - | - |\n| {place} | Wraith* |" for place in ("Fen", "Hill", "Wood"))
+    assert [(finding.code, finding.severity) for finding in check(text).findings] == [("dangling-reference", "note")]
 
 
 def test_the_subject_is_the_heading_above():

@@ -1,10 +1,11 @@
 """Footnote marks that have no note."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ruleslawyer.findings import Finding
-from ruleslawyer.prose.document import Document, Grid, Paragraph
+from ruleslawyer.prose.document import Block, Document, Grid, Paragraph
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 
@@ -13,12 +14,16 @@ _SIGNS = r"\*{1,3}|†{1,2}|‡|[¹²³⁴⁵]|#"
 # A star may also multiply, or be what is left of emphasis; a raised 2 may square.
 _MARK = re.compile(
     r"(?:(?<=[^\W\d]{2})|(?<=[.!?)\"”])|(?<=[.!?] ))(?<!\\)(\*{1,3})(?=[.,;:)]|\s*$|\s+[^\W\d])"
-    r"|(?<=[\d+])(\*{1,3})(?=[.,;:)]|\s*$)|(?<=\S) ?(†{1,2}|‡)|(?:(?<=[^\W\d]{4})|(?<=[a-z][.,]))([¹²³⁴⁵])"
+    r"|(?<=[\d+])(?P<after_figure>\*{1,3})(?=[.,;:)]|\s*$)"
+    r"|(?<=\S) ?(†{1,2}|‡)|(?:(?<=[^\W\d]{4})|(?<=[a-z][.,]))([¹²³⁴⁵])"
     r"|(?<=[a-z][.!]) ?(#)\s*$"
 )
 _NOTE = re.compile(rf"(?:^|(?<=[\t|(])|(?<=[.:] ))[ \t>_]*({_SIGNS})(?![*†]) ?[\w\"“'‘(=:–—-]", re.MULTILINE)
 _EXPLAINED = re.compile(r"\b(?:asterisks?|daggers?|starred)\b|\b(?:marked|with) (?:with )?(?:an? )?[(\"“]?[*†‡]", re.I)
 _OPENS_EMPHASIS = re.compile(r"(?<![\w.*])\*+[\w\"“(]")
+_HIT_DICE = re.compile(r"\b(?:HD|[Hh]it [Dd]ice)\b")
+_A_CONVENTION = 3
+"""A mark in this many tables or paragraphs is probably explained once, in another chapter."""
 
 
 def dangling_footnotes(document: Document) -> Iterator[Finding]:
@@ -37,31 +42,35 @@ def dangling_footnotes(document: Document) -> Iterator[Finding]:
     yield from _signs(document)
 
 
-def _texts(document: Document) -> Iterator[Text]:
+def _texts(document: Document) -> Iterator[tuple[Text, Block]]:
     for block in document.content.blocks:
         if isinstance(block, Paragraph):
-            yield block.text
+            yield block.text, block
         elif isinstance(block, Grid):
-            yield from (cell for row in block.rows for cell in row.cells)
+            yield from ((cell, block) for row in block.rows for cell in row.cells)
 
 
 def _signs(document: Document) -> Iterator[Finding]:
-    marks: dict[str, Span] = {}
-    for text in _texts(document):
+    marks: defaultdict[str, dict[Block, Span]] = defaultdict(dict)
+    # In old-school games, stars after a monster's hit dice count its powers.
+    has_hit_dice = bool(_HIT_DICE.search(document.source.text))
+    for text, block in _texts(document):
         for match in _MARK.finditer(text.written):
             group = match.lastindex or 0
             span = text.at(match, group).span
-            if not document.is_code(span) and not ("*" in match[0] and _OPENS_EMPHASIS.search(text.written)):
-                marks.setdefault(match[group], span)
+            is_emphasis = "*" in match[0] and _OPENS_EMPHASIS.search(text.written)
+            if not (document.is_code(span) or is_emphasis or (has_hit_dice and match["after_figure"])):
+                marks[match[group]].setdefault(block, span)
     if not marks or _EXPLAINED.search(document.source.text):
         return
-    notes = {sign for text in _texts(document) for sign in _NOTE.findall(text.written)}
+    notes = {sign for text, _ in _texts(document) for sign in _NOTE.findall(text.written)}
     # A note that starts with a star reads as an item of a list.
     notes.update(re.findall(r"(?m)^[ \t>]*\\?(\*) ", document.source.text))
-    for sign, span in marks.items():
+    for sign, places in marks.items():
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."
-            yield _finding(sign, span, mend, unsure=sign not in "*††‡" and not notes)
+            unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
+            yield _finding(sign, next(iter(places.values())), mend, unsure=unsure)
 
 
 def _finding(mark: str, span: Span, mend: str, *, unsure: bool = False) -> Finding:

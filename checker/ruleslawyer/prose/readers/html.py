@@ -31,6 +31,7 @@ _PIECE = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_CELL = 50
 
 
@@ -62,6 +63,7 @@ class Builder:
         self._styles: set[str] = set()
         self._all_bold = True
         self._preformatted = False
+        self._raised = False
         self._link: tuple[str, int] | None = None
         self._code_start = 0
 
@@ -94,6 +96,8 @@ class Builder:
         self.text(Text(self.content.source, words, [offset] * len(words)))
 
     def text(self, text: Text) -> None:
+        if self._raised and text:
+            text = Text(text.source, text.written.translate(_RAISED), text.offsets)
         self._pieces.append(text)
         if text.written.strip() and not self._level:
             self._all_bold &= "bold" in self._styles
@@ -120,6 +124,9 @@ class Builder:
                 self._link = unquote(attributes["href"][1:]), offset
             case "pre":
                 self._preformatted = True
+            case "sup":
+                # A footnote's 1 after a 2 must not make 21.
+                self._raised = "".join(piece.written for piece in self._pieces[-3:])[-1:].isdecimal()
             case "code":
                 self._code_start = offset
             case "table" if len(self._tables) < limits.NESTING:
@@ -147,6 +154,8 @@ class Builder:
                 self._link = None
             case "pre":
                 self._preformatted = False
+            case "sup":
+                self._raised = False
             case "code":
                 self.content.code.append(Span(self.content.source, self._code_start, offset))
             case "td" | "th" | "tr" if self._tables:
@@ -170,7 +179,7 @@ class Builder:
             else:
                 self.add(Paragraph(text, self._marker, len(self._lists), self._all_bold))
             self._marker = ""
-        self._pieces, self._all_bold = [], True
+        self._pieces, self._all_bold, self._raised = [], True, False
 
     def finish(self) -> Content:
         self.flush()

@@ -9,6 +9,7 @@ from ruleslawyer.prose.document import Grid, Row
 from ruleslawyer.prose.rolls.dice import DICE
 from ruleslawyer.prose.rolls.keys import Key, leading_key, parse_key
 from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting, is_ordered, steps
+from ruleslawyer.prose.rolls.subtables import separated
 from ruleslawyer.sources import Span
 
 _BLANK = re.compile(r"[-.·x ]*|n/a")
@@ -61,10 +62,17 @@ def _parsed(grid: Grid) -> list[_Cells]:
     for column in range(max(len(row.words) for row in rows)):
         filled = [row for row in rows if row.word(column)]
         led = [(row, lead[0]) for row in filled if (lead := leading_key(row.word(column))) and lead[2]]
+        led = led or [(row, key) for row in filled if (key := _key_before_a_name(row.row.cells[column].shown))]
         if len(led) >= max(2, len(filled) - 1):
             for row, key in led:
                 row.keys[column] = row.keys[column] or key
     return rows
+
+
+def _key_before_a_name(cell: str) -> Key | None:
+    """As in "3 Bald". In "3 torches" or "3 HP", the number is an amount."""
+    match = re.match(r"(\d{1,3}) [A-Z][a-z]", cell)
+    return parse_key(match[1]) if match else None
 
 
 def _runs_across(rows: list[_Cells], index: int) -> bool:
@@ -158,6 +166,7 @@ def _down(header: list[_Cells], body: list[_Cells], span: Span, setting: Setting
         fold = next((other for other in found if other.leads and _continues(other, listing, starts_pair)), None)
         if fold:
             fold.entries += listing.entries
+            fold.folds += 1
             continue
         if column and not listing.leads:
             first = found[0].label if found else None
@@ -169,7 +178,7 @@ def _down(header: list[_Cells], body: list[_Cells], span: Span, setting: Setting
         if len(listing.entries) > len(body):
             listing.entries.sort(key=lambda entry: entry.key.low or 1000 if entry.key.ranges else 1001)
             listing.entries.sort(key=lambda entry: not (entry.key.ranges and entry.key.low == 0 and entry.key.high))
-        yield from _split_at_restarts(listing)
+        yield from separated(listing)
 
 
 def _holds_keys(body: list[_Cells], column: int) -> bool:
@@ -191,26 +200,6 @@ def _continues(first: Listing, second: Listing, starts_pair: bool) -> bool:
     joints = steps(first.keys + second.keys)
     follows_on = starts_pair and second.ends[0] - first.ends[1] == 1
     return bool(second.label) or follows_on or joints.count(1) >= 0.6 * len(joints)
-
-
-def _split_at_restarts(listing: Listing) -> Iterator[Listing]:
-    """Two tables may follow each other with nothing between them."""
-    entries = listing.entries
-    lows = [entry.key.low if entry.key.ranges else None for entry in entries]
-    starts = [0]
-    top = listing.ends[1]
-    for index in range(2, len(entries) - 1):
-        before = entries[index - 1].key
-        is_whole = index - starts[-1] >= 2 and bool(before.ranges) and before.high == top > 2
-        is_long = index - starts[-1] >= 3 and index < len(entries) - 2 and lows[0] == 1
-        if lows[index] == lows[0] != lows[index + 1] and (is_whole or is_long):
-            starts.append(index)
-    if len(starts) == 1:
-        yield listing
-        return
-    for start, stop in zip(starts, [*starts[1:], len(entries)], strict=True):
-        span = entries[start].span if start else listing.span
-        yield replace(listing, entries=entries[start:stop], span=span, worded_after=[])
 
 
 def _nested(body: list[_Cells]) -> list[list[_Cells]]:

@@ -14,13 +14,21 @@ _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
 _ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
 _NEUTRAL_LABEL = re.compile(r"(?:(?:final|modified|total) )?(?:results?|scores?|totals?|sum|numbers?|no\.?|#|n|value)?")
-_NO_ROLL = re.compile(r"(?:\w+ )?(?:level|lvl|rank|tier|turn|round|day|week|size|player|model|skill|strength|hd|cr)s?")
+_NO_ROLL = re.compile(
+    r"(?:\w+ )?(?:level|lvl|rank|tier|turn|round|day|week|size|player|model|skill|strength|hd|cr|hit dice|dice pool)s?"
+    r"|(?:number|no\.?|#) of .*"
+)
+_SKIPS_BY_DESIGN = re.compile(
+    r"\b(?:room|area|hex|location|page|year|age|cost|price|point|slot|qty|quantity|crew|success(?:es)?|ac|dc|xp|level)s?\b"
+)
+_HIT_DICE = re.compile(r"(?:\w+ )?(?:hd|hit dice)")
 _SIXES = re.compile(r"([1-3])d(?: roll)?")
 _A_CHANCE = re.compile(r"[\d.]+ ?%|\d+/\d+")
 _TARGETS = re.compile(r"\b(?:needed|required|to (?:hit|wound|pass|succeed)|saves?|target|dc|tn|chance|recharge)\b")
 _MODIFIED = re.compile(
     r"\b(?:add(?:s|ing|ed)?|subtract\w*|deduct\w*|plus|minus|modif\w+|bonus\w*|penalt\w+|adjust\w*|difference|dms?)\b"
-    r"|(?:d\d+|\broll) ?[+±-] ?(?:[a-z(]|$)|(?<![\w+-])[+-] ?\d+ (?:to|for|if|per|on|when)\b"
+    r"|d\d+ (?:per|for each|for every)\b"
+    r"|(?:d\d+|\broll) ?[+±-] ?(?:[a-z(]|$)|(?<![\w+-])[+-] ?\d+ (?:to|for|if|per|on|when|while|at|in|during)\b"
 )
 _SEPARATELY = re.compile(r"\b(?:lowest|highest|lower|higher|each|twice|separately|columns?|combine)\b")
 _STEPS = re.compile(r"\b(?:steps?|in order|sequence|procedure|as follows|assign|for each of|choose)\b")
@@ -28,7 +36,7 @@ _AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|
 
 
 def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
-    listing = _with_zero_as_top(listing)
+    listing = _with_zero_as_top(_without_increment(listing))
     keys = listing.keys
     if not 2 <= len(keys) <= _MOST_ROWS or _is_look_alike(listing):
         return None
@@ -45,6 +53,14 @@ def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
     return isinstance(roll, Roll) and roll.ends[1] <= 12 and 0 < listing.ends[1] - roll.ends[1] <= 3
 
 
+def _without_increment(listing: Listing) -> Listing:
+    """A last row of +5, after 36-40, is for each further 5."""
+    keys = listing.keys
+    if len(keys) < 3 or not keys[-1].signed or any(key.signed for key in keys[:-1]) or keys[-1].low > keys[-2].high:
+        return listing
+    return replace(listing, entries=[entry for entry in listing.entries if entry.key is not keys[-1]])
+
+
 def _with_zero_as_top(listing: Listing) -> Listing:
     """A last row of 0 or 00 is the 10 or the 100."""
     keys = listing.keys
@@ -59,7 +75,10 @@ def _is_look_alike(listing: Listing) -> bool:
     keys = listing.keys
     if sum(key.opens_up for key in keys) > 1 or sum(key.opens_down for key in keys) > 1:
         return True
-    if _TARGETS.search(listing.label) and not (listing.leads and DICE.match(listing.label)):
+    is_whole_roll = (DICE.search(listing.label) or listing.ends == (1, 100)) and _mostly_adjoin(listing, 0.6)
+    if _TARGETS.search(listing.label) and not (listing.leads and (DICE.match(listing.label) or is_whole_roll)):
+        return True
+    if _HIT_DICE.fullmatch(listing.label):
         return True
     if sum(step < 1 for step in steps(keys)) > _MOST_OVERLAPS:
         return True
@@ -97,7 +116,7 @@ def _as_numbered(listing: Listing, roll: Roll, *, in_label: bool) -> Roll:
         return replace(roll, plus=-1)
     if count == 2 and sides == 10 and high in (99, 100):
         return Roll(((1, 100),), high - 100)
-    words = " ".join((*listing.setting.introduction, *listing.setting.nearby[:1]))
+    words = " ".join((listing.label, *listing.setting.introduction, *listing.setting.nearby[:1]))
     if (
         count > 1
         and (low, high) == (1, sides)
@@ -162,7 +181,8 @@ def _named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
     if far and far_likeness == 1 and (neutral or not all(key.is_single for key in listing.keys)):
         return [(far, _mostly_adjoin(listing, 0.3) or bool(_ROLL_LABEL.search(label)))]
     if close and neutral and close_likeness >= (0.5 if listing.kind != "cases" else 0.1):
-        return [(close, True)]
+        lies_within = close.ends[0] < listing.ends[0] and listing.ends[1] < close.ends[1] and close_likeness < 0.75
+        return [(close, listing.kind == "cases" or not lies_within)]
     return []
 
 
@@ -215,7 +235,11 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
     elif listing.kind == "sentence" and (share < 0.5 or reaches_beyond or not is_ordered(keys)):
         return None
     holes = 0 if roll.digits else sum(step > 1 for step in steps(keys))
-    if (holes >= 3 and holes >= len(keys) / 2) or (len(keys) <= 2 and share < 0.6) or _has_worded_hole(listing, roll):
+    if (
+        (holes >= 3 and holes >= len(keys) / 2)
+        or (len(keys) <= 2 and share < 0.6)
+        or _has_worded_hole(listing, roll.ends)
+    ):
         doubts.add("gap")
     if any(_says_what_else(words) for words in (*setting.introduction, *setting.nearby[:3])):
         doubts.add("gap")
@@ -237,47 +261,71 @@ def _fits(listing: Listing, roll: Roll) -> bool:
     return listing.ends == roll.ends and len(_covered(listing, roll)) == len(roll.values)
 
 
-def _has_worded_hole(listing: Listing, roll: Roll) -> bool:
+def _has_worded_hole(listing: Listing, ends: tuple[int, int]) -> bool:
     """Whether a row with a key in words, such as "Ace", stands just where numbers are missing."""
     keys = [entry.key for entry in listing.entries]
     for position in listing.worded_after:
-        before = keys[position - 1].high if position and keys[position - 1].ranges else roll.ends[0] - 1
-        after = keys[position].low if position < len(keys) and keys[position].ranges else roll.ends[1] + 1
+        before = keys[position - 1].high if position and keys[position - 1].ranges else ends[0] - 1
+        after = keys[position].low if position < len(keys) and keys[position].ranges else ends[1] + 1
         if after - before > 1:
             return True
     return False
 
 
+def _is_a_count(listing: Listing) -> bool:
+    """Rows numbered one by one, as for a die, of which at most one is lost. Costs and levels skip near their end."""
+    keys, (low, high), joints = listing.keys, listing.ends, steps(listing.keys)
+    holes = [step for step in joints if step != 1]
+    return (
+        listing.leads
+        and len(keys) > 4
+        and all(key.is_single for key in keys)
+        and (low in (1, -high) or any(roll.ends == (low, high) for roll in USUAL_ROLLS))
+        and len(holes) <= listing.folds
+        and set(holes) <= {2}
+        and (joints[-1] == 1 or len(holes) == listing.folds > 1)
+    )
+
+
 def _on_scale(listing: Listing) -> ProseTable | None:
     """With no die named, only what lies between the rows can be judged."""
     keys, (low, high) = listing.keys, listing.ends_of_peers or listing.ends
-    if listing.kind in ("numbered", "sentence", "cases") or len(keys) < 3 or high - low > 10**9:
+    if listing.kind in ("numbered", "sentence", "cases") or high - low > 10**9:
         return None
     joints = steps(keys)
     ranges = sum(not key.is_single for key in keys)
+    no_roll = _NO_ROLL.fullmatch(listing.label) or _SKIPS_BY_DESIGN.search(listing.label)
+    says_roll = _ROLL_LABEL.search(listing.label) and not _NO_ROLL.fullmatch(listing.label)
     neutral = listing.leads and _NEUTRAL_LABEL.fullmatch(listing.label)
     words = (*listing.setting.introduction, *listing.setting.nearby)
     usual = any(roll.ends == (low, high) for roll in USUAL_ROLLS)
+    fills_a_die = says_roll and usual and ranges >= 2 and is_ordered(keys) and min(joints) >= 0
+    if len(keys) < 3 and not fills_a_die:
+        return None
     counts_up = low == 1 and len(keys) > 4 and len(joints) - joints.count(1) <= 1
     is_rolled_on = counts_up or any(_ROLLING.search(sentence) for sentence in words)
-    rolled = _ROLL_LABEL.search(listing.label) or (neutral and usual and is_rolled_on)
+    rolled = says_roll or (neutral and usual and is_rolled_on)
     subject: Roll | Scale = (_digit_roll(listing) if len(keys) > 3 or rolled else None) or Scale(low, high)
     doubts, allowed = set(), {"unreachable"}
-    if listing.worded_after or any(CATCH_ALL.search(sentence) for sentence in listing.setting.introduction):
+    if _has_worded_hole(listing, (low, high)) or any(map(CATCH_ALL.search, listing.setting.introduction)):
         doubts.add("gap")
     if isinstance(subject, Roll):
         if len(_covered(listing, subject)) < 0.6 * len(subject.values):
             return None
+    elif fills_a_die:
+        if joints.count(1) < len(joints) / 3:
+            doubts.add("gap")
     elif ranges >= len(keys) - 1 and joints.count(0) >= max(1, len(joints) / 2) and 1 not in joints:
         # Ranges such as 0-6, 6-12 share their ends by custom.
         subject = Scale(low, high, continuous=True)
         (doubts if min(joints) < 0 else allowed).add("overlap")
-    elif (rolled and listing.leads) or listing.ends_of_peers:
+    elif (rolled and listing.leads) or listing.ends_of_peers or (_is_a_count(listing) and not no_roll):
         if joints.count(1) < len(joints) / 3:
             return None
     elif ranges >= 2 and is_ordered(keys) and joints.count(1) >= len(joints) / 2:
         faults = len(joints) - joints.count(1)
-        if not (listing.leads or (low, high) == (1, 100)) or faults > 1 or (ranges < len(keys) / 2 and not usual):
+        is_looked_up = listing.leads or ((low, high) in ((1, 20), (1, 100)) and not no_roll)
+        if not is_looked_up or faults > 1 or (ranges < len(keys) / 2 and not usual):
             doubts |= _ALL
         if not listing.leads and faults > 1:
             return None

@@ -13,16 +13,25 @@ _UP = "more|higher|greater|better|above|over|up|longer"
 _DOWN = "less|lower|fewer|worse|below|under|shorter"
 _PART = re.compile(
     rf"""(?P<low>{_N})\ ?(?:-{{1,2}}|~|\.{{2,3}}|…|to|through|thru)\ ?(?P<high>{_N})(?P<beyond>\ ?\+|\ or\ (?:{_UP}))?
-    |(?:(?:≥|>=|at\ least)\ ?(?P<least>{_N})|(?P<least2>{_N})\ ?(?:\+|(?:or|and|&)\ (?:{_UP})))
-    |(?:(?:≤|<=|at\ most|up\ to)\ ?(?P<most>{_N})|(?P<most2>{_N})\ ?(?:-(?!\ ?\d)|(?:or|and|&)\ (?:{_DOWN})))
+    |(?:(?:≥|>=|=>|at\ least)\ ?(?P<least>{_N})|(?P<least2>{_N})\ ?(?:\+|(?:or|and|&)\ (?:{_UP})))
+    |(?:(?:≤|<=|=<|at\ most|up\ to)\ ?(?P<most>{_N})|(?P<most2>{_N})\ ?(?:-(?!\ ?\d)|(?:or|and|&)\ (?:{_DOWN})))
     |(?:>|over|above|(?:{_UP})\ than)\ ?(?P<above>{_N})
     |(?:<|under|below|(?:{_DOWN})\ than)\ ?(?P<below>{_N})
     |(?P<only>{_N})""",
     re.VERBOSE,
 )
 _JOINER = re.compile(r" ?(?:, ?(?:or |and )?|or |and |& ?|/ ?)(?:an? )?")
-_FACES = str.maketrans({chr(0x2680 + face): f"{face + 1}," for face in range(6)})
-_DRESSING = re.compile(r"^(?:(?:on )?(?:an? )?(?:roll|result|score)(?: of)? |on )?(?:an? )?|[*†‡¹²³]+$|[()\[\]#]|[.:]$")
+_SYMBOLS = str.maketrans(
+    {
+        **{chr(ord("⚀") + face): f"{face + 1}," for face in range(6)},
+        **{chr(ord("①") + number): str(number + 1) for number in range(20)},
+        **dict.fromkeys("\ufe0f\u20e3"),  # these draw a frame around a digit
+    }
+)
+_DRESSING = re.compile(
+    r"^(?:(?:on )?(?:an? )?(?:roll|result|score)(?: of)? |on )?(?:an? )?"
+    r"|(?:[*†‡¹²³⁴-⁹]+|\[?\^\w+[\]^]?)$|[()\[\]#]|[.:]$"
+)
 _UNIT = re.compile(rf"(?<=[\d+]) ?(?:{UNIT}|%)\.?")
 _SPECIAL = re.compile(r"\b(?:natural|nat\.?|unmodified) ?")
 CATCH_ALL = re.compile(
@@ -44,6 +53,8 @@ class Key:
     """It has a unit, so it is no roll."""
     special: bool = False
     """A natural 20 comes before the other rows, and overlaps none."""
+    signed: bool = False
+    """It starts with a plus."""
 
     @property
     def numbers(self) -> list[int]:
@@ -77,9 +88,10 @@ def parse_key(plain: str) -> Key | None:
     """The key that is the whole of a cell."""
     if len(plain) > 60:
         return None
-    words = " ".join(plain.translate(_FACES).replace(",-", "-").rstrip(",").split())
+    words = " ".join(plain.translate(_SYMBOLS).replace(",-", "-").rstrip(",").split())
     if CATCH_ALL.search(words) and len(words) < 25:
         return Key(())
+    words = re.sub(r"^\$(.+)\$$", r"\1", words)
     words = re.sub(r"(?<=[\d+]) \([a-z][^()]*\)$", "", words)
     words, special = _SPECIAL.subn("", _DRESSING.sub("", words).strip())
     words, units = _UNIT.subn("", words)
@@ -89,7 +101,7 @@ def parse_key(plain: str) -> Key | None:
     while part := _PART.match(words, position):
         ranges.append(_range(part))
         if part.end() == len(words):
-            return Key(tuple(ranges), units > 0 and "%" not in plain, special > 0)
+            return Key(tuple(ranges), units > 0 and "%" not in plain, special > 0, words.startswith("+"))
         if not (joiner := _JOINER.match(words, part.end())):
             break
         position = joiner.end()

@@ -36,6 +36,8 @@ class Listing:
     leads: bool = True
     """Whether the keys come first in their rows, rather than among the results."""
     result_columns: int = 1
+    folds: int = 1
+    """Over how many columns its keys run. A lost row leaves a hole in each."""
     worded_after: list[int] = field(default_factory=list)
     """For each row whose key is in words, how many entries come before it."""
     ends_of_peers: tuple[int, int] | None = None

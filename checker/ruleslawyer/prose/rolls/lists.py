@@ -15,6 +15,7 @@ from ruleslawyer.sources import Span
 
 _PARAGRAPHS_BETWEEN_ROWS = 4
 _LONGEST_CAPTION = 40
+_FACES_IN_BRACKETS = re.compile(r"\(([1-6](?: ?[-–] ?[2-6])?)\)$")
 
 
 class _Runs:
@@ -108,17 +109,24 @@ def _finished(listing: Listing) -> Listing:
 def heading_listings(sections: Sequence[Section]) -> list[Listing]:
     runs = _Runs()
     for index, section in enumerate(sections):
-        if section.title and (lead := leading_key(section.title.text.plain)):
-            above = sections[index - 1] if index else None
-
-            def start(above: Section | None = above) -> Listing:
-                return Listing(
-                    "keyed", Span.of_file(""), [], setting_of(above, len(above.blocks)) if above else Setting()
-                )
-
-            entry = Entry(lead[0], section.title.span, section.title.text[lead[1] :].shown)
-            runs.add((section.title.level, id(section.parent)), 0, entry, start)
+        if not (title := section.title):
+            continue
+        if (faces := _FACES_IN_BRACKETS.search(title.text.plain)) and (key := parse_key(faces[1])):
+            entry = Entry(key, title.span, title.text.without(_FACES_IN_BRACKETS).shown)
+        elif lead := leading_key(title.text.plain):
+            entry = Entry(lead[0], title.span, title.text[lead[1] :].shown)
+        else:
+            continue
+        above = sections[index - 1] if index else None
+        runs.add((title.level, id(section.parent)), 0, entry, partial(_listing_below, above))
+    for listing in runs.found:
+        if listing.ends == (1, 6) and all(entry.span.text.endswith(")") for entry in listing.entries):
+            listing.label = "roll"
     return [_finished(listing) for listing in runs.found]
+
+
+def _listing_below(section: Section | None) -> Listing:
+    return Listing("keyed", Span.of_file(""), [], setting_of(section, len(section.blocks)) if section else Setting())
 
 
 _CASE = re.compile(
