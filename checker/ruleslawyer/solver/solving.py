@@ -9,7 +9,7 @@ from typing import Any
 from ruleslawyer import clock
 from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.geometry.candidates import Candidates, instance, leaves_a_place
-from ruleslawyer.solver.geometry.ladder import solve_distances
+from ruleslawyer.solver.geometry.ladder import TOO_CLOSE, solve_distances
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.algebraic import has_irrational, rational
 from ruleslawyer.solver.logic.bounds import bounds_in
@@ -17,6 +17,7 @@ from ruleslawyer.solver.logic.counting import leaves_a_value, room_for_all
 from ruleslawyer.solver.logic.distances import DISTANCE_OPS
 from ruleslawyer.solver.logic.finite import solve_linear
 from ruleslawyer.solver.logic.nonlinear import NONLINEAR_OPS, solve_nonlinear
+from ruleslawyer.solver.logic.outline import Outline
 from ruleslawyer.solver.logic.rewrite import (
     Model,
     exists,
@@ -29,11 +30,28 @@ from ruleslawyer.solver.logic.rewrite import (
     value_in,
     variables,
 )
-from ruleslawyer.solver.logic.smt import WORK, Undecided, check
+from ruleslawyer.solver.logic.smt import WORK, Undecided, allowing, check, same_as
 from ruleslawyer.solver.logic.symmetry import in_turn
-from ruleslawyer.solver.logic.terms import Bool, Num, Term, any_of, both, conjuncts, copy_of, either, in_order, is_op
+from ruleslawyer.solver.logic.terms import (
+    Bool,
+    Num,
+    Term,
+    all_of,
+    any_of,
+    both,
+    conjuncts,
+    copy_of,
+    either,
+    in_order,
+    is_op,
+    negate,
+    same_truth,
+)
 from ruleslawyer.solver.tidy import rounder, tidied
 
+_MOST_WORK = 20 * WORK
+"""For one question at an effort of 1, whatever is tried."""
+_MOST_OUTLINES = 8
 _WORTH_LISTING = 300
 _QUANTIFIER = ("exists",)
 
@@ -48,13 +66,14 @@ def solve(
     clock.tick()
     if type(condition) is not Term:
         return {} if condition else None
-    if "exists" in _operations(condition):
-        simpler = _simplified(condition, True, effort)
-        if "exists" in _operations(simpler):
-            return _Duel(simpler, effort, leading or ()).settle()
-        condition = simpler is not False and both(simpler, _in_order(condition))
-    model = _without_quantifiers(condition, effort)
-    return model if model is None or leading is None else tidied(condition, model, leading, upwards)
+    with allowing(_MOST_WORK * effort):
+        if "exists" in _operations(condition):
+            simpler = _simplified(condition, True, effort)
+            if "exists" in _operations(simpler):
+                return _with_quantifiers(simpler, effort, leading or ())
+            condition = simpler is not False and both(simpler, _in_order(condition))
+        model = _without_quantifiers(condition, effort)
+        return model if model is None or leading is None else tidied(condition, model, leading, upwards)
 
 
 def can_hold(condition: Bool, effort: float = 1) -> bool:
@@ -70,6 +89,29 @@ def _solved_for(unknowns: Collection[Term], condition: Bool) -> tuple[Term, Num]
     bounds = bounds_in([part for part in conjuncts(condition) if is_op(part, "is")])
     values = {unknown: limit for unknown, limit, _, _ in bounds if unknown in unknowns and unknown.sort == "real"}
     return next(((unknown, values[unknown]) for unknown in reversed(in_order(values))), None)
+
+
+def _with_quantifiers(condition: Bool, effort: float, leading: Sequence[Term]) -> Model | None:
+    """Finite choices that bear on points only by a few truths are settled apart, and not again in each round."""
+    outline = Outline(condition)
+    hidden = variables(condition) - variables(outline.condition)
+    if len(hidden) > len(outline.flags) and not _operations(condition).isdisjoint(DISTANCE_OPS):
+        with suppress(Undecided):
+            return _outline_first(outline, effort, leading)
+    return _Duel(condition, effort, leading).settle()
+
+
+def _outline_first(outline: Outline, effort: float, leading: Sequence[Term]) -> Model | None:
+    meanings = all_of(same_truth(flag, part) for part, flag in outline.flags.items())
+    shared, rest = in_order(variables(meanings) & variables(outline.condition)), outline.condition
+    for _ in range(_MOST_OUTLINES):
+        if (sketch := _Duel(rest, effort, leading).settle()) is None:
+            return None
+        supposed = same_as({unknown: value_in(sketch, unknown) for unknown in shared})
+        if (details := solve(both(meanings, supposed), effort, leading)) is not None:
+            return {**sketch, **details}
+        rest = both(rest, negate(supposed))
+    raise Undecided
 
 
 def _without_quantifiers(condition: Bool, effort: float) -> Model | None:
@@ -145,7 +187,7 @@ class _Duel:
         with suppress(Undecided):
             return self._fight(more)
         if has_distances:
-            raise Undecided("No choice was found that leaves no room, but there may be one: it is too close to call.")
+            raise Undecided(TOO_CLOSE)
         raise Undecided
 
     def _fight(self, rounds: int) -> Model | None:

@@ -21,7 +21,7 @@ from ruleslawyer.solver.logic.rewrite import (
     substitute,
     variables,
 )
-from ruleslawyer.solver.logic.smt import WORK, Session, Undecided, same_as
+from ruleslawyer.solver.logic.smt import MORE_TIME, WORK, Session, Undecided, same_as
 from ruleslawyer.solver.logic.symmetry import in_turn
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, implies, in_order, negate, same_truth, variable
 
@@ -29,6 +29,7 @@ _ROUNDS = 24
 _FEW_ATOMS = 60
 _FEW_UNKNOWNS = 10
 _MOST_REGULAR = 32
+TOO_CLOSE = f"The distances between the points are too close to call. {MORE_TIME}"
 
 
 def solve_distances(condition: Bool, effort: float) -> Model | None:
@@ -132,11 +133,8 @@ class _Ladder:
                 if solve_nonlinear(both(self.outline, *exactly), self.effort / 2) is None:
                     return None
         if len(self.flags) > _FEW_ATOMS:
-            raise Undecided(_TOO_CLOSE)
-        return solve_nonlinear(self.condition, self.effort, _TOO_CLOSE)
-
-
-_TOO_CLOSE = "No way to place these points was found, but there may be one: the distances are too close to call."
+            raise Undecided(TOO_CLOSE)
+        return solve_nonlinear(self.condition, self.effort, TOO_CLOSE)
 
 
 def _with_corner(atom: Term, old: polygons.Polygon, sign: bool, model: Model, round_: int) -> polygons.Polygon:

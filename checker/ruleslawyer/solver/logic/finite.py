@@ -8,12 +8,11 @@ import z3
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import Model, nodes, substitute, value_in, variables
 from ruleslawyer.solver.logic.smt import WORK, Session, Translator, Undecided, check
+from ruleslawyer.solver.logic.tallies import tallies_of
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, implies, in_order, variable
 
 _MOST_VALUES = 250
 _MOST_WEIGHT = 2**24
-_BITS_ARE_CHEAPER = 6
-"""About how many units of work z3 does on truths in the time of one on numbers."""
 
 
 def solve_linear(condition: Bool, effort: float) -> Model | None:
@@ -21,11 +20,14 @@ def solve_linear(condition: Bool, effort: float) -> Model | None:
     if all(unknown.sort != "real" and unknown.high - unknown.low < _MOST_VALUES for unknown in unknowns):
         with suppress(Undecided):
             return check(condition, WORK * min(effort, 1) / 30)
+        if (tallies := tallies_of(condition)) is not True:
+            with suppress(Undecided):
+                return check(both(condition, tallies), WORK * effort / 3)
         spelt = {u: n.cases((variable("is"), v) for v in range(u.low, u.high + 1)) for u in unknowns if u.sort == "int"}
         one_each = (n.equal(n.how_many(value.args), 1) for value in spelt.values() if type(value) is Term)
         in_bits = both(substitute(condition, spelt), *one_each)
         if all(map(_is_plain, nodes(in_bits))):
-            model = Session(in_bits, "qffd", _Bits()).check(WORK * effort * _BITS_ARE_CHEAPER)
+            model = Session(in_bits, "qffd", _Bits()).check(WORK * effort)
             return None if model is None else {u: value_in(model, spelt.get(u, u)) for u in unknowns}
     return check(condition, 3 * WORK * effort)
 
@@ -37,6 +39,8 @@ def _is_plain(term: Term) -> bool:
 
 class _Bits(Translator):
     """Compares sums by counting truths, so that no arithmetic is left."""
+
+    units = 6
 
     def _condition(self, term: Term) -> Any:
         if term.op not in ("is", "at_most_zero"):

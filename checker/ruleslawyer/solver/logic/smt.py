@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import z3
@@ -17,12 +20,45 @@ from ruleslawyer.solver.logic.rewrite import Model, nodes
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, implies, negate, same_truth, variable
 
 WORK = 3_000_000
-"""What one question may cost at an effort of 1, as z3 counts work. That is about a second."""
+"""About a second of work, as z3 counts it."""
+_WORK_OF_A_TERM = 100
+"""About what it costs to build a term and hand it to z3."""
+_WORK_OF_A_DEAD_END = 50
+MORE_TIME = "A higher --max-states gives this more time."
 
 
 class Undecided(GaveUp):
-    def __init__(self, message: str = "There are too many possibilities to settle this either way.") -> None:
+    def __init__(self, message: str = f"There are too many possibilities to go through. {MORE_TIME}") -> None:
         super().__init__(message)
+
+
+@dataclass
+class _Allowance:
+    left: float
+
+
+_allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
+
+
+@contextmanager
+def allowing(work: float) -> Iterator[None]:
+    """All that is asked of z3 inside shares this much work, or else the allowance that is already running.
+
+    Methods that try one thing after another nest, so that their own limits would multiply.
+    """
+    token = _allowance.set(_allowance.get() or _Allowance(work))
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
+def _spend(work: float) -> float:
+    """Gives what is left."""
+    if (allowance := _allowance.get()) is None:
+        return math.inf
+    allowance.left -= work
+    return allowance.left
 
 
 class Translator:
@@ -30,6 +66,9 @@ class Translator:
 
     It has a context of its own, so that no answer depends on what was asked before.
     """
+
+    units: float = 1
+    """About how many units of work z3 does on these expressions in the time of one on plain numbers."""
 
     def __init__(self) -> None:
         self.context = z3.Context()
@@ -96,6 +135,7 @@ class Translator:
         if value not in self._done:
             for term in nodes(value, self._done.__contains__):
                 if term not in self._done:
+                    _spend(_WORK_OF_A_TERM)
                     self._done[term] = self._condition(term) if term.sort == "bool" else self._numeric(term)
         return self._done[value]
 
@@ -210,11 +250,18 @@ class Session:
             switch = variable("supposed")
             self.add(implies(switch, also))
             supposed.append(self._expr(switch))
-        limit(self._solver, max(1, int(work)))
+        if (left := _spend(0)) <= 0:
+            raise Undecided
+        work, before, units = min(work, left), self.work_done, self._translator.units
+        limit(self._solver, max(1, int(work * units)))
+        if units > 1:
+            # Among truths, z3 counts next to nothing for learning from a dead end, which is then most of its work.
+            self._solver.set("max_conflicts", max(1, int(work / _WORK_OF_A_DEAD_END)))
         try:
             verdict = self._solver.check(*supposed)
         except z3.Z3Exception:
             verdict = z3.unknown
+        _spend((self.work_done - before) / units)
         if verdict == z3.unknown:
             clock.tick()
             raise Undecided

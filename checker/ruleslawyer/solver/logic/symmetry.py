@@ -1,5 +1,6 @@
 """Values that a condition treats alike can be taken in order, which spares trying every shuffle of them."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -28,7 +29,7 @@ class _Shapes:
             return "and", frozenset(map(self.of, conjuncts(term)))
         args = [self._of_term[arg] if type(arg) is Term else (arg,) for arg in term.args]
         if term.op == "sum":
-            return "sum", frozenset(zip(args, term.data[0], strict=True)), term.data[1]
+            return "sum", frozenset(Counter(zip(args, term.data[0], strict=True)).items()), term.data[1]
         is_unordered = term.op == "or" or (term.op == "lookup" and term.data.is_symmetric)
         return term.op, term.data, frozenset(args) if is_unordered else tuple(args)
 
