@@ -3,7 +3,6 @@ from textwrap import dedent
 
 import pytest
 
-from ruleslawyer import clock
 from ruleslawyer.limits import OverLimit
 from ruleslawyer.runtime.replay import replay_query
 from ruleslawyer.search.survey import survey
@@ -168,8 +167,3 @@ def test_the_guided_search_reaches_a_move_that_needs_many_things_at_once():
             pass
     """
     assert len(surveyed(text, 1_000, [("happens", "blaze")]).found["happens", "blaze"].trace) == 40
-
-
-def test_the_search_stops_when_time_runs_out():
-    with clock.running(0.3), pytest.raises(clock.OutOfTime):
-        surveyed(SKIRMISH, 10**9, teams=4, squad=3, loot=6)

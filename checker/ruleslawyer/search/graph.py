@@ -55,9 +55,3 @@ class StateGraph:
     @property
     def states(self) -> int:
         return len(self.results)
-
-    def choices_of(self, state: int) -> range:
-        return range(self.choice_starts[state], self.choice_starts[state + 1])
-
-    def branches_of(self, choice: int) -> range:
-        return range(self.branch_starts[choice], self.branch_starts[choice + 1])

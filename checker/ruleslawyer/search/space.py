@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
+from ruleslawyer.clock import OutOfTime
 from ruleslawyer.model.types import RangeType
 from ruleslawyer.runtime.evaluate import bounds, domain
 from ruleslawyer.runtime.faults import Fault
@@ -45,6 +46,16 @@ class Path(NamedTuple):
 
     start: int
     states: list[StateValues]
+
+
+class CutShort(OutOfTime):
+    """The time ran out during a search, which had met these goals."""
+
+    def __init__(self, states: int, paths: Mapping[Goal, Path]) -> None:
+        super().__init__(
+            f"The time ran out when the search had got to {states:,} states. Raise --timeout to allow more."
+        )
+        self.states, self.paths = states, paths
 
 
 class Analyses(Protocol):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from ruleslawyer import limits
+from ruleslawyer import clock, limits
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Move, Outcome, Setup
 from ruleslawyer.runtime.evaluate import domain
@@ -14,7 +14,7 @@ from ruleslawyer.search.endings import unending
 from ruleslawyer.search.explore import explore, first_states, has_sound_types, too_many_states
 from ruleslawyer.search.goals import Tracer, as_asked, move_to
 from ruleslawyer.search.order import undecided_states
-from ruleslawyer.search.space import Errand, Path, Space
+from ruleslawyer.search.space import CutShort, Errand, Path, Space
 from ruleslawyer.search.starts import listed_starts
 
 _KINDS = ("gap", "overlap", "invalid-value", "happens", "probe", "probe-fault")
@@ -25,7 +25,10 @@ _KINDS_OF_ENDING = ("no-result", "two-results", "endless", "stall", "no-time-lim
 def survey(
     world: World, setups: Sequence[Setup], probes: Probes, max_states: int, *, guided: Collection[Goal] = ()
 ) -> Survey:
-    """Past `max_states`, it goes on looking for the `guided` goals, but rules nothing out."""
+    """Past `max_states`, it goes on looking for the `guided` goals, but rules nothing out.
+
+    If the time runs out during the search, it gives what it has found.
+    """
     scenario = world.scenario
     has_outcomes = bool(scenario.all(Outcome))
     rules = [move for move in scenario.all(Move) if move.kind == "rule"]
@@ -33,24 +36,12 @@ def survey(
     listable = {key: query for key, query in probes.items() if _is_listable(query, world)}
     starts, shortfall = listed_starts(world, setups, max_states)
     errand = Errand(world, starts, max_states, listable, edges=has_outcomes or can_clash, chances=can_clash)
-    firsts = first_states(world, starts)
-    space, tracer = explore(errand, firsts), Tracer(errand)
-    result = Survey("explore", states=space.states)
-    for choices, first in zip(starts, firsts, strict=True):
-        if isinstance(first, Fault):
-            result.found.setdefault(first.key, Case(world, choices, (), ()))
-    _add_sightings(result, {goal: space.path_to(state) for goal, state in space.sightings.items()}, tracer)
-    sought = [goal for goal in guided if goal not in result.found]
-    if sought and not space.is_whole and has_sound_types(world):
-        from ruleslawyer.search.bulk.guided import guided_search
-
-        paths = guided_search(errand, firsts, sought)
-        _add_sightings(result, {goal: paths[goal] for goal in paths if as_asked(goal) not in result.found}, tracer)
-    for rule, state in undecided_states(space).items():
-        result.found["undecided", rule] = tracer.case(space.path_to(state))
-    if has_outcomes:
-        _add_unending(result, space, tracer)
-    result.shortfall = shortfall or ("" if space.is_whole else too_many_states(space.states, max_states))
+    result = Survey("explore")
+    try:
+        is_whole = _search(result, errand, guided)
+        result.shortfall = shortfall or ("" if is_whole else too_many_states(result.states, max_states))
+    except clock.OutOfTime as reason:
+        result.shortfall = str(reason)
     if result.shortfall:
         result.found.pop(("no-time-limit", "game"), None)
         result.loops.pop(("no-time-limit", "game"), None)
@@ -65,6 +56,35 @@ def survey(
     return result
 
 
+def _search(result: Survey, errand: Errand, guided: Collection[Goal]) -> bool:
+    """Adds to the result as it goes, and says whether it saw every state."""
+    world, tracer = errand.world, Tracer(errand)
+    firsts = first_states(world, errand.starts)
+    for choices, first in zip(errand.starts, firsts, strict=True):
+        if isinstance(first, Fault):
+            result.found.setdefault(first.key, Case(world, choices, (), ()))
+    try:
+        space = explore(errand, firsts)
+    except CutShort as cut:
+        result.states = cut.states
+        _add_sightings(result, cut.paths, tracer)
+        raise
+    result.states = space.states
+    _add_sightings(result, {goal: space.path_to(state) for goal, state in space.sightings.items()}, tracer)
+    sought = [goal for goal in guided if goal not in result.found]
+    if sought and not space.is_whole and has_sound_types(world):
+        from ruleslawyer.search.bulk.guided import guided_search
+
+        paths = guided_search(errand, firsts, sought)
+        _add_sightings(result, {goal: paths[goal] for goal in paths if as_asked(goal) not in result.found}, tracer)
+        clock.tick()
+    for rule, state in undecided_states(space).items():
+        result.found["undecided", rule] = tracer.case(space.path_to(state))
+    if world.scenario.all(Outcome):
+        _add_unending(result, space, tracer)
+    return space.is_whole
+
+
 def _is_listable(query: Query, world: World) -> bool:
     try:
         frame = world.frame(query.owner)
@@ -74,7 +94,9 @@ def _is_listable(query: Query, world: World) -> bool:
 
 
 def _add_sightings(result: Survey, paths: Mapping[Goal, Path], tracer: Tracer) -> None:
-    cases = [(as_asked(goal), tracer.case_for(goal, paths[goal])) for goal in sorted(paths)]
+    # What was found is worth a moment more, even if the time has run out.
+    with clock.running(None):
+        cases = [(as_asked(goal), tracer.case_for(goal, paths[goal])) for goal in sorted(paths)]
     for goal, case in sorted(cases, key=lambda found: len(found[1].trace or ())):
         result.found.setdefault(goal, case)
 

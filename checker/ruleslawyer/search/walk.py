@@ -12,7 +12,7 @@ from ruleslawyer.runtime.questions import Goal
 from ruleslawyer.runtime.world import StateValues
 from ruleslawyer.search.goals import goals_of_turn, probed
 from ruleslawyer.search.graph import ANYONE, DRAW, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE, RULE, TWO_RESULTS
-from ruleslawyer.search.space import Edges, Errand, Path, Space, players_of
+from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, players_of
 
 OWNERS = {"rule": RULE, "event": EVENT, "action": ANYONE}
 
@@ -44,6 +44,13 @@ class Walk:
         return not self.waiting or len(self._states) > self.errand.max_states
 
     def expand_next(self) -> None:
+        try:
+            self._expand_next()
+        except clock.OutOfTime:
+            paths = {goal: self._path_to(state) for goal, state in self._sightings.items()}
+            raise CutShort(len(self._states), paths) from None
+
+    def _expand_next(self) -> None:
         number, edges = self.expanded, self._edges
         start, state = self._states[number]
         clock.tick(None if number % 500 else f"{len(self._states):,} states")

@@ -7,6 +7,7 @@ load, say), and the quantities that the goals compare. So whatever is rare survi
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -45,16 +46,16 @@ _EFFORT_OF_A_MOVE = 2_000
 
 
 def guided_search(errand: Errand, firsts: Sequence[StateValues | Fault], goals: Collection[Goal]) -> dict[Goal, Path]:
-    """Paths to the goals that were met, and to any others that turned up on the way."""
+    """Paths to the goals that were met, and to any others that turned up on the way, even if the time runs out."""
     search = _Search(
         rules_for(errand), goals, max(_LEAST_EFFORT, min(10 * errand.max_states, _USUAL_EFFORT), errand.max_states)
     )
     quota = _FIRST_QUOTA
-    try:
+    with suppress(TooManyRows, clock.OutOfTime):
         while search.goes_on and not search.attempt(firsts, quota):
             quota *= 3
-    except TooManyRows:
-        pass
+        if search.is_spent:
+            search.climb(firsts)
     return search.found
 
 
@@ -68,10 +69,23 @@ class _Search:
     def goes_on(self) -> bool:
         return self._effort > 0 and any(goal not in self.found for goal in self._goals)
 
+    @property
+    def is_spent(self) -> bool:
+        return self._effort <= 0
+
+    def climb(self, firsts: Sequence[StateValues | Fault]) -> None:
+        """Where each state has very many moves, only an attempt that keeps very few states gets deep."""
+        self._effort = _LEAST_EFFORT
+        if self.goes_on:
+            self.attempt(firsts, 0)
+
     def attempt(self, firsts: Sequence[StateValues | Fault], quota: int) -> bool:
-        """Whether it kept every state that it reached, so that no attempt could do better."""
+        """Whether it kept every state that it reached, so that no attempt could do better.
+
+        With no quota, it keeps only the lowest and the highest of what the goals compare.
+        """
         rules, machine = self._rules, self._rules.machine
-        features = _features(rules, [goal for goal in self._goals if goal not in self.found])
+        features = _features(rules, [goal for goal in self._goals if goal not in self.found], of_state=quota > 0)
         sweep = Sweep([machine], firsts)
         known: list[set[tuple[int, ...]]] = [set() for _ in features]
         reached, idle, kept_all = Store(machine.packing.width), 0, True
@@ -109,7 +123,9 @@ class _Search:
             clock.tick()
             parts = [columns[reader] for reader in feature]
             members, places = groups(parts, batch.size)
-            if len(members) > _MOST_VALUES + quota:
+            if not quota:
+                members = members.take([0, -1])
+            elif len(members) > _MOST_VALUES + quota:
                 # The lowest and the highest values are the likeliest to be progress.
                 share = np.linspace(0, len(members) - 1, _MOST_VALUES + quota).astype(int)
                 members = members.take(share)
@@ -124,12 +140,14 @@ class _Search:
         return order[is_kept], has_news
 
 
-def _features(rules: Rules, goals: Sequence[Goal]) -> list[Feature]:
+def _features(rules: Rules, goals: Sequence[Goal], *, of_state: bool) -> list[Feature]:
     machine = rules.machine
     features: list[Feature] = []
     for goal in goals:
         readers = tuple(partial(_measured, measure) for measure in _measures_of(goal, rules))
         features += [*((reader,) for reader in readers), *([readers] if readers[1:] else [])]
+    if not of_state:
+        return features[:_MOST_FEATURES]
     sharing: dict[object, list[Reader]] = defaultdict(list)
     for name, field in machine.packing.fields.items():
         for spot, indexes in zip(field.spots, product(*field.indexes), strict=True):

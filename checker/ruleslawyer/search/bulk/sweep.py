@@ -19,7 +19,7 @@ from ruleslawyer.search.bulk.packing import Packing, Words
 from ruleslawyer.search.bulk.store import Store
 from ruleslawyer.search.bulk.turns import Rules, Turns
 from ruleslawyer.search.graph import NOWHERE
-from ruleslawyer.search.space import Errand, Path, Space
+from ruleslawyer.search.space import CutShort, Errand, Path, Space
 
 _MOST_STATES_AT_ONCE = 1 << 16
 _BRANCHES_AT_ONCE = 600_000
@@ -107,15 +107,18 @@ def sweep_space(errand: Errand, rules: Rules, firsts: Sequence[StateValues | Fau
     sweep, writer = Sweep([rules.machine], firsts), EdgeWriter(with_chances=errand.chances)
     sightings: dict[Goal, int] = {}
     contested: dict[str, list[Array]] = defaultdict(list)
-    for first, (turns, seen) in sweep.slices(rules.observed, errand.max_states):
-        for goal, rows in seen:
-            if sightings.get(goal, first) >= first:
-                sightings[goal] = min(first + int(rows.min()), sightings.get(goal, sweep.expanded))
-        targets = sweep.follow(first, turns)
-        if errand.edges:
-            writer.add(turns, targets)
-            for rule, rows in _contests(turns):
-                contested[rule].append(rows + first)
+    try:
+        for first, (turns, seen) in sweep.slices(rules.observed, errand.max_states):
+            for goal, rows in seen:
+                if sightings.get(goal, first) >= first:
+                    sightings[goal] = min(first + int(rows.min()), sightings.get(goal, sweep.expanded))
+            targets = sweep.follow(first, turns)
+            if errand.edges:
+                writer.add(turns, targets)
+                for rule, rows in _contests(turns):
+                    contested[rule].append(rows + first)
+    except clock.OutOfTime:
+        raise CutShort(sweep.store.size, {goal: sweep.path_to(state) for goal, state in sightings.items()}) from None
     edges = writer.edges()
     return Space(
         sweep.store.size,
