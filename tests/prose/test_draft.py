@@ -30,6 +30,13 @@ def test_a_draft_cites_its_text(project, suffix):
     assert {code for code, _ in project.found("marsh.rules")} == {"not-transcribed"}
 
 
+def test_a_table_of_headings_agrees_with_the_sentences_under_them(project):
+    Path("finds.md").write_text("## Trees (1-2)\n\nAsh.\n\n## Herbs (3-4)\n\nMint.\n\n## Moss (5-6)\n\nTake 12 tufts.")
+    assert project.run("draft", "finds.md")[0] == 0
+    assert "table" in Path("finds.rules").read_text().partition("section")[2]
+    assert project.found("finds.rules") == []
+
+
 def test_constants_wording_and_to_dos():
     draft = drafted("""
         # Crates

@@ -3,26 +3,20 @@
 import re
 from dataclasses import replace
 
-from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, rolls_in
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll
 from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
-from ruleslawyer.prose.rolls.listing import Listing, is_ordered, steps
+from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
+from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
 
 _MOST_ROWS = 1_100
 _MOST_OVERLAPS = 30
 _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
-_ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
-_NEUTRAL_LABEL = re.compile(r"(?:(?:final|modified|total) )?(?:results?|scores?|totals?|sum|numbers?|no\.?|#|n|value)?")
-_NO_ROLL = re.compile(
-    r"(?:\w+ )?(?:level|lvl|rank|tier|turn|round|day|week|size|player|model|skill|strength|hd|cr|hit dice|dice pool)s?"
-    r"|(?:number|no\.?|#) of .*"
-)
 _SKIPS_BY_DESIGN = re.compile(
     r"\b(?:room|area|hex|location|page|year|age|cost|price|point|slot|qty|quantity|crew|success(?:es)?|ac|dc|xp|level)s?\b"
 )
 _HIT_DICE = re.compile(r"(?:\w+ )?(?:hd|hit dice)")
-_SIXES = re.compile(r"([1-3])d(?: roll)?")
 _A_CHANCE = re.compile(r"[\d.]+ ?%|\d+/\d+")
 _TARGETS = re.compile(r"\b(?:needed|required|to (?:hit|wound|pass|succeed)|saves?|target|dc|tn|chance|recharge)\b")
 _MODIFIED = re.compile(
@@ -30,9 +24,6 @@ _MODIFIED = re.compile(
     r"|d\d+ (?:per|for each|for every)\b"
     r"|(?:d\d+|\broll) ?[+±-] ?(?:[a-z(]|$)|(?<![\w+-])[+-] ?\d+ (?:to|for|if|per|on|when|while|at|in|during)\b"
 )
-_SEPARATELY = re.compile(r"\b(?:lowest|highest|lower|higher|each|twice|separately|columns?|combine)\b")
-_STEPS = re.compile(r"\b(?:steps?|in order|sequence|procedure|as follows|assign|for each of|choose)\b")
-_AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|apply|check|repeat|then|if|record)\b")
 
 
 def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
@@ -40,7 +31,7 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
     keys = listing.keys
     if not 2 <= len(keys) <= _MOST_ROWS or _is_look_alike(listing):
         return None
-    named = [] if any(key.measured for key in keys) else _named_roll(listing)
+    named = [] if any(key.measured for key in keys) else named_roll(listing)
     table = _on_roll(listing, *named[0]) if named else _on_scale(listing)
     if table and modified_elsewhere and not table.fits and _just_beyond(listing, table.subject):
         table = replace(table, doubts=table.doubts | {"unreachable"})
@@ -75,7 +66,7 @@ def _is_look_alike(listing: Listing) -> bool:
     keys = listing.keys
     if sum(key.opens_up for key in keys) > 1 or sum(key.opens_down for key in keys) > 1:
         return True
-    is_whole_roll = (DICE.search(listing.label) or listing.ends == (1, 100)) and _mostly_adjoin(listing, 0.6)
+    is_whole_roll = (DICE.search(listing.label) or listing.ends == (1, 100)) and mostly_adjoin(listing, 0.6)
     if _TARGETS.search(listing.label) and not (listing.leads and (DICE.match(listing.label) or is_whole_roll)):
         return True
     if _HIT_DICE.fullmatch(listing.label):
@@ -85,105 +76,7 @@ def _is_look_alike(listing: Listing) -> bool:
     is_only_dice = bool(DICE.fullmatch(listing.label))
     if len(keys) - len({key.ranges for key in keys}) > max(1, len(keys) // 4):
         return True
-    return not is_ordered(keys) and not (is_only_dice and listing.leads) and not _mostly_adjoin(listing, 0.8)
-
-
-def _mostly_adjoin(listing: Listing, share: float) -> bool:
-    joints = steps(listing.keys)
-    return bool(joints) and joints.count(1) >= share * len(joints)
-
-
-def _likeness(listing: Listing, roll: Roll) -> float:
-    """From 0 to 1: how nearly the rows run over the same stretch as the roll."""
-    (low, high), (least, most) = listing.ends, roll.ends
-    keys = listing.keys
-    low = min(low, least) if any(key.opens_down for key in keys) else low
-    high = max(high, most) if any(key.opens_up for key in keys) else high
-    return max(0, min(high, most) - max(low, least) + 1) / (max(high, most) - min(low, least) + 1)
-
-
-def _as_numbered(listing: Listing, roll: Roll, *, in_label: bool) -> Roll:
-    """The roll as the rows count it: from 0, by tens and units, or one die at a time."""
-    (low, high), (count, sides) = listing.ends, roll.dice[0]
-    digits = _digit_roll(listing)
-    if digits and (high > roll.ends[1] or sides == high):
-        return digits
-    if roll.digits:
-        return Roll.of(1, high) if (low, high) in ((1, 6), (1, 36), (1, 66)) else roll
-    if len(roll.dice) > 1 or roll.plus:
-        return roll
-    if count == 1 and low == 0 and sides in (10, 100, 1000) and high < sides:
-        return replace(roll, plus=-1)
-    if count == 2 and sides == 10 and high in (99, 100):
-        return Roll(((1, 100),), high - 100)
-    words = " ".join((listing.label, *listing.setting.introduction, *listing.setting.nearby[:1]))
-    if (
-        count > 1
-        and (low, high) == (1, sides)
-        and (listing.result_columns > 1 or _SEPARATELY.search(words) or not in_label)
-    ):
-        return Roll.of(1, sides)
-    return roll
-
-
-def _digit_roll(listing: Listing) -> Roll | None:
-    low, high = listing.ends
-    if low not in (11, 111) or len(str(low)) != len(str(high)) or not re.fullmatch("[2-8]+", str(high)):
-        return None
-    roll = Roll.of_digits(high)
-    values = set(roll.values)
-    numbers = [number for key in listing.keys for number in key.numbers]
-    return roll if sum(number not in values for number in numbers) <= len(numbers) // 20 else None
-
-
-def _rolled_in(words: str) -> list[Roll]:
-    """In running text a die counts only where it is rolled. A caption needs no verb."""
-    is_caption = len(words) <= 70 and not words.endswith(".")
-    return list(rolls_in(words)) if is_caption or re.search(r"\b(?:roll|throw|table|chart)", words) else []
-
-
-def _named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
-    """The roll that the text names for the listing, if any, and whether it names it beyond doubt."""
-
-    def best(rolls: list[Roll], *, in_label: bool = False) -> tuple[Roll | None, float]:
-        counted = [_as_numbered(listing, roll, in_label=in_label) for roll in dict.fromkeys(rolls)]
-        roll = max(counted, key=lambda roll: _likeness(listing, roll), default=None)
-        return roll, _likeness(listing, roll) if roll else 0
-
-    label = re.sub(r"\bd (?=\d)", "d", listing.label)
-    own = [Roll.of(1, 100)] if label in ("%", "% roll", "roll %") else list(rolls_in(label.replace("×", ",")))
-    if sixes := _SIXES.fullmatch(label):
-        own = [Roll.of(int(sixes[1]), 6)]
-    roll, likeness = best(own, in_label=True)
-    if roll:
-        alone = len(DICE.sub("", label).strip(" ()")) < 2 or bool(_ROLL_LABEL.search(label) or sixes)
-        if not listing.leads and not alone and all(key.is_single for key in listing.keys):
-            return []
-        if not listing.leads and not (alone and is_ordered(listing.keys)) and likeness < 1:
-            return []
-        return [(roll, alone or likeness >= 0.5)]
-    if listing.ends_of_peers or _NO_ROLL.fullmatch(label):
-        return []
-    introduction = listing.setting.introduction
-    close, close_likeness = best([roll for words in introduction for roll in _rolled_in(words)])
-    far, far_likeness = best([roll for words in listing.setting.nearby for roll in _rolled_in(words)])
-    neutral = listing.leads and bool(_NEUTRAL_LABEL.fullmatch(label) or _ROLL_LABEL.search(label))
-    if listing.kind == "numbered":
-        orders = sum(bool(_AN_ORDER.match(entry.result)) for entry in listing.entries)
-        is_steps = orders > len(listing.entries) / 2 or any(_STEPS.search(words) for words in introduction[:1])
-        if is_steps or not close or close_likeness < 0.6 or not _mostly_adjoin(listing, 0.5):
-            return []
-        leads_in = introduction[0].endswith(":") or not introduction[0].endswith(".")
-        points_on = any(re.search(r"\b(?:table|chart|list|below|consult|following)\b", words) for words in introduction)
-        return [(close, close_likeness == 1 or leads_in or points_on)]
-    if close and close_likeness == 1 and (neutral or listing.leads or _mostly_adjoin(listing, 0.6)):
-        return [(close, neutral or _mostly_adjoin(listing, 0.5))]
-    if far and far_likeness == 1 and (neutral or not all(key.is_single for key in listing.keys)):
-        return [(far, _mostly_adjoin(listing, 0.3) or bool(_ROLL_LABEL.search(label)))]
-    if close and neutral and close_likeness >= (0.5 if listing.kind != "cases" else 0.1):
-        lies_within = close.ends[0] < listing.ends[0] and listing.ends[1] < close.ends[1] and close_likeness < 0.75
-        return [(close, listing.kind == "cases" or not lies_within)]
-    return []
+    return not is_ordered(keys) and not (is_only_dice and listing.leads) and not mostly_adjoin(listing, 0.8)
 
 
 def _lines(listing: Listing) -> tuple[Line, ...]:
@@ -294,9 +187,9 @@ def _on_scale(listing: Listing) -> ProseTable | None:
         return None
     joints = steps(keys)
     ranges = sum(not key.is_single for key in keys)
-    no_roll = _NO_ROLL.fullmatch(listing.label) or _SKIPS_BY_DESIGN.search(listing.label)
-    says_roll = _ROLL_LABEL.search(listing.label) and not _NO_ROLL.fullmatch(listing.label)
-    neutral = listing.leads and _NEUTRAL_LABEL.fullmatch(listing.label)
+    no_roll = NO_ROLL.fullmatch(listing.label) or _SKIPS_BY_DESIGN.search(listing.label)
+    says_roll = ROLL_LABEL.search(listing.label) and not NO_ROLL.fullmatch(listing.label)
+    neutral = listing.leads and NEUTRAL_LABEL.fullmatch(listing.label)
     words = (*listing.setting.introduction, *listing.setting.nearby)
     usual = any(roll.ends == (low, high) for roll in USUAL_ROLLS)
     fills_a_die = says_roll and usual and ranges >= 2 and is_ordered(keys) and min(joints) >= 0
@@ -305,7 +198,7 @@ def _on_scale(listing: Listing) -> ProseTable | None:
     counts_up = low == 1 and len(keys) > 4 and len(joints) - joints.count(1) <= 1
     is_rolled_on = counts_up or any(_ROLLING.search(sentence) for sentence in words)
     rolled = says_roll or (neutral and usual and is_rolled_on)
-    subject: Roll | Scale = (_digit_roll(listing) if len(keys) > 3 or rolled else None) or Scale(low, high)
+    subject: Roll | Scale = (digit_roll(listing) if len(keys) > 3 or rolled else None) or Scale(low, high)
     doubts, allowed = set(), {"unreachable"}
     if _has_worded_hole(listing, (low, high)) or any(map(CATCH_ALL.search, listing.setting.introduction)):
         doubts.add("gap")

@@ -71,3 +71,8 @@ def is_ordered(keys: list[Key]) -> bool:
     pairs = list(pairwise(lows))
     slack = len(pairs) // 4
     return sum(a >= b for a, b in pairs) <= slack or sum(a <= b for a, b in pairs) <= slack
+
+
+def mostly_adjoin(listing: Listing, share: float) -> bool:
+    joints = steps(listing.keys)
+    return bool(joints) and joints.count(1) >= share * len(joints)

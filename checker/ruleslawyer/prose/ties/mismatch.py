@@ -53,6 +53,9 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
         ]
         words = [pair for tie in own for pair in _stated(tie, stated)]
         around = [f for tie in by_line.get(own[0].citation.top, ()) if tie not in own for _, f in _stated(tie, stated)]
+        if isinstance(line.head, t.Table):
+            # The keys of its rows may be headings.
+            around += [f for heading in {s.heading for tie in own for s in tie.sentences} for f in _stated_by(heading)]
         strays = _without([*used.figures, *through], [*(figure for _, figure in words), *around])
         if strays:
             known = [*used.figures, *reached(used.names, declared)]
@@ -67,11 +70,15 @@ def _stated(tie: Tie, stated: dict[Sentence, list[Figure]]) -> list[tuple[Senten
         # The dice in a row's result are not the table's own.
         found = [(s, replace(f, telling=False) if f.is_roll and _is_row(s) else f) for s, f in found]
     if isinstance(place := tie.citation.place, Quote):
-        quoted = {figure.values for figure in stated_in(Text.of(Source("", place.words), 0, len(place.words)))}
+        quoted = {figure.values for figure in _stated_by(place.words)}
         if any(figure.telling and figure.values in quoted for _, figure in found):
             return [(sentence, figure) for sentence, figure in found if figure.values in quoted]
         return [(sentence, replace(figure, telling=False)) for sentence, figure in found]
     return found
+
+
+def _stated_by(words: str) -> list[Figure]:
+    return stated_in(Text.of(Source("", words), 0, len(words)))
 
 
 def _is_row(sentence: Sentence) -> bool:
