@@ -61,6 +61,8 @@ class Witness:
     """The file whose check found it. The finding's own place may be in a file that this one includes."""
     sides: Mapping[str, str] = field(default_factory=dict)
     """For a reading: what follows in this case under each of two options."""
+    ending: tuple[str, ...] = ()
+    """The last lines of the story, which tell what comes of the case."""
 
 
 @dataclass(frozen=True)

@@ -233,3 +233,13 @@ def test_steps_for_only_some_games_say_so(book_of):
         let lit = d3
     """
     in_order(in_print(book_of(text)), "Take this step only if you play with night.", "Lamps (In the dark only).")
+
+
+def test_an_option_is_agreed_in_the_writers_words(book_of):
+    printed = in_print(book_of('"Whether the sun has set."\nparam night: bool'))
+    assert "Night. Agree whether the sun has set." in printed
+
+
+def test_a_list_starts_alike_for_each(book_of):
+    text = 'type Unit = scout | guard\n"Who is pinned."\nstate pinned[Unit]: bool = false'
+    assert "Who is pinned. No, for each unit" in in_print(book_of(text))

@@ -13,7 +13,7 @@ from ruleslawyer.book.marks import unmarked
 from ruleslawyer.model.declarations import Declaration
 from ruleslawyer.model.expressions import Expr
 from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Line
+from ruleslawyer.model.statements import Line, Row
 from ruleslawyer.model.types import NUMBER
 from ruleslawyer.runtime.world import World
 from ruleslawyer.typecheck.load import load, load_text
@@ -164,7 +164,7 @@ def test_every_construct_has_english_that_the_tests_reach(stage, base, english):
     harbour = load(Path(__file__).parent / "harbour.rules")
     assumed = load_text("param size: 1..3\nassume roomy: size > 1\nsetup lots:\n    let spare = d3")
     scenarios = (stage, harbour, assumed)
-    assert set(english) == kinds_of(base)
+    assert set(english) == kinds_of(base) - {Row}  # A row is told by its table.
     assert kinds_of(base) <= {type(node) for scenario in scenarios for node in walk(scenario.declarations)}
     for scenario in scenarios:
         assert all(told(scenario, name) for name in scenario.by_name)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+from ruleslawyer.book.marks import strong
 
 
 @dataclass(frozen=True)
@@ -130,3 +132,17 @@ class Document:
 
 def bullets(texts: Sequence[str]) -> Items:
     return Items([Item(text) for text in texts])
+
+
+def paragraphs(text: str, anchor: str = "") -> list[Block]:
+    return [Paragraph(line, "" if number else anchor) for number, line in enumerate(text.split("\n")) if line]
+
+
+def labelled(label: str, blocks: list[Block]) -> list[Block]:
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [replace(blocks[0], text=f"{strong(label)} {blocks[0].text}"), *blocks[1:]]
+    return [Paragraph(strong(label)), *blocks] if blocks else []
+
+
+def exactly(blocks: Iterable[Block]) -> Folded:
+    return Folded("Exactly", list(blocks))

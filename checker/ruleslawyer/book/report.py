@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 
-from ruleslawyer.book.document import Aside, Block, Chapter, Document, Folded, Grid, Listing, Paragraph
+from ruleslawyer.book.document import Aside, Block, Chapter, Document, Folded, Grid, Listing, Paragraph, labelled
 from ruleslawyer.book.marks import marked, strong, typed
-from ruleslawyer.book.parts.faq import labelled
 from ruleslawyer.book.situations import Situation
 from ruleslawyer.book.writers.html import html
 from ruleslawyer.findings import Finding, Label, Refusal, Report

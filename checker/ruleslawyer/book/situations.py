@@ -13,7 +13,7 @@ from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
 from ruleslawyer.book.english.declarations import answer
 from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, settings_in, standing
-from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.values import named, wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.book.parts.tables import bands
@@ -25,22 +25,22 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.expressions import Local, Variable
-from ruleslawyer.model.reads import reads
+from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Let
+from ruleslawyer.model.statements import Let, Rounds
 from ruleslawyer.runtime.evaluate import field_size, layout
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 from ruleslawyer.runtime.replay import Made, replay_play, replay_setups
-from ruleslawyer.runtime.setups import Blank
+from ruleslawyer.runtime.setups import Blank, Step
 from ruleslawyer.runtime.values import parse_value
-from ruleslawyer.runtime.witness import case_of, setups_of, witness_of
+from ruleslawyer.runtime.witness import case_of, setups_of
 from ruleslawyer.runtime.world import StateValues, World
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6
 _MOST_OF_A_LIST = 12
 _OF_THAT_CASE = {"gap": "No row covers that.", "overlap": "Two rows cover that, with different results."}
-_PROSE_OF_A_STORY = re.compile(r"(?! |Say that |Take (the board|a generated board)|All is now )")
+_NUMBERED_MOVE = re.compile(r"\d+\. [^:]*: (\w+)")
 
 
 class Situation:
@@ -50,6 +50,7 @@ class Situation:
         if finding.witness is None:
             raise DoesNotReplay("There is no witness.")
         self.finding, self.witness, self.scenario = finding, finding.witness, scenario
+        self.subject = scenario.by_name.get(finding.subject)
         self.case = case = case_of(scenario, self.witness, board)
         self.voice, self.setups = Voice(case.world, prefix), setups_of(scenario, self.witness)
         try:
@@ -58,11 +59,16 @@ class Situation:
         except KeyError as error:
             raise DoesNotReplay(f"The witness does not say what {error} is.") from None
 
-    def told(self, *, with_message: bool = True) -> list[Block]:
-        """`with_message` ends with the finding's message, where the story would not make its point without."""
+    def told(self, *, with_message: bool = True, with_claim: bool = False) -> list[Block]:
+        """`with_message` ends with the finding's message, where the story would not make its point without.
+
+        `with_claim` quotes a false claim, for a story whose heading does not.
+        """
         ending = list(self._ending())
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
             ending.append(self._point())
+        elif with_claim and (broken := self._broken_claim()):
+            ending.append(f"that goes against “{broken}”")
         facts = [*self._settings(), *self._chosen()]
         has_lists = len(facts) > 1 and any(" and " in fact for fact in facts)
         said = f"{'; '.join(facts[:-1])}; and {facts[-1]}" if has_lists else listed(facts)
@@ -71,24 +77,34 @@ class Situation:
         if not sentences and self.witness.sides:
             sentences = ["take a board like this one" if self.case.world.board else "the words allow two answers"]
         blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
-        reading = self.scenario.by_name.get(self.finding.subject)
-        if self.witness.sides and isinstance(reading, d.Reading):
-            plain = replace(self.voice, world=replace(self.case.world, settings={}, memo={}))
-            clauses = list(self.witness.sides.values())
-            told = [in_plain_words(f"choosing {x}" if x.endswith(" allowed") else x, self.voice) for x in clauses]
-            if len({x.replace(" is not allowed", " is allowed") for x in clauses}) == 1:
-                told[1:] = [f"That is {'not ' * x.endswith(' not allowed')}allowed." for x in clauses[1:]]
-            answers = [answer(reading, reading.type.members.index(option), plain) for option in self.witness.sides]
-            sides = [f"If the answer is “{x.rstrip('.')}”: {text}" for x, text in zip(answers, told, strict=True)]
-            blocks.append(bullets(sides))
-        return blocks
+        return blocks + self._sides()
+
+    def _sides(self) -> list[Block]:
+        """What follows under each answer to a reading."""
+        reading, sides = self.subject, self.witness.sides
+        if not (sides and isinstance(reading, d.Reading)):
+            return []
+        clauses = list(sides.values())
+        told = [in_plain_words(f"choosing {x}" if x.endswith(" allowed") else x, self.voice) for x in clauses]
+        if len({x.replace(" is not allowed", " is allowed") for x in clauses}) == 1:
+            told[1:] = [f"That is {'not ' * x.endswith(' not allowed')}allowed." for x in clauses[1:]]
+        answers = [answer(reading, reading.type.members.index(option), self.voice.unpinned()) for option in sides]
+        pairs = zip(answers, told, strict=True)
+        return [bullets([f"If the answer is “{said.rstrip('.')}”: {text}" for said, text in pairs])]
+
+    def _broken_claim(self) -> str:
+        if not isinstance(self.subject, d.Claim) or self.finding.code != "false-claim":
+            return ""
+        return w.first_sentence(wording(self.subject.notes.wording, self.voice)) or w.title(self.subject.name)
 
     def _point(self) -> str:
-        claim = self.scenario.by_name.get(self.finding.subject)
-        if isinstance(claim, d.Claim) and self.finding.code == "false-claim":
-            where = "On a board like this one," if self.case.world.board else "Then"
-            said = w.first_sentence(wording(claim.notes.wording, self.voice)) or w.title(claim.name)
-            return f"{where} this does not hold: “{said}”"
+        where = "On a board like this one," if self.case.world.board else "Then"
+        if broken := self._broken_claim():
+            return f"{where} this does not hold: “{broken}”"
+        if self.finding.code == "impossible-setup" and any(isinstance(x, Rounds) for x in walk(self.subject)):
+            # Its requirements speak of the number of a round, which means nothing outside the step.
+            where = f"{where} " * bool(self.case.world.board or self.case.world.settings)
+            return f"{where}the step “{w.title(self.finding.subject)}” cannot be completed"
         types = [parameter.type for parameter in self._arguments()]
         is_whole_case = len(types) > 1 or (types and not ty.is_numeric(types[0]))
         if is_whole_case and self.finding.code in _OF_THAT_CASE and "roll of" not in self.finding.message:
@@ -100,7 +116,7 @@ class Situation:
         for name, held in self.case.world.settings.items():
             setting = self.scenario.by_name[name]
             if isinstance(setting, d.Param) and isinstance(held, bool):
-                yield f"you play with{'' if held else 'out'} {w.words(name)}"
+                yield f"you play with{'' if held else 'out'} {self.voice.term(name)}"
             elif isinstance(setting, d.Param):
                 yield standing(name, (), held, setting.type, self.voice)
             elif isinstance(setting, d.Reading) and not self.witness.sides and f"`{name}`" in self.finding.message:
@@ -142,7 +158,7 @@ class Situation:
 
     def _names_its_arguments(self) -> bool:
         """Whether the ending can speak of "the defender" or "tile A1" where the rule has a variable."""
-        is_explained = any(line.startswith("Here ") for line in self._added())
+        is_explained = self.finding.code == "false-claim" and bool(self.witness.ending)
         return is_explained and all(self.voice.kind_of(parameter.type) for parameter in self._arguments())
 
     def _moves(self) -> Iterator[str]:
@@ -161,7 +177,7 @@ class Situation:
 
     def _watched(self) -> frozenset[str]:
         """What the finding's subject reads, or else what decides the game."""
-        subject = self.scenario.by_name.get(self.finding.subject)
+        subject = self.subject
         users = [x for x in self.scenario.declarations if subject and subject.name in reads(self.scenario, x).names]
         about = reads(self.scenario, *(users[:3] if isinstance(subject, d.Reading) else [subject]))
         is_enough = about.state and not isinstance(subject, d.Outcome)
@@ -185,7 +201,7 @@ class Situation:
     def _about(self) -> d.Declaration | None:
         """The rule that the case is of. For a reading, that is where its options differ."""
         related = (x for x in self.scenario.declarations for label in self.finding.related if label.span == x.span)
-        return next(related, None) if self.witness.sides else self.scenario.by_name.get(self.finding.subject)
+        return next(related, None) if self.witness.sides else self.subject
 
     def _arguments(self) -> dict[Variable, ty.Value]:
         arguments = {}
@@ -194,27 +210,28 @@ class Situation:
                 arguments[parameter] = parse_value(self.witness.values[parameter.name], parameter.type, self.case.world)
         return arguments
 
-    def _added(self) -> list[str]:
-        """What the checker's story adds to the case itself."""
-        story, own = self.witness.story, set(witness_of(self.case, self.setups).story)
-        start = max((number + 1 for number, line in enumerate(story) if line in own), default=0)
-        return [line for line in story[start:] if _PROSE_OF_A_STORY.match(line)]
-
     def _ending(self) -> Iterator[str]:
-        lines = [line for line in self._added() if not line.startswith(("Read as ", "Take the case"))]
-        circle = [match[1] for line in lines if (match := re.match(r"\d+\. [^:]*: (\w+)", line))]
+        lines = () if self.witness.sides else self.witness.ending
         about, voice = self._about(), self.voice
-        for parameter, held in self._arguments().items() if self._names_its_arguments() else ():
-            shown = voice.literal(held, parameter.type)
-            phrase = f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
-            voice = voice.calling(parameter, shown, phrase)
-        for line in lines:
-            if line.startswith("Now there is no legal way"):
-                yield f"now there is no legal way to do the step “{w.title(self.finding.subject)}”"
-            elif not line[0].isdigit():
-                text = in_plain_words(line, voice, about.name if about else "")
-                moves = listed(map(self.voice.term, dict.fromkeys(circle)))
-                yield f"{text} {moves}, again and again" if line.endswith(":") else text
+        if self.finding.code == "blocked-setup":
+            yield f"now there is no legal way to {self._blocked()}"
+        elif circle := dict.fromkeys(match[1] for match in map(_NUMBERED_MOVE.match, lines) if match):
+            yield f"{in_plain_words(lines[0], voice)} {listed(map(voice.term, circle))}, again and again"
+        else:
+            for parameter, held in self._arguments().items() if self._names_its_arguments() else ():
+                shown = voice.literal(held, parameter.type)
+                phrase = f"{voice.kind_of(parameter.type)} {shown}" if shown.isdigit() else shown
+                voice = voice.calling(parameter, shown, phrase)
+            yield from (in_plain_words(line, voice, about.name if about else "") for line in lines)
+
+    def _blocked(self) -> str:
+        """The step as a whole, unless a part of it has been done."""
+        step = self.setup.end
+        if isinstance(step, Step) and any(each.step.setup is step.setup for each in self.setup.taken):
+            due = {blank.slot[0]: blank.type for blank in step.blanks if not blank.slot[1]}
+            if due:
+                return f"choose {listed(f'the {named(name, type_, self.voice)}' for name, type_ in due.items())}"
+        return f"do the step “{w.title(self.finding.subject)}”"
 
     def move_by_move(self) -> list[Grid]:
         rows = [
@@ -230,9 +247,9 @@ class Situation:
         return [Grid(["", "Move", "Afterwards"], rows, [0])] if rows else []
 
     def pictures(self) -> list[Picture]:
-        world, subject = self.case.world, self.scenario.by_name.get(self.finding.subject)
+        world, subject = self.case.world, self.subject
         if isinstance(subject, d.Table):
-            return bands(subject, self.voice, world, always=True)
+            return bands(subject, self.voice, always=True)
         pictures = []
         if world.board:
             route = subject if isinstance(subject, d.Route) else None
@@ -245,14 +262,14 @@ class Situation:
         return pictures
 
     def _markers(self, kind: ty.Type) -> list[Marker]:
-        world, subject = self.case.world, self.scenario.by_name.get(self.finding.subject)
+        world, subject = self.case.world, self.subject
         chosen = {
             blank.slot: x for step, values in self.setup.taken for blank, x in zip(step.blanks, values, strict=True)
         }
         ends = [getattr(x, "name", "") for x in (subject.start, subject.goal)] if isinstance(subject, d.Route) else []
         chosen |= {slot: x for slot, x in getattr(self.setup.end, "choices", {}).items() if slot[0] in ends}
         shown = scenes.markers(chosen, kind, world)
-        for slot, held, type_ in settings_in(" ".join(self._added()), self.voice):
+        for slot, held, type_ in settings_in(" ".join(self.witness.ending), self.voice):
             is_other = ty.without_none(type_) == kind and held is not None and chosen.get(slot) != held
             if is_other and slot[0] not in self.scenario.by_name:
                 other = scenes.marker(slot, held, self.voice, is_new=False)
@@ -268,11 +285,14 @@ class Situation:
         return shown
 
 
-def situation_blocks(finding: Finding, scenario: Scenario, prefix: str, board: Board | None) -> list[Block]:
+def situation_blocks(
+    finding: Finding, scenario: Scenario, prefix: str, board: Board | None, *, with_claim: bool = False
+) -> list[Block]:
     """For the FAQ: the story, its picture, and the moves a click away."""
     try:
         situation = Situation(finding, scenario, prefix, board)
     except DoesNotReplay:
         return [Paragraph(in_plain_words(finding.message, Voice(World(scenario), prefix), finding.subject))]
     moves = situation.move_by_move()
-    return [*situation.told(), *situation.pictures(), *([Folded("Move by move", moves)] if moves else [])]
+    told = situation.told(with_claim=with_claim)
+    return [*told, *situation.pictures(), *([Folded("Move by move", moves)] if moves else [])]

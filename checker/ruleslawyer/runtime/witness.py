@@ -65,6 +65,7 @@ def witness_of(
         (*story, *ending),
         _board_json(world) if world.board and world.board.generated else None,
         world.scenario.span.source.name,
+        ending=tuple(ending),
     )
 
 

@@ -11,7 +11,7 @@ from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.lines import cell, clauses, instructions, key, provided
 from ruleslawyer.book.english.settled import settled, verdict
-from ruleslawyer.book.english.values import dice_name, fitting, length, named, value, via, wording
+from ruleslawyer.book.english.values import dice_name, fitting, length, named, rolling, value, via, wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.english import counted, listed
@@ -90,10 +90,7 @@ def _const(declared: d.Const, voice: Voice) -> list[Block]:
 def _param(declared: d.Param, voice: Voice) -> list[Block]:
     reference = e.SettingRef(declared.name, type=declared.type, span=declared.span)
     if declared.name in voice.world.settings:
-        pinned, unpinned = (
-            voice.world.settings[declared.name],
-            replace(voice, world=replace(voice.world, settings={}, memo={})),
-        )
+        pinned, unpinned = voice.world.settings[declared.name], voice.unpinned()
         if declared.type == ty.BOOL:
             return _say(condition(reference, unpinned, not pinned))
         return _say(f"{value(reference, unpinned)} is {voice.literal(pinned, declared.type)}")
@@ -194,9 +191,7 @@ def table_use(table: d.Table, voice: Voice) -> list[Block]:
     items = _taking("take", table.parameters, voice)
     items += provided("this is only for cases in which", table.given, voice)
     if subject is not None:
-        dice = dice_name(subject, voice)
-        roll = dice and f"roll {w.a(dice) if dice[0] == 'D' else dice}"
-        items.append(Item(sentence(roll or f"look up {value(subject, voice)}")))
+        items.append(Item(sentence(rolling(subject, voice) or f"look up {value(subject, voice)}")))
     return prose(items)
 
 

@@ -9,7 +9,17 @@ from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.settled import chain, in_force, settled, verdict
-from ruleslawyer.book.english.values import dice_name, fitting, for_arguments, named, operand, owners, value, wording
+from ruleslawyer.book.english.values import (
+    dice_name,
+    fitting,
+    for_arguments,
+    named,
+    operand,
+    owners,
+    rolling,
+    value,
+    wording,
+)
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence, unmarked
 from ruleslawyer.english import listed
@@ -83,8 +93,8 @@ def _let(line: s.Let | s.Record, voice: Voice) -> Told:
     else:
         after = voice.introducing(variable, "roll" if rolled.rolls and ty.is_numeric(variable.type) else "")
     name = after.phrases[variable]
-    if dice := dice_name(rolled, voice):
-        text = f"roll {w.a(dice) if dice[0] == 'D' else dice}{'' if name == 'the roll' else f' for {name}'}"
+    if roll := rolling(rolled, voice):
+        text = roll if name == "the roll" else f"{roll} for {name}"
     elif variable.type == ty.BOOL:
         text = f"{condition(e.Local(variable, type=ty.BOOL, span=line.span), after)} if {condition(rolled, voice)}"
     else:
@@ -141,7 +151,7 @@ def _if(line: s.If, voice: Voice) -> Told:
     return items, voice
 
 
-def _for(line: s.For, voice: Voice) -> Told:
+def _for(line: s.For | s.Rounds, voice: Voice) -> Told:
     inner = voice.introducing(line.variable)
     return [_under(f"for each {member(line.variable, inner)} in turn", instructions(line.body, inner)[0])], voice
 
@@ -149,8 +159,7 @@ def _for(line: s.For, voice: Voice) -> Told:
 def _rounds(line: s.Rounds, voice: Voice) -> Told:
     variable, type_ = line.variable, line.variable.type
     if voice.kind_of(type_) or not isinstance(type_, ty.RangeType) or len(variable.name) > 2:
-        inner = voice.introducing(variable)
-        return [_under(f"for each {member(variable, inner)} in turn", instructions(line.body, inner)[0])], voice
+        return _for(line, voice)
     inner = voice.introducing(variable, "round")
     lead = f"in each {inner.nouns[variable]} {extent(type_, voice)}"
     for target in (target for step in line.body if isinstance(step, s.Choose) for target in step.targets):
@@ -219,11 +228,6 @@ def cell(expr: e.Expr, voice: Voice) -> str:
     return capitalized(voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice))
 
 
-def _row(line: s.Row, voice: Voice) -> Told:
-    keys = [condition(k, voice) if isinstance(k, e.Expr) and k.type == ty.BOOL else key(k, voice) for k in line.keys]
-    return _say(f"{listed(keys, 'or') if keys else 'otherwise'}: {listed(cell(x, voice) for x in line.results)}", voice)
-
-
 LINES: dict[type[s.Line], Callable[[Any, Voice], Told]] = {
     s.Condition: lambda line, voice: (provided("it must also be so that", [line], voice), voice),
     s.Let: _let,
@@ -235,5 +239,4 @@ LINES: dict[type[s.Line], Callable[[Any, Voice], Told]] = {
     s.Do: _do,
     s.Pass: lambda _, voice: ([], voice),
     s.Choose: _choose,
-    s.Row: _row,
 }

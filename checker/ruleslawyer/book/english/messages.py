@@ -17,6 +17,7 @@ from ruleslawyer.model.statements import Record, Target
 from ruleslawyer.runtime.values import number_text, parse_value
 from ruleslawyer.runtime.world import Slot
 
+# tests/book/test_situations.py fails if the checker stops saying one of these.
 _REWORDED = {
     "It could as well have": "It could as well be",
     " is used here while it is none": " is needed here, but has not been set",
@@ -113,7 +114,7 @@ def _code(code: str, voice: Voice, near: d.Declaration | None) -> str:
     return w.words(re.sub(r"\[(.*)\]", r" (\1)", code))
 
 
-def variable_type(name: str, voice: Voice) -> ty.Type | None:
+def _variable_type(name: str, voice: Voice) -> ty.Type | None:
     """Of a state or a setup variable."""
     declared = voice.scenario.by_name.get(name)
     if isinstance(declared, d.State):
@@ -123,9 +124,9 @@ def variable_type(name: str, voice: Voice) -> ty.Type | None:
     return next((each.type for each in chosen if each.name == name), None)
 
 
-def element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: Voice) -> tuple[str, list[str]]:
+def _element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: Voice) -> tuple[str, list[str]]:
     """Such as "the red player’s score", and its owners."""
-    types = index_types(name, voice) if indexes and variable_type(name, voice) else [ty.NUMBER] * len(indexes)
+    types = index_types(name, voice) if indexes and _variable_type(name, voice) else [ty.NUMBER] * len(indexes)
     owners = [
         f"{voice.kind_of(of)} {x}" if isinstance(of, ty.RangeType) and of.name else voice.literal(x, of)
         for x, of in zip(indexes, types, strict=True)
@@ -135,7 +136,7 @@ def element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: 
 
 def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
     """That a variable has a value."""
-    what, owners = element_of(name, indexes, type_, voice)
+    what, owners = _element_of(name, indexes, type_, voice)
     if isinstance(held, bool):
         return flag(name, owners, voice, not held, kept=True)
     said = "not set" if held is None else voice.literal(held, type_)
@@ -151,12 +152,13 @@ def _spot(point: ty.Point) -> str:
 
 def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
     """The same after "that leaves", where any name will do: "hold at 3", "alarm marked"."""
-    owners = [owner.removeprefix("the ").strip("“”") for owner in element_of(name, indexes, type_, voice)[1]]
+    owners = [owner.removeprefix("the ").strip("“”") for owner in _element_of(name, indexes, type_, voice)[1]]
     what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
     if isinstance(held, bool) or held is None:
         return f"{what} {'marked' if held else 'cleared'}"
-    joiner = "as" if voice.kind_of(type_) == "player" or name.endswith("_at") else "at"
-    return f"{what} {joiner} {voice.literal(held, type_)}"
+    shown = voice.literal(held, type_)
+    is_no_place = voice.kind_of(type_) == "player" or w.is_quality(shown.strip("“”")) or name.endswith("_at")
+    return f"{what} {'as' if is_no_place else 'at'} {shown}"
 
 
 def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
@@ -165,7 +167,7 @@ def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty
 
 
 def _parsed(match: re.Match[str], voice: Voice) -> tuple[Slot, ty.Value, ty.Type] | None:
-    name, type_ = match["name"], variable_type(match["name"], voice)
+    name, type_ = match["name"], _variable_type(match["name"], voice)
     if type_ is None:
         return None
     try:
@@ -184,4 +186,4 @@ def _setting(match: re.Match[str], voice: Voice) -> str:
     if isinstance(voice.scenario.by_name.get(slot[0]), d.State):
         return left_at(*slot, held, type_, voice)
     shown = _spot(held) if isinstance(held, ty.Point) else voice.literal(held, type_)
-    return f"{shown} for {element_of(*slot, type_, voice)[0]}"
+    return f"{shown} for {_element_of(*slot, type_, voice)[0]}"

@@ -264,6 +264,12 @@ def dice_name(expr: e.Expr, voice: Voice) -> str | None:
     return None
 
 
+def rolling(expr: e.Expr, voice: Voice) -> str | None:
+    """Such as "roll a D6" or "roll 2D6", where the dice are that simple."""
+    dice = dice_name(expr, voice)
+    return dice and f"roll {w.a(dice) if dice[0] == 'D' else dice}"
+
+
 def _dice(expr: e.Dice, voice: Voice) -> str:
     if name := dice_name(expr, voice):
         return w.a(f"{name} roll")

@@ -102,6 +102,10 @@ class Voice:
             voice = voice.introducing(variable)
         return voice
 
+    def unpinned(self) -> Voice:
+        """Speaks of params and readings by their names."""
+        return replace(self, world=replace(self.world, settings={}, memo={}))
+
     def calling(self, variable: e.Variable, noun: str, phrase: str) -> Voice:
         return replace(self, nouns={**self.nouns, variable: noun}, phrases={**self.phrases, variable: phrase})
 

@@ -13,7 +13,7 @@ from ruleslawyer.runtime.values import number_text
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _CARDINALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _QUALITY = re.compile(
-    r"(on|in|at|off|out|under|within|behind|near) .*|(\w+ )*(\w\w+[^e]ed|\w{3,}(able|ible))"
+    r"(on|in|at|off|out|under|within|behind|near|clear of|free of) .*|(\w+ )*(\w\w+[^e]ed|\w{3,}(able|ible))"
     r"|(stand|hid|mov|fight|wait|rest|burn|runn|carry|hold|miss|fly|sleep|flee|look)ing"
     r"|alive|dead|down|up|out|over|gone|present|ready|free|open|shut|safe|empty|full|lost|loose|left|held|seen|hit"
     r"|hidden|broken|taken|found|caught|done|active|aboard|away|awake|asleep|legal|silent|spent|won|clear|stuck"
@@ -70,7 +70,7 @@ def cardinal(number: int) -> str:
 
 
 def is_ordinal(name: str) -> bool:
-    return name in (*_ORDINALS, "last", "next")
+    return name in (*_ORDINALS, "last", "next", "earlier", "later")
 
 
 def a(noun: str) -> str:

@@ -1,11 +1,10 @@
 """Each ruling beside the rule that it changes. They are numbered as they come in the book."""
 
 import re
-from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
 
-from ruleslawyer.book.document import Aside, Block, Folded, Paragraph
+from ruleslawyer.book.document import Aside, Block, Paragraph, paragraphs
 from ruleslawyer.book.english.declarations import describe
 from ruleslawyer.book.marks import link, marked
 from ruleslawyer.book.parts.plan import Plan
@@ -106,16 +105,8 @@ class Clarifications:
         """To append to a rule's text: where its other clarifications are."""
         others = [each for each in self.all if name in each.homes[0 if to_all or each.is_elsewhere else 1 :]]
         numbers = listed(link(str(each.number), self.anchor(each)) for each in others)
-        return f" (See clarification{'s' * (len(others) > 1)}\u00a0{numbers}.)" if others else ""
+        return f" (See\u00a0clarification{'s' * (len(others) > 1)}\u00a0{numbers}.)" if others else ""
 
     @property
     def homeless(self) -> list[Block]:
         return [self.aside(each) for each in self.all if not each.homes]
-
-
-def paragraphs(text: str, anchor: str = "") -> list[Block]:
-    return [Paragraph(line, "" if number else anchor) for number, line in enumerate(text.split("\n")) if line]
-
-
-def exactly(blocks: Iterable[Block]) -> Folded:
-    return Folded("Exactly", list(blocks))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ruleslawyer.boards.board import Board
-from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture
+from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture, labelled, paragraphs
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import describe, heading
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, link, strong, typed
-from ruleslawyer.book.parts.clarifications import Clarification, Clarifications, paragraphs
+from ruleslawyer.book.parts.clarifications import Clarification, Clarifications
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.situations import situation_blocks
 from ruleslawyer.english import listed
@@ -66,12 +66,6 @@ def _given_board(plan: Plan) -> Board | None:
     return next((board for board in plan.edition.pins.boards or () if isinstance(board, Board)), None)
 
 
-def labelled(label: str, blocks: list[Block]) -> list[Block]:
-    if blocks and isinstance(blocks[0], Paragraph):
-        return [replace(blocks[0], text=f"{strong(label)} {blocks[0].text}"), *blocks[1:]]
-    return [Paragraph(strong(label)), *blocks] if blocks else []
-
-
 def faq(plan: Plan, clarifications: Clarifications, *, is_alone: bool = False) -> list[Block]:
     """`is_alone` is for a book without the rules."""
     entries = [_entry(each, plan, clarifications, is_alone) for each in clarifications.all]
@@ -83,8 +77,10 @@ def _entry(clarification: Clarification, plan: Plan, clarifications: Clarificati
     asked, situation = clarifications.question_of(clarification), []
     if cause := edition.causes.get(ruling.name):
         scenario = edition.manuscript.scenario(without=cause.without) if cause.without else edition.scenario
+        situation = situation_blocks(
+            cause.finding, scenario, edition.prefix, _given_board(plan), with_claim=bool(asked)
+        )
         asked = asked or question(cause.finding, scenario)
-        situation = situation_blocks(cause.finding, scenario, edition.prefix, _given_board(plan))
     homes = [group.heading for group in plan.groups for x in group.declarations if [x.name] == clarification.homes[:1]]
     homes += ["What is assumed"] * any(x.name in clarification.homes[:1] for x in plan.printed(d.Assumption))
     where = link(typed(homes[0]) if homes and homes[0] else "See the rule", clarifications.anchor(clarification))

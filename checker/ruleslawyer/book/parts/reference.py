@@ -16,6 +16,8 @@ from ruleslawyer.book.document import (
     Picture,
     Sheet,
     bullets,
+    exactly,
+    paragraphs,
 )
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import describe, heading, inside, occasion, result
@@ -23,7 +25,6 @@ from ruleslawyer.book.english.settled import in_force
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, unmarked
-from ruleslawyer.book.parts.clarifications import exactly, paragraphs
 from ruleslawyer.book.parts.odds import odds_figures
 from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.parts.tables import some_worlds, table_with_chances
@@ -58,6 +59,8 @@ def what_you_need(rules: Rules) -> list[Block]:
         if isinstance(each, d.Field) and (sizes := _table_sizes(each, rules)):
             words = rules.edition.words_of(each).replace("\n", " ")
             body = [Paragraph(f"{sizes} {words}".strip()), *rules.clarifications.beside(each.name)]
+        elif _is_open_option(each, rules):
+            body = [Paragraph(f"{strong(w.title(each.name) + '.')} Agree w{_text(body[:1])[1:]}"), *body[2:]]
         elif isinstance(each, d.Param | d.Field) and each.notes.wording:
             body = [Paragraph(f"{_text(describe(each, voice))} {_text(body[:1])}"), *body[2:]]
         if isinstance(body[0], Paragraph):
@@ -69,6 +72,14 @@ def what_you_need(rules: Rules) -> list[Block]:
     if agreed or after:
         blocks += [Heading("What is assumed", 3), *([Items(agreed)] if agreed else []), *after]
     return [Heading("What you need", 2, f"{plan.edition.prefix}-need"), *blocks] if blocks else []
+
+
+def _is_open_option(declared: d.Declaration, rules: Rules) -> bool:
+    """A yes or no for the players to settle, whose wording can follow "agree"."""
+    is_open = (
+        isinstance(declared, d.Param) and declared.type == ty.BOOL and declared.name not in rules.voice.world.settings
+    )
+    return is_open and rules.edition.words_of(declared).startswith("Whether ")
 
 
 def _table_sizes(field: d.Field, rules: Rules) -> str:

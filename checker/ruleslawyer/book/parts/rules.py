@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.book.document import Block, Entry, Grid, Heading, Item, Items, Paragraph, Picture
+from ruleslawyer.book.document import Block, Entry, Grid, Heading, Item, Items, Paragraph, Picture, exactly, paragraphs
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import (
     describe,
@@ -21,7 +21,7 @@ from ruleslawyer.book.english.lines import clauses, worded_within
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts import illustrations
-from ruleslawyer.book.parts.clarifications import Clarifications, exactly, paragraphs
+from ruleslawyer.book.parts.clarifications import Clarifications
 from ruleslawyer.book.parts.plan import Group, Plan, Stage
 from ruleslawyer.book.parts.tables import bands, table_with_chances
 from ruleslawyer.english import listed
@@ -148,7 +148,7 @@ class Rules:
         is_plain = grid.head[0] not in ("Roll", "Value")
         blocks = [*paragraphs(words + self.clarifications.pointer(table.name)), *([] if words and is_plain else use)]
         remark += [exactly(use)] if words and is_plain and table.given else []
-        blocks += [grid, *remark, *bands(table, self.voice, self.voice.world)]
+        blocks += [grid, *remark, *bands(table, self.voice)]
         return Entry(w.title(table.name), blocks, "Table", self.voice.anchor(table.name))
 
     def endings(self, outcomes: Sequence[d.Outcome]) -> list[Block]:
@@ -185,4 +185,8 @@ class Rules:
         each = f", for each {listed(member(index, voice) for index in state.indexes)}" if state.indexes else ""
         words = self.edition.words_of(state).replace("\n", " ") or sentence(any_value(state.type, voice) + each)
         pointer = self.clarifications.pointer(state.name, to_all=True)
-        return [strong(heading(state)), words + pointer, capitalized(first_value(state, voice))]
+        first = capitalized(first_value(state, voice))
+        if state.notes.wording and len(state.indexes) == 1 and voice.known(state.initial):
+            kind = voice.kind_of(state.indexes[0].type)
+            first += f", for each {kind}" if kind else ""
+        return [strong(heading(state)), words + pointer, first]

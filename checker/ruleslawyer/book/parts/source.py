@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from ruleslawyer.book.document import Block, Grid, Heading, Item, Items, Paragraph, Picture
 from ruleslawyer.book.marks import strong, typed
@@ -12,15 +11,10 @@ from ruleslawyer.book.parts.clarifications import Clarification
 from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Line
 from ruleslawyer.prose import document as prose
-from ruleslawyer.prose.ties.resolve import TiedText, resolve
-from ruleslawyer.sources import Span, read_bytes
-
-
-def source_texts(scenario: Scenario, sources: tuple[Path, ...]) -> list[TiedText]:
-    return resolve(scenario, sources, read_bytes).present
+from ruleslawyer.prose.ties.resolve import TiedText
+from ruleslawyer.sources import Span
 
 
 def annotated_source(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:

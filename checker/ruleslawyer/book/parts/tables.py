@@ -151,9 +151,9 @@ def _is_read(let: Let | Record, expr: e.Expr) -> bool:
     return isinstance(expr, e.Local) and expr.variable is let.variable
 
 
-def bands(table: Table, voice: Voice, world: World, *, always: bool = False) -> list[Picture]:
+def bands(table: Table, voice: Voice, *, always: bool = False) -> list[Picture]:
     """A number line, for a table of measurements. With `always`, for any table of numbers."""
-    voice, type_ = inside(table, voice), measured_type(table)
+    voice, world, type_ = inside(table, voice), voice.world, measured_type(table)
     if type_ is None or not ty.is_numeric(type_):
         return []
     try:

@@ -68,7 +68,7 @@ def _upright(canvas: Canvas, bars: Sequence[Bar], axis: str) -> None:
     canvas.height = floor + 34
 
 
-def number_line(lanes: Sequence[Lane], axis: str, caption: str = "") -> Picture:
+def number_line(lanes: Sequence[Lane], axis: str) -> Picture:
     """A full dot is an end that counts, and a hollow one an end that does not."""
     canvas, left = Canvas(_WIDTH), 2.5 * MARGIN
     ends = sorted({end for lane in lanes for stretch in lane.stretches for end in stretch[:2]})
@@ -100,4 +100,4 @@ def number_line(lanes: Sequence[Lane], axis: str, caption: str = "") -> Picture:
     has_open = any(stretch.low_open or stretch.high_open for stretch, _, _ in placed)
     canvas.lines(axis + (". A hollow dot is not included." if has_open else ""))
     told = (f"{lane.label}: {', '.join(map(stretch_text, lane.stretches))}." for lane in lanes)
-    return canvas.picture(f"A number line. {' '.join(told)}", caption)
+    return canvas.picture(f"A number line. {' '.join(told)}")

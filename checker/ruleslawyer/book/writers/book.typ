@@ -138,20 +138,22 @@
   } else if it.kind == "sheet" {
     page(margin: (x: 15mm, top: 14mm, bottom: 20mm), {
       body((it.heading,))
-      let sized(size) = {
+      let sized(size, blocks: it.blocks) = {
         set text(size: size)
         set par(leading: 0.45em)
         set list(indent: 0em, spacing: 0.6em)
         set enum(spacing: 0.6em)
-        body(it.blocks, tight: true)
+        body(blocks, tight: true)
       }
       // The largest type at which it fits, in two columns of about the same length.
       layout(room => {
-        let height(size) = measure(sized(size), width: (room.width - 8mm) / 2).height
+        let height(size, blocks: it.blocks) = measure(sized(size, blocks: blocks), width: (room.width - 8mm) / 2).height
         let size = range(21, 11, step: -1).map(n => n * 0.5pt).find(size => height(size) < 1.75 * (room.height - 14mm))
         let tallest = room.height - 14mm
         if size == none { columns(2, gutter: 8mm, sized(6pt)) } else {
-          block(height: calc.min(tallest, height(size) * 0.57 + 40mm), columns(2, gutter: 8mm, sized(size)))
+          // The first column may end early, by a table that it cannot break and the heading of that.
+          let spare = 30mm + calc.max(0pt, ..it.blocks.filter(one => one.kind == "grid").map(one => height(size, blocks: (one,))))
+          block(height: calc.min(tallest, (height(size) + spare) / 2), columns(2, gutter: 8mm, sized(size)))
         }
       })
     })
