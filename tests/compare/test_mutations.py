@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -93,6 +94,11 @@ def assert_replays(change, old, new):
         shown(change, case_of(new, witness))
         return
     cases = [case_of(scenario, witness) for scenario in (old, new)]
+    if witness.trace:
+        # The same moves lead to the same position, but an edit may add or take away a throw of dice on the way.
+        steps = [[replace(step, rolls=()) for step in one.trace] for one in (change.old_witness, witness)]
+        assert steps[0] == steps[1]
+        cases[0] = case_of(old, change.old_witness)
     if isinstance(declared, d.Setup):
         chains = [reads(side, side.by_name[declared.name], *setups_of(side, witness)).setups for side in (old, new)]
         skipped = "skipped" in change.message

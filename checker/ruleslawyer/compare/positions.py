@@ -87,4 +87,4 @@ def _circumstances(declared: Both[d.Declaration | None], position: Position) -> 
         return f"when {listed([*settings, *values])}"
     moment = f"after {counted(position.depth, 'move')}" if position.depth else "at the start"
     moment = "" if isinstance(declared.new, d.State) else moment
-    return " ".join(filter(None, (moment, f"when {listed(settings)}" if settings else "")))
+    return ", ".join(filter(None, (moment, f"when {listed(settings)}" if settings else "")))
