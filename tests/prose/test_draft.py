@@ -75,3 +75,9 @@ def test_the_text_itself_is_never_overwritten(raid):
     before = Path("raid.md").read_bytes()
     assert raid.run("draft", "raid.md", "-o", "raid.md", "--force")[0] == 2
     assert Path("raid.md").read_bytes() == before
+
+
+def test_a_table_keeps_a_column_of_numbers_apart():
+    draft = drafted("# Sky\n\n| D6 | Weather | Move |\n|---|---|---|\n| 1-3 | Rain | -1 |\n| 4-6 | Sun | 0 |\n")
+    assert '1..3 -> "Rain", -1' in draft
+    assert not keys(check_text(draft))

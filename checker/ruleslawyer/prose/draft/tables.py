@@ -34,12 +34,25 @@ def table_lines(table: ProseTable, name: str) -> list[str]:
     if "gap" in faults & table.allowed:
         faults.remove("gap")
         keys, results = [*keys, ""], [*results, "The text gives no result."]
-    if not all(re.fullmatch(r"[-+]?(?:0|[1-9][0-9]{0,9})", result) for result in results):
-        results = list(map(quoted, results))
+    columns = [column if _are_numbers(column) else list(map(quoted, column)) for column in _columns(results)]
+    if len(columns) > 1:
+        head = f"{head[:-1]} gives {', '.join(f'column_{number + 1}' for number in range(len(columns)))}:"
+    results = [", ".join(cells) for cells in zip(*columns, strict=True)]
     keys = [key or "otherwise" for key in keys]
     width = max(map(len, keys))
     doubt = [_DOUBT] if faults & (table.doubts | table.allowed) else []
     return [*doubt, head, *(f"    {key:{width}} -> {result}" for key, result in zip(keys, results, strict=True))]
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return all(re.fullmatch(r"[-+]?(?:0|[1-9][0-9]{0,9})", cell) for cell in cells)
+
+
+def _columns(results: list[str]) -> list[list[str]]:
+    """Results stay whole unless they split alike and a rule could use one of the parts as a number."""
+    rows = [result.split("; ") for result in results]
+    columns = [list(column) for column in zip(*rows, strict=True)] if len(set(map(len, rows))) == 1 else []
+    return columns if any(map(_are_numbers, columns)) else [results]
 
 
 def _shortened(result: str) -> str:
