@@ -75,7 +75,7 @@ def too_many_states(states: int, max_states: int) -> str:
             f"The game's states are so large, or have so many moves, that the search stopped after {states:,} of them. "
             "--max-states raises the limit."
         )
-    return f"The game has more than {max_states:,} states, and only those were searched. --max-states raises the limit."
+    return f"The game has more than {max_states:,} states, so the search stopped early. --max-states raises the limit."
 
 
 def build_graph(world: World, starts: Sequence[Choices], max_states: int) -> StateGraph:
