@@ -78,6 +78,13 @@ STORIES = {
         "invalid-value",
         "Play goes: shoot (the raider). The target is needed here, but has not been set.",
     ),
+    "an ending with no winner": (
+        "state done: bool = false\naction finish by raider:\n    done = true\n"
+        "outcome fight_ends:\n    when done\n    end",
+        "no-result",
+        "Play goes: finish (the raider). That leaves done marked. "
+        "Now comes the ending “Fight ends”, and nothing says who has won.",
+    ),
     "a circle": (
         """
         state lit: bool = false

@@ -215,6 +215,8 @@ class Situation:
         about, voice = self._about(), self.voice
         if self.finding.code == "blocked-setup":
             yield f"now there is no legal way to {self._blocked()}"
+        elif self.finding.code == "no-result" and isinstance(self.subject, d.Outcome):
+            yield f"now comes the ending “{w.title(self.subject.name)}”, and nothing says who has won"
         elif circle := dict.fromkeys(match[1] for match in map(_NUMBERED_MOVE.match, lines) if match):
             yield f"{in_plain_words(lines[0], voice)} {listed(map(voice.term, circle))}, again and again"
         else:

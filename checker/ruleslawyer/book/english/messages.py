@@ -156,9 +156,8 @@ def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.
     what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
     if isinstance(held, bool) or held is None:
         return f"{what} {'marked' if held else 'cleared'}"
-    shown = voice.literal(held, type_)
-    is_no_place = voice.kind_of(type_) == "player" or w.is_quality(shown.strip("“”")) or name.endswith("_at")
-    return f"{what} {'as' if is_no_place else 'at'} {shown}"
+    is_named = isinstance(ty.without_none(type_), ty.EnumType) or voice.kind_of(type_) == "player"
+    return f"{what} {'as' if is_named or name.endswith('_at') else 'at'} {voice.literal(held, type_)}"
 
 
 def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
