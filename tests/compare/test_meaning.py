@@ -174,6 +174,11 @@ def test_only_the_columns_that_differ_are_told():
     ]
 
 
+def test_a_roll_that_now_has_one_result():
+    (change,) = compare_scenarios(load_text("def hits = d3\n"), load_text("def hits = min(1, d3)\n")).changes
+    assert change.message == "`hits` now always gives 1 (it did 33% of the time)."
+
+
 def test_a_bound_is_never_called_no_change():
     comparison = compared("huge", "> 80 and", "> 81 and", max_states=300)
     assert [(change.subject, change.kind) for change in comparison.changes] == [("wave", "unknown")]

@@ -82,6 +82,9 @@ def contrast(before: Chances, after: Chances) -> str:
         return "now gives {} instead of {}".format(*_differing_cells(*after, *before))
     if {*before, *after} <= {"true", "false"}:
         return f"is now true {how_often(after.get('true', 0), before.get('true', 0))}"
+    if len(after) == 1:
+        (result,) = after
+        return f"now always gives {result} (it {_did(before.get(result, 0))})"
     moved = list(shifts(before, after))
     if len(moved) > _MOST_RESULTS_TOLD and (means := _means(before, after)):
         return "now gives {} on average instead of {}".format(*means)
