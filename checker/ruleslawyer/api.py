@@ -16,11 +16,12 @@ from ruleslawyer.findings import Finding, Json, Refusal, Report
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.runtime.dice import scripted
 from ruleslawyer.runtime.faults import DoesNotReplay
+from ruleslawyer.runtime.pinning import pin
 from ruleslawyer.runtime.replay import Made
 from ruleslawyer.runtime.values import variables_json
 from ruleslawyer.runtime.witness import result_key
 from ruleslawyer.runtime.wording import wording_text
-from ruleslawyer.runtime.worlds import Pins, pin
+from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck import load as loading
 
 if TYPE_CHECKING:

@@ -17,11 +17,11 @@ from ruleslawyer.compare.scenarios import compare_scenarios
 from ruleslawyer.findings import Refusal
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import play_reads, reads
+from ruleslawyer.runtime.cases import case_of, setups_of
 from ruleslawyer.runtime.game import Game
 from ruleslawyer.runtime.parting import parting
 from ruleslawyer.runtime.replay import completed_choices, query_results, replay_play
 from ruleslawyer.runtime.values import parse_value
-from ruleslawyer.runtime.witness import case_of, setups_of
 from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck.load import load_text
 from tests.compare import brute_force

@@ -7,7 +7,8 @@ import pytest
 from ruleslawyer.model.reads import play_reads
 from ruleslawyer.runtime.evaluate import layout
 from ruleslawyer.runtime.game import Game
-from ruleslawyer.runtime.worlds import pin, single_world
+from ruleslawyer.runtime.pinning import pin
+from ruleslawyer.runtime.worlds import single_world
 from ruleslawyer.search.odds.rolls import roll_odds
 from ruleslawyer.typecheck.load import load, read_manuscript
 from tests.support import RULES, check_file, comes_back, command, finding, keys, verdict

@@ -6,13 +6,14 @@ from textwrap import dedent
 import pytest
 
 from ruleslawyer.model.reads import play_reads, reads
+from ruleslawyer.runtime.cases import case_of
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 from ruleslawyer.runtime.game import Game
 from ruleslawyer.runtime.questions import Played
 from ruleslawyer.runtime.replay import replay_play, replay_setups
 from ruleslawyer.runtime.rolling import roll
 from ruleslawyer.runtime.setups import starts
-from ruleslawyer.runtime.witness import case_of, witness_of
+from ruleslawyer.runtime.witness import witness_of
 from ruleslawyer.runtime.worlds import Pins, single_world
 from ruleslawyer.typecheck.load import load_expression, load_text
 from tests.support import check_text, finding

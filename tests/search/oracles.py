@@ -10,9 +10,10 @@ from ruleslawyer.model.declarations import Claim
 from ruleslawyer.model.reads import play_reads
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.game import Game
+from ruleslawyer.runtime.pinning import pin
 from ruleslawyer.runtime.questions import Query
 from ruleslawyer.runtime.setups import starts
-from ruleslawyer.runtime.worlds import pin, worlds
+from ruleslawyer.runtime.worlds import worlds
 from ruleslawyer.search import explore
 from ruleslawyer.search.bulk import turns
 from ruleslawyer.typecheck.load import load_text

@@ -23,8 +23,9 @@ from ruleslawyer.project.run import check_paths
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import find_files
 from ruleslawyer.project.workers import Job, Workers
+from ruleslawyer.runtime.pinning import settable
 from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins, settable
+from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck.load import Manuscript, read_manuscript
 
 ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")

@@ -28,12 +28,12 @@ from ruleslawyer.model.expressions import Local, Variable
 from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Let, Rounds
+from ruleslawyer.runtime.cases import case_of, setups_of
 from ruleslawyer.runtime.evaluate import field_size, layout
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 from ruleslawyer.runtime.replay import Made, replay_play, replay_setups
 from ruleslawyer.runtime.setups import Blank, Step
 from ruleslawyer.runtime.values import parse_value
-from ruleslawyer.runtime.witness import case_of, setups_of
 from ruleslawyer.runtime.world import StateValues, World
 
 _MOST_MOVES_TOLD = 6

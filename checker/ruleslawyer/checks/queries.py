@@ -21,7 +21,7 @@ def value_query(scenario: Scenario, declaration: Valued) -> Query:
         case d.Table() | d.Def():
             type_ = declaration.type if isinstance(declaration, d.Table) else declaration.result.type
             arguments = tuple(e.Local(p, type=p.type, span=p.span) for p in declaration.parameters)
-            call = e.Call(name, arguments, type=type_, span=span, rolls=_rolls(declaration))
+            call = e.Call(name, arguments, type=type_, span=span, rolls=declaration.rolls)
             return Query(name, declaration.parameters, declaration.given, call, setups)
         case d.Const():
             return Query(name, (), (), declaration.value, setups)
@@ -36,13 +36,6 @@ def value_query(scenario: Scenario, declaration: Valued) -> Query:
                 "connected", (declaration.start, declaration.goal), declaration.via, type=BOOL, span=span
             )
             return Query(name, (), (), joined, setups)
-
-
-def _rolls(declaration: d.Table | d.Def) -> bool:
-    if isinstance(declaration, d.Def):
-        return declaration.result.rolls or any(let.value.rolls for let in declaration.lets)
-    subject = declaration.subject
-    return bool(subject and subject.rolls) or any(result.rolls for row in declaration.rows for result in row.results)
 
 
 def anything(owner: str, span: Span, setups: Sequence[d.Setup] = ()) -> Query:

@@ -59,7 +59,7 @@ def _of_scenario(
     file: Path, as_written: bool, settings: dict[str, str], board_file: Path | None, sources: tuple[Path, ...]
 ) -> "list[BoardFigures]":
     from ruleslawyer.runtime.board_figures import scenario_figures
-    from ruleslawyer.runtime.worlds import pin
+    from ruleslawyer.runtime.pinning import pin
     from ruleslawyer.typecheck.load import load
 
     scenario = load(file, as_written=as_written, sources=sources)

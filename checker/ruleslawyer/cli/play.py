@@ -46,7 +46,7 @@ def play(
     from ruleslawyer.play.script import positions_of
     from ruleslawyer.reports.play import game_json, print_ending, print_last_step, print_opening
     from ruleslawyer.reports.position import print_position
-    from ruleslawyer.runtime.worlds import pin
+    from ruleslawyer.runtime.pinning import pin
     from ruleslawyer.typecheck.load import load
 
     as_json, by_itself = output_format is options.TextOrJson.json, seed is not None or games is not None
@@ -106,7 +106,7 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
     """One that has a witness to step through."""
     from ruleslawyer.checks.run import CheckOptions, find
     from ruleslawyer.english import did_you_mean
-    from ruleslawyer.runtime.witness import setups_of
+    from ruleslawyer.runtime.cases import setups_of
 
     code, _, subject = (part.strip() for part in wanted.partition(":"))
     if code not in SEVERITIES or not subject:

@@ -74,6 +74,10 @@ class Def(Declaration):
     lets: tuple[Let, ...]
     result: Expr
 
+    @property
+    def rolls(self) -> bool:
+        return self.result.rolls or any(let.value.rolls for let in self.lets)
+
 
 @dataclass(frozen=True, eq=False)
 class Table(Declaration):
@@ -85,6 +89,11 @@ class Table(Declaration):
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     type: Type
+
+    @property
+    def rolls(self) -> bool:
+        results = (result for row in self.rows for result in row.results)
+        return bool(self.subject and self.subject.rolls) or any(result.rolls for result in results)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from ruleslawyer.findings import Witness
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
+from ruleslawyer.runtime.cases import case_of, setups_of
 from ruleslawyer.runtime.dice import scripted
 from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.witness import case_of, setups_of
 from ruleslawyer.runtime.worlds import Pins
 
 

@@ -14,7 +14,8 @@ from ruleslawyer.model.declarations import BoardDef
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.runtime.worlds import Pins, pin, settable
+from ruleslawyer.runtime.pinning import pin, settable
+from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.sources import Source, Unreadable, decode
 from ruleslawyer.syntax.markdown import is_markdown, rules_blocks
 

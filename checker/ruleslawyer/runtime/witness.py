@@ -1,23 +1,21 @@
-"""Turning a case into the witness that reports show, by replaying it, and back again."""
+"""Turning a case into the witness that reports show, by replaying it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
 
-from ruleslawyer.boards.board import Board
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.findings import Json, TraceStep, Witness
-from ruleslawyer.model.declarations import BoardDef, Move, Param, Reading, Setup, State
+from ruleslawyer.model.declarations import BoardDef, Param, Reading, Setup, State
 from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import play_reads, reads, walk
+from ruleslawyer.model.reads import walk
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Choose, Record
 from ruleslawyer.model.types import EnumType, TileType, Type, Value, without_none
 from ruleslawyer.runtime.evaluate import layout
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.questions import Case, Played
+from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.questions import Case
 from ruleslawyer.runtime.replay import Made, SetupReplay, Taken, replay_play, replay_setups
-from ruleslawyer.runtime.setups import Step, begin, public_names
-from ruleslawyer.runtime.values import element_name, parse_value, show, show_variables, to_json, variables_json
+from ruleslawyer.runtime.setups import Step, public_names
+from ruleslawyer.runtime.values import element_name, show, show_variables, to_json, variables_json
 from ruleslawyer.runtime.world import Choices, StateValues, World
 
 _MOST_CHANGES_TOLD = 12
@@ -205,65 +203,3 @@ def trace_step(made: Made, world: World) -> TraceStep:
         made.rolls,
         {name: to_json(value, type_, world) for name, value, type_ in changed},
     )
-
-
-def setups_of(scenario: Scenario, witness: Witness) -> list[Setup]:
-    """The setups that a witness goes through."""
-    names = {name.partition("[")[0] for name in witness.values}
-    shown = [setup for setup in scenario.all(Setup) if public_names(setup) & names]
-    return (reads(scenario, *shown) if witness.trace is None else play_reads(scenario, shown)).setups
-
-
-def case_of(scenario: Scenario, witness: Witness, board: Board | None = None) -> Case:
-    """The world, choices and moves of a witness. `board` is the one that --board gave. Raises `DoesNotReplay`."""
-    try:
-        world = World(scenario, {}, board or _board_of(scenario, witness))
-        settings = {
-            setting.name: parse_value(witness.values[setting.name], setting.type, world)
-            for setting in scenario.declarations
-            if isinstance(setting, Param | Reading) and setting.name in witness.values
-        }
-        world = world.closed(settings)
-        trace = None if witness.trace is None else tuple(_played(step, world) for step in witness.trace)
-        return Case(world, _choices_of(world, witness), (), trace)
-    except (ValueError, KeyError) as error:
-        raise DoesNotReplay(f"The witness does not fit these rules: {error}") from None
-
-
-def _board_of(scenario: Scenario, witness: Witness) -> Board | None:
-    name = str(witness.values.get("board"))
-    if witness.board is None:
-        declared = scenario.by_name.get(name)
-        return declared.board if isinstance(declared, BoardDef) and isinstance(declared.board, Board) else None
-    data: Mapping[str, Any] = witness.board
-    tiles = tuple(data["tiles"])
-    return Board(
-        name,
-        tiles,
-        tuple((tiles.index(a), tiles.index(b)) for a, b in data["links"]),
-        tuple(scenario.kinds.index(kind) if kind else 0 for kind in data["kinds"]),
-        tuple((column, row) for column, row in data["cells"]),
-        generated=True,
-    )
-
-
-def _choices_of(world: World, witness: Witness) -> Choices:
-    choices: Choices = {}
-    try:
-        stage = begin(world, setups_of(world.scenario, witness))
-        while isinstance(stage, Step) and all(blank.name in witness.values for blank in stage.blanks):
-            given = [(witness.values[blank.name], blank.type) for blank in stage.blanks]
-            values = [None if value is None else parse_value(value, type_, world) for value, type_ in given]
-            choices = stage.filled(values)
-            stage = stage.after(values)
-    except Fault:
-        return choices
-    return stage.choices
-
-
-def _played(step: TraceStep, world: World) -> Played:
-    move = world.scenario.by_name[step.move]
-    if not isinstance(move, Move):
-        raise DoesNotReplay(f"`{step.move}` is not a move.")
-    arguments = tuple(parse_value(step.arguments[p.name], p.type, world) for p in move.parameters)
-    return Played(step.move, arguments, step.rolls)

@@ -126,18 +126,11 @@ def call(scope: Scope, name: t.Name, nodes: Sequence[t.Node], span: Span) -> e.C
         callee = scope.use(d.Def, name.text, span)
     else:
         callee = scope.use(d.Table, name.text, span)
-    if rolls(callee):
+    if callee.rolls:
         scope.roll(span, name.text)
     checked = arguments(scope, callee, nodes, span)
     type_ = callee.result.type if isinstance(callee, d.Def) else callee.type
-    return e.Call(name.text, checked, type=type_, span=span, rolls=rolls(callee) or any(a.rolls for a in checked))
-
-
-def rolls(callee: d.Def | d.Table) -> bool:
-    if isinstance(callee, d.Def):
-        return callee.result.rolls or any(let.value.rolls for let in callee.lets)
-    results = (result for row in callee.rows for result in row.results)
-    return bool(callee.subject and callee.subject.rolls) or any(result.rolls for result in results)
+    return e.Call(name.text, checked, type=type_, span=span, rolls=callee.rolls or any(a.rolls for a in checked))
 
 
 def arguments(
@@ -168,7 +161,7 @@ def via(scope: Scope, node: t.Node) -> str:
     test = scope.use(d.Def, node.text, node.span)
     if [parameter.type for parameter in test.parameters] != [ty.TILE] or test.result.type != ty.BOOL:
         raise scope.error(node.span, message, mend)
-    if rolls(test):
+    if test.rolls:
         raise scope.error(node.span, f"Where a way may lead cannot depend on dice, and `{node.text}` rolls.")
     return node.text
 
