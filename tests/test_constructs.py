@@ -27,6 +27,8 @@ LEAVES = {
 }
 # A `let` changes what the lines after it can read, so each engine deals with it where it goes through a block.
 STATEMENTS = set(get_args(statements.Statement)) - {statements.Let}
+# A row is told by its table.
+LINES = set(statements.Line.__subclasses__()) - {statements.Row}
 
 HANDLERS = {
     "interpreter, expressions": (EXPRESSIONS, {*evaluate.EVALUATORS, *rolling.ROLLERS}),
@@ -36,7 +38,7 @@ HANDLERS = {
     "bulk search, expressions": (EXPRESSIONS - LEAVES, {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS}),
     "bulk search, statements": (STATEMENTS, set(bulk_statements.RUNNERS)),
     "English, expressions": (EXPRESSIONS, set(english_values.NOUNS)),
-    "English, lines": (set(statements.Line.__subclasses__()), set(english_lines.LINES)),
+    "English, lines": (LINES, set(english_lines.LINES)),
     "English, declarations": (set(declarations.Declaration.__subclasses__()), set(english_declarations.DECLARATIONS)),
 }
 

@@ -1,7 +1,7 @@
 """The odds of a game of 88,872 states beside Storm in exact mode, and Pig to 100 beside its published figure.
 
 Run it from the project's root with `python -m tests.benchmarks.odds`. Figures are CPU seconds of whole processes, the
-best of three. The checker always works out every figure, while Storm is asked only for those that a row names.
+best of five, taken in turn. The checker always works out every figure, while Storm is asked only for those that a row names.
 stormpy is under the GPL, so only a child process imports it; STORM_PYTHON may name another Python that has it.
 """
 
@@ -35,19 +35,17 @@ print(json.dumps([model.nr_states, [str(result[model.initial_states[0]].value) f
 """
 
 
-def timed(command, runs=3):
-    """The least CPU time, and the JSON that the command printed."""
-    seconds = []
-    for _ in range(runs):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(seconds), json.loads(printed)
+def timed(command):
+    """The CPU time, and the JSON that the command printed. Bytecode is cached, as it is after an install."""
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=environment).stdout
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, json.loads(printed)
 
 
-def checker(path, *words, runs=3):
-    return timed([sys.executable, "-m", "ruleslawyer", "odds", str(path), *words, "--format", "json"], runs)
+def checker(path, *words):
+    return timed([sys.executable, "-m", "ruleslawyer", "odds", str(path), *words, "--format", "json"])
 
 
 def storm(figures):
@@ -63,12 +61,14 @@ def storm(figures):
 def main():
     """Prints the ratios. Returns 1 if an answer differs or a target is missed, else 0."""
     problems = []
-    ours, odds = checker(DATA / "skirmish-results.rules", *SIZE)
+    rounds = [
+        [checker(DATA / "skirmish-results.rules", *SIZE), *(storm(figures) for _, figures, _ in ROWS)] for _ in range(5)
+    ]
+    (ours, odds), *peers = (min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True))
     error = Fraction(odds.get("error", 0))
     print(f"The checker's random-play figures are within {float(error):g}; its others, and all of Storm's, are exact.")
     print(f"{'Storm is asked for':<42} {'Checker':>8} {'Storm':>8} {'Ratio':>7} {'Target':>7}")
-    for title, figures, target in ROWS:
-        theirs, (states, answers) = storm(figures)
+    for (title, figures, target), (theirs, (states, answers)) in zip(ROWS, peers, strict=True):
         print(f"{title:<42} {ours:>8.2f} {theirs:>8.2f} {theirs / ours:>6.2f}x {f'{target}x' if target else '-':>7}")
         if states != odds["states"]:
             problems.append(f"{title}: Storm has {states:,} states, and the checker {odds['states']:,}.")
@@ -77,7 +77,7 @@ def main():
                 problems.append(f"{key} {name}: the answer differs from Storm's.")
         if target and theirs / ours < target:
             problems.append(f"{title}: the target is missed.")
-    seconds, pig = checker(PIG, "--set", "goal=100", runs=1)
+    seconds, pig = checker(PIG, "--set", "goal=100")
     best = pig["results"]["first"]["best"]
     print(f"Pig to 100: {pig['states']:,} states in {seconds:.1f} s. The first player wins {best} with best play.")
     if round(Fraction(best), 4) != PIG_PUBLISHED:
