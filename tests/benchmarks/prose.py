@@ -55,7 +55,7 @@ def main(suffixes):
         write, name = WRITERS[suffix], "book" + suffix
         seconds(name, write(SAMPLE))  # so that imports are not counted
         content = write(rulebook(SMALL))
-        small = min(seconds(name, content) for _ in range(2))
+        small = sum(seconds(name, content) for _ in range(3)) / 3
         large = seconds(name, write(rulebook(LARGE)))
         print(f"{suffix:8}{small:8.2f}{large:8.2f}{large / small:7.1f}", flush=True)
 
