@@ -1,7 +1,7 @@
 """A correct line for each word that can begin one."""
 
 _EXAMPLES = """\
-scenario "The Toll Bridge"
+scenario "Night Raid"
 section "Setting up"
 source "raid.md"
 skip "BACKGROUND": "Story only."

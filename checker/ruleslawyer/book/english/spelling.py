@@ -1,4 +1,4 @@
-"""Names take the capitals that the writer gives those words: `apc_route` is "APC route" where wording says "APC"."""
+"""Names take the capitals that the writer gives those words: `hq_guard` is "HQ guard" where wording says "HQ"."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -34,7 +34,7 @@ def title(name: str) -> str:
 
 
 def type_words(name: str) -> str:
-    """`FireTeam` is "fire team", and `APC` stays as it is."""
+    """`FireTeam` is "fire team", and `HQ` stays as it is."""
     parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).split()
     return " ".join(part if part.isupper() and len(part) > 1 else spelt(part.lower()) for part in parts)
 
