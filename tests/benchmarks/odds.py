@@ -1,8 +1,8 @@
 """The odds of a game of 88,872 states beside Storm in exact mode, and Pig to 100 beside its published figure.
 
 Run it from the project's root with `python -m tests.benchmarks.odds`. Figures are CPU seconds of whole processes, the
-best of five, taken in turn. The checker always works out every figure, while Storm is asked only for those that a row names.
-stormpy is under the GPL, so only a child process imports it; STORM_PYTHON may name another Python that has it.
+best of five, taken in turn. The checker always works out every figure, while Storm is asked only for those that a
+row names. stormpy is under the GPL, so only a child process imports it; STORM_PYTHON may name a Python that has it.
 """
 
 import json
