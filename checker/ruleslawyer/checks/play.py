@@ -89,8 +89,7 @@ class _PlayCheck:
     def _ask_about_the_game(self) -> None:
         scenario = self.inquiry.scenario
         kinds = list(FAULT_CODES)
-        rules = [move for move in scenario.all(Move) if move.kind == "rule"]
-        if len(rules) > 1 or any(rule.parameters for rule in rules):
+        if scenario.rules_can_clash:
             kinds.append("undecided")
         if scenario.all(Outcome):
             kinds += "no-result", "two-results", "endless", "stall", "no-time-limit"

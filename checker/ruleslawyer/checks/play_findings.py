@@ -11,10 +11,10 @@ from ruleslawyer.findings import Finding, Label, Witness
 from ruleslawyer.model.declarations import Move, Outcome, Setup
 from ruleslawyer.model.types import EnumType
 from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.game import Holding, Result, Turn
+from ruleslawyer.runtime.game import Holding, Turn
 from ruleslawyer.runtime.questions import Case, Goal, Played
 from ruleslawyer.runtime.replay import Made, replay_play
-from ruleslawyer.runtime.witness import call_text, move_story, player_name, witness_of
+from ruleslawyer.runtime.witness import call_text, move_story, player_name, result_clause, witness_of
 from ruleslawyer.runtime.world import World
 
 
@@ -93,10 +93,6 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
     )
 
 
-def _result_text(result: Result | None, world: World) -> str:
-    return f"{player_name(result, world)} wins" if isinstance(result, int) else "it is a draw"
-
-
 def _two_results(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
     world, giving = case.world, [held for held in turn.outcomes if held.result is not None]
     winners = [player_name(result, world) for result in turn.results if isinstance(result, int)]
@@ -106,9 +102,9 @@ def _two_results(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
         message = capitalized(f"{listed(winners)} can {'both' if len(winners) == 2 else 'all'} win the same game.")
     results: dict[Outcome, list[str]] = {}
     for held in giving:
-        results.setdefault(held.outcome, []).append(_result_text(held.result, world))
+        results.setdefault(held.outcome, []).append(result_clause(held.result, world))
     first, *others = (Label(outcome.span, f"{listed(dict.fromkeys(texts))} here") for outcome, texts in results.items())
-    ending = listed(f"{_result_text(held.result, world)} by {_held_text(held, world)}" for held in giving)
+    ending = listed(f"{result_clause(held.result, world)} by {_held_text(held, world)}" for held in giving)
     return Finding(
         "two-results",
         giving[0].outcome.name,

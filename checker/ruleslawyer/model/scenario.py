@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from ruleslawyer.model.declarations import FIELD, Declaration, Field, TypeDef
+from ruleslawyer.model.declarations import FIELD, Declaration, Field, Move, TypeDef
 from ruleslawyer.model.notes import Notes, Skip, SourceLine, Wording
 from ruleslawyer.model.types import EnumType, Type
 from ruleslawyer.sources import Source, Span
@@ -67,6 +67,12 @@ class Scenario:
     @property
     def field(self) -> Field | None:
         return self.get(Field, FIELD) if FIELD in self.by_name else None
+
+    @property
+    def rules_can_clash(self) -> bool:
+        """Whether several rules, or several arguments of one, might apply at once."""
+        rules = [move for move in self.all(Move) if move.kind == "rule"]
+        return len(rules) > 1 or any(rule.parameters for rule in rules)
 
     def _type_named(self, name: str) -> Type | None:
         declaration = self.by_name.get(name)

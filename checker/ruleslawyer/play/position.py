@@ -16,16 +16,12 @@ from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.game import Game, Option, Result, Turn
 from ruleslawyer.runtime.replay import Made, Taken
 from ruleslawyer.runtime.setups import Stage, Step, begin
-from ruleslawyer.runtime.witness import player_name
+from ruleslawyer.runtime.witness import result_clause
 from ruleslawyer.runtime.world import Choices, Slot, StateValues, World
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64
 _TURNS_KEPT = 4_096
-
-
-def result_clause(result: Result | None, world: World) -> str:
-    return f"{player_name(result, world)} wins" if isinstance(result, int) else "it is a draw"
 
 
 class Match:

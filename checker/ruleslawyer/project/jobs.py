@@ -17,7 +17,7 @@ from ruleslawyer.project.settings import Settings
 from ruleslawyer.runtime.pinning import pin, settable
 from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.sources import Source, Unreadable, decode
-from ruleslawyer.syntax.markdown import is_markdown, rules_blocks
+from ruleslawyer.syntax.markdown import rules_blocks
 
 T = TypeVar("T")
 
@@ -103,13 +103,11 @@ def _uses_board(scenario: Scenario) -> bool:
 def open_scenario(path: Path, settings: Settings) -> Opened | None:
     if not holds_rules(path, settings):
         return None
+    from ruleslawyer.typecheck.load import has_text
+
     scenario, work = _prepare(path, settings)
-    files, cites = tuple(source.name for source in scenario.files), _cites(scenario)
+    files, cites = tuple(source.name for source in scenario.files), has_text(scenario)
     return Opened(path, _digest(scenario), files, tuple(settable(scenario)), _uses_board(scenario), cites, len(work))
-
-
-def _cites(scenario: Scenario) -> bool:
-    return bool(scenario.source_lines) or any(is_markdown(source.name) for source in scenario.files)
 
 
 def _prepare(path: Path, settings: Settings) -> _Prepared:

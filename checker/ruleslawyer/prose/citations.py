@@ -15,14 +15,10 @@ from ruleslawyer.prose.ties.mismatch import mismatches
 from ruleslawyer.prose.ties.resolve import Tie, TiedText, resolve
 from ruleslawyer.prose.ties.texts import Read
 from ruleslawyer.sources import Span, read_bytes
-from ruleslawyer.syntax.markdown import is_markdown
+from ruleslawyer.typecheck.load import has_text
 
 _OWN_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed", "input")
 _MOST_SENTENCES_SHOWN = 3
-
-
-def has_text(scenario: Scenario) -> bool:
-    return bool(scenario.source_lines) or any(is_markdown(file.name) for file in scenario.files)
 
 
 def check_citations(

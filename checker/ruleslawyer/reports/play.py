@@ -10,12 +10,20 @@ from ruleslawyer.model.declarations import Move, Outcome
 from ruleslawyer.model.types import EnumType
 from ruleslawyer.play.chance import Tally
 from ruleslawyer.play.facts import state_json, values_json
-from ruleslawyer.play.position import Position, result_clause
+from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import percent, print_table, rounded, say
 from ruleslawyer.reports.json import finding_json, step_json
 from ruleslawyer.reports.text import print_finding
 from ruleslawyer.runtime.replay import Made, Taken
-from ruleslawyer.runtime.witness import call_text, move_story, result_key, settings_story, step_story, trace_step
+from ruleslawyer.runtime.witness import (
+    call_text,
+    move_story,
+    result_clause,
+    result_key,
+    settings_story,
+    step_story,
+    trace_step,
+)
 from ruleslawyer.runtime.wording import wording_text
 from ruleslawyer.runtime.world import World
 

@@ -1,10 +1,12 @@
 """What stops an evaluation: a gap, an overlap or an invalid value."""
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeVar
 
 from ruleslawyer.findings import Finding, Json, Label
 from ruleslawyer.sources import Span
+
+T = TypeVar("T")
 
 
 class Fault(Exception):
@@ -43,6 +45,13 @@ class Fault(Exception):
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+
+def or_fault(compute: Callable[[], T]) -> T | Fault:
+    try:
+        return compute()
+    except Fault as fault:
+        return fault
 
 
 class NotSetYet(Fault):

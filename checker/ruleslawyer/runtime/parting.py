@@ -6,24 +6,18 @@ from ruleslawyer.english import listed
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.faults import Fault, or_fault
 from ruleslawyer.runtime.setups import Stage, Step, begin
 from ruleslawyer.runtime.witness import choice_text, player_name
 from ruleslawyer.runtime.world import Choices, World
 
 
 def start(world: World, setups: Sequence[Setup]) -> Stage | Fault:
-    try:
-        return begin(world, setups)
-    except Fault as fault:
-        return fault
+    return or_fault(lambda: begin(world, setups))
 
 
 def following(step: Step, values: Sequence[Value]) -> Stage | Fault:
-    try:
-        return step.after(values)
-    except Fault as fault:
-        return fault
+    return or_fault(lambda: step.after(values))
 
 
 def what_is_due(stage: Stage | Fault) -> str:

@@ -1,7 +1,7 @@
 """Where two versions of a game part. They may be of two scenarios, so things are matched by name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -9,7 +9,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.model.declarations import Setup, State
 from ruleslawyer.model.types import Value
 from ruleslawyer.runtime.evaluate import layout
-from ruleslawyer.runtime.faults import Fault
+from ruleslawyer.runtime.faults import Fault, or_fault
 from ruleslawyer.runtime.game import Game, Option, Turn
 from ruleslawyer.runtime.questions import Case, Played
 from ruleslawyer.runtime.replay import replay_play
@@ -101,7 +101,7 @@ class Twins:
 
     def first(self) -> Pair | Parted | None:
         """`None` if both first states meet a fault."""
-        ours, theirs = _or_fault(self.game.first_state), _or_fault(self.other_game.first_state)
+        ours, theirs = or_fault(self.game.first_state), or_fault(self.other_game.first_state)
         if isinstance(ours, Fault) and isinstance(theirs, Fault):
             return None
         if isinstance(ours, Fault) or isinstance(theirs, Fault):
@@ -146,13 +146,6 @@ class Twins:
                 rolls, matches = branches.rolls[result], alike[self.one.view(result)]
                 match = matches.get(rolls, next(iter(matches.values())))
                 yield Played(option.move.name, option.arguments, rolls), (result, match)
-
-
-def _or_fault(compute: Callable[[], StateValues]) -> StateValues | Fault:
-    try:
-        return compute()
-    except Fault as fault:
-        return fault
 
 
 def sides_of(world: World, other_world: World) -> tuple[Side, Side]:

@@ -1,6 +1,6 @@
 """Checking a proposed case against the rules, step by step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
 from ruleslawyer.runtime.dice import scripted
 from ruleslawyer.runtime.evaluate import holds, is_member
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
+from ruleslawyer.runtime.faults import DoesNotReplay, Fault, or_fault
 from ruleslawyer.runtime.game import Game, Option
 from ruleslawyer.runtime.questions import Case, Played, Query
 from ruleslawyer.runtime.rolling import roll
@@ -92,7 +92,7 @@ def completed_choices(world: World, setups: Sequence[Setup], choices: Choices) -
 def replay_play(world: World, setups: Sequence[Setup], choices: Choices, trace: Sequence[Played]) -> PlayReplay:
     game = Game(world, completed_choices(world, setups, choices))
     made: list[Made] = []
-    state: StateValues | Fault = _or_fault(game.first_state)
+    state: StateValues | Fault = or_fault(game.first_state)
     for played in trace:
         if isinstance(state, Fault):
             raise DoesNotReplay(f"Play cannot go on to `{played.move}`: {state.message}")
@@ -107,13 +107,6 @@ def replay_play(world: World, setups: Sequence[Setup], choices: Choices, trace: 
         made.append(Made(option, played.rolls, state, after))
         state = after
     return PlayReplay(game, tuple(made), state)
-
-
-def _or_fault(compute: Callable[[], StateValues]) -> StateValues | Fault:
-    try:
-        return compute()
-    except Fault as fault:
-        return fault
 
 
 def query_results(

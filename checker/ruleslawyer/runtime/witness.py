@@ -26,6 +26,10 @@ def player_name(player: int, world: World) -> str:
     return players.members[player] if isinstance(players, EnumType) else f"player {player}"
 
 
+def result_clause(result: int | str | None, world: World) -> str:
+    return f"{player_name(result, world)} wins" if isinstance(result, int) else "it is a draw"
+
+
 def result_key(result: int | str | None, world: World) -> str:
     """A winner's name or number, `draw` or `none`."""
     players = world.scenario.players

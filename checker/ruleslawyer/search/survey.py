@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ruleslawyer import clock, limits
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Move, Outcome, Setup
+from ruleslawyer.model.declarations import Outcome, Setup
 from ruleslawyer.runtime.evaluate import domain
 from ruleslawyer.runtime.faults import Fault
 from ruleslawyer.runtime.questions import Case, Goal, Probes, Query, Survey
@@ -31,8 +31,7 @@ def survey(
     """
     scenario = world.scenario
     has_outcomes = bool(scenario.all(Outcome))
-    rules = [move for move in scenario.all(Move) if move.kind == "rule"]
-    can_clash = len(rules) > 1 or any(rule.parameters for rule in rules)
+    can_clash = scenario.rules_can_clash
     listable = {key: query for key, query in probes.items() if _is_listable(query, world)}
     starts, shortfall = listed_starts(world, setups, max_states)
     errand = Errand(world, starts, max_states, listable, edges=has_outcomes or can_clash, chances=can_clash)

@@ -92,6 +92,11 @@ def load_expression(text: str, scenario: Scenario | None = None, *, name: str = 
     raise Refusal(context.errors.findings)
 
 
+def has_text(scenario: Scenario) -> bool:
+    """Whether there is prose for its rules to cite."""
+    return bool(scenario.source_lines) or any(is_markdown(file.name) for file in scenario.files)
+
+
 def _read_file(path: Path) -> Source:
     return read_source(path, limits.RULES_FILE_BYTES)
 
