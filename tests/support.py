@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from ruleslawyer.checks.run import CheckOptions, check_scenario, find
-from ruleslawyer.runtime.pinning import pin
+from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.typecheck.load import load, load_text
 
 ROOT = Path(__file__).parent.parent

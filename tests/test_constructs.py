@@ -7,12 +7,12 @@ import pytest
 from ruleslawyer.book.english import declarations as english_declarations
 from ruleslawyer.book.english import lines as english_lines
 from ruleslawyer.book.english import values as english_values
+from ruleslawyer.interpreter import evaluate, rolling
+from ruleslawyer.interpreter import statements as plain_statements
 from ruleslawyer.model import declarations, expressions, statements
-from ruleslawyer.runtime import evaluate, rolling
-from ruleslawyer.runtime import statements as plain_statements
-from ruleslawyer.search.bulk import evaluate as bulk_evaluate
-from ruleslawyer.search.bulk import rolling as bulk_rolling
-from ruleslawyer.search.bulk import statements as bulk_statements
+from ruleslawyer.search.vectorised import evaluate as bulk_evaluate
+from ruleslawyer.search.vectorised import rolling as bulk_rolling
+from ruleslawyer.search.vectorised import statements as bulk_statements
 from ruleslawyer.solver.encoding import expressions as encoded_expressions
 from ruleslawyer.solver.encoding import statements as encoded_statements
 

@@ -13,21 +13,21 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ruleslawyer import clock, limits
 from ruleslawyer.findings import Finding, Json, Refusal, Report
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.interpreter.dice import scripted
+from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.pinning import pin
+from ruleslawyer.interpreter.replay import Made
+from ruleslawyer.interpreter.values import variables_json
+from ruleslawyer.interpreter.witness import result_key
+from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.model.declarations import Setup
-from ruleslawyer.runtime.dice import scripted
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.pinning import pin
-from ruleslawyer.runtime.replay import Made
-from ruleslawyer.runtime.values import variables_json
-from ruleslawyer.runtime.witness import result_key
-from ruleslawyer.runtime.wording import wording_text
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck import load as loading
 
 if TYPE_CHECKING:
+    from ruleslawyer.interpreter.game import LegalMove
     from ruleslawyer.model import scenario as model
     from ruleslawyer.play.position import Position
-    from ruleslawyer.runtime.game import Option
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -218,10 +218,10 @@ class Game:
             self._position.turn  # noqa: B018  (It is worked out when first read.)
         return self._position
 
-    def _arguments(self, option: Option) -> dict[str, Json]:
+    def _arguments(self, option: LegalMove) -> dict[str, Json]:
         return variables_json(dict(zip(option.move.parameters, option.arguments, strict=True)), self._position.world)
 
-    def _move(self, option: Option) -> Move:
+    def _move(self, option: LegalMove) -> Move:
         world, move = self._position.world, option.move
         by = None if option.by is None else result_key(option.by, world)
         return Move(move.name, self._arguments(option), move.kind, by, wording_text(move.notes.wording, world))

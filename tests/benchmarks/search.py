@@ -72,7 +72,7 @@ def surveyed(teams, squad, loot, max_states, guided=()):
 
 def clean_sweep_moves():
     """The length of a witness, if there is one and it replays."""
-    from ruleslawyer.runtime.replay import replay_query
+    from ruleslawyer.interpreter.replay import replay_query
 
     goal = ("probe", "clean_sweep")
     result, probes = surveyed(4, 3, 6, 5_000_000, [goal])

@@ -5,17 +5,17 @@ from textwrap import dedent
 import pytest
 
 from ruleslawyer.book.document import Grid, Items
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import DECLARATIONS, describe
 from ruleslawyer.book.english.lines import LINES
 from ruleslawyer.book.english.values import NOUNS, value
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import unmarked
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.model.declarations import Declaration
 from ruleslawyer.model.expressions import Expr
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Line, Row
 from ruleslawyer.model.types import NUMBER
-from ruleslawyer.runtime.world import World
 from ruleslawyer.typecheck.load import load, load_text
 from tests.generators.games import game
 from tests.support import RULES
@@ -118,7 +118,7 @@ def flat(blocks):
 
 
 def told(scenario, name):
-    return flat(describe(scenario.by_name[name], Voice(World(scenario), is_exact=True)))
+    return flat(describe(scenario.by_name[name], WordingContext(Configuration(scenario), is_exact=True)))
 
 
 @pytest.fixture(scope="module")
@@ -175,7 +175,7 @@ def test_an_unknown_construct_is_an_error(stage):
         pass
 
     with pytest.raises(KeyError):
-        value(Novel(type=NUMBER, span=stage.span), Voice(World(stage)))
+        value(Novel(type=NUMBER, span=stage.span), WordingContext(Configuration(stage)))
 
 
 @pytest.mark.parametrize("path", sorted(RULES.glob("*.rules")), ids=lambda path: path.stem)

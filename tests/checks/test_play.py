@@ -1,8 +1,8 @@
 import pytest
 
 from ruleslawyer.checks.run import CheckOptions, check_scenario, find
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.questions import Case, Played, Survey
+from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.questions import Case, Played, Survey
 from ruleslawyer.typecheck.load import load_text
 from tests.support import check_text, finding, keys, verdict
 

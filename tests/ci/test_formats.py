@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from ruleslawyer.compare.as_markdown import comparison_markdown
-from ruleslawyer.compare.changes import Change, Comparison
+from ruleslawyer.diff.as_markdown import comparison_markdown
+from ruleslawyer.diff.changes import Change, Comparison
 from ruleslawyer.findings import SEVERITIES, Finding, Label, Report, Witness
 from ruleslawyer.reports.github import report_github
 from ruleslawyer.reports.junit import report_junit

@@ -4,8 +4,8 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given, settings
 
+from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.reports.odds_json import game_odds_json
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.search.odds import bounds, reach
 from ruleslawyer.search.odds.game import scenario_odds
 from ruleslawyer.typecheck.load import load_text

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ruleslawyer.runtime.dice import at_random, scripted
-from ruleslawyer.runtime.rolling import roll
-from ruleslawyer.runtime.world import World
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.dice import at_random, scripted
+from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.search.odds.rolls import NO_SCENARIO
 from ruleslawyer.typecheck.load import load_expression, load_text
 
@@ -22,7 +22,7 @@ D66 = 10 * icepool.d6 + icepool.d6
 
 
 def rolled(text, roller=None, scenario=NO_SCENARIO):
-    return roll(load_expression(text, scenario), World(scenario).frame(roller=roller))
+    return roll(load_expression(text, scenario), Configuration(scenario).frame(roller=roller))
 
 
 def chances(die):
@@ -117,7 +117,7 @@ def test_rolling_again_until_a_condition_holds():
 
 @pytest.mark.parametrize("text", ["2d6", "d66", "highest(2, 4d6)", "lowest(1, 3d4)", "dice(d2, 3)"])
 def test_thrown_dice_follow_the_exact_odds(text):
-    expression, frame = load_expression(text), World(NO_SCENARIO).frame(roller=at_random(Random(1)))
+    expression, frame = load_expression(text), Configuration(NO_SCENARIO).frame(roller=at_random(Random(1)))
     tally = Counter(roll(expression, frame).only() for _ in range(3000))
     exact = rolled(text).chances()
     assert set(tally) <= set(exact)

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 
 from ruleslawyer.cli.main import run
+from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.play.chance import share_of, tally
 from ruleslawyer.play.matches import Matches
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.typecheck.load import load_text
 from tests.odds.brute_force import brute_force, rules_of, tiny_games
 from tests.support import RULES, command

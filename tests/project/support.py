@@ -71,7 +71,7 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch, capsys):
     # Loaded here, they need not be loaded again by each worker.
-    import ruleslawyer.compare.scenarios
+    import ruleslawyer.diff.scenarios
     import ruleslawyer.prose.check
     import ruleslawyer.search.odds.game  # noqa: F401
     from ruleslawyer.typecheck.load import load_text

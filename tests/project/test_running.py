@@ -33,9 +33,7 @@ def spawn(*arguments):
 
 def test_the_report_is_the_same_with_any_number_of_workers(project, monkeypatch):
     monkeypatch.setattr(workers, "SLOW_SECONDS", 0)
-    project.write(
-        {path.name: path.read_text() for path in (Path(__file__).parent.parent / "compare/scenarios").iterdir()}
-    )
+    project.write({path.name: path.read_text() for path in (Path(__file__).parent.parent / "diff/scenarios").iterdir()})
     project.write({"a.rules": GAP, "b.md": GAP_IN_PROSE, "c.rules": "table\n"})
     alone, together = (check_paths([Path()], Settings(jobs=jobs, engine="explore")) for jobs in (0, 3))
     assert alone == together and len({finding.file for finding in alone.findings}) >= 3

@@ -4,7 +4,7 @@ from textwrap import dedent
 import pytest
 
 from ruleslawyer.cli.main import run
-from ruleslawyer.prose.citations import check_citations
+from ruleslawyer.prose.citations.check import check_citations
 from ruleslawyer.typecheck.load import load
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from ruleslawyer.prose.check import check_document
+from ruleslawyer.prose.citations.resolve import resolve_or_refuse
 from ruleslawyer.prose.read import document_from_bytes
-from ruleslawyer.prose.ties.resolve import resolve_or_refuse
 from ruleslawyer.typecheck.load import load
 
 

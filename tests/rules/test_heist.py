@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from ruleslawyer.runtime.evaluate import layout
-from ruleslawyer.runtime.game import Game
-from ruleslawyer.runtime.world import World
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.game import Game
 from ruleslawyer.typecheck.load import load, read_manuscript
 from tests.support import RULES, check_file, comes_back, command, finding, keys, verdict
 
@@ -88,7 +88,7 @@ def test_each_drawn_board_shows_its_fault(as_written, code, subject, board):
 
 
 def test_the_70_ways_to_share_out_the_cargo_split_35_1_34_at_the_destination():
-    world = World(load(HEIST))
+    world = Configuration(load(HEIST))
     game = Game(world, {})
     first = dict(zip(layout(world), game.first_state(), strict=True))
     phases = world.scenario.by_name["Phase"].type.members

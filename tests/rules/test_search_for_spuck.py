@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from ruleslawyer.runtime.evaluate import layout
-from ruleslawyer.runtime.game import Game
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.game import Game
 from ruleslawyer.search.odds.rolls import roll_odds
 from ruleslawyer.typecheck.load import load, read_manuscript
 from tests.support import RULES, check_file, comes_back, command, keys, verdict
@@ -89,7 +89,7 @@ def searches_in_play(scenario, preferred):
 
     The defender never shuffles Spuck towards the attacker.
     """
-    world = World(scenario)
+    world = Configuration(scenario)
     game, totals = Game(world, {}), Counter()
     face_down = [index for index, (name, _) in enumerate(layout(world)) if name == "face_down"]
     states = Counter({game.first_state(): Fraction(1)})

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from ruleslawyer.runtime.pinning import pin
+from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.search.odds.rolls import roll_odds
 from ruleslawyer.typecheck.load import load, read_manuscript
 from tests.support import RULES, check_file, comes_back, command, finding, keys, verdict

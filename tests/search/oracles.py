@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from fractions import Fraction
 from unittest.mock import patch
 
+from ruleslawyer.interpreter.configurations import worlds
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import Game
+from ruleslawyer.interpreter.pinning import pin
+from ruleslawyer.interpreter.questions import Query
+from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.model.declarations import Claim
 from ruleslawyer.model.reads import play_reads
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game
-from ruleslawyer.runtime.pinning import pin
-from ruleslawyer.runtime.questions import Query
-from ruleslawyer.runtime.setups import starts
-from ruleslawyer.runtime.worlds import worlds
 from ruleslawyer.search import explore
-from ruleslawyer.search.bulk import turns
+from ruleslawyer.search.vectorised import turns
 from ruleslawyer.typecheck.load import load_text
 
 WAYS = ("one state at a time", "narrow batches", "wide batches")

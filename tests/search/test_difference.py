@@ -1,7 +1,7 @@
 import pytest
 
+from ruleslawyer.interpreter.play_parting import play_parting
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.runtime.play_parting import play_parting
 from ruleslawyer.search.difference import first_difference
 from tests.search.oracles import worlds_of
 

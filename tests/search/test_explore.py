@@ -6,12 +6,12 @@ from unittest.mock import patch
 
 import pytest
 
+from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.runtime.setups import starts
-from ruleslawyer.search.bulk import sweep
 from ruleslawyer.search.explore import build_graph, explore, first_states
 from ruleslawyer.search.graph import GOES_ON, NOWHERE
 from ruleslawyer.search.space import Errand
+from ruleslawyer.search.vectorised import sweep
 from tests.search.oracles import WAYS, described, searching, worlds_of
 
 COIN = """
@@ -130,7 +130,7 @@ def test_work_that_has_too_many_branches_is_done_in_smaller_slices():
 def test_a_small_game_does_not_import_numpy():
     program = f"""
 import sys
-from ruleslawyer.runtime.world import World
+from ruleslawyer.interpreter.configuration import World
 from ruleslawyer.search.difference import first_difference
 from ruleslawyer.search.survey import survey
 from ruleslawyer.typecheck.load import load_text

@@ -3,8 +3,8 @@ from textwrap import dedent
 
 import pytest
 
+from ruleslawyer.interpreter.replay import replay_query
 from ruleslawyer.limits import OverLimit
-from ruleslawyer.runtime.replay import replay_query
 from ruleslawyer.search.survey import survey
 from tests.search.oracles import worlds_of
 

@@ -6,19 +6,19 @@ from itertools import product
 from random import Random
 
 from ruleslawyer.checks.queries import anything, negated, value_query
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.parting import parting
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import query_results, replay_query, replay_setups
+from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Point
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.parting import parting
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import query_results, replay_query, replay_setups
-from ruleslawyer.runtime.setups import Step, begin
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import is_assumed, open_assumptions
 from ruleslawyer.search.listing import Listing
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups
@@ -33,7 +33,7 @@ def assert_finite_agreement(text):
     """Returns how many questions were compared. `size` is left open, and the reading's options are compared."""
     scenario = load_text(text)
     board, params = scenario.all(d.BoardDef)[0].board, tuple(scenario.all(d.Param))
-    world, other = (World(scenario, {"way": option}, board, params) for option in (0, 1))
+    world, other = (Configuration(scenario, {"way": option}, board, params) for option in (0, 1))
     solver, listing, compared = Solver(), Listing(20_000), 0
     for declaration in scenario.declarations:
         comparisons = _SETUP_COMPARISONS if isinstance(declaration, d.Setup) else _VALUE_COMPARISONS
@@ -155,7 +155,7 @@ def _sample(world, setups, random):
 def assert_geometric_agreement(text):
     """What the solver finds must replay, and what it rules out must not turn up among samples."""
     scenario = load_text(text)
-    world, setups = World(scenario, {}, None, tuple(scenario.all(d.Param))), scenario.all(d.Setup)
+    world, setups = Configuration(scenario, {}, None, tuple(scenario.all(d.Param))), scenario.all(d.Setup)
     random, solver, compared = Random(0), Solver(), 0
     samples = [_sample(world, setups, random) for _ in range(12)]
     completed = [Case(closed, stage.choices) for closed, stage in samples if not isinstance(stage, Step)]

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from ruleslawyer.findings import Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import evaluate
 from ruleslawyer.model.declarations import Claim
-from ruleslawyer.runtime.evaluate import evaluate
-from ruleslawyer.runtime.world import World
 from ruleslawyer.typecheck.load import load
 
 GOOD = sorted(Path(__file__).with_name("good").glob("*.rules"))
@@ -36,7 +36,7 @@ def test_a_good_file_means_what_its_examples_say(path, as_written):
     scenario = load(path, as_written=as_written)
     examples = [claim for claim in scenario.all(Claim) if claim.kind == "example"]
     assert examples
-    assert [claim.name for claim in examples if not evaluate(claim.test, World(scenario).frame())] == []
+    assert [claim.name for claim in examples if not evaluate(claim.test, Configuration(scenario).frame())] == []
 
 
 @pytest.mark.parametrize("path", BAD, ids=lambda path: path.stem)

@@ -6,17 +6,17 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
-from ruleslawyer.checks.inquiry import GAME
+from ruleslawyer.checks.context import GAME
 from ruleslawyer.checks.run import CheckOptions, Task, combine, tasks
 from ruleslawyer.findings import Finding, Refusal, Report
+from ruleslawyer.interpreter.configurations import Pins, worlds
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import BOARD, Reads, named_in, play_reads, reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.jobs import pins_for
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.runtime.worlds import Pins, worlds
-from ruleslawyer.typecheck.load import Manuscript
+from ruleslawyer.typecheck.load import ParsedScenario
 
 Key: TypeAlias = tuple[str, str]
 
@@ -40,7 +40,7 @@ def accepted_cause(ruling: d.Ruling, report: Report) -> Cause | None:
     return next((Cause(f) for f in report.accepted if (f.code, f.subject) in keys and f.code != "inconclusive"), None)
 
 
-def find_cause(manuscript: Manuscript, settings: Settings, name: str, standing: Collection[Key]) -> Cause | None:
+def find_cause(manuscript: ParsedScenario, settings: Settings, name: str, standing: Collection[Key]) -> Cause | None:
     """`standing` are the findings that remain with every ruling in force."""
     scenario = manuscript.scenario()
     ruling = scenario.get(d.Ruling, name)

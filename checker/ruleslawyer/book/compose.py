@@ -15,7 +15,7 @@ from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.parts.source import annotated_source
 from ruleslawyer.english import counted
 from ruleslawyer.model.declarations import Outcome, Ruling
-from ruleslawyer.prose.ties.resolve import TiedText
+from ruleslawyer.prose.citations.resolve import TiedText
 
 
 def compose(

@@ -9,11 +9,14 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_by
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.values import wording
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, unmarked
 from ruleslawyer.english import did_you_mean, spoken
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.interpreter.pinning import settable
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.notes import Notes, Wording
 from ruleslawyer.model.reads import named_in
@@ -23,17 +26,14 @@ from ruleslawyer.project.run import check_paths
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import find_files
 from ruleslawyer.project.workers import Job, Workers
-from ruleslawyer.runtime.pinning import settable
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins
-from ruleslawyer.typecheck.load import Manuscript, read_manuscript
+from ruleslawyer.typecheck.load import ParsedScenario, read_manuscript
 
 ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
 
 
 @dataclass(frozen=True)
 class Edition:
-    manuscript: Manuscript
+    manuscript: ParsedScenario
     scenario: Scenario
     original: Scenario
     """Without its rulings."""
@@ -44,8 +44,8 @@ class Edition:
     prefix: str
 
     @cached_property
-    def voice(self) -> Voice:
-        return Voice(World(self.scenario, self.pins.settings), self.prefix)
+    def voice(self) -> WordingContext:
+        return WordingContext(Configuration(self.scenario, self.pins.settings), self.prefix)
 
     @cached_property
     def unsettled(self) -> list[Finding]:
@@ -72,10 +72,10 @@ class Edition:
         return touched_by(ruling, self.scenario)
 
 
-def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[Manuscript]:
+def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[ParsedScenario]:
     """In a folder, a file that another includes is a part of that one. Raises `Refusal`."""
     found = find_files(paths, settings)
-    problems, read = list(found.problems), dict[Path, Manuscript]()
+    problems, read = list(found.problems), dict[Path, ParsedScenario]()
     for path in (path for path in found.files if path in paths or holds_rules(path, settings)):
         try:
             if path.suffix.lower() not in (".rules", ".md", ".markdown"):
@@ -93,7 +93,7 @@ def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[Manuscri
 
 
 def editions(
-    manuscripts: Sequence[Manuscript], settings: Settings, progress: Callable[[str], None] | None = None
+    manuscripts: Sequence[ParsedScenario], settings: Settings, progress: Callable[[str], None] | None = None
 ) -> list[Edition]:
     """Checks each scenario. Raises `Refusal`, before any slow work, if one does not load."""
     scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
@@ -138,7 +138,7 @@ def _prefixes(titles: Iterable[str]) -> list[str]:
 
 
 def _causes(
-    manuscript: Manuscript,
+    manuscript: ParsedScenario,
     scenario: Scenario,
     report: Report,
     settings: Settings,
@@ -166,7 +166,7 @@ def _with_old_notes(scenario: Scenario, original: Scenario) -> Scenario:
             return new
         words = None if isinstance(new, d.Def | d.Const | d.Field | d.Assumption) else old.notes.wording
         if words and not named_in(words.parts) <= scenario.by_name.keys():
-            words = Wording((unmarked(wording(words, Voice(World(original)))),), words.span)
+            words = Wording((unmarked(wording(words, WordingContext(Configuration(original)))),), words.span)
         return replace(new, notes=Notes(new.notes.wording or words, new.notes.citations or old.notes.citations))
 
     return replace(scenario, declarations=tuple(map(inheriting, scenario.declarations)))

@@ -11,20 +11,20 @@ from ruleslawyer import clock
 from ruleslawyer.book.pictures.zones import spacing
 from ruleslawyer.checks.engines import engine_for
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, worlds
+from ruleslawyer.interpreter.evaluate import bounds, domain, field_size
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, NotSetYet
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import completed_choices
+from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.reads import Reads
 from ruleslawyer.model.statements import Choose
-from ruleslawyer.runtime.evaluate import bounds, domain, field_size
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault, NotSetYet
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import completed_choices
-from ruleslawyer.runtime.setups import Step, begin
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins, is_assumed, open_assumptions, worlds
 
 _MOST_WORLDS = 60
 _ATTEMPTS = 40
@@ -48,7 +48,7 @@ def legal_example(needed: Reads, pins: Pins, shown: Setup | None = None) -> Case
     return None
 
 
-def _closed(world: World, attempt: int) -> World | None:
+def _closed(world: Configuration, attempt: int) -> Configuration | None:
     assumptions = open_assumptions(world)
     values: dict[str, ty.Value] = {}
     for param in world.open_params:
@@ -62,7 +62,7 @@ def _closed(world: World, attempt: int) -> World | None:
     return closed if is_assumed(closed, assumptions) else None
 
 
-def _solved(world: World, setups: Sequence[Setup], shown: Setup | None) -> Case | None:
+def _solved(world: Configuration, setups: Sequence[Setup], shown: Setup | None) -> Case | None:
     span = world.scenario.span
     wanted: e.Expr = e.Literal(True, type=ty.BOOL, span=span)
     for line in shown.when if shown else ():
@@ -80,7 +80,7 @@ class _Layer:
         self._setups, self._shown = setups, shown
         self._tests = self._step_limit = 0
 
-    def attempt(self, world: World, number: int) -> Case | None:
+    def attempt(self, world: Configuration, number: int) -> Case | None:
         stage = begin(world, self._setups)
         while isinstance(stage, Step):
             # Seeded by the step, so that the pictures of one scenario tend to show the same game.

@@ -9,11 +9,11 @@ from ruleslawyer.book.marks import marked, strong, typed
 from ruleslawyer.book.situations import Situation
 from ruleslawyer.book.writers.html import html
 from ruleslawyer.findings import Finding, Label, Refusal, Report
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.reports.explanations import explanation
 from ruleslawyer.reports.text import summary
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
 
 _VERDICTS = {"proved": "Proved", "failed": "Failed", "sampled": "Only sampled", "inconclusive": "Left open"}
 _WIDEST_LINE = 160

@@ -7,26 +7,26 @@ from dataclasses import replace
 from ruleslawyer.boards.paths import shortest_ways
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.groups import index_types
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.pictures.board import Overlay, board_picture
 from ruleslawyer.book.pictures.canvas import stacked
 from ruleslawyer.book.pictures.field import field_picture
 from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.book.pictures.zones import outlines
 from ruleslawyer.english import counted
+from ruleslawyer.interpreter.board_figures import BoardFigures
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot
+from ruleslawyer.interpreter.evaluate import evaluate, field_size
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.interpreter.replay import Taken
+from ruleslawyer.interpreter.tiles import allowed_tiles
+from ruleslawyer.interpreter.witness import kind_symbols
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Route, Setup
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Choose, Record, Target
-from ruleslawyer.runtime.board_figures import BoardFigures
-from ruleslawyer.runtime.evaluate import evaluate, field_size
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Case
-from ruleslawyer.runtime.replay import Taken
-from ruleslawyer.runtime.tiles import allowed_tiles
-from ruleslawyer.runtime.witness import kind_symbols
-from ruleslawyer.runtime.world import Choices, Slot, World
 
 _MOST_TRIPS_DRAWN = 3
 
@@ -40,14 +40,14 @@ def placed_by(setups: Iterable[Setup], kind: ty.Type) -> list[str]:
     return [variable.name for variable in variables if ty.without_none(variable.type) == kind]
 
 
-def marker(slot: Slot, place: ty.Value, voice: Voice, is_new: bool = True) -> Marker:
+def marker(slot: Slot, place: ty.Value, voice: WordingContext, is_new: bool = True) -> Marker:
     name, indexes = slot
     index = ", ".join(map(voice.literal, indexes, index_types(name, voice))) if indexes else ""
     return Marker(w.words(name), place, index, is_new)
 
 
-def markers(choices: Choices, kind: ty.Type, world: World, new: Collection[str] | None = None) -> list[Marker]:
-    names, voice = placed_by(world.scenario.all(Setup), kind), Voice(world)
+def markers(choices: Choices, kind: ty.Type, world: Configuration, new: Collection[str] | None = None) -> list[Marker]:
+    names, voice = placed_by(world.scenario.all(Setup), kind), WordingContext(world)
     return [
         marker(slot, place, voice, new is None or slot[0] in new)
         for slot, place in choices.items()
@@ -101,7 +101,7 @@ def _zone_scene(taken: Taken, position: int) -> tuple[Picture, bool]:
             return False
         return answer
 
-    own = marker(step.blanks[position].slot, values[position], Voice(world))
+    own = marker(step.blanks[position].slot, values[position], WordingContext(world))
     shown = [replace(m, is_new=m == own) for m in markers(step.filled(values), ty.POINT, world)]
     zone = outlines(*field_size(world), is_legal, 80 if len(values) <= 6 else 30)
     name = f"{own.name} {own.index}" if own.index.isdigit() else f"{own.index}’s {own.name}" if own.index else own.name

@@ -11,30 +11,30 @@ from ruleslawyer.book import scenes
 from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import answer
 from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, settings_in, standing
 from ruleslawyer.book.english.values import named, wording
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.book.parts.tables import bands
 from ruleslawyer.book.pictures.field import field_picture
 from ruleslawyer.book.pictures.markers import Marker
-from ruleslawyer.checks.inquiry import FAULT_CODES
+from ruleslawyer.checks.context import FAULT_CODES
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.cases import case_of, setups_of
+from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import field_size, layout
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.replay import Made, replay_play, replay_setups
+from ruleslawyer.interpreter.setups import ChoiceSlot, Step
+from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.expressions import Local, Variable
 from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Let, Rounds
-from ruleslawyer.runtime.cases import case_of, setups_of
-from ruleslawyer.runtime.evaluate import field_size, layout
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.replay import Made, replay_play, replay_setups
-from ruleslawyer.runtime.setups import Blank, Step
-from ruleslawyer.runtime.values import parse_value
-from ruleslawyer.runtime.world import StateValues, World
+from ruleslawyer.model.statements import Let, SetupLoop
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6
@@ -52,7 +52,7 @@ class Situation:
         self.finding, self.witness, self.scenario = finding, finding.witness, scenario
         self.subject = scenario.by_name.get(finding.subject)
         self.case = case = case_of(scenario, self.witness, board)
-        self.voice, self.setups = Voice(case.world, prefix), setups_of(scenario, self.witness)
+        self.voice, self.setups = WordingContext(case.world, prefix), setups_of(scenario, self.witness)
         try:
             self.setup = replay_setups(case.world, self.setups, case.choices)
             self.play = None if case.trace is None else replay_play(case.world, self.setups, case.choices, case.trace)
@@ -101,7 +101,7 @@ class Situation:
         where = "On a board like this one," if self.case.world.board else "Then"
         if broken := self._broken_claim():
             return f"{where} this does not hold: “{broken}”"
-        if self.finding.code == "impossible-setup" and any(isinstance(x, Rounds) for x in walk(self.subject)):
+        if self.finding.code == "impossible-setup" and any(isinstance(x, SetupLoop) for x in walk(self.subject)):
             # Its requirements speak of the number of a round, which means nothing outside the step.
             where = f"{where} " * bool(self.case.world.board or self.case.world.settings)
             return f"{where}the step “{w.title(self.finding.subject)}” cannot be completed"
@@ -124,7 +124,7 @@ class Situation:
 
     def _chosen(self) -> Iterator[str]:
         """One fact for each variable, even for a list."""
-        lists: dict[str, list[tuple[Blank, ty.Value]]] = {}
+        lists: dict[str, list[tuple[ChoiceSlot, ty.Value]]] = {}
         for step, values in self.setup.taken:
             for blank, held in () if isinstance(step.line, Let) else zip(step.blanks, values, strict=True):
                 if held is not None:
@@ -294,7 +294,9 @@ def situation_blocks(
     try:
         situation = Situation(finding, scenario, prefix, board)
     except DoesNotReplay:
-        return [Paragraph(in_plain_words(finding.message, Voice(World(scenario), prefix), finding.subject))]
+        return [
+            Paragraph(in_plain_words(finding.message, WordingContext(Configuration(scenario), prefix), finding.subject))
+        ]
     moves = situation.move_by_move()
     told = situation.told(with_claim=with_claim)
     return [*told, *situation.pictures(), *([Folded("Move by move", moves)] if moves else [])]

@@ -3,51 +3,51 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.faults import check_faults
-from ruleslawyer.checks.inquiry import Inquiry
 from ruleslawyer.checks.queries import premise, telling_case, value_query
 from ruleslawyer.checks.reasons import reasons
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import completed_choices, replay_play, shows
+from ruleslawyer.interpreter.witness import witness_of
+from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.model.declarations import Claim
 from ruleslawyer.model.expressions import Expr
 from ruleslawyer.model.reads import Reads, reads
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import completed_choices, replay_play, shows
-from ruleslawyer.runtime.witness import witness_of
-from ruleslawyer.runtime.wording import wording_text
-from ruleslawyer.runtime.world import World
 
 
-def check_claim(inquiry: Inquiry, claim: Claim) -> None:
-    needed, query = reads(inquiry.scenario, claim), value_query(inquiry.scenario, claim)
-    if check_faults(inquiry, needed, query):
+def check_claim(context: CheckContext, claim: Claim) -> None:
+    needed, query = reads(context.scenario, claim), value_query(context.scenario, claim)
+    if check_faults(context, needed, query):
         return
     telling = replace(query, value=telling_case(claim))
 
-    def counterexamples(world: World) -> Iterator[Finding]:
-        if case := inquiry.engine.satisfy(world, telling):
+    def counterexamples(world: Configuration) -> Iterator[Finding]:
+        if case := context.engine.satisfy(world, telling):
             yield broken_claim(claim, telling, case)
 
     if claim.kind == "possible":
-        _expect_case(inquiry, needed, telling, impossible_claim(claim, inquiry.scenario), holds_question(claim))
+        _expect_case(context, needed, telling, impossible_claim(claim, context.scenario), holds_question(claim))
     else:
-        sweep = Sweep(inquiry, needed)
+        sweep = Sweep(context, needed)
         found = sweep.findings(counterexamples)
-        inquiry.conclude("false-claim", claim.name, holds_question(claim), found, sweep.standing)
+        context.conclude("false-claim", claim.name, holds_question(claim), found, sweep.confidence)
     if condition := premise(claim.test):
         finding = vacuous_claim(claim, condition)
-        _expect_case(inquiry, needed, replace(query, value=condition), finding, applies_question(claim))
+        _expect_case(context, needed, replace(query, value=condition), finding, applies_question(claim))
 
 
-def _expect_case(inquiry: Inquiry, needed: Reads, query: Query, otherwise: Finding, question: str) -> None:
-    sweep = Sweep(inquiry, needed)
-    if sweep.first(lambda world: shows(query, inquiry.engine.satisfy(world, query))):
-        inquiry.case_found(otherwise.code, otherwise.subject, sweep.standing.engine)
+def _expect_case(context: CheckContext, needed: Reads, query: Query, otherwise: Finding, question: str) -> None:
+    sweep = Sweep(context, needed)
+    if sweep.first(lambda world: shows(query, context.engine.satisfy(world, query))):
+        context.case_found(otherwise.code, otherwise.subject, sweep.confidence.engine)
     else:
-        inquiry.no_case_found(otherwise, question, sweep.standing)
+        context.no_case_found(otherwise, question, sweep.confidence)
 
 
 def holds_question(claim: Claim) -> str:
@@ -82,13 +82,15 @@ def broken_claim(claim: Claim, telling: Query, case: Case) -> Finding:
     )
 
 
-def _quoted(claim: Claim, world: World) -> str:
+def _quoted(claim: Claim, world: Configuration) -> str:
     words = wording_text(claim.notes.wording, world)
     return f' It says: "{words}"' if words else ""
 
 
 def impossible_claim(claim: Claim, scenario: Scenario) -> Finding:
-    message = f"`{claim.name}` should be possible, but no case brings it about.{_quoted(claim, World(scenario))}"
+    message = (
+        f"`{claim.name}` should be possible, but no case brings it about.{_quoted(claim, Configuration(scenario))}"
+    )
     mend = "Look for the rule that stands in its way or, if it was never meant to happen, make this a `never` claim."
     return Finding("false-claim", claim.name, message, claim.span, mend=mend)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Doubt, Part
+from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Check, Finding, Report
 from ruleslawyer.model.declarations import Assumption, Claim, Ruling, Setup

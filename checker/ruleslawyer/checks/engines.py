@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Case, Clash, Engine, Query
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.expressions import Variable
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Target
 from ruleslawyer.model.types import is_continuous
-from ruleslawyer.runtime.questions import Case, Clash, Engine, Query
-from ruleslawyer.runtime.world import World
 from ruleslawyer.search.listing import Listing
 from ruleslawyer.search.setup_tree import SetupTree
 
@@ -24,7 +24,7 @@ _STATES_A_CASE = 10
 """Listing a case costs about as much as searching this many states."""
 
 
-class Ladder:
+class EngineChain:
     """An `Engine` that tries a short listing, then the solver, then a long listing; or only the engine asked for."""
 
     def __init__(self, options: CheckOptions, trees: dict[Hashable, SetupTree] | None = None) -> None:
@@ -56,7 +56,11 @@ class Ladder:
         return [*(() if self._solver_first else (self._short_listing,)), self._solver, self._long_listing]
 
     def _ask(
-        self, question: Callable[[Engine], T], world: World, setups: Sequence[Setup], arguments: Sequence[Variable] = ()
+        self,
+        question: Callable[[Engine], T],
+        world: Configuration,
+        setups: Sequence[Setup],
+        arguments: Sequence[Variable] = (),
     ) -> T:
         targets = [node for node in walk(setups) if isinstance(node, Target)]
         types = [each.type for group in (world.open_params, arguments, targets) for each in group]
@@ -77,34 +81,34 @@ class Ladder:
             return answer
         raise GaveUp(reasons[-1])
 
-    def satisfy(self, world: World, query: Query) -> Case | None:
+    def satisfy(self, world: Configuration, query: Query) -> Case | None:
         return self._ask(lambda engine: engine.satisfy(world, query), world, query.setups, query.parameters)
 
-    def faults(self, world: World, query: Query) -> list[Case]:
+    def faults(self, world: Configuration, query: Query) -> list[Case]:
         return self._ask(lambda engine: engine.faults(world, query), world, query.setups, query.parameters)
 
-    def difference(self, world: World, query: Query, other_world: World, other: Query) -> Case | None:
+    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
         setups, arguments = query.setups + other.setups, query.parameters + other.parameters
         return self._ask(lambda engine: engine.difference(world, query, other_world, other), world, setups, arguments)
 
-    def impossible(self, world: World, setups: Sequence[Setup]) -> Clash | None:
+    def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         return self._ask(lambda engine: engine.impossible(world, setups), world, setups)
 
-    def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
+    def blocked(self, world: Configuration, setups: Sequence[Setup]) -> Case | None:
         return self._ask(lambda engine: engine.blocked(world, setups), world, setups)
 
-    def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
+    def undecided(self, world: Configuration, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
         return self._ask(lambda engine: engine.undecided(world, setups), world, setups)
 
-    def setup_faults(self, world: World, setups: Sequence[Setup]) -> list[Case]:
+    def setup_faults(self, world: Configuration, setups: Sequence[Setup]) -> list[Case]:
         return self._ask(lambda engine: engine.setup_faults(world, setups), world, setups)
 
     def setup_difference(
-        self, world: World, setups: Sequence[Setup], other_world: World, others: Sequence[Setup]
+        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
     ) -> Case | None:
         both = [*setups, *others]
         return self._ask(lambda engine: engine.setup_difference(world, setups, other_world, others), world, both)
 
 
 def engine_for(options: CheckOptions) -> Engine:
-    return Ladder(options)
+    return EngineChain(options)

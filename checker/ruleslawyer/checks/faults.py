@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.checks.inquiry import Inquiry, Standing
+from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Witness
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import replay_query
+from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.expressions import Variable
 from ruleslawyer.model.reads import Reads
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import replay_query
-from ruleslawyer.runtime.witness import witness_of
-from ruleslawyer.runtime.world import World
 
 _MENDS = {
     "gap": "Add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
@@ -37,9 +37,9 @@ def fault_in_case(
     return fault_finding(fault, replace(witness, values={**fault.values, **witness.values}))
 
 
-def query_faults(inquiry: Inquiry, world: World, query: Query) -> Iterator[tuple[Case, Finding]]:
+def query_faults(context: CheckContext, world: Configuration, query: Query) -> Iterator[tuple[Case, Finding]]:
     seen: set[Fault] = set()
-    for case in inquiry.engine.faults(world, query):
+    for case in context.engine.faults(world, query):
         results = replay_query(query, case)
         if not results.faults:
             raise DoesNotReplay(f"`{query.owner}` meets no fault in the case that was proposed.")
@@ -49,14 +49,14 @@ def query_faults(inquiry: Inquiry, world: World, query: Query) -> Iterator[tuple
                 yield case, fault_in_case(fault, case, query.setups, query.parameters, results.rolls[fault])
 
 
-def sweep_faults(inquiry: Inquiry, needed: Reads, query: Query) -> tuple[list[Finding], Standing]:
-    sweep = Sweep(inquiry, needed)
-    found = sweep.findings(lambda world: (finding for _, finding in query_faults(inquiry, world, query)))
-    return found, sweep.standing
+def sweep_faults(context: CheckContext, needed: Reads, query: Query) -> tuple[list[Finding], Confidence]:
+    sweep = Sweep(context, needed)
+    found = sweep.findings(lambda world: (finding for _, finding in query_faults(context, world, query)))
+    return found, sweep.confidence
 
 
-def check_faults(inquiry: Inquiry, needed: Reads, query: Query) -> bool:
+def check_faults(context: CheckContext, needed: Reads, query: Query) -> bool:
     """Records what it finds, and says whether it found any."""
-    found, standing = sweep_faults(inquiry, needed, query)
-    inquiry.conclude("invalid-value", query.owner, f"`{query.owner}` always has a value", found, standing)
+    found, confidence = sweep_faults(context, needed, query)
+    context.conclude("invalid-value", query.owner, f"`{query.owner}` always has a value", found, confidence)
     return bool(found)

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 
 from ruleslawyer import clock
 from ruleslawyer.checks import claims as told
+from ruleslawyer.checks.context import FAULT_CODES, GAME, CheckContext, Confidence
 from ruleslawyer.checks.faults import fault_in_case
-from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Inquiry, Standing
 from ruleslawyer.checks.play_findings import confirm_happens, never_happens, play_finding
 from ruleslawyer.checks.queries import premise, telling_case
 from ruleslawyer.checks.surveying import Knowledge, learn
 from ruleslawyer.checks.sweep import MOST_DOUBTS, Key, Sweep, with_place
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.questions import Case, Goal, Query
+from ruleslawyer.interpreter.replay import replay_query, shows
 from ruleslawyer.model.declarations import Claim, Move, Outcome, Setup
 from ruleslawyer.model.reads import play_reads
 from ruleslawyer.model.types import EnumType
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.questions import Case, Goal, Query
-from ruleslawyer.runtime.replay import replay_query, shows
-from ruleslawyer.runtime.world import World
 from ruleslawyer.search.space import players_of
 
 _PREMISE = "?"
@@ -36,15 +36,15 @@ _QUESTIONS = {
 }
 
 
-def check_play(inquiry: Inquiry, claims: Sequence[Claim], *, claims_only: bool = False) -> None:
+def check_play(context: CheckContext, claims: Sequence[Claim], *, claims_only: bool = False) -> None:
     """With `claims_only`, the game itself is left to another task."""
-    inquiry.involves_play = True
-    _PlayCheck(inquiry, claims, claims_only).run()
+    context.involves_play = True
+    _PlayCheck(context, claims, claims_only).run()
 
 
 @dataclass
 class _PlayCheck:
-    inquiry: Inquiry
+    context: CheckContext
     claims: Sequence[Claim]
     claims_only: bool
     setups: Sequence[Setup] = ()
@@ -59,13 +59,13 @@ class _PlayCheck:
     faulty_claims: set[str] = field(default_factory=set)
 
     def run(self) -> None:
-        needed = play_reads(self.inquiry.scenario, self.claims)
+        needed = play_reads(self.context.scenario, self.claims)
         self.setups = needed.setups
         if not self.claims_only:
             self._ask_about_the_game()
         for claim in self.claims:
             self._ask_about(claim)
-        sweep, hard_worlds = Sweep(self.inquiry, needed, leave_open=False), 0
+        sweep, hard_worlds = Sweep(self.context, needed, leave_open=False), 0
         for world, knowledge in sweep.answers(self._learn):
             # What was found is worth replaying, even if the time has run out.
             with clock.running(None):
@@ -73,21 +73,21 @@ class _PlayCheck:
                 hard_worlds += self._take_stock(world, knowledge)
             if hard_worlds == MOST_DOUBTS:
                 break
-        hits, standing = sweep.hits, sweep.standing
+        hits, confidence = sweep.hits, sweep.confidence
         if hard_worlds == MOST_DOUBTS:
-            standing = standing._replace(doubt=next(iter(self.doubts.values())))
+            confidence = confidence._replace(doubt=next(iter(self.doubts.values())))
         if any(code in ("endless", "stall") for code, _ in hits):
             hits.pop(("no-time-limit", GAME), None)
             self.feared.remove(("no-time-limit", "*"))
         for key, each in hits.items():
             if not (key[0] == "false-claim" and key[1] in self.faulty_claims):
                 finding = sweep.summed_up(each, lambda world: self._findings(self._learn(world)))
-                self.inquiry.report([finding], self.met[key])
-        if sweep.tried or standing.doubt:
-            self._record_the_rest(hits, standing, sweep.tried)
+                self.context.report([finding], self.met[key])
+        if sweep.tried or confidence.doubt:
+            self._record_the_rest(hits, confidence, sweep.tried)
 
     def _ask_about_the_game(self) -> None:
-        scenario = self.inquiry.scenario
+        scenario = self.context.scenario
         kinds = list(FAULT_CODES)
         if scenario.rules_can_clash:
             kinds.append("undecided")
@@ -103,7 +103,7 @@ class _PlayCheck:
         self.probes[claim.name] = query
         if claim.kind == "possible":
             self.expected["probe", claim.name] = (
-                told.impossible_claim(claim, self.inquiry.scenario),
+                told.impossible_claim(claim, self.context.scenario),
                 told.holds_question(claim),
             )
         else:
@@ -119,8 +119,8 @@ class _PlayCheck:
     def _wanted(self) -> list[Goal]:
         return [*self.feared, *(goal for goal in self.expected if goal not in self.met)]
 
-    def _learn(self, world: World) -> Knowledge:
-        return learn(world, self.setups, self.probes, self._wanted, self.inquiry.options)
+    def _learn(self, world: Configuration) -> Knowledge:
+        return learn(world, self.setups, self.probes, self._wanted, self.context.options)
 
     def _findings(self, knowledge: Knowledge) -> Iterator[Finding]:
         for goal, case in knowledge.found.items():
@@ -132,9 +132,9 @@ class _PlayCheck:
     def _finding(self, goal: Goal, case: Case, knowledge: Knowledge) -> Finding | None:
         kind, subject = goal
         if kind == "probe":
-            return told.broken_claim(self.inquiry.scenario.get(Claim, subject), self.probes[subject], case)
+            return told.broken_claim(self.context.scenario.get(Claim, subject), self.probes[subject], case)
         if kind != "probe-fault":
-            self.inquiry.play_meets_fault |= kind in FAULT_CODES
+            self.context.play_meets_fault |= kind in FAULT_CODES
             return play_finding(goal, case, self.setups, knowledge.loop(goal))
         key, code, blamed = subject.split(" ")
         if key.endswith(_PREMISE):
@@ -146,7 +146,7 @@ class _PlayCheck:
         self.faulty_claims.add(key)
         return fault_in_case(fault, case, self.setups, self.probes[key].parameters)
 
-    def _take_stock(self, world: World, knowledge: Knowledge) -> bool:
+    def _take_stock(self, world: Configuration, knowledge: Knowledge) -> bool:
         """Says whether this world left something open."""
         found, is_open = knowledge.found, False
         for goal in self._wanted:
@@ -165,36 +165,36 @@ class _PlayCheck:
         return is_open
 
     def _record_the_rest(
-        self, hits: dict[Key, list[tuple[World, Finding]]], overall: Standing, tried: Sequence[World]
+        self, hits: dict[Key, list[tuple[Configuration, Finding]]], overall: Confidence, tried: Sequence[Configuration]
     ) -> None:
-        inquiry = self.inquiry
+        context = self.context
 
-        def standing(*goals: Goal) -> Standing:
+        def confidence(*goals: Goal) -> Confidence:
             doubt = next((self.doubts[goal] for goal in goals if goal in self.doubts), overall.doubt)
-            return Standing(self.engines.get(goals[0], overall.engine), doubt, overall.is_sampled)
+            return Confidence(self.engines.get(goals[0], overall.engine), doubt, overall.is_sampled)
 
         for goal in self.feared:
             kind, subject = goal
             if kind == "probe":
                 if subject not in self.faulty_claims and ("false-claim", subject) not in hits:
-                    question = told.holds_question(inquiry.scenario.get(Claim, subject))
-                    inquiry.none_found("false-claim", subject, question, standing(goal, ("probe-fault", "*")))
+                    question = told.holds_question(context.scenario.get(Claim, subject))
+                    context.none_found("false-claim", subject, question, confidence(goal, ("probe-fault", "*")))
             elif kind == "stall" and goal not in self.doubts and not overall.doubt:
                 for player in _players(tried):
                     if (kind, player) not in hits:
-                        inquiry.none_found(kind, player, _QUESTIONS[kind], standing(goal))
+                        context.none_found(kind, player, _QUESTIONS[kind], confidence(goal))
             elif kind in _QUESTIONS and not any(code == kind for code, _ in hits):
-                inquiry.none_found(kind, GAME, _QUESTIONS[kind], standing(goal))
+                context.none_found(kind, GAME, _QUESTIONS[kind], confidence(goal))
         for goal, (finding, question) in self.expected.items():
             if finding.subject in self.faulty_claims:
                 continue
             if goal in self.met:
-                inquiry.case_found(finding.code, finding.subject, self.met[goal])
+                context.case_found(finding.code, finding.subject, self.met[goal])
             else:
-                inquiry.no_case_found(finding, question, standing(goal))
+                context.no_case_found(finding, question, confidence(goal))
 
 
-def _players(worlds: Sequence[World]) -> list[str]:
+def _players(worlds: Sequence[Configuration]) -> list[str]:
     players = worlds[0].scenario.players
     if players is None or isinstance(players, EnumType):
         return list(players.members) if players else []

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
+from ruleslawyer.checks.context import FAULT_CODES
 from ruleslawyer.checks.faults import fault_finding
-from ruleslawyer.checks.inquiry import FAULT_CODES
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.findings import Finding, Label, Witness
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.game import DecisionPoint, Holding
+from ruleslawyer.interpreter.questions import Case, Goal, Played
+from ruleslawyer.interpreter.replay import Made, replay_play
+from ruleslawyer.interpreter.witness import call_text, move_story, player_name, result_clause, witness_of
 from ruleslawyer.model.declarations import Move, Outcome, Setup
 from ruleslawyer.model.types import EnumType
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.game import Holding, Turn
-from ruleslawyer.runtime.questions import Case, Goal, Played
-from ruleslawyer.runtime.replay import Made, replay_play
-from ruleslawyer.runtime.witness import call_text, move_story, player_name, result_clause, witness_of
-from ruleslawyer.runtime.world import World
 
 
-def _turn_after(case: Case, setups: Sequence[Setup]) -> Turn:
+def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:
     replay = replay_play(case.world, setups, case.choices, case.trace or ())
-    return Turn(fault=replay.end) if isinstance(replay.end, Fault) else replay.game.turn(replay.end)
+    return DecisionPoint(fault=replay.end) if isinstance(replay.end, Fault) else replay.game.turn(replay.end)
 
 
 def _not_shown(goal: Goal) -> DoesNotReplay:
@@ -66,11 +66,11 @@ def play_finding(goal: Goal, case: Case, setups: Sequence[Setup], loop: Sequence
     return _unending(goal, case, setups, loop)
 
 
-def _held_text(held: Holding, world: World) -> str:
+def _held_text(held: Holding, world: Configuration) -> str:
     return call_text(held.outcome.name, held.outcome.parameters, held.arguments, world)
 
 
-def _no_result(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
+def _no_result(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Finding:
     if not turn.outcomes:
         return Finding(
             "no-result",
@@ -93,7 +93,7 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
     )
 
 
-def _two_results(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
+def _two_results(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Finding:
     world, giving = case.world, [held for held in turn.outcomes if held.result is not None]
     winners = [player_name(result, world) for result in turn.results if isinstance(result, int)]
     if "draw" in turn.results:
@@ -119,7 +119,7 @@ def _two_results(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
     )
 
 
-def _undecided(case: Case, setups: Sequence[Setup], turn: Turn) -> Finding:
+def _undecided(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Finding:
     first, *others = dict.fromkeys(option.move for option in turn.options)
     calls = listed(call_text(o.move.name, o.move.parameters, o.arguments, case.world) for o in turn.options)
     names = listed(f"`{move.name}`" for move in (first, *others))

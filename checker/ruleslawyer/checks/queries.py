@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Row
 from ruleslawyer.model.types import BOOL
-from ruleslawyer.runtime.questions import Query
 from ruleslawyer.sources import Span
 
 Valued = d.Table | d.Def | d.Const | d.Odds | d.Claim | d.Assumption | d.Route

@@ -6,14 +6,14 @@ from fractions import Fraction
 from itertools import islice
 
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.interpreter.evaluate import elements, evaluate
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.numbers import Distance, exact
+from ruleslawyer.interpreter.values import number_text, show, show_variables
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.evaluate import elements, evaluate
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.numbers import Distance, exact
-from ruleslawyer.runtime.values import number_text, show, show_variables
-from ruleslawyer.runtime.world import Frame
 
 _MOST_TOLD = 5
 

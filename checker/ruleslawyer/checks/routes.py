@@ -3,37 +3,37 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.faults import check_faults
-from ruleslawyer.checks.inquiry import Inquiry
 from ruleslawyer.checks.queries import negated, value_query
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import evaluate
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import completed_choices, shows
+from ruleslawyer.interpreter.tiles import allowed_tiles, board_of
+from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.model.declarations import Route
 from ruleslawyer.model.reads import reads
-from ruleslawyer.runtime.evaluate import evaluate
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import completed_choices, shows
-from ruleslawyer.runtime.tiles import allowed_tiles, board_of
-from ruleslawyer.runtime.witness import witness_of
-from ruleslawyer.runtime.world import World
 
 _MOST_TILES_NAMED = 8
 
 
-def check_route(inquiry: Inquiry, route: Route) -> None:
-    needed, joined = reads(inquiry.scenario, route), value_query(inquiry.scenario, route)
-    if check_faults(inquiry, needed, joined):
+def check_route(context: CheckContext, route: Route) -> None:
+    needed, joined = reads(context.scenario, route), value_query(context.scenario, route)
+    if check_faults(context, needed, joined):
         return
     cut = replace(joined, value=negated(joined.value))
 
-    def cuts(world: World) -> Iterator[Finding]:
-        if case := shows(cut, inquiry.engine.satisfy(world, cut)):
+    def cuts(world: Configuration) -> Iterator[Finding]:
+        if case := shows(cut, context.engine.satisfy(world, cut)):
             yield _no_route(route, cut, case)
 
-    sweep = Sweep(inquiry, needed)
+    sweep = Sweep(context, needed)
     found = sweep.findings(cuts)
-    inquiry.conclude("no-route", route.name, f"`{route.name}` always has a way", found, sweep.standing)
+    context.conclude("no-route", route.name, f"`{route.name}` always has a way", found, sweep.confidence)
 
 
 def _no_route(route: Route, query: Query, case: Case) -> Finding:

@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ruleslawyer.checks.context import FAULT_CODES, CheckContext
 from ruleslawyer.checks.faults import query_faults
-from ruleslawyer.checks.inquiry import FAULT_CODES, Inquiry
 from ruleslawyer.checks.queries import row_matches, value_query
 from ruleslawyer.checks.scope import settings_text
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.checks.tables import cases_text, table_faults
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.replay import shows
+from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Reading, Table
 from ruleslawyer.model.expressions import SettingRef
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.statements import Row
-from ruleslawyer.runtime.questions import Case, Query
-from ruleslawyer.runtime.replay import shows
-from ruleslawyer.runtime.witness import witness_of
-from ruleslawyer.runtime.world import World
 
 _QUESTIONS = {
     "gap": "`{}` has a row for every case",
@@ -28,25 +28,25 @@ _QUESTIONS = {
 }
 
 
-def check_table(inquiry: Inquiry, table: Table) -> None:
-    needed, query = reads(inquiry.scenario, table), value_query(inquiry.scenario, table)
+def check_table(context: CheckContext, table: Table) -> None:
+    needed, query = reads(context.scenario, table), value_query(context.scenario, table)
 
-    def faults(world: World) -> Iterator[Finding]:
-        for case, finding in query_faults(inquiry, world, query):
+    def faults(world: Configuration) -> Iterator[Finding]:
+        for case, finding in query_faults(context, world, query):
             yield _naming_all_cases(finding, table, case.world) if finding.subject == table.name else finding
 
-    sweep = Sweep(inquiry, needed)
+    sweep = Sweep(context, needed)
     found = sweep.findings(faults)
-    inquiry.report(found, sweep.standing.engine)
+    context.report(found, sweep.confidence.engine)
     for code in FAULT_CODES:
         if not any((finding.code, finding.subject) == (code, table.name) for finding in found):
-            inquiry.none_found(code, table.name, _QUESTIONS[code].format(table.name), sweep.standing)
+            context.none_found(code, table.name, _QUESTIONS[code].format(table.name), sweep.confidence)
     subject = table.subject
-    if not (isinstance(subject, SettingRef) and isinstance(inquiry.scenario.by_name[subject.name], Reading)):
-        _check_dead_rows(inquiry, table, query, has_faults=bool(found))
+    if not (isinstance(subject, SettingRef) and isinstance(context.scenario.by_name[subject.name], Reading)):
+        _check_dead_rows(context, table, query, has_faults=bool(found))
 
 
-def _naming_all_cases(finding: Finding, table: Table, world: World) -> Finding:
+def _naming_all_cases(finding: Finding, table: Table, world: Configuration) -> Finding:
     try:
         faults = table_faults(world.scenario, table, world)
     except GaveUp:
@@ -61,44 +61,44 @@ def _naming_all_cases(finding: Finding, table: Table, world: World) -> Finding:
     return finding
 
 
-def _check_dead_rows(inquiry: Inquiry, table: Table, query: Query, *, has_faults: bool) -> None:
-    needed = reads(inquiry.scenario, table)
+def _check_dead_rows(context: CheckContext, table: Table, query: Query, *, has_faults: bool) -> None:
+    needed = reads(context.scenario, table)
     readings = [reading.name for reading in needed.open_readings] if table.subject else []
-    dead: dict[tuple[int, ...], tuple[World, list[Row]]] = {}
+    dead: dict[tuple[int, ...], tuple[Configuration, list[Row]]] = {}
 
-    def strike_live_rows(world: World) -> None:
+    def strike_live_rows(world: Configuration) -> None:
         _, rows = dead.setdefault(tuple(world.settings[name] for name in readings), (world, list(table.rows)))
         for row in list(rows):
             matching = replace(query, value=row_matches(table, row))
-            if shows(matching, inquiry.engine.satisfy(world, matching)):
+            if shows(matching, context.engine.satisfy(world, matching)):
                 rows.remove(row)
 
-    sweep = Sweep(inquiry, needed)
+    sweep = Sweep(context, needed)
     for _ in sweep.answers(strike_live_rows):
         if not readings and not dead[()][1]:
             break
-    standing = sweep.standing
+    confidence = sweep.confidence
     # Where the subject itself never has a value, that is the one cause.
     cases = [(world, rows) for world, rows in dead.values() if rows and not (has_faults and rows == list(table.rows))]
     question = f"every row of `{table.name}` can come up"
     if cases:
         needs_option = len({tuple(rows) for _, rows in dead.values()}) > 1
-        inquiry.no_case_found(_dead_rows(table, cases, readings if needs_option else []), question, standing)
-    elif dead and not (readings and standing.doubt):
-        inquiry.case_found("unreachable", table.name, standing.engine)
-    elif standing.doubt:
-        inquiry.none_found("unreachable", table.name, question, standing)
+        context.no_case_found(_dead_rows(table, cases, readings if needs_option else []), question, confidence)
+    elif dead and not (readings and confidence.doubt):
+        context.case_found("unreachable", table.name, confidence.engine)
+    elif confidence.doubt:
+        context.none_found("unreachable", table.name, question, confidence)
 
 
-def _dead_rows(table: Table, cases: Sequence[tuple[World, list[Row]]], readings: Sequence[str]) -> Finding:
-    def sentence(world: World, rows: Sequence[Row]) -> str:
+def _dead_rows(table: Table, cases: Sequence[tuple[Configuration, list[Row]]], readings: Sequence[str]) -> Finding:
+    def sentence(world: Configuration, rows: Sequence[Row]) -> str:
         keys = listed(f"`{_key_text(row)}`" for row in rows)
         when = f" when {settings_text(world, readings)}" if readings else ""
         return f"The row{'s' * (len(rows) > 1)} {keys} of `{table.name}` can never come up{when}."
 
     first, *others = [row for row in table.rows if any(row in rows for _, rows in cases)]
     world = cases[0][0]
-    options = World(world.scenario, {name: world.settings[name] for name in readings})
+    options = Configuration(world.scenario, {name: world.settings[name] for name in readings})
     return Finding(
         "unreachable",
         table.name,

@@ -7,9 +7,9 @@ from functools import partial
 from ruleslawyer.checks.assumptions import check_assumption
 from ruleslawyer.checks.claims import check_claim
 from ruleslawyer.checks.combine import combine
-from ruleslawyer.checks.engines import Ladder
+from ruleslawyer.checks.context import FAULT_CODES, GAME, CheckContext, Part
+from ruleslawyer.checks.engines import EngineChain
 from ruleslawyer.checks.faults import check_faults
-from ruleslawyer.checks.inquiry import FAULT_CODES, GAME, Inquiry, Part
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.checks.play import check_play
 from ruleslawyer.checks.queries import value_query
@@ -19,11 +19,11 @@ from ruleslawyer.checks.rows import check_table
 from ruleslawyer.checks.setups import check_setup
 from ruleslawyer.checks.unused import unused
 from ruleslawyer.findings import Finding, Report
+from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.expressions import Literal
 from ruleslawyer.model.reads import BOARD, Reads, play_reads, reads
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.search.setup_tree import SetupTree
 
 __all__ = ["CheckOptions", "Part", "Task", "check_scenario", "combine", "find", "tasks"]
@@ -52,16 +52,16 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
     fixed, chosen = pins or Pins(), options or CheckOptions()
     trees: dict[Hashable, SetupTree] = {}
 
-    def task(owner: str, needed: Reads, work: Callable[[Inquiry], object], *subjects: str) -> Task:
+    def task(owner: str, needed: Reads, work: Callable[[CheckContext], object], *subjects: str) -> Task:
         def run() -> Part:
-            inquiry = Inquiry(scenario, fixed, chosen, Ladder(chosen, trees), owner)
-            inquiry.rest_on(needed)
-            work(inquiry)
-            return inquiry.part()
+            context = CheckContext(scenario, fixed, chosen, EngineChain(chosen, trees), owner)
+            context.rest_on(needed)
+            work(context)
+            return context.part()
 
         return Task(owner, frozenset((owner, *subjects)), needed.names, run)
 
-    made = [task(_WHOLE_FILE, Reads(scenario, frozenset()), lambda inquiry: inquiry.findings.extend(unused(scenario)))]
+    made = [task(_WHOLE_FILE, Reads(scenario, frozenset()), lambda context: context.findings.extend(unused(scenario)))]
     for declaration in scenario.declarations:
         needed = reads(scenario, declaration)
         if not needed.state and (work := _work_on(declaration, needed, fixed)):
@@ -73,7 +73,7 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
     return made
 
 
-def _work_on(declaration: d.Declaration, needed: Reads, pins: Pins) -> Callable[[Inquiry], object] | None:
+def _work_on(declaration: d.Declaration, needed: Reads, pins: Pins) -> Callable[[CheckContext], object] | None:
     match declaration:
         case d.Table():
             return partial(check_table, table=declaration)

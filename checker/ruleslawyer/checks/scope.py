@@ -6,18 +6,18 @@ from fractions import Fraction
 
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import bounds, domain
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.values import show
+from ruleslawyer.interpreter.witness import settings_story
 from ruleslawyer.model.declarations import Param, Reading
 from ruleslawyer.model.types import RangeType, Value, is_continuous, without_none
-from ruleslawyer.runtime.evaluate import bounds, domain
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.values import show
-from ruleslawyer.runtime.witness import settings_story
-from ruleslawyer.runtime.world import World
 
 _MOST_VALUES_NAMED = 8
 
 
-def scope_sentence(hit: Sequence[World], tried: Sequence[World], is_whole: bool) -> str:
+def scope_sentence(hit: Sequence[Configuration], tried: Sequence[Configuration], is_whole: bool) -> str:
     """Nothing where the fault showed in every world that was tried."""
     if len({id(world) for world in hit}) >= len(tried):
         return ""
@@ -37,7 +37,12 @@ def scope_sentence(hit: Sequence[World], tried: Sequence[World], is_whole: bool)
     return " ".join(sentences) or (f"It depends on {listed(varying)}." if varying else "")
 
 
-def trimmed(world: World, finding: Finding, hits: Sequence[tuple[World, Finding]], tried: Sequence[World]) -> Finding:
+def trimmed(
+    world: Configuration,
+    finding: Finding,
+    hits: Sequence[tuple[Configuration, Finding]],
+    tried: Sequence[Configuration],
+) -> Finding:
     """Without the settings in its story that change nothing in the rest of it."""
     witness = finding.witness
     if witness is None or world.open_params or list(witness.story[:1]) != settings_story(world):
@@ -55,12 +60,12 @@ def trimmed(world: World, finding: Finding, hits: Sequence[tuple[World, Finding]
     return replace(finding, witness=replace(witness, story=(*opening, *witness.story[1:])))
 
 
-def settings_text(world: World, names: Sequence[str]) -> str:
+def settings_text(world: Configuration, names: Sequence[str]) -> str:
     """Such as "`teams` is 4 and `within` is read as inclusive"."""
     return listed(_setting_text(world, name, [world.settings[name]]) for name in names)
 
 
-def _setting_text(world: World, name: str, values: Sequence[Value]) -> str:
+def _setting_text(world: Configuration, name: str, values: Sequence[Value]) -> str:
     setting = world.scenario.by_name[name]
     assert isinstance(setting, Param | Reading)
     texts = [show(value, setting.type, world) for value in values]
@@ -71,7 +76,7 @@ def _setting_text(world: World, name: str, values: Sequence[Value]) -> str:
     return f"`{name}` is {'read as ' if isinstance(setting, Reading) else ''}{listed(texts, 'or')}"
 
 
-def spot_checks(world: World, steps: int = 1) -> Iterator[World]:
+def spot_checks(world: Configuration, steps: int = 1) -> Iterator[Configuration]:
     """The world with all its open params at their highest, at their lowest, and at even steps between."""
     if world.open_params:
         for step in range(steps, -1, -1):
@@ -81,7 +86,7 @@ def spot_checks(world: World, steps: int = 1) -> Iterator[World]:
                 yield world.closed(values)
 
 
-def _part_way(param: Param, share: Fraction, world: World) -> Value:
+def _part_way(param: Param, share: Fraction, world: Configuration) -> Value:
     type_, frame = without_none(param.type), world.frame(param.name)
     if isinstance(type_, RangeType) and type_.real:
         low, high = bounds(type_, frame)

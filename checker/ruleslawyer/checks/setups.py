@@ -4,34 +4,34 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.faults import fault_in_case
-from ruleslawyer.checks.inquiry import Inquiry
 from ruleslawyer.checks.queries import anything
 from ruleslawyer.checks.scope import spot_checks
 from ruleslawyer.checks.sweep import Ask, Sweep
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.interpreter.replay import SetupReplay, replay_setups, shows
+from ruleslawyer.interpreter.setups import Step
+from ruleslawyer.interpreter.witness import choice_text, witness_of
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.reads import Reads, reads, walk
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import is_continuous
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.questions import Case
-from ruleslawyer.runtime.replay import SetupReplay, replay_setups, shows
-from ruleslawyer.runtime.setups import Step
-from ruleslawyer.runtime.witness import choice_text, witness_of
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import is_assumed, open_assumptions
 from ruleslawyer.search.setup_tree import Budget
 
 _CASES_TO_CONFIRM = 2_000
 _SPOT_CHECKS = 12
 
 
-def check_setup(inquiry: Inquiry, setup: Setup) -> None:
-    check = _SetupCheck(inquiry, setup, reads(inquiry.scenario, setup))
+def check_setup(context: CheckContext, setup: Setup) -> None:
+    check = _SetupCheck(context, setup, reads(context.scenario, setup))
     name, choices = setup.name, [node for node in walk(setup) if isinstance(node, Choose)]
     has_faults = check.ask("invalid-value", f"`{name}` always has its values", check.faults)
     if check.choice_meets_fault or not choices:
@@ -45,7 +45,7 @@ def check_setup(inquiry: Inquiry, setup: Setup) -> None:
 
 @dataclass
 class _SetupCheck:
-    inquiry: Inquiry
+    context: CheckContext
     setup: Setup
     needed: Reads
     choice_meets_fault: bool = False
@@ -58,14 +58,14 @@ class _SetupCheck:
         return every[: every.index(self.setup) + 1]
 
     def ask(self, code: str, question: str, ask: Ask) -> bool:
-        sweep = Sweep(self.inquiry, self.needed)
+        sweep = Sweep(self.context, self.needed)
         found = sweep.findings(ask, spot_check=code not in ("impossible-setup", "blocked-setup"))
         if found or code not in self.spot_checked:
-            self.inquiry.conclude(code, self.setup.name, question, found, sweep.standing)
+            self.context.conclude(code, self.setup.name, question, found, sweep.confidence)
         return bool(found)
 
-    def faults(self, world: World) -> Iterator[Finding]:
-        for case in self.inquiry.engine.setup_faults(world, self.setups):
+    def faults(self, world: Configuration) -> Iterator[Finding]:
+        for case in self.context.engine.setup_faults(world, self.setups):
             replay = replay_setups(case.world, self.setups, case.choices)
             met = _faults_met(replay)
             if not met:
@@ -73,8 +73,8 @@ class _SetupCheck:
             self.choice_meets_fault |= _is_met_by_choice(replay)
             yield from (fault_in_case(fault, case, self.setups, rolls=rolls) for fault, rolls in met)
 
-    def impossible(self, world: World) -> Iterator[Finding]:
-        clash = self.inquiry.engine.impossible(world, self.setups)
+    def impossible(self, world: Configuration) -> Iterator[Finding]:
+        clash = self.context.engine.impossible(world, self.setups)
         if clash is None:
             return
         lines = listed(f"`{' '.join(line.test.span.text.split())}`" for line in clash.requirements)
@@ -93,8 +93,8 @@ class _SetupCheck:
             "on this setup are not checked.",
         )
 
-    def blocked(self, world: World) -> Iterator[Finding]:
-        case = self.inquiry.engine.blocked(world, self.setups)
+    def blocked(self, world: Configuration) -> Iterator[Finding]:
+        case = self.context.engine.blocked(world, self.setups)
         if case and not self._can_complete(case.world):
             if world.open_params:
                 self.spot_checked.add("blocked-setup")
@@ -117,22 +117,22 @@ class _SetupCheck:
             "Restrict the earlier choice, ease this one, or add `if possible` and say what happens without it.",
         )
 
-    def _spots(self, world: World) -> list[World]:
+    def _spots(self, world: Configuration) -> list[Configuration]:
         """Where the solver's case is one of an impossible setup, another value of a param may still show a block."""
         return [spot for spot in spot_checks(world, _SPOT_CHECKS) if is_assumed(spot, open_assumptions(world))]
 
-    def _blocked_elsewhere(self, world: World) -> Case | None:
-        return self.inquiry.engine.blocked(world, self.setups) if self._can_complete(world) else None
+    def _blocked_elsewhere(self, world: Configuration) -> Case | None:
+        return self.context.engine.blocked(world, self.setups) if self._can_complete(world) else None
 
-    def _can_complete(self, world: World) -> bool:
+    def _can_complete(self, world: Configuration) -> bool:
         query = anything(self.setup.name, self.setup.span, self.setups)
-        return shows(query, self.inquiry.engine.satisfy(world, query)) is not None
+        return shows(query, self.context.engine.satisfy(world, query)) is not None
 
-    def _threshold(self, world: World, kind: Literal["impossible", "blocked"]) -> str:
+    def _threshold(self, world: Configuration, kind: Literal["impossible", "blocked"]) -> str:
         if not world.open_params:
             return ""
         sentence = None
-        if self.inquiry.options.engine != "explore":
+        if self.context.options.engine != "explore":
             from ruleslawyer.solver.threshold import threshold
 
             try:
@@ -142,8 +142,8 @@ class _SetupCheck:
         names = listed(f"`{param.name}`" for param in world.open_params)
         return f" {sentence}" if sentence else f" It may depend on {names}."
 
-    def undecided(self, world: World) -> Iterator[Finding]:
-        cases = self.inquiry.engine.undecided(world, self.setups)
+    def undecided(self, world: Configuration) -> Iterator[Finding]:
+        cases = self.context.engine.undecided(world, self.setups)
         if cases is None:
             return
         one, other = (replay_setups(case.world, self.setups, case.choices).taken for case in cases)

@@ -7,12 +7,12 @@ from functools import partial
 
 from ruleslawyer import clock
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import domain, layout
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes, Survey
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup, State
-from ruleslawyer.runtime.evaluate import domain, layout
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Case, Goal, Played, Probes, Survey
-from ruleslawyer.runtime.world import World
 
 WHOLE_SEARCH_KINDS = ("undecided", "endless", "stall", "no-time-limit")
 _QUICK_STATES = 50_000
@@ -48,7 +48,7 @@ class Knowledge:
         return [goal for goal in goals if self.engine(goal) is None]
 
 
-def _most_states(world: World) -> float:
+def _most_states(world: Configuration) -> float:
     """How many states the types allow."""
     try:
         types = (world.scenario.get(State, name).type for name, _ in layout(world))
@@ -58,7 +58,7 @@ def _most_states(world: World) -> float:
 
 
 def learn(
-    world: World, setups: Sequence[Setup], probes: Probes, wanted: Collection[Goal], options: CheckOptions
+    world: Configuration, setups: Sequence[Setup], probes: Probes, wanted: Collection[Goal], options: CheckOptions
 ) -> Knowledge:
     knowledge = Knowledge()
 

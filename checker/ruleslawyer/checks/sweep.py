@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
 from ruleslawyer.boards.board import Board
-from ruleslawyer.checks.inquiry import Inquiry, Standing
+from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks, trimmed
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions, recipe_of, with_assumptions, worlds
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Assumption
 from ruleslawyer.model.reads import Reads
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import is_assumed, open_assumptions, recipe_of, with_assumptions, worlds
 
 T = TypeVar("T")
-Ask: TypeAlias = Callable[[World], Iterable[Finding]]
+Ask: TypeAlias = Callable[[Configuration], Iterable[Finding]]
 Key: TypeAlias = tuple[str, str]
 
 MOST_DOUBTS = 3
@@ -24,21 +24,21 @@ MOST_DOUBTS = 3
 
 
 class Sweep:
-    def __init__(self, inquiry: Inquiry, needed: Reads, *, leave_open: bool = True) -> None:
-        self._inquiry, self._needed, self._leave_open = inquiry, with_assumptions(needed), leave_open
+    def __init__(self, context: CheckContext, needed: Reads, *, leave_open: bool = True) -> None:
+        self._inquiry, self._needed, self._leave_open = context, with_assumptions(needed), leave_open
         self._doubts: list[str] = []
         self._is_sampled = self._is_stopped = False
-        self.hits: dict[Key, list[tuple[World, Finding]]] = {}
-        self.tried: list[World] = []
+        self.hits: dict[Key, list[tuple[Configuration, Finding]]] = {}
+        self.tried: list[Configuration] = []
         self.is_whole = False
         """Whether every world was tried."""
-        inquiry.engine.reset()
+        context.engine.reset()
 
     @property
-    def standing(self) -> Standing:
-        return Standing(self._inquiry.engine.name, self._doubts[0] if self._doubts else "", self._is_sampled)
+    def confidence(self) -> Confidence:
+        return Confidence(self._inquiry.engine.name, self._doubts[0] if self._doubts else "", self._is_sampled)
 
-    def answers(self, ask: Callable[[World], T]) -> Iterator[tuple[World, T]]:
+    def answers(self, ask: Callable[[Configuration], T]) -> Iterator[tuple[Configuration, T]]:
         """Leaves out the worlds in which `ask` gives up."""
         try:
             for world in worlds(self._needed, self._inquiry.pins, leave_open=self._leave_open):
@@ -63,7 +63,7 @@ class Sweep:
         except GaveUp as reason:
             self._doubts.append(str(reason))
 
-    def first(self, ask: Callable[[World], T | None]) -> tuple[World, T] | None:
+    def first(self, ask: Callable[[Configuration], T | None]) -> tuple[Configuration, T] | None:
         return next(((world, answer) for world, answer in self.answers(ask) if answer is not None), None)
 
     def findings(self, ask: Ask, *, spot_check: bool = True) -> list[Finding]:
@@ -72,12 +72,14 @@ class Sweep:
             self.record(world, found)
         return [self.summed_up(each, ask, spot_check=spot_check) for each in self.hits.values()]
 
-    def record(self, world: World, found: Iterable[Finding]) -> None:
+    def record(self, world: Configuration, found: Iterable[Finding]) -> None:
         for finding in found:
             self.hits.setdefault((finding.code, finding.subject), []).append((world, finding))
         self._is_stopped = self._inquiry.options.stop_at in self.hits
 
-    def summed_up(self, hits: Sequence[tuple[World, Finding]], ask: Ask, *, spot_check: bool = False) -> Finding:
+    def summed_up(
+        self, hits: Sequence[tuple[Configuration, Finding]], ask: Ask, *, spot_check: bool = False
+    ) -> Finding:
         world, finding = min(hits, key=lambda hit: _size(*hit))
         scope = scope_sentence([world for world, _ in hits], self.tried, self.is_whole)
         if not scope and spot_check:
@@ -88,7 +90,7 @@ class Sweep:
         finding = self.shrunk(world, finding, ask) if is_generated else trimmed(world, finding, hits, self.tried)
         return replace(finding, message=f"{finding.message} {scope}".strip())
 
-    def shrunk(self, world: World, finding: Finding, ask: Ask) -> Finding:
+    def shrunk(self, world: Configuration, finding: Finding, ask: Ask) -> Finding:
         """The same fault on the smallest generated board that still shows it."""
         if not (world.board and world.board.generated):
             return finding
@@ -109,12 +111,12 @@ class Sweep:
         except OutOfTime:
             return next(reversed(shown.values()))
 
-    def allows(self, world: World) -> bool:
+    def allows(self, world: Configuration) -> bool:
         waiting = open_assumptions(world)
         every = world.scenario.all(Assumption)
         return is_assumed(world, [a for a in every if a.name in self._needed.names and a not in waiting])
 
-    def _is_spared(self, world: World, finding: Finding, ask: Ask) -> bool:
+    def _is_spared(self, world: Configuration, finding: Finding, ask: Ask) -> bool:
         try:
             return self.allows(world) and _again(finding, ask(world)) is None
         except GaveUp:
@@ -125,13 +127,13 @@ def _again(finding: Finding, others: Iterable[Finding]) -> Finding | None:
     return next((other for other in others if (other.code, other.subject) == (finding.code, finding.subject)), None)
 
 
-def _size(world: World, finding: Finding) -> tuple[bool, int]:
+def _size(world: Configuration, finding: Finding) -> tuple[bool, int]:
     """A board that the writer drew is easier to recognise than a generated one."""
     trace = finding.witness.trace if finding.witness else None
     return bool(world.board and world.board.generated), len(trace or ())
 
 
-def with_place(reason: str, world: World) -> str:
+def with_place(reason: str, world: Configuration) -> str:
     places = [f"on the board `{world.board.name}`"] if world.board else []
     places += [f"when {settings_text(world, list(world.settings))}"] if world.settings else []
     return f"{reason} That was {' '.join(places)}." if places else reason

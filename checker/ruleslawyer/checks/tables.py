@@ -9,6 +9,14 @@ from typing import NamedTuple
 
 from ruleslawyer import clock
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.calls import clashing_rows, matching_rows
+from ruleslawyer.interpreter.configuration import Configuration, Frame
+from ruleslawyer.interpreter.evaluate import bounds, domain, evaluate, holds, option_operands
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import argument_lists
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.rolling import roll
+from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model.declarations import Table
@@ -16,14 +24,6 @@ from ruleslawyer.model.reads import walk
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Row
 from ruleslawyer.model.types import RangeType, Type, Value, is_continuous, is_numeric, without_none
-from ruleslawyer.runtime.calls import clashing_rows, matching_rows
-from ruleslawyer.runtime.evaluate import bounds, domain, evaluate, holds, option_operands
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import argument_lists
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.rolling import roll
-from ruleslawyer.runtime.values import number_text, show
-from ruleslawyer.runtime.world import Frame, World
 
 _FEW_CASES = 200
 _MOST_CASES = 20_000
@@ -62,9 +62,9 @@ class _Cell(NamedTuple):
     frame: Frame
 
 
-def table_faults(scenario: Scenario, table: Table, world: World | None = None) -> TableFaults:
+def table_faults(scenario: Scenario, table: Table, world: Configuration | None = None) -> TableFaults:
     """Raises `GaveUp` where the cases cannot be listed. `world` is needed if the table reads params or readings."""
-    frame = (world or World(scenario)).frame(table.name)
+    frame = (world or Configuration(scenario)).frame(table.name)
     uncovered: list[Stretch] = []
     overlaps: dict[tuple[Row, Row], list[Stretch]] = {}
     live: set[Row] = set()
@@ -89,7 +89,7 @@ def table_faults(scenario: Scenario, table: Table, world: World | None = None) -
     )
 
 
-def covered_stretches(table: Table, world: World) -> dict[Row, tuple[Stretch, ...]]:
+def covered_stretches(table: Table, world: Configuration) -> dict[Row, tuple[Stretch, ...]]:
     """What each row takes, leaving out dead rows. Raises as `table_faults` does, and `Fault`."""
     covered: dict[Row, list[Stretch]] = {row: [] for row in table.rows}
     for cell in _cells(table, world.frame(table.name)):
@@ -218,7 +218,7 @@ def stretch_text(stretch: Stretch) -> str:
     return f"{lower} {low} but {upper} {high}"
 
 
-def cases_text(stretches: Sequence[Stretch], table: Table, world: World) -> str:
+def cases_text(stretches: Sequence[Stretch], table: Table, world: Configuration) -> str:
     """Such as "a roll of 5 or 9 to 10", to follow "No row covers"."""
     type_ = measured_type(table)
     if type_ is None:

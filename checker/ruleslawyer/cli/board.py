@@ -11,7 +11,7 @@ from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import Refusal, Report
 
 if TYPE_CHECKING:
-    from ruleslawyer.runtime.board_figures import BoardFigures
+    from ruleslawyer.interpreter.board_figures import BoardFigures
 
 
 def board(
@@ -27,8 +27,8 @@ def board(
     ] = None,
 ) -> None:
     """Show each board's longest path and routes."""
+    from ruleslawyer.interpreter.board_figures import map_figures
     from ruleslawyer.reports.boards import boards_json, print_boards
-    from ruleslawyer.runtime.board_figures import map_figures
 
     if svg and str(svg) != "-" and svg.suffix.lower() != ".svg":
         raise typer.BadParameter(f"{svg} should end in .svg.", param_hint="--svg")
@@ -58,8 +58,8 @@ def _drawn(boards: "list[BoardFigures]") -> str:
 def _of_scenario(
     file: Path, as_written: bool, settings: dict[str, str], board_file: Path | None, sources: tuple[Path, ...]
 ) -> "list[BoardFigures]":
-    from ruleslawyer.runtime.board_figures import scenario_figures
-    from ruleslawyer.runtime.pinning import pin
+    from ruleslawyer.interpreter.board_figures import scenario_figures
+    from ruleslawyer.interpreter.pinning import pin
     from ruleslawyer.typecheck.load import load
 
     scenario = load(file, as_written=as_written, sources=sources)

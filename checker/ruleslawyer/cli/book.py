@@ -18,7 +18,7 @@ from ruleslawyer.findings import Finding, Refusal
 if TYPE_CHECKING:
     from ruleslawyer.book.edition import Edition
     from ruleslawyer.model.scenario import Scenario
-    from ruleslawyer.prose.ties.resolve import TiedText
+    from ruleslawyer.prose.citations.resolve import TiedText
 
 _SUFFIXES = (".html", ".htm", ".pdf", ".md", ".markdown")
 
@@ -80,7 +80,7 @@ def _source_texts(
     scenarios: "Sequence[Scenario]", outputs: Sequence[Path], sources: tuple[Path, ...], are_needed: bool
 ) -> "list[list[TiedText]]":
     """Those of each scenario. No book may be written over one of them, or over a scenario."""
-    from ruleslawyer.prose.ties.resolve import resolve
+    from ruleslawyer.prose.citations.resolve import resolve
     from ruleslawyer.sources import read_bytes
 
     every = [resolve(scenario, sources, read_bytes) for scenario in scenarios]

@@ -18,9 +18,9 @@ def confirm(
     """Record in FILE.lock that the rules match their cited sentences as they now stand."""
     from ruleslawyer.files import write_atomically
     from ruleslawyer.model.notes import Cite
-    from ruleslawyer.prose.ties.cited import quoted
-    from ruleslawyer.prose.ties.confirm import confirmation
-    from ruleslawyer.prose.ties.lock import lock_path
+    from ruleslawyer.prose.citations.cited import quoted
+    from ruleslawyer.prose.citations.confirm import confirmation
+    from ruleslawyer.prose.citations.lock import lock_path
     from ruleslawyer.reports.text import printable
     from ruleslawyer.typecheck.load import load
 

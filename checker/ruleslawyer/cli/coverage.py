@@ -17,7 +17,7 @@ from ruleslawyer.findings import Finding, Report
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ruleslawyer.prose.ties.coverage import Coverage
+    from ruleslawyer.prose.citations.coverage import Coverage
 
 _WIDEST = 120
 
@@ -47,9 +47,9 @@ def coverage(
 
 
 def _coverage(file: Path, sources: tuple[Path, ...]) -> "tuple[list[Coverage], list[Finding]]":
+    from ruleslawyer.prose.citations.coverage import Coverage, coverage_of
     from ruleslawyer.prose.document import RulesBlock
     from ruleslawyer.prose.read import read_document
-    from ruleslawyer.prose.ties.coverage import Coverage, coverage_of
     from ruleslawyer.typecheck.load import load
 
     if file.suffix.lower() != ".rules":
@@ -60,7 +60,7 @@ def _coverage(file: Path, sources: tuple[Path, ...]) -> "tuple[list[Coverage], l
 
 
 def _print(text: "Coverage", out: "Console") -> None:
-    from ruleslawyer.prose.ties.cited import quoted
+    from ruleslawyer.prose.citations.cited import quoted
     from ruleslawyer.reports.text import printable
 
     def line(words: str, lead: str = "", style: str = "") -> None:

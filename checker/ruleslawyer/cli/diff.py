@@ -14,7 +14,7 @@ from ruleslawyer.findings import Refusal
 from ruleslawyer.sources import Span
 
 if TYPE_CHECKING:
-    from ruleslawyer.compare.changes import Comparison
+    from ruleslawyer.diff.changes import Comparison
     from ruleslawyer.project.settings import Settings
 
 
@@ -47,7 +47,7 @@ def diff(
     jobs: shared.Jobs = None,
 ) -> None:
     """Say what an edit changes in play, and which findings it brings or mends."""
-    from ruleslawyer.compare.changes import Change, Comparison
+    from ruleslawyer.diff.changes import Change, Comparison
     from ruleslawyer.project.selection import exit_status
     from ruleslawyer.project.settings import Settings
 
@@ -68,25 +68,25 @@ def diff(
     status = exit_status(comparison.new_findings, settings.fail_on)
     match format_:
         case DiffFormat.text:
-            from ruleslawyer.compare.as_text import print_comparison
+            from ruleslawyer.diff.as_text import print_comparison
 
             print_comparison(comparison, console(), shared.replay_flags(settings), fails=bool(status))
         case DiffFormat.json:
-            from ruleslawyer.compare.as_json import comparison_json
+            from ruleslawyer.diff.as_json import comparison_json
 
             print_json(comparison_json(comparison))
         case DiffFormat.markdown:
-            from ruleslawyer.compare.as_markdown import comparison_markdown
+            from ruleslawyer.diff.as_markdown import comparison_markdown
 
             print_utf8(comparison_markdown(comparison))
     raise typer.Exit(status)
 
 
 def _compared(paths: list[Path], against: str | None, settings: "Settings") -> "Comparison":
-    from ruleslawyer.compare.changes import Both
-    from ruleslawyer.compare.files import compare_files
-    from ruleslawyer.compare.git import Revision
-    from ruleslawyer.compare.pairing import pairs_against, pairs_on_disk
+    from ruleslawyer.diff.changes import Both
+    from ruleslawyer.diff.files import compare_files
+    from ruleslawyer.diff.git import Revision
+    from ruleslawyer.diff.pairing import pairs_against, pairs_on_disk
 
     if against is None:
         pairs, old_settings = pairs_on_disk(Both(*paths), settings), settings

@@ -31,7 +31,7 @@ def odds(
     timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
-    from ruleslawyer.runtime.pinning import pin
+    from ruleslawyer.interpreter.pinning import pin
     from ruleslawyer.search.odds.rolls import NO_SCENARIO, roll_odds
     from ruleslawyer.typecheck.load import load
 

@@ -12,9 +12,9 @@ from ruleslawyer.cli.console import console, print_json, progress_line
 from ruleslawyer.findings import SEVERITIES, Finding, Refusal
 
 if TYPE_CHECKING:
+    from ruleslawyer.interpreter.configurations import Pins
     from ruleslawyer.model.scenario import Scenario
     from ruleslawyer.play.chance import Tally
-    from ruleslawyer.runtime.worlds import Pins
 
 
 def play(
@@ -40,13 +40,13 @@ def play(
     timeout: options.Deadline = None,
 ) -> None:
     """Play a scenario: at a prompt, by itself, or along a finding's witness."""
+    from ruleslawyer.interpreter.pinning import pin
     from ruleslawyer.model.declarations import Setup
     from ruleslawyer.play.chance import Chance, tally
     from ruleslawyer.play.matches import Matches
     from ruleslawyer.play.script import positions_of
     from ruleslawyer.reports.play import game_json, print_ending, print_last_step, print_opening
     from ruleslawyer.reports.position import print_position
-    from ruleslawyer.runtime.pinning import pin
     from ruleslawyer.typecheck.load import load
 
     as_json, by_itself = output_format is options.TextOrJson.json, seed is not None or games is not None
@@ -106,7 +106,7 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
     """One that has a witness to step through."""
     from ruleslawyer.checks.run import CheckOptions, find
     from ruleslawyer.english import did_you_mean
-    from ruleslawyer.runtime.cases import setups_of
+    from ruleslawyer.interpreter.cases import setups_of
 
     code, _, subject = (part.strip() for part in wanted.partition(":"))
     if code not in SEVERITIES or not subject:

@@ -11,6 +11,11 @@ from rich.console import Console
 
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.dice import Pool, totals
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.interpreter.setups import Step
+from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
@@ -22,11 +27,6 @@ from ruleslawyer.reports.figures import say
 from ruleslawyer.reports.play import print_ending, print_last_step
 from ruleslawyer.reports.position import print_position
 from ruleslawyer.reports.text import printable
-from ruleslawyer.runtime.dice import Pool, totals
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Option
-from ruleslawyer.runtime.setups import Step
-from ruleslawyer.runtime.values import parse_value
 
 T = TypeVar("T")
 _COMMANDS = ("random", "auto", "undo", "state", "dice", "help", "quit")
@@ -157,7 +157,7 @@ class Prompt:
         if following := self.scripted.get(self.position):
             say(self.console, f"Enter follows the witness: {menus.step_text(following)}.", "yellow")
 
-    def parse_move(self, text: str) -> Option | None:
+    def parse_move(self, text: str) -> LegalMove | None:
         """`None` follows the witness."""
         options = menus.menu_order(self.position)
         if not text and self.position in self.scripted:

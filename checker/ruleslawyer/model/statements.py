@@ -111,14 +111,14 @@ class Record(Line):
 
 
 @dataclass(frozen=True, eq=False)
-class Rounds(Line):
+class SetupLoop(Line):
     """A `for` in a setup."""
 
     variable: Variable
     body: tuple[SetupStep, ...]
 
 
-SetupStep: TypeAlias = Choose | Record | Let | Rounds
+SetupStep: TypeAlias = Choose | Record | Let | SetupLoop
 
 
 @dataclass(frozen=True, eq=False)

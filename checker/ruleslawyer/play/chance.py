@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.dice import Roller, at_random
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.witness import result_key
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.play.choosing import Chooser
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
-from ruleslawyer.runtime.dice import Roller, at_random
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.witness import result_key
-from ruleslawyer.runtime.world import World
 
 _Z_95 = 1.959964
 
@@ -65,7 +65,7 @@ def share_of(hits: int, games: int) -> Share:
 
 @dataclass
 class Tally:
-    world: World
+    world: Configuration
     """That of the first game."""
     games: int
     seed: int

@@ -8,15 +8,15 @@ from random import Random
 from typing import TypeAlias
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.interpreter.evaluate import bounds, domain, field_size, fitted
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, NotSetYet
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.setups import Step
+from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import OptionalType, Point, PointType, RangeType, Type, Value, is_continuous, without_none
-from ruleslawyer.runtime.evaluate import bounds, domain, field_size, fitted
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault, NotSetYet
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.setups import Step
-from ruleslawyer.runtime.wording import wording_text
-from ruleslawyer.runtime.world import Frame
 
 Pick: TypeAlias = tuple[Value, ...] | Fault
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleslawyer.findings import Json
+from ruleslawyer.interpreter.configuration import Slot
+from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.replay import Taken
+from ruleslawyer.interpreter.setups import public_names
+from ruleslawyer.interpreter.values import element_name, to_json
 from ruleslawyer.model.declarations import Param, Reading, State
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Record
 from ruleslawyer.model.types import Type, Value
 from ruleslawyer.play.position import Position
-from ruleslawyer.runtime.evaluate import layout
-from ruleslawyer.runtime.replay import Taken
-from ruleslawyer.runtime.setups import public_names
-from ruleslawyer.runtime.values import element_name, to_json
-from ruleslawyer.runtime.world import Slot
 
 
 class Fact(NamedTuple):

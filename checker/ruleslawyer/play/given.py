@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from ruleslawyer.english import did_you_mean, listed
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.setups import Step
+from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.choosing import refusal
 from ruleslawyer.play.facts import values_json
 from ruleslawyer.play.position import Match, Position
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.setups import Step
-from ruleslawyer.runtime.values import parse_value
 
 
 def set_up(match: Match, given: Mapping[str, object], chance: Chance) -> Position:

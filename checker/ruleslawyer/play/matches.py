@@ -6,6 +6,9 @@ from random import Random
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, with_assumptions, worlds
+from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model.declarations import BoardDef, Move, Outcome, Setup
 from ruleslawyer.model.reads import play_reads
@@ -13,9 +16,6 @@ from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.types import BOOL
 from ruleslawyer.play.choosing import random_value
 from ruleslawyer.play.position import Match
-from ruleslawyer.runtime.questions import Query
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins, is_assumed, open_assumptions, with_assumptions, worlds
 
 _MOST_WORLDS = 5_000
 _THROWS = 500
@@ -44,7 +44,7 @@ class Matches:
                 break
         else:
             raise _nothing_left(scenario)
-        self._made: dict[World, Match] = {}
+        self._made: dict[Configuration, Match] = {}
 
     @property
     def varying(self) -> list[str]:
@@ -80,7 +80,7 @@ def _nothing_left(scenario: Scenario) -> Refusal:
     return Refusal([Finding("input", "game", "The `assume` lines leave no way to set this up.", scenario.span)])
 
 
-def _closed(world: World, random: Random) -> World | None:
+def _closed(world: Configuration, random: Random) -> Configuration | None:
     assumptions = open_assumptions(world)
     for _ in range(_THROWS):
         closed = world.closed(

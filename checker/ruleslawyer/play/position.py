@@ -8,16 +8,16 @@ from functools import cached_property, lru_cache
 
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, StateValues
+from ruleslawyer.interpreter.dice import Roller
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
+from ruleslawyer.interpreter.replay import Made, Taken
+from ruleslawyer.interpreter.setups import Stage, Step, begin
+from ruleslawyer.interpreter.witness import result_clause
 from ruleslawyer.model.declarations import Outcome, Setup
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.dice import Roller
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game, Option, Result, Turn
-from ruleslawyer.runtime.replay import Made, Taken
-from ruleslawyer.runtime.setups import Stage, Step, begin
-from ruleslawyer.runtime.witness import result_clause
-from ruleslawyer.runtime.world import Choices, Slot, StateValues, World
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64
@@ -27,10 +27,10 @@ _TURNS_KEPT = 4_096
 class Match:
     """A world and the setups to go through. It remembers what can happen in states that it has met."""
 
-    def __init__(self, world: World, setups: Sequence[Setup]) -> None:
+    def __init__(self, world: Configuration, setups: Sequence[Setup]) -> None:
         self.world, self.setups = world, setups
 
-        def game_of(choices: tuple[tuple[Slot, Value], ...]) -> tuple[Game, Callable[[StateValues], Turn]]:
+        def game_of(choices: tuple[tuple[Slot, Value], ...]) -> tuple[Game, Callable[[StateValues], DecisionPoint]]:
             game = Game(world, dict(choices))
             return game, lru_cache(_TURNS_KEPT)(game.turn)
 
@@ -48,7 +48,7 @@ class Position:
     match: Match
     choices: Choices
     step: Step | None = None
-    game: tuple[Game, Callable[[StateValues], Turn]] | None = None
+    game: tuple[Game, Callable[[StateValues], DecisionPoint]] | None = None
     state: StateValues = ()
     trouble: Finding | None = None
     previous: Position | None = None
@@ -57,12 +57,12 @@ class Position:
     """The moves of play so far."""
 
     @property
-    def world(self) -> World:
+    def world(self) -> Configuration:
         return self.match.world
 
     @cached_property
-    def turn(self) -> Turn:
-        return self.game[1](self.state) if self.game and not self.trouble else Turn()
+    def turn(self) -> DecisionPoint:
+        return self.game[1](self.state) if self.game and not self.trouble else DecisionPoint()
 
     @property
     def is_over(self) -> bool:
@@ -125,7 +125,7 @@ class Position:
 
         return replace(following, choices=step.filled(values), last=Taken(step, values)).reaching(advance)
 
-    def after_move(self, option: Option, roller: Roller) -> Position:
+    def after_move(self, option: LegalMove, roller: Roller) -> Position:
         assert self.game is not None
         branch = self.game[0].branches(option, self.state, roller)
         (after,) = branch

@@ -4,13 +4,13 @@ from random import Random
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.findings import Witness
+from ruleslawyer.interpreter.cases import case_of, setups_of
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.interpreter.dice import scripted
+from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
-from ruleslawyer.runtime.cases import case_of, setups_of
-from ruleslawyer.runtime.dice import scripted
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.worlds import Pins
 
 
 def positions_of(scenario: Scenario, witness: Witness, pins: Pins, random: Random) -> list[Position]:

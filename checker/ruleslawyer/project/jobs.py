@@ -10,12 +10,12 @@ from typing import Generic, NamedTuple, TypeVar
 from ruleslawyer import clock, limits
 from ruleslawyer.checks.run import CheckOptions, Part, combine, tasks
 from ruleslawyer.findings import Refusal, Report
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.interpreter.pinning import pin, settable
 from ruleslawyer.model.declarations import BoardDef
 from ruleslawyer.model.reads import reads
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.runtime.pinning import pin, settable
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.sources import Source, Unreadable, decode
 from ruleslawyer.syntax.markdown import rules_blocks
 
@@ -139,7 +139,7 @@ def run_task(opened: Opened, number: int, settings: Settings) -> Part:
 
 def check_sources(opened: Opened, settings: Settings) -> Report:
     """Citations. Files are read through `settings.read`, which may give them as a git revision had them."""
-    from ruleslawyer.prose.citations import check_citations
+    from ruleslawyer.prose.citations.check import check_citations
 
     scenario = _prepared(opened, settings).scenario
     return check_citations(scenario, settings.sources, as_written=settings.as_written, read=settings.read)
@@ -150,7 +150,7 @@ def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Set
     report = combine(scenario, list(parts), extra)
     if not opened.cites:
         return report
-    from ruleslawyer.prose.citations import with_cited_sentences
+    from ruleslawyer.prose.citations.check import with_cited_sentences
 
     return with_cited_sentences(report, scenario, settings.sources, read=settings.read)
 

@@ -9,8 +9,8 @@ from ruleslawyer.boards.drawing import draw, map_rows
 from ruleslawyer.boards.paths import diameter, loops, parts
 from ruleslawyer.english import counted, listed, spoken
 from ruleslawyer.findings import Json
+from ruleslawyer.interpreter.board_figures import BoardFigures, RouteFigures, Trip
 from ruleslawyer.reports.json import findings_json
-from ruleslawyer.runtime.board_figures import BoardFigures, RouteFigures, Trip
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -8,16 +8,16 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.witness import player_name
 from ruleslawyer.reports.text import printable
-from ruleslawyer.runtime.witness import player_name
-from ruleslawyer.runtime.world import World
 
 _LONGEST_FRACTION = 15
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _WIDEST_PROSE = 100
 
 
-def result_label(result: int | str | None, world: World) -> str:
+def result_label(result: int | str | None, world: Configuration) -> str:
     return f"{player_name(result, world)} wins" if isinstance(result, int) else result or "no result"
 
 

@@ -6,19 +6,19 @@ from itertools import groupby
 from rich.console import Console
 
 from ruleslawyer.english import capitalized, listed
+from ruleslawyer.interpreter.evaluate import bounds
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.interpreter.replay import Made
+from ruleslawyer.interpreter.setups import ChoiceSlot, Step
+from ruleslawyer.interpreter.values import number_text, show
+from ruleslawyer.interpreter.witness import call_text, choice_text, player_name
+from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.play.choosing import Pick
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import say
-from ruleslawyer.runtime.evaluate import bounds
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Option
-from ruleslawyer.runtime.replay import Made
-from ruleslawyer.runtime.setups import Blank, Step
-from ruleslawyer.runtime.values import number_text, show
-from ruleslawyer.runtime.witness import call_text, choice_text, player_name
-from ruleslawyer.runtime.wording import wording_text
 
 _MOST_LISTED = 40
 HELP = """\
@@ -33,7 +33,7 @@ HELP = """\
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
-def option_text(option: Option, position: Position) -> str:
+def option_text(option: LegalMove, position: Position) -> str:
     return call_text(option.move.name, option.move.parameters, option.arguments, position.world)
 
 
@@ -45,12 +45,12 @@ def step_text(position: Position) -> str:
     return choice_text(*position.last) if position.last else "the next step"
 
 
-def menu_order(position: Position) -> list[Option]:
+def menu_order(position: Position) -> list[LegalMove]:
     """Each player's moves together, and events last."""
     return sorted(position.turn.options, key=lambda o: (o.move.kind == "event", o.by is None, o.by or 0))
 
 
-def _heading(option: Option, position: Position) -> str:
+def _heading(option: LegalMove, position: Position) -> str:
     if option.by is not None:
         return f"{capitalized(player_name(option.by, position.world))} may:"
     return {"rule": "By rule:", "event": "It may happen that:", "action": "Anyone may:"}[option.move.kind]
@@ -101,7 +101,7 @@ def print_choice(position: Position, legal: Sequence[Pick] | None, console: Cons
             say(console, wording_text(line.notes.wording, world) or " ".join(line.span.text.split()), indent=2, hang=4)
 
 
-def question_for(blank: Blank, step: Step) -> str:
+def question_for(blank: ChoiceSlot, step: Step) -> str:
     """Such as "first (x y)"."""
     type_ = ty.without_none(blank.type)
     if isinstance(type_, ty.RangeType):

@@ -6,16 +6,9 @@ from rich.console import Console
 
 from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.findings import Json
-from ruleslawyer.model.declarations import Move, Outcome
-from ruleslawyer.model.types import EnumType
-from ruleslawyer.play.chance import Tally
-from ruleslawyer.play.facts import state_json, values_json
-from ruleslawyer.play.position import Position
-from ruleslawyer.reports.figures import percent, print_table, rounded, say
-from ruleslawyer.reports.json import finding_json, step_json
-from ruleslawyer.reports.text import print_finding
-from ruleslawyer.runtime.replay import Made, Taken
-from ruleslawyer.runtime.witness import (
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.replay import Made, Taken
+from ruleslawyer.interpreter.witness import (
     call_text,
     move_story,
     result_clause,
@@ -24,15 +17,22 @@ from ruleslawyer.runtime.witness import (
     step_story,
     trace_step,
 )
-from ruleslawyer.runtime.wording import wording_text
-from ruleslawyer.runtime.world import World
+from ruleslawyer.interpreter.wording import wording_text
+from ruleslawyer.model.declarations import Move, Outcome
+from ruleslawyer.model.types import EnumType
+from ruleslawyer.play.chance import Tally
+from ruleslawyer.play.facts import state_json, values_json
+from ruleslawyer.play.position import Position
+from ruleslawyer.reports.figures import percent, print_table, rounded, say
+from ruleslawyer.reports.json import finding_json, step_json
+from ruleslawyer.reports.text import print_finding
 
 
-def _title(world: World) -> str:
+def _title(world: Configuration) -> str:
     return world.scenario.title or world.scenario.span.source.name
 
 
-def print_opening(world: World, varying: list[str], console: Console) -> None:
+def print_opening(world: Configuration, varying: list[str], console: Console) -> None:
     say(console, _title(world), "bold")
     for line in [*settings_story(world), *([f"The board is {world.board.name}."] if world.board else [])]:
         say(console, line)

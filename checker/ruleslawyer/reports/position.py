@@ -8,16 +8,16 @@ from rich.console import Console
 from rich.text import Text
 
 from ruleslawyer.boards.drawing import draw
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import field_size
+from ruleslawyer.interpreter.values import number_text, show
+from ruleslawyer.interpreter.witness import kind_symbols
 from ruleslawyer.model.declarations import State
 from ruleslawyer.model.types import BOOL, POINT, TILE, Type, Value, without_none
 from ruleslawyer.play.facts import Fact, setup_facts, state_facts
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import column_widths, print_table
 from ruleslawyer.reports.text import printable
-from ruleslawyer.runtime.evaluate import field_size
-from ruleslawyer.runtime.values import number_text, show
-from ruleslawyer.runtime.witness import kind_symbols
-from ruleslawyer.runtime.world import World
 
 _FIELD_COLUMNS, _FIELD_ROWS = 48, 16
 
@@ -42,12 +42,12 @@ def _of_type(facts: Sequence[Fact], type_: Type) -> list[Fact]:
     return [fact for fact in facts if without_none(fact.type) == type_ and fact.value is not None]
 
 
-def _index_types(fact: Fact, world: World) -> list[Type]:
+def _index_types(fact: Fact, world: Configuration) -> list[Type]:
     declared = world.scenario.by_name.get(fact.slot[0])
     return [index.type for index in declared.indexes] if isinstance(declared, State) else []
 
 
-def _is_about_tiles(fact: Fact, world: World) -> bool:
+def _is_about_tiles(fact: Fact, world: Configuration) -> bool:
     return TILE in (without_none(fact.type), *_index_types(fact, world))
 
 
@@ -75,7 +75,7 @@ def _marks(facts: Sequence[Fact]) -> dict[str, str]:
     return letters
 
 
-def _print_map(world: World, facts: Sequence[Fact], console: Console) -> None:
+def _print_map(world: Configuration, facts: Sequence[Fact], console: Console) -> None:
     board, kinds, symbols = world.board, world.scenario.kinds, kind_symbols(world.scenario)
     assert board is not None
     placed = [(fact, fact.value) for fact in _of_type(facts, TILE)]
@@ -97,7 +97,7 @@ def _is_lit(fact: Fact) -> bool:
     return without_none(fact.type) == BOOL and bool(fact.value)
 
 
-def _print_field(world: World, points: Sequence[Fact], console: Console) -> None:
+def _print_field(world: Configuration, points: Sequence[Fact], console: Console) -> None:
     """A character is about twice as tall as it is wide. As in the rulebook, `y` runs upward."""
     width, height = field_size(world)
     scale = min(min(_FIELD_COLUMNS, console.width - 5) / float(width or 1), 2 * _FIELD_ROWS / float(height or 1))
@@ -115,7 +115,7 @@ def _print_field(world: World, points: Sequence[Fact], console: Console) -> None
     _flow(console, [(f"{letters[f.slot[0]]}:", f"{f.name} {show(f.value, f.type, world)}") for f in points], "")
 
 
-def _print_state(world: World, facts: Sequence[Fact], console: Console) -> None:
+def _print_state(world: Configuration, facts: Sequence[Fact], console: Console) -> None:
     """Variables that have the same indexes share a table."""
     singles = [(fact.name, show(fact.value, fact.type, world)) for fact in facts if not fact.slot[1]]
     by_name: dict[str, dict[str, str]] = defaultdict(dict)

@@ -7,12 +7,12 @@ from itertools import accumulate
 from rich.console import Console
 
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.values import show
+from ruleslawyer.interpreter.witness import settings_story
 from ruleslawyer.model.types import BoolType, Value, is_numeric, without_none
 from ruleslawyer.reports.figures import bar, column_widths, percent, print_table, rounded, say, short_fraction
 from ruleslawyer.reports.odds_json import value_key
 from ruleslawyer.reports.text import print_finding
-from ruleslawyer.runtime.values import show
-from ruleslawyer.runtime.witness import settings_story
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds, in_order
 
 _MOST_ROWS = 100

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.play_parting import Divergence, GamePair, Pair, matching_starts, sides_of
+from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
-from ruleslawyer.runtime.play_parting import Pair, Parted, Twins, matching_starts, sides_of
-from ruleslawyer.runtime.questions import Case, Played
-from ruleslawyer.runtime.world import World
 from ruleslawyer.search.explore import has_sound_types, is_large, too_many_states
 from ruleslawyer.search.goals import Tracer
 from ruleslawyer.search.space import Errand
@@ -15,7 +15,11 @@ from ruleslawyer.search.starts import listed_starts
 
 
 def first_difference(
-    world: World, other_world: World, setups: Sequence[Setup], other_setups: Sequence[Setup], max_states: int
+    world: Configuration,
+    other_world: Configuration,
+    setups: Sequence[Setup],
+    other_setups: Sequence[Setup],
+    max_states: int,
 ) -> Case | None:
     """A shortest trace of `world` to a state where `play_parting` tells the sides apart, from a setup that both allow.
 
@@ -24,19 +28,19 @@ def first_difference(
     starts, shortfall = listed_starts(world, setups, max_states)
     other_starts, other_shortfall = listed_starts(other_world, other_setups, max_states)
     sides = sides_of(world, other_world)
-    twins = [Twins(sides, ours, theirs) for ours, theirs in matching_starts(starts, other_starts)]
+    twins = [GamePair(sides, ours, theirs) for ours, theirs in matching_starts(starts, other_starts)]
     found = _walk_side_by_side(twins, max_states)
     if found is None and (shortfall or other_shortfall):
         raise GaveUp(shortfall or other_shortfall)
     return found
 
 
-def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
-    came_by: dict[tuple[Twins, Pair], tuple[Pair, Played] | None] = {}
+def _walk_side_by_side(every: Sequence[GamePair], max_states: int) -> Case | None:
+    came_by: dict[tuple[GamePair, Pair], tuple[Pair, Played] | None] = {}
     for twins in every:
         clock.tick()
         first = twins.first()
-        if isinstance(first, Parted):
+        if isinstance(first, Divergence):
             return Case(twins.game.world, twins.game.choices, (), ())
         if first is not None:
             came_by[twins, first] = None
@@ -45,14 +49,14 @@ def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
         if len(queue) > max_states:
             raise GaveUp(too_many_states(len(queue), max_states))
         if may_switch and is_large(twins.game.world, number, len(queue) - number):
-            from ruleslawyer.search.bulk.difference import are_alike
+            from ruleslawyer.search.vectorised.difference import are_alike
 
             other_world = twins.other_game.world
             if may_switch := has_sound_types(other_world) and are_alike(twins.game.world, other_world):
                 return _sweep_side_by_side(firsts, max_states)
         clock.tick(None if number % 500 else f"{len(queue):,} states")
         steps = twins.onward(pair)
-        if isinstance(steps, Parted):
+        if isinstance(steps, Divergence):
             trace = []
             while link := came_by[twins, pair]:
                 pair = link[0]
@@ -65,8 +69,8 @@ def _walk_side_by_side(every: Sequence[Twins], max_states: int) -> Case | None:
     return None
 
 
-def _sweep_side_by_side(firsts: Sequence[tuple[Twins, Pair]], max_states: int) -> Case | None:
-    from ruleslawyer.search.bulk.difference import Comparison
+def _sweep_side_by_side(firsts: Sequence[tuple[GamePair, Pair]], max_states: int) -> Case | None:
+    from ruleslawyer.search.vectorised.difference import Comparison
 
     every = [twins for twins, _ in firsts]
     comparison = Comparison(every, [pair[0] for _, pair in firsts])
@@ -75,7 +79,7 @@ def _sweep_side_by_side(firsts: Sequence[tuple[Twins, Pair]], max_states: int) -
         clock.tick()
         path = comparison.sweep.path_to(state)
         last = path.states[-1]
-        if isinstance(every[path.start].onward((last, last)), Parted):
+        if isinstance(every[path.start].onward((last, last)), Divergence):
             return tracer.case(path)
     if comparison.sweep.expanded < comparison.sweep.store.size:
         raise GaveUp(too_many_states(comparison.sweep.store.size, max_states))

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.model.types import EnumType
-from ruleslawyer.runtime.questions import Goal
-from ruleslawyer.runtime.world import World
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.space import Edges, Space, players_of
 
@@ -28,7 +28,7 @@ class Unending(NamedTuple):
     loop: list[Step]
 
 
-def unending(space: Space, world: World) -> Iterator[Unending]:
+def unending(space: Space, world: Configuration) -> Iterator[Unending]:
     """What is found in a space that is not whole is real too."""
     sets, players = space.analyses, players_of(world)
     everyone = {*range(len(players)), ANYONE, EVENT, RULE}

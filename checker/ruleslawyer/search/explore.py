@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import bounds
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import Game, instances
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Move, Outcome, State
 from ruleslawyer.model.types import RangeType, without_none
-from ruleslawyer.runtime.evaluate import bounds
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game, instances
-from ruleslawyer.runtime.world import Choices, StateValues, World
 from ruleslawyer.search.graph import StateGraph
 from ruleslawyer.search.space import Errand, Space, players_of
 from ruleslawyer.search.walk import Walk
@@ -18,7 +18,7 @@ _FEWEST_WAITING = 12
 _MOST_PLAIN_WORK = 4_000
 
 
-def first_states(world: World, starts: Sequence[Choices]) -> list[StateValues | Fault]:
+def first_states(world: Configuration, starts: Sequence[Choices]) -> list[StateValues | Fault]:
     firsts: list[StateValues | Fault] = []
     for choices in starts:
         clock.tick()
@@ -29,7 +29,7 @@ def first_states(world: World, starts: Sequence[Choices]) -> list[StateValues | 
     return firsts
 
 
-def is_large(world: World, expanded: int, waiting: int) -> bool:
+def is_large(world: Configuration, expanded: int, waiting: int) -> bool:
     """Whether a search that has got this far will be quicker with numpy, even from the beginning again.
 
     It goes by counts, never by the clock, so that the same input gives the same traces.
@@ -39,12 +39,12 @@ def is_large(world: World, expanded: int, waiting: int) -> bool:
     return (expanded + waiting) * (_choices_of_arguments(world) + 5) > _MOST_PLAIN_WORK
 
 
-def _choices_of_arguments(world: World) -> int:
+def _choices_of_arguments(world: Configuration) -> int:
     judged: list[Move | Outcome] = [*world.scenario.all(Move), *world.scenario.all(Outcome)]
     return sum(len(instances(each, world)) for each in judged)
 
 
-def has_sound_types(world: World) -> bool:
+def has_sound_types(world: Configuration) -> bool:
     """Whether states can be packed and moves listed without meeting a fault, as the search with numpy needs."""
     if "sound types" not in world.memo:
         try:
@@ -62,7 +62,7 @@ def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
     walk = Walk(errand, firsts)
     while not walk.is_over:
         if is_large(errand.world, walk.expanded, walk.waiting):
-            from ruleslawyer.search.bulk.sweep import rules_for, sweep_space
+            from ruleslawyer.search.vectorised.sweep import rules_for, sweep_space
 
             return sweep_space(errand, rules_for(errand), firsts)
         walk.expand_next()
@@ -78,7 +78,7 @@ def too_many_states(states: int, max_states: int) -> str:
     return f"The game has more than {max_states:,} states, so the search stopped early. --max-states raises the limit."
 
 
-def build_graph(world: World, starts: Sequence[Choices], max_states: int) -> StateGraph:
+def build_graph(world: Configuration, starts: Sequence[Choices], max_states: int) -> StateGraph:
     """Raises `GaveUp` if there are more than `max_states` states."""
     import numpy as np
 

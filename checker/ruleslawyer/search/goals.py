@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from ruleslawyer.interpreter.configuration import StateValues
+from ruleslawyer.interpreter.distribution import Distribution
+from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, argument_lists
+from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
+from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.model.declarations import Outcome
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.faults import DoesNotReplay, Fault
-from ruleslawyer.runtime.game import Game, Option, Turn, argument_lists
-from ruleslawyer.runtime.questions import Case, Goal, Played, Probes
-from ruleslawyer.runtime.replay import query_results
-from ruleslawyer.runtime.spread import Spread
-from ruleslawyer.runtime.world import StateValues
 from ruleslawyer.search.space import Errand, Path
 
 
@@ -40,7 +40,7 @@ def probed(game: Game, probes: Probes, state: StateValues) -> Iterator[tuple[Goa
                     yield ("probe", key), arguments
 
 
-def goals_of_turn(turn: Turn, *, has_outcomes: bool) -> Iterator[Goal]:
+def goals_of_turn(turn: DecisionPoint, *, has_outcomes: bool) -> Iterator[Goal]:
     if turn.fault:
         yield outcome_fault(turn.fault)
     yield from (("happens", option.move.name) for option in turn.options)
@@ -49,11 +49,11 @@ def goals_of_turn(turn: Turn, *, has_outcomes: bool) -> Iterator[Goal]:
         yield problem
 
 
-def played(option: Option, branches: Spread, result: StateValues | Fault) -> Played:
+def played(option: LegalMove, branches: Distribution, result: StateValues | Fault) -> Played:
     return Played(option.move.name, option.arguments, branches.rolls[result])
 
 
-def move_to(game: Game, state: StateValues, options: Sequence[Option], result: StateValues | Fault) -> Played:
+def move_to(game: Game, state: StateValues, options: Sequence[LegalMove], result: StateValues | Fault) -> Played:
     """The first of the options that can lead to that state or fault."""
     for option in options:
         if result in (branches := game.branches(option, state)).weights:

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame
+from ruleslawyer.interpreter.configurations import closings
+from ruleslawyer.interpreter.distribution import Distribution
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.parting import derived_difference, following, start, verdict_on, what_is_due
+from ruleslawyer.interpreter.questions import Case, Clash, Query
+from ruleslawyer.interpreter.replay import query_results
+from ruleslawyer.interpreter.setups import Completed, Stage, Step
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.expressions import Variable
 from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.statements import Choose, Condition
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.parting import derived_difference, following, start, verdict_on, what_is_due
-from ruleslawyer.runtime.questions import Case, Clash, Query
-from ruleslawyer.runtime.replay import query_results
-from ruleslawyer.runtime.setups import Completed, Stage, Step
-from ruleslawyer.runtime.spread import Spread
-from ruleslawyer.runtime.world import Choices, Frame, World
-from ruleslawyer.runtime.worlds import closings
 from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
 
 
@@ -31,17 +31,17 @@ class Listing:
     trees: dict[Hashable, SetupTree] = field(default_factory=dict)
     name: str = "explore"
 
-    def satisfy(self, world: World, query: Query) -> Case | None:
+    def satisfy(self, world: Configuration, query: Query) -> Case | None:
         return next((case for case, results in self._results(world, query) if results and True in results), None)
 
-    def faults(self, world: World, query: Query) -> list[Case]:
+    def faults(self, world: Configuration, query: Query) -> list[Case]:
         found: dict[Fault, Case] = {}
         for case, results in self._results(world, query):
             for fault in results.faults if results else ():
                 found.setdefault(fault, case)
         return list(found.values())
 
-    def difference(self, world: World, query: Query, other_world: World, other: Query) -> Case | None:
+    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
         budget = Budget(self.most_cases)
         for one, two in _paired(world, other_world):
             theirs = {_key(choices) for choices in self._whole_tree(two, other.setups).completions}
@@ -60,13 +60,13 @@ class Listing:
                             return Case(one, choices, arguments)
         return None
 
-    def impossible(self, world: World, setups: Sequence[Setup]) -> Clash | None:
+    def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         for closed in closings(world):
             if not self._can_complete(closed, setups) and self._can_complete(closed, setups[:-1]):
                 return Clash(Case(closed), self._clashing(closed, setups))
         return None
 
-    def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
+    def blocked(self, world: Configuration, setups: Sequence[Setup]) -> Case | None:
         for closed in closings(world):
             tree = self._tree(closed, setups)
             if tree.blocked is not None and (not world.open_params or self._can_complete(closed, setups)):
@@ -74,7 +74,7 @@ class Listing:
             tree.require_whole()
         return None
 
-    def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
+    def undecided(self, world: Configuration, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
         for closed in closings(world):
             tree = self._tree(closed, setups)
             if tree.undecided:
@@ -82,7 +82,7 @@ class Listing:
             tree.require_whole()
         return None
 
-    def setup_faults(self, world: World, setups: Sequence[Setup]) -> list[Case]:
+    def setup_faults(self, world: Configuration, setups: Sequence[Setup]) -> list[Case]:
         found: dict[Fault, Case] = {}
         for closed in closings(world):
             earlier = self._whole_tree(closed, setups[:-1]).faults
@@ -92,7 +92,7 @@ class Listing:
         return list(found.values())
 
     def setup_difference(
-        self, world: World, setups: Sequence[Setup], other_world: World, others: Sequence[Setup]
+        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
     ) -> Case | None:
         budget = Budget(self.most_cases)
         for one, two in _paired(world, other_world):
@@ -101,7 +101,7 @@ class Listing:
                 return Case(one, choices)
         return None
 
-    def _tree(self, world: World, setups: Sequence[Setup]) -> SetupTree:
+    def _tree(self, world: Configuration, setups: Sequence[Setup]) -> SetupTree:
         read = reads(world.scenario, *setups)
         settings = tuple((name, value) for name, value in world.settings.items() if name in read.names)
         key = (tuple(setups), settings, world.board if read.board else None, self.most_cases)
@@ -109,14 +109,14 @@ class Listing:
             self.trees[key] = explore_setups(world, setups, Budget(self.most_cases))
         return self.trees[key]
 
-    def _whole_tree(self, world: World, setups: Sequence[Setup]) -> SetupTree:
+    def _whole_tree(self, world: Configuration, setups: Sequence[Setup]) -> SetupTree:
         return self._tree(world, setups).require_whole()
 
-    def _can_complete(self, world: World, setups: Sequence[Setup]) -> bool:
+    def _can_complete(self, world: Configuration, setups: Sequence[Setup]) -> bool:
         tree = self._tree(world, setups)
         return bool(tree.completions or tree.require_whole().completions)
 
-    def _clashing(self, world: World, setups: Sequence[Setup]) -> tuple[Condition, ...]:
+    def _clashing(self, world: Configuration, setups: Sequence[Setup]) -> tuple[Condition, ...]:
         """Leaves out, one at a time, each requirement without which the setup is still impossible."""
         every = [line for step in walk(setups[-1]) if isinstance(step, Choose) for line in step.requires]
         spare: set[Condition] = set()
@@ -127,7 +127,7 @@ class Listing:
                 spare.add(line)
         return tuple(line for line in every if line not in spare)
 
-    def _results(self, world: World, query: Query) -> Iterator[tuple[Case, Spread | None]]:
+    def _results(self, world: Configuration, query: Query) -> Iterator[tuple[Case, Distribution | None]]:
         budget = Budget(self.most_cases)
         for closed in closings(world):
             tree = self._tree(closed, query.setups)
@@ -153,7 +153,7 @@ def _argument_lists(parameters: Sequence[Variable], frame: Frame) -> Iterator[tu
             yield (value, *rest)
 
 
-def _paired(world: World, other_world: World) -> Iterator[tuple[World, World]]:
+def _paired(world: Configuration, other_world: Configuration) -> Iterator[tuple[Configuration, Configuration]]:
     for closed in closings(world):
         yield closed, other_world.closed({param.name: closed.settings[param.name] for param in world.open_params})
 
@@ -162,7 +162,7 @@ def _key(choices: Choices) -> Hashable:
     return frozenset(choices.items())
 
 
-def _odds(results: Spread | None) -> object:
+def _odds(results: Distribution | None) -> object:
     return results and results.chances()
 
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.parting import following, start
+from ruleslawyer.interpreter.setups import Completed, Stage, Step
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose, Condition, Rounds, SetupStep
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.parting import following, start
-from ruleslawyer.runtime.setups import Completed, Stage, Step
-from ruleslawyer.runtime.world import Choices, World
+from ruleslawyer.model.statements import Choose, Condition, SetupLoop, SetupStep
 
 
 class Budget:
@@ -41,7 +41,9 @@ class SetupTree:
         return self
 
 
-def explore_setups(world: World, setups: Sequence[Setup], budget: Budget, *, first_only: bool = False) -> SetupTree:
+def explore_setups(
+    world: Configuration, setups: Sequence[Setup], budget: Budget, *, first_only: bool = False
+) -> SetupTree:
     tree = SetupTree()
 
     def visit(stage: Stage | Fault, choices: Choices) -> None:
@@ -86,7 +88,7 @@ def explore_setups(world: World, setups: Sequence[Setup], budget: Budget, *, fir
 
 def without_requirements(setup: Setup, spare: Collection[Condition]) -> Setup:
     def eased(step: SetupStep) -> SetupStep:
-        if isinstance(step, Rounds):
+        if isinstance(step, SetupLoop):
             return replace(step, body=tuple(map(eased, step.body)))
         if isinstance(step, Choose):
             return replace(step, requires=tuple(line for line in step.requires if line not in spare))

@@ -7,18 +7,18 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import bounds, domain
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Goal, Probes
 from ruleslawyer.model.types import RangeType
-from ruleslawyer.runtime.evaluate import bounds, domain
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Goal, Probes
-from ruleslawyer.runtime.world import Choices, StateValues, World
 
 
 @dataclass(frozen=True)
 class Errand:
     """What to search, and what to keep. `chances` implies `edges`."""
 
-    world: World
+    world: Configuration
     starts: Sequence[Choices]
     max_states: int
     probes: Probes = field(default_factory=dict)
@@ -96,7 +96,7 @@ class Space:
         return self.expanded == self.states
 
 
-def players_of(world: World) -> tuple[int, ...]:
+def players_of(world: Configuration) -> tuple[int, ...]:
     """A fault in the type's bounds is met by whatever names a player."""
     players = world.scenario.players
     try:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
-from ruleslawyer.runtime.setups import starts
-from ruleslawyer.runtime.world import Choices, World
 from ruleslawyer.search.setup_tree import Budget
 
 _STATES_FOR_A_START = 50
@@ -15,7 +15,7 @@ _FEWEST_STARTS = 1_000
 _TRIES_FOR_A_START = 10
 
 
-def listed_starts(world: World, setups: Sequence[Setup], max_states: int) -> tuple[list[Choices], str]:
+def listed_starts(world: Configuration, setups: Sequence[Setup], max_states: int) -> tuple[list[Choices], str]:
     """With a sentence on how far the listing got, if there may be more."""
     most = min(max_states, max(_FEWEST_STARTS, max_states // _STATES_FOR_A_START))
     found: list[Choices] = []

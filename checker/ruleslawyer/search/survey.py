@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from ruleslawyer import clock, limits
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Outcome, Setup
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Case, Goal, Probes, Query, Survey
-from ruleslawyer.runtime.world import World
 from ruleslawyer.search.endings import unending
 from ruleslawyer.search.explore import explore, first_states, has_sound_types, too_many_states
 from ruleslawyer.search.goals import Tracer, as_asked, move_to
@@ -23,7 +23,7 @@ _KINDS_OF_ENDING = ("no-result", "two-results", "endless", "stall", "no-time-lim
 
 
 def survey(
-    world: World, setups: Sequence[Setup], probes: Probes, max_states: int, *, guided: Collection[Goal] = ()
+    world: Configuration, setups: Sequence[Setup], probes: Probes, max_states: int, *, guided: Collection[Goal] = ()
 ) -> Survey:
     """Past `max_states`, it goes on looking for the `guided` goals, but rules nothing out.
 
@@ -72,7 +72,7 @@ def _search(result: Survey, errand: Errand, guided: Collection[Goal]) -> bool:
     _add_sightings(result, {goal: space.path_to(state) for goal, state in space.sightings.items()}, tracer)
     sought = [goal for goal in guided if goal not in result.found]
     if sought and not space.is_whole and has_sound_types(world):
-        from ruleslawyer.search.bulk.guided import guided_search
+        from ruleslawyer.search.vectorised.guided import guided_search
 
         paths = guided_search(errand, firsts, sought)
         _add_sightings(result, {goal: paths[goal] for goal in paths if as_asked(goal) not in result.found}, tracer)
@@ -84,7 +84,7 @@ def _search(result: Survey, errand: Errand, guided: Collection[Goal]) -> bool:
     return space.is_whole
 
 
-def _is_listable(query: Query, world: World) -> bool:
+def _is_listable(query: Query, world: Configuration) -> bool:
     try:
         frame = world.frame(query.owner)
         return math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters) <= limits.LOOP_ROUNDS

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import StateValues
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
+from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.model.declarations import Outcome
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game, Option, Turn
-from ruleslawyer.runtime.questions import Goal
-from ruleslawyer.runtime.world import StateValues
 from ruleslawyer.search.goals import goals_of_turn, probed
 from ruleslawyer.search.graph import ANYONE, DRAW, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE, RULE, TWO_RESULTS
 from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, players_of
@@ -108,10 +108,10 @@ class Walk:
             number = self._parents[number]
         return Path(start, states[::-1])
 
-    def _owner(self, option: Option) -> int:
+    def _owner(self, option: LegalMove) -> int:
         return OWNERS[option.move.kind] if option.by is None else self._players[option.by]
 
-    def _result(self, turn: Turn) -> int:
+    def _result(self, turn: DecisionPoint) -> int:
         if turn.options or turn.fault:
             return GOES_ON if turn.options else FAULTY
         if len(results := turn.results) != 1:

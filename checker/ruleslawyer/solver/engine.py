@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.interpreter.parting import parting
+from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Point, Value
-from ruleslawyer.runtime.parting import parting
-from ruleslawyer.runtime.questions import Case, Clash, Query
-from ruleslawyer.runtime.world import Choices, World
 from ruleslawyer.solver import differences, setup_questions
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds
@@ -29,7 +29,7 @@ _GLANCE = 0.15
 """The share of the effort for a first look, where an easier question may make a hard one needless."""
 
 
-def _numbers_in(world: World) -> Iterator[Value]:
+def _numbers_in(world: Configuration) -> Iterator[Value]:
     for value in world.settings.values():
         yield from value if isinstance(value, Point) else (value,)
 
@@ -37,7 +37,7 @@ def _numbers_in(world: World) -> Iterator[Value]:
 class _Situation:
     """Unknowns for the open params, the setups and the arguments."""
 
-    def __init__(self, world: World, setups: Sequence[Setup], make: domains.Make = variable) -> None:
+    def __init__(self, world: Configuration, setups: Sequence[Setup], make: domains.Make = variable) -> None:
         if has_irrational(_numbers_in(world)):
             raise Undecided("It depends on a value of a param that no fraction can express.")
         self.start, self.assumed, self.params = domains.open_world(world)
@@ -111,12 +111,12 @@ class Solver:
     effort: int = 1
     name: str = "z3"
 
-    def satisfy(self, world: World, query: Query) -> Case | None:
+    def satisfy(self, world: Configuration, query: Query) -> Case | None:
         situation = _Situation(world, query.setups)
         model = situation.solve_completed(situation.comes_true(query), self.effort)
         return None if model is None else situation.case(model)
 
-    def one_sided(self, world: World, other_world: World, query: Query) -> Case | None:
+    def one_sided(self, world: Configuration, other_world: Configuration, query: Query) -> Case | None:
         """A case of `world` that satisfies the query, with open params for which no case of the other world does."""
         ours, theirs = _Situation(world, query.setups), _Situation(other_world, query.setups)
         here, there = (both(side.setups.completed, side.comes_true(query)) for side in (ours, theirs))
@@ -128,7 +128,7 @@ class Solver:
         model = ours.solve(both(here, negate(substitute(there, same)), negate(exists(others, there))), self.effort)
         return None if model is None else ours.case(model)
 
-    def faults(self, world: World, query: Query) -> list[Case]:
+    def faults(self, world: Configuration, query: Query) -> list[Case]:
         situation = _Situation(world, query.setups)
         scope, _ = situation.ask(query)
         encode(query.value, scope)
@@ -136,7 +136,7 @@ class Solver:
         models = [situation.solve_completed(condition, self.effort) for condition in conditions]
         return [situation.case(model) for model in models if model is not None]
 
-    def difference(self, world: World, query: Query, other_world: World, other: Query) -> Case | None:
+    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
         differences.require_alike(*([parameter.type for parameter in side.parameters] for side in (query, other)))
         make = cache(variable)
         situation = _Situation(world, query.setups, make)
@@ -154,7 +154,7 @@ class Solver:
                 return situation.case(model)
         return None
 
-    def impossible(self, world: World, setups: Sequence[Setup]) -> Clash | None:
+    def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         situation = _Situation(world, setups)
         completable = situation.setups.completable
         if variables(completable).isdisjoint(situation.params) and can_hold(completable, self.effort):
@@ -168,7 +168,7 @@ class Solver:
         case = situation.case(model, {})
         return Clash(case, setup_questions.clashing(case.world, setups, self.effort))
 
-    def blocked(self, world: World, setups: Sequence[Setup]) -> Case | None:
+    def blocked(self, world: Configuration, setups: Sequence[Setup]) -> Case | None:
         situation = _Situation(world, setups)
         blockages = setup_questions.blockages(situation.setups)
         found = situation.first(blockages, self.effort)
@@ -180,7 +180,7 @@ class Solver:
                     found = situation.first([(s, both(c, elsewhere)) for s, c in blockages], _GLANCE)
         return found and situation.case(found[1], situation.setups.choices(found[1], found[0]))
 
-    def undecided(self, world: World, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
+    def undecided(self, world: Configuration, setups: Sequence[Setup]) -> tuple[Case, Case] | None:
         situation, questions = _Situation(world, setups), []
         for step in setup_questions.last_steps(situation.setups):
             if isinstance(step.line, Choose) and step.line.chooser == "nobody":
@@ -196,7 +196,7 @@ class Solver:
         first, second = (situation.case(m, situation.setups.choices(m, step, tried=True)) for m in (model, other))
         return first, Case(first.world, second.choices)
 
-    def setup_faults(self, world: World, setups: Sequence[Setup]) -> list[Case]:
+    def setup_faults(self, world: Configuration, setups: Sequence[Setup]) -> list[Case]:
         situation, cases = _Situation(world, setups), []
         questions: dict[FaultKey, list[tuple[tuple[Symbolic, bool], Bool]]] = {}
         for step in setup_questions.last_steps(situation.setups):
@@ -208,7 +208,7 @@ class Solver:
         return cases
 
     def setup_difference(
-        self, world: World, setups: Sequence[Setup], other_world: World, others: Sequence[Setup]
+        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
     ) -> Case | None:
         make = cache(variable)
         situation = _Situation(world, setups, make)

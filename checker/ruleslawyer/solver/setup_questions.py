@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Choose, Condition
-from ruleslawyer.runtime.world import World
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups, Step
 from ruleslawyer.solver.logic.algebraic import has_irrational
@@ -42,7 +42,7 @@ def faults_of(step: Step) -> list[tuple[tuple[str, str], Bool, bool]]:
     return before + [(key, both(testing, met), True) for key, met in step.test_faults.items()]
 
 
-def clashing(world: World, setups: Sequence[Setup], effort: float) -> tuple[Condition, ...]:
+def clashing(world: Configuration, setups: Sequence[Setup], effort: float) -> tuple[Condition, ...]:
     """A smallest set of requirements that makes the last setup impossible, in a world with no open params."""
     every = [line for step in walk(setups[-1]) if isinstance(step, Choose) for line in step.requires]
     if has_irrational(world.settings.values()):

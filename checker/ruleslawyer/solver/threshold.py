@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.types import RangeType
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.values import number_text
-from ruleslawyer.runtime.world import World
 from ruleslawyer.solver import setup_questions
 from ruleslawyer.solver.encoding.domains import open_world
 from ruleslawyer.solver.encoding.setups import Setups
@@ -26,7 +26,7 @@ _EFFORT = 0.25
 _STEPS = (1, Fraction(1, 2), Fraction(1, 10))
 
 
-def threshold(world: World, setups: Sequence[Setup], kind: Literal["impossible", "blocked"]) -> str | None:
+def threshold(world: Configuration, setups: Sequence[Setup], kind: Literal["impossible", "blocked"]) -> str | None:
     """A sentence such as "It works when `side` is more than 6.", if the last setup's fault goes away on one side of
     some value of an open param. That side is proved. A limit that is no round number is given to a tenth."""
     scope, assumed, _ = open_world(world)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.geometry.points import distance_atoms
 from ruleslawyer.solver.geometry.polygons import ROUND_CORNERS, tightened, tightened_around
 from ruleslawyer.solver.logic import numbers as n

@@ -11,9 +11,9 @@ from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import sign_mistakes as signs
 from ruleslawyer.syntax import word_mistakes as words
 from ruleslawyer.syntax.errors import syntax_error, write_this
+from ruleslawyer.syntax.failure import Edit, ParseFailure
 from ruleslawyer.syntax.forms import FORMS
 from ruleslawyer.syntax.grammar import BadBraces, Stuck
-from ruleslawyer.syntax.slip import Edit, Slip
 from ruleslawyer.syntax.tokens import MARGIN, Token, tokens_between
 
 # The likelier explanation comes first.
@@ -32,10 +32,10 @@ def explain(source: Source, stuck: Stuck, parse: Callable[[Source, list[Token]],
     start, end = stuck.tokens[0].start, stuck.tokens[-1].end
     text = source.text[start:end]
     shifted = [token._replace(start=token.start - start, end=token.end - start) for token in stuck.tokens]
-    slip = Slip(text, Stuck(shifted, stuck.position, stuck.expected), block)
-    edits, mended = _Mender(parse).mend(slip) if len(shifted) <= _MOST_TOKENS else ([], "")
+    failure = ParseFailure(text, Stuck(shifted, stuck.position, stuck.expected), block)
+    edits, mended = _Mender(parse).mend(failure) if len(shifted) <= _MOST_TOKENS else ([], "")
     if not edits:
-        token, cause, mend = _unmended(slip)
+        token, cause, mend = _unmended(failure)
         return syntax_error(Span(source, start + token.start, start + token.end), cause, mend)
     left, right = edits[0].start, edits[0].end
     if trimmed := text[left:right].strip():
@@ -62,19 +62,19 @@ class _Mender:
     parse: Callable[[Source, list[Token]], object]
     tries: int = 0
 
-    def mend(self, slip: Slip, may_guess: bool = True, room: int = _MOST_EDITS) -> tuple[list[Edit], str]:
+    def mend(self, failure: ParseFailure, may_guess: bool = True, room: int = _MOST_EDITS) -> tuple[list[Edit], str]:
         """The edits after which the line parses, each made to the text that the one before it left, and the result."""
-        for edit in _edits(slip) if room else ():
-            text = slip.text[: edit.start] + edit.text + slip.text[edit.end :]
-            if (edit.is_guess and not may_guess) or text == slip.text or self.tries == _MOST_TRIES:
+        for edit in _edits(failure) if room else ():
+            text = failure.text[: edit.start] + edit.text + failure.text[edit.end :]
+            if (edit.is_guess and not may_guess) or text == failure.text or self.tries == _MOST_TRIES:
                 continue
             self.tries += 1
             try:
                 if tokens := tokens_between(text, 0, len(text)):
                     self.parse(Source("", text), tokens)
             except Stuck as stuck:
-                following = Slip(text, stuck, slip.block)
-                if _gets_further(slip, edit, following):
+                following = ParseFailure(text, stuck, failure.block)
+                if _gets_further(failure, edit, following):
                     others, mended = self.mend(following, may_guess and not edit.is_guess, room - 1)
                     if others:
                         return [edit, *others], mended
@@ -85,23 +85,23 @@ class _Mender:
         return [], ""
 
 
-def _gets_further(slip: Slip, edit: Edit, following: Slip) -> bool:
-    return following.is_row != slip.is_row or following.here.start >= edit.start + len(edit.text.rstrip())
+def _gets_further(failure: ParseFailure, edit: Edit, following: ParseFailure) -> bool:
+    return following.is_row != failure.is_row or following.here.start >= edit.start + len(edit.text.rstrip())
 
 
-def _edits(slip: Slip) -> Iterator[Edit]:
+def _edits(failure: ParseFailure) -> Iterator[Edit]:
     for mistake in _MISTAKES:
-        yield from mistake(slip)
+        yield from mistake(failure)
 
 
-def _unmended(slip: Slip) -> tuple[Token, str, str]:
+def _unmended(failure: ParseFailure) -> tuple[Token, str, str]:
     """The place, the cause and some advice, where no small edit mends the line."""
-    here, before, first = slip.here, slip.before, slip.first
+    here, before, first = failure.here, failure.before, failure.first
     place = here if here.text else before
-    form = "1..3 -> 0" if slip.in_table and first.text != "given" else FORMS.get(first.text)
+    form = "1..3 -> 0" if failure.in_table and first.text != "given" else FORMS.get(first.text)
     example = f"Such a line looks like `{form}`." if form else ""
-    opener = signs.open_bracket(slip)
-    if opener and (not here.text or "\n" in slip.text[before.end : here.start]):
+    opener = signs.open_bracket(failure)
+    if opener and (not here.text or "\n" in failure.text[before.end : here.start]):
         return opener, f"This `{opener.text}` is still open where the line should end.", "Close it, or take it out."
     if here.kind == "unclosed":
         return here, "This text has no closing quotation mark.", example
@@ -112,15 +112,15 @@ def _unmended(slip: Slip) -> tuple[Token, str, str]:
     if not here.text and before.text in ("and", "or", "implies", "+", "*", "then"):
         mend = "Add what is missing. An expression of several lines needs `(` and `)` around it."
         return place, f"Nothing follows this `{before.text}`.", mend
-    if first.text == "if" and _has_one_branch(slip):
+    if first.text == "if" and _has_one_branch(failure):
         cause = "An `if` line ends in `:`, and what happens goes on the lines below it."
-        then = next(token for token in slip.tokens if token.text == "then")
-        return then, cause, f"Put `:` in place of `then`, and indent `{slip.text[then.end :].strip()[:80]}` below."
-    if here.text and before.text == ":" and slip.expected == {"$END"}:
+        then = next(token for token in failure.tokens if token.text == "then")
+        return then, cause, f"Put `:` in place of `then`, and indent `{failure.text[then.end :].strip()[:80]}` below."
+    if here.text and before.text == ":" and failure.expected == {"$END"}:
         return (
             here,
             "What follows this `:` goes on a line of its own.",
-            f"Indent `{slip.written(here, slip.last)}` below.",
+            f"Indent `{failure.written(here, failure.last)}` below.",
         )
     if first.text in ("lose", "loses") or here.text == "loses":
         return first, "An outcome says who wins, not who loses.", "Name the other player, as in `win blue`."
@@ -128,7 +128,7 @@ def _unmended(slip: Slip) -> tuple[Token, str, str]:
         return here, "Members are listed only in a `type` line.", "Declare `type Cover = open | partial`; use `Cover`."
     if here.text == ";":
         return here, "Each statement stands on a line of its own.", "Begin a new line in place of the `;`."
-    if here.text in ("?", "if") or (not here.text and "else" in slip.expected):
+    if here.text in ("?", "if") or (not here.text and "else" in failure.expected):
         return (
             place,
             "A choice between two values needs `if`, `then` and `else`.",
@@ -137,16 +137,16 @@ def _unmended(slip: Slip) -> tuple[Token, str, str]:
     if len(here.text) == 1 and not here.text.isprintable():
         name = unicodedata.name(here.text, "a control character").lower()
         return here, f"A hidden character stands here: U+{ord(here.text):04X}, {name}.", "Delete it."
-    if slip.position <= 1 and first.text not in FORMS and not slip.in_table and "+=" in slip.expected:
+    if failure.position <= 1 and first.text not in FORMS and not failure.in_table and "+=" in failure.expected:
         return first, f"No line begins with `{first.text[:40]}`, unless `=`, `+=` or `-=` follows.", ""
-    found = f"`{slip.written(here, here)[:40]}` cannot stand here" if here.text else "This line ends too soon"
-    return place, f"{found}{_due(slip.expected)}.", example
+    found = f"`{failure.written(here, here)[:40]}` cannot stand here" if here.text else "This line ends too soon"
+    return place, f"{found}{_due(failure.expected)}.", example
 
 
-def _has_one_branch(slip: Slip) -> bool:
+def _has_one_branch(failure: ParseFailure) -> bool:
     """Whether the line is like `if hit then wounds += 1`."""
-    texts = [token.text for token in slip.tokens]
-    return "then" in texts[:-1] and "else" not in texts and slip.block != ""
+    texts = [token.text for token in failure.tokens]
+    return "then" in texts[:-1] and "else" not in texts and failure.block != ""
 
 
 def _due(expected: frozenset[str]) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
+from ruleslawyer.syntax.failure import Edit, ParseFailure
 from ruleslawyer.syntax.forms import FORMS
-from ruleslawyer.syntax.slip import Edit, Slip
 from ruleslawyer.syntax.tokens import RESERVED, Token
 
 _SYNONYMS = {
@@ -24,30 +24,30 @@ _PLAIN = ("", "reading", "table", "setup", "board", "outcome", "def", "ruling")
 _TEXT = "Text stands in double quotes."
 
 
-def keywords(slip: Slip) -> Iterator[Edit]:
-    first, here, before = slip.first, slip.here, slip.before
+def keywords(failure: ParseFailure) -> Iterator[Edit]:
+    first, here, before = failure.first, failure.here, failure.before
     if (before.text, here.text) == ("else", "if") and before is first:
         yield Edit(before.start, here.end, "elif", "`else if` is written `elif`.")
-    if (before.text == "for" and here.text == "each") or (slip.at(-2).text, before.text) == ("for", "each"):
+    if (before.text == "for" and here.text == "each") or (failure.at(-2).text, before.text) == ("for", "each"):
         each = before if before.text == "each" else here
         yield Edit(each.start, each.end + 1, "", "`for` is followed directly by a name.")
-    if first.text == "set" and slip.position == 1:
+    if first.text == "set" and failure.position == 1:
         yield Edit(first.start, here.start, "", "A state is set with `=` alone.", is_guess=True)
-    if first.text == "if" and slip.block == "outcome" and not here.text:
+    if first.text == "if" and failure.block == "outcome" and not here.text:
         yield Edit(first.start, first.end, "when", "The conditions of an outcome begin with `when`.")
-    if first.text == "roll" and slip.position == 1 and slip.last.kind == "DICE":
+    if first.text == "roll" and failure.position == 1 and failure.last.kind == "DICE":
         cause = "To roll and keep the result, give it a name with `let`."
-        yield Edit(first.start, slip.last.start, "let roll = ", cause)
-    if here.text == "wins" and here is slip.last and slip.position == 1:
+        yield Edit(first.start, failure.last.start, "let roll = ", cause)
+    if here.text == "wins" and here is failure.last and failure.position == 1:
         yield Edit(first.start, here.end, f"win {first.text}", "The winner comes after `win`.")
-    if (slip.at(-2).text, before.text) == ("if", "possible") and here.text:
+    if (failure.at(-2).text, before.text) == ("if", "possible") and here.text:
         cause = "`if possible` comes last."
-        yield Edit(slip.at(-2).start, slip.last.end, f"{slip.written(here, slip.last)} if possible", cause)
-    if first.text in RESERVED and [token.kind for token in slip.tokens[1:]] == ["symbol", "STRING"]:
+        yield Edit(failure.at(-2).start, failure.last.end, f"{failure.written(here, failure.last)} if possible", cause)
+    if first.text in RESERVED and [token.kind for token in failure.tokens[1:]] == ["symbol", "STRING"]:
         return  # An option of a reading, with a reserved word for its name.
-    if first.text not in FORMS and not slip.is_row:
+    if first.text not in FORMS and not failure.is_row:
         yield from _respelt(first, FORMS)
-    yield from _respelt(here, [word for word in slip.expected if word.islower()])
+    yield from _respelt(here, [word for word in failure.expected if word.islower()])
     if before is not first and before.text not in RESERVED and before.text.lower() in RESERVED:
         yield from _respelt(before, RESERVED)
 
@@ -66,120 +66,126 @@ def _respelt(token: Token, known: Collection[str]) -> Iterator[Edit]:
             yield Edit(token.start, token.end, meant, cause, is_guess=True)
 
 
-def punctuation(slip: Slip) -> Iterator[Edit]:
-    first, here, before, expected = slip.first, slip.here, slip.before, slip.expected
+def punctuation(failure: ParseFailure) -> Iterator[Edit]:
+    first, here, before, expected = failure.first, failure.here, failure.before, failure.expected
     is_keyword = first.text in FORMS
     if ":" in expected and is_keyword:
         if not here.text:
-            yield slip.insert(":", "This line needs a `:` at its end.")
-        elif here.text in ("then", "do", "{", ";") and slip.after.text in ("", ":"):
-            yield Edit(before.end, slip.last.end, ":", f"A block begins with `:`, not with `{here.text}`.")
+            yield failure.insert(":", "This line needs a `:` at its end.")
+        elif here.text in ("then", "do", "{", ";") and failure.after.text in ("", ":"):
+            yield Edit(before.end, failure.last.end, ":", f"A block begins with `:`, not with `{here.text}`.")
         elif here.text == "=" and first.text != "state":
             yield Edit(before.end, here.end, ":", "A `:` is due here, not `=`.", is_guess=True)
     if here.text == ":" and "=" in expected and is_keyword:
-        if equals := next((token for token in slip.tokens[slip.position :] if token.text == "="), None):
+        if equals := next((token for token in failure.tokens[failure.position :] if token.text == "="), None):
             yield Edit(here.start, equals.start, " ", f"A `{first.text}` takes no type.", is_guess=True)
-        yield slip.swap(here, here, "=", "An `=` is due here, not `:`.", is_guess=True)
+        yield failure.swap(here, here, "=", "An `=` is due here, not `:`.", is_guess=True)
     if first.text == "def" and before.text == ":" and here.text:
-        yield slip.swap(before, before, "=", "A def of one line has `=` before its value.", is_guess=True)
-    if here.text in (":", ";", ",", ".", "\\") and here is slip.last:
+        yield failure.swap(before, before, "=", "A def of one line has `=` before its value.", is_guess=True)
+    if here.text in (":", ";", ",", ".", "\\") and here is failure.last:
         yield Edit(before.end, here.end, "", f"This line takes no `{here.text}` at its end.")
     if before.text == "." and not here.text:
         yield Edit(before.start, before.end, "", "This line takes no `.` at its end.")
-    if first.text in FORMS and slip.at(-slip.position + 1).text in (":", "=") and len(slip.tokens) > 2:
-        sign = slip.tokens[1]
+    if first.text in FORMS and failure.at(-failure.position + 1).text in (":", "=") and len(failure.tokens) > 2:
+        sign = failure.tokens[1]
         yield Edit(first.end, sign.end, "", f"`{first.text}` takes no `{sign.text}` after it.")
     if first.text == "type" and here.text in (",", "or", "/"):
-        yield slip.swap(here, here, "|", "The members of a type have `|` between them.")
+        yield failure.swap(here, here, "|", "The members of a type have `|` between them.")
     if first.text == "type" and before.text == "or":
-        yield slip.swap(before, before, "|", "The members of a type have `|` between them.")
+        yield failure.swap(before, before, "|", "The members of a type have `|` between them.")
     if first.text in ("players", "link") and here.text in ("and", "vs", "|", "&", "-"):
         yield Edit(before.end, here.end, ",", "The names in a list have commas between them.")
-    if first.text == "field" and (sides := re.search(r"(?<=[0-9])\s*[x×X*,]\s*(?=[0-9])", slip.text)):
+    if first.text == "field" and (sides := re.search(r"(?<=[0-9])\s*[x×X*,]\s*(?=[0-9])", failure.text)):
         yield Edit(*sides.span(), " by ", "The sides of the field have `by` between them.")
 
 
-def names(slip: Slip) -> Iterator[Edit]:
-    first, here, before, after = slip.first, slip.here, slip.before, slip.after
-    reserved = first if first.text in RESERVED and slip.position == 1 and here.text in ("=", "+=", "-=") else here
+def names(failure: ParseFailure) -> Iterator[Edit]:
+    first, here, before, after = failure.first, failure.here, failure.before, failure.after
+    reserved = first if first.text in RESERVED and failure.position == 1 and here.text in ("=", "+=", "-=") else here
     if first.text == "type" and here.text == "|":
         reserved = before
-    if reserved.text in RESERVED and ("NAME" in slip.expected or reserved is not here):
+    if reserved.text in RESERVED and ("NAME" in failure.expected or reserved is not here):
         cause = f"`{reserved.text}` is a reserved word, so it cannot be a name."
         yield Edit(reserved.start, reserved.end, _FREE.get(reserved.text, f"my_{reserved.text}"), cause, is_guess=True)
-    if "NAME" in slip.expected and here.kind == "DICE":
+    if "NAME" in failure.expected and here.kind == "DICE":
         cause = f"`{here.text}` is a roll of dice, so it cannot be a name."
         yield Edit(here.start, here.end, f"my_{here.text}", cause, is_guess=True)
-    if "NAME" in slip.expected and (numbered := re.fullmatch(r"([0-9]+(?:st|nd|rd|th)?)_?(\w+)", here.text)):
-        if "NUMBER" in slip.expected and numbered[1].isdigit() and here.kind == "word":
+    if "NAME" in failure.expected and (numbered := re.fullmatch(r"([0-9]+(?:st|nd|rd|th)?)_?(\w+)", here.text)):
+        if "NUMBER" in failure.expected and numbered[1].isdigit() and here.kind == "word":
             yield Edit(here.start, here.end, f"{numbered[1]} * {numbered[2]}", "Multiply with `*`.", is_guess=True)
         if here.kind == "word":
             cause = "A name cannot begin with a digit."
             yield Edit(here.start, here.end, f"{numbered[2]}_{numbered[1]}", cause, is_guess=True)
     if first.text not in _NAMING.split():
         return
-    if slip.position == 1 and here.kind == "STRING" and (words := re.findall(r"\w+", here.text.lower())):
+    if failure.position == 1 and here.kind == "STRING" and (words := re.findall(r"\w+", here.text.lower())):
         cause = "A name has no quotes or spaces. Wording goes on the line above."
         yield Edit(here.start, here.end, "_".join(words), cause)
-    elif slip.position == 1 and here.text == ":":
-        yield slip.insert(f" my_{first.text}", f"This `{first.text}` needs a name.")
-    if first.text == "action" and here.kind == "word" and after.text == ":" and "by" in slip.expected:
-        yield slip.insert(" by", "The player who may do an action comes after `by`.", is_guess=True)
-    if first.text == "choose" and here is slip.last and here.kind == "word" and "by" in slip.expected:
+    elif failure.position == 1 and here.text == ":":
+        yield failure.insert(f" my_{first.text}", f"This `{first.text}` needs a name.")
+    if first.text == "action" and here.kind == "word" and after.text == ":" and "by" in failure.expected:
+        yield failure.insert(" by", "The player who may do an action comes after `by`.", is_guess=True)
+    if first.text == "choose" and here is failure.last and here.kind == "word" and "by" in failure.expected:
         word = " at" if here.text == "random" else " by"
-        yield slip.insert(word, "A choice is made `by` a player, or `at random`.", is_guess=True)
-    if slip.position == 2 and (long := _LONG_NAME.match(slip.text, before.start)):
+        yield failure.insert(word, "A choice is made `by` a player, or `at random`.", is_guess=True)
+    if failure.position == 2 and (long := _LONG_NAME.match(failure.text, before.start)):
         cause = "A name is one word: join its parts with `_`."
         yield Edit(*long.span(), re.sub(r"\W+", "_", re.sub("['’]", "", long[0])), cause, is_guess=True)
-    if first.text in ("always", "never", "possible", "example", "assume", "odds") and slip.position <= 2:
+    if first.text in ("always", "never", "possible", "example", "assume", "odds") and failure.position <= 2:
         cause = f"`{first.text}` is followed by a name and a `:`."
-        if here.kind != "symbol" and slip.position == 2 and here.text not in RESERVED:
-            yield slip.insert(":", cause, is_guess=True)
+        if here.kind != "symbol" and failure.position == 2 and here.text not in RESERVED:
+            yield failure.insert(":", cause, is_guess=True)
         yield Edit(first.end, first.end, f" my_{'odds' if first.text == 'odds' else 'claim'}:", cause, is_guess=True)
 
 
 _LONG_NAME = re.compile(r"\w+(?:[-'’ ]\w+){1,8}?(?= *[:=(\[]| (?:by|on|gives|from)\b)")
 
 
-def missing_parts(slip: Slip) -> Iterator[Edit]:
-    first, here, expected = slip.first, slip.here, slip.expected
-    rest = slip.written(here, slip.last)
-    if first.text in _QUOTING and slip.position == 1 and rest:
-        yield Edit(here.start, slip.last.end, '"' + rest.strip('"') + '"', _TEXT, is_guess=True)
+def missing_parts(failure: ParseFailure) -> Iterator[Edit]:
+    first, here, expected = failure.first, failure.here, failure.expected
+    rest = failure.written(here, failure.last)
+    if first.text in _QUOTING and failure.position == 1 and rest:
+        yield Edit(here.start, failure.last.end, '"' + rest.strip('"') + '"', _TEXT, is_guess=True)
     if first.text == "state" and here.text == "=" and ":" in expected:
-        value = slip.after.text
+        value = failure.after.text
         type_ = {"true": "bool", "false": "bool", "none": "Player or none"}.get(value, "MyType")
         if re.fullmatch("[0-9]{1,9}", value):
             type_ = f"0..{max(10, int(value))}"
-        yield slip.insert(f": {type_}", "A state needs a type, which says what values it can hold.")
+        yield failure.insert(f": {type_}", "A state needs a type, which says what values it can hold.")
     if first.text == "state" and not here.text and "=" in expected:
-        low = re.search(r": *(-?[0-9]+)[^:]*$", slip.text)
-        value = {"none": "none", "bool": "false"}.get(slip.last.text, low[1] if low else "first_value")
-        yield slip.insert(f" = {value}", "A state needs a first value.")
+        low = re.search(r": *(-?[0-9]+)[^:]*$", failure.text)
+        value = {"none": "none", "bool": "false"}.get(failure.last.text, low[1] if low else "first_value")
+        yield failure.insert(f" = {value}", "A state needs a first value.")
     if here.text in (",", ")") and expected == {":"}:
-        yield slip.insert(": 1..6", "Each argument needs a type.")
+        yield failure.insert(": 1..6", "Each argument needs a type.")
     if first.text == "choose" and ":" in expected and here.text in ("", "by", "at"):
-        yield slip.insert(": tile", "Say what is chosen: a `tile`, a `point`, or a value of another type.")
+        yield failure.insert(": tile", "Say what is chosen: a `tile`, a `point`, or a value of another type.")
     if first.text == "choose" and here.text == "," and (typed := re.search(r": *[\w.]+", rest)):
-        yield slip.insert(typed[0], "Each thing that is chosen needs a type of its own.")
+        yield failure.insert(typed[0], "Each thing that is chosen needs a type of its own.")
     if first.text == "legend" and "STRING" in expected and len(here.text) == 1:
         yield Edit(here.start, here.end, f'"{here.text}"', "A map's symbol stands in double quotes.")
-    if first.text not in FORMS and slip.position == 1 and here.text in ("(", "") and slip.block not in _PLAIN:
+    if first.text not in FORMS and failure.position == 1 and here.text in ("(", "") and failure.block not in _PLAIN:
         yield Edit(first.start, first.end, f"do {first.text}", "A procedure is run with `do`.", is_guess=True)
-    if slip.block == "reading" and first is slip.last:
-        yield slip.insert(': "What this option says."', "An option needs a `:` and its answer, in quotes.")
-    if here.text and slip.position and first.text in FORMS:
+    if failure.block == "reading" and first is failure.last:
+        yield failure.insert(': "What this option says."', "An option needs a `:` and its answer, in quotes.")
+    if here.text and failure.position and first.text in FORMS:
         for sign in (":", " =", ",", " then"):
             if sign.strip() in expected and here.kind != "symbol" and here.text != "if":
-                yield slip.insert(sign, f"`{sign.strip()}` is missing here.", is_guess=True)
-    if first.text not in FORMS and not slip.in_table:
-        yield from _unquoted(slip)
+                yield failure.insert(sign, f"`{sign.strip()}` is missing here.", is_guess=True)
+    if first.text not in FORMS and not failure.in_table:
+        yield from _unquoted(failure)
 
 
-def _unquoted(slip: Slip) -> Iterator[Edit]:
-    whole = slip.written(slip.first, slip.last)
-    if slip.position == 2 and slip.before.text == ":" and slip.here.text and "=" not in whole:
-        yield Edit(slip.here.start, slip.last.end, f'"{slip.written(slip.here, slip.last)}"', _TEXT, is_guess=True)
+def _unquoted(failure: ParseFailure) -> Iterator[Edit]:
+    whole = failure.written(failure.first, failure.last)
+    if failure.position == 2 and failure.before.text == ":" and failure.here.text and "=" not in whole:
+        yield Edit(
+            failure.here.start,
+            failure.last.end,
+            f'"{failure.written(failure.here, failure.last)}"',
+            _TEXT,
+            is_guess=True,
+        )
     elif len(re.findall(r"[^\W\d]{2,}", whole)) > 2 and not re.search('[=<>"_]|:$', whole):
         cause = "This line is not a rule. Wording stands in double quotes, and a comment begins with `#`."
-        yield Edit(slip.first.start, slip.last.end, f'"{whole}"', cause, is_guess=True)
+        yield Edit(failure.first.start, failure.last.end, f'"{whole}"', cause, is_guess=True)

@@ -25,7 +25,7 @@ from ruleslawyer.typecheck.scope import Scope
 
 
 @dataclass(frozen=True)
-class Manuscript:
+class ParsedScenario:
     """A file and its includes, parsed. It gives a scenario for any choice of its rulings."""
 
     contents: Contents
@@ -51,7 +51,7 @@ def read_manuscript(
     sources: tuple[Path, ...] = (),
     read: Callable[[Path], Source] | None = None,
     root: Path | None = None,
-) -> Manuscript:
+) -> ParsedScenario:
     """Includes must lie in `root` (by default the file's project) or in `sources`. `read` raises `Unreadable`."""
     read = read or _read_file
     tidy = Path(os.path.normpath(path))
@@ -101,10 +101,10 @@ def _read_file(path: Path) -> Source:
     return read_source(path, limits.RULES_FILE_BYTES)
 
 
-def _manuscript(source: Source, read: Callable[[Path], Source], folders: tuple[Path, ...]) -> Manuscript:
+def _manuscript(source: Source, read: Callable[[Path], Source], folders: tuple[Path, ...]) -> ParsedScenario:
     contents = gather(source, read, folders)
     if contents.lines:
-        return Manuscript(contents)
+        return ParsedScenario(contents)
     if is_markdown(source.name):
         raise Refusal.of_file(source.name, "This file holds no rules: it needs a fenced block marked `rules`.")
     raise Refusal.of_file(source.name, 'This file holds no rules. Begin with a line such as `scenario "My Raid"`.')

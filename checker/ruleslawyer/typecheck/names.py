@@ -124,5 +124,5 @@ def _recall_variables(context: Context, setup: d.Setup, steps: Sequence[s.SetupS
             case s.Choose(targets):
                 for target in targets:
                     recall(target.name, target.shape, target.type, step.if_possible)
-            case s.Rounds(variable, body):
+            case s.SetupLoop(variable, body):
                 _recall_variables(context, setup, body, (*loops, variable.type))

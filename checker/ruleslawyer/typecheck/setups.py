@@ -103,7 +103,7 @@ class _Steps:
     def _variable(self, indexes: tuple[ty.Type, ...], type_: ty.Type, *, if_possible: bool) -> SetupVariable:
         return SetupVariable(self.setup, indexes, type_, if_possible, self.skippable)
 
-    def _rounds(self, scope: Scope, line: t.Line, head: t.For, loops: tuple[e.Variable, ...]) -> s.Rounds:
+    def _rounds(self, scope: Scope, line: t.Line, head: t.For, loops: tuple[e.Variable, ...]) -> s.SetupLoop:
         try:
             inner, variable = loop_variable(scope, head.name, head.type)
             check_index(scope, variable.type, head.type.span)
@@ -112,7 +112,7 @@ class _Steps:
             raise
         if not loops:
             self._foresee(inner, line.block, (variable.type,))
-        return s.Rounds(variable, self.block(inner, line.block, (*loops, variable)), **line_fields(scope, line))
+        return s.SetupLoop(variable, self.block(inner, line.block, (*loops, variable)), **line_fields(scope, line))
 
     def _foresee(self, scope: Scope, lines: Sequence[t.Line], loops: tuple[ty.Type, ...]) -> None:
         """A step may read what a later step chose in an earlier round, so a loop's variables are known throughout."""

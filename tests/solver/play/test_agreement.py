@@ -7,10 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from ruleslawyer.checks.play_findings import confirm_happens, play_finding
+from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.questions import Survey
+from ruleslawyer.interpreter.replay import replay_query, shows
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.questions import Survey
-from ruleslawyer.runtime.replay import replay_query, shows
 from ruleslawyer.search.survey import survey
 from ruleslawyer.solver.encoding import statements
 from ruleslawyer.solver.play.decide import decide

@@ -17,7 +17,7 @@ from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Def, Param
 
 if TYPE_CHECKING:
-    from ruleslawyer.book.english.voice import Voice
+    from ruleslawyer.book.english.context import WordingContext
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -25,7 +25,7 @@ _AMOUNTS = {"==": "exactly", "!=": "not exactly", "<": "less than", "<=": "at mo
 _ORDER = {"<": "comes before", "<=": "comes no later than", ">": "comes after", ">=": "comes no earlier than"}
 
 
-def condition(expr: e.Expr, voice: Voice, negated: bool = False) -> str:
+def condition(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str:
     expr = settled(expr, voice)
     is_ = "is not" if negated else "is"
     match expr:
@@ -59,7 +59,7 @@ def condition(expr: e.Expr, voice: Voice, negated: bool = False) -> str:
     return _flag(expr, voice, negated)
 
 
-def part(expr: e.Expr, voice: Voice, negated: bool = False) -> str:
+def part(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str:
     """The same, in brackets if it has parts of its own."""
     inner = settled(expr, voice)
     while isinstance(inner, e.Not):
@@ -82,7 +82,9 @@ def joined(parts: Sequence[str], word: str) -> str:
     return f"{', '.join(parts[:-1])}, {word} {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
-def flag(name: str, owners: Sequence[str], voice: Voice, negated: bool, *, home: str = "", kept: bool = False) -> str:
+def flag(
+    name: str, owners: Sequence[str], voice: WordingContext, negated: bool, *, home: str = "", kept: bool = False
+) -> str:
     """That something with a name is true of its owners. What is `kept` is a mark on the players' record."""
     term, not_ = voice.term(home or name, w.words(name)), " not" if negated else ""
     if len(owners) == 1 and not owners[0][0].isdigit() and " of " not in owners[0]:
@@ -100,7 +102,7 @@ def flag(name: str, owners: Sequence[str], voice: Voice, negated: bool, *, home:
     return f"{term} is{not_} marked{whose}" if kept else f"{term} {'does not apply' if negated else 'applies'}{whose}"
 
 
-def _flag(expr: e.Expr, voice: Voice, negated: bool) -> str:
+def _flag(expr: e.Expr, voice: WordingContext, negated: bool) -> str:
     match expr:
         case e.StateRef(name, indexes) | e.SetupRef(_, name, indexes):
             home = expr.setup if isinstance(expr, e.SetupRef) else ""
@@ -124,7 +126,7 @@ def _flag(expr: e.Expr, voice: Voice, negated: bool) -> str:
     return f"{values.NOUNS[type(expr)](expr, voice)} is {'no' if negated else 'yes'}"
 
 
-def _chain(expr: e.Compare, voice: Voice, negated: bool) -> str:
+def _chain(expr: e.Compare, voice: WordingContext, negated: bool) -> str:
     operators, operands = expr.operators, expr.operands
     if len(operators) == 1:
         return _comparison(_OPPOSITE[operators[0]] if negated else operators[0], *operands, voice=voice)
@@ -145,7 +147,7 @@ def _chain(expr: e.Compare, voice: Voice, negated: bool) -> str:
     return f"({joined(links, 'or' if negated else 'and')})"
 
 
-def _measure(expr: e.Expr, voice: Voice) -> tuple[str, str, str]:
+def _measure(expr: e.Expr, voice: WordingContext) -> tuple[str, str, str]:
     """The words before an amount, its unit, and the words after it."""
     match settled(expr, voice):
         case e.Builtin("distance", (a, b)):
@@ -163,7 +165,7 @@ def _measure(expr: e.Expr, voice: Voice) -> tuple[str, str, str]:
     return text + ("," if ", rounded " in text and not text.endswith(")") else ""), "", ""
 
 
-def _amount(expr: e.Expr, unit: str, voice: Voice) -> str:
+def _amount(expr: e.Expr, unit: str, voice: WordingContext) -> str:
     known = voice.known(expr)
     if unit == "inches":
         return values.length(expr, voice)
@@ -174,7 +176,7 @@ def _amount(expr: e.Expr, unit: str, voice: Voice) -> str:
     return values.operand(expr, voice) if isinstance(expr, e.Conditional) else values.value(expr, voice)
 
 
-def _comparison(operator: str, left: e.Expr, right: e.Expr, *, voice: Voice) -> str:
+def _comparison(operator: str, left: e.Expr, right: e.Expr, *, voice: WordingContext) -> str:
     left, right = settled(left, voice), settled(right, voice)
     if voice.known(left) and not voice.known(right):
         operator, left, right = _MIRRORED[operator], right, left
@@ -214,7 +216,7 @@ def _same(subject: str, is_: str, other: str) -> str:
     return f"{subject} differs from {other}" if is_ == "is not" and is_general else f"{subject} {is_} {other}"
 
 
-def _unlike_numbers(operator: str, left: e.Expr, right: e.Expr, voice: Voice) -> str:
+def _unlike_numbers(operator: str, left: e.Expr, right: e.Expr, voice: WordingContext) -> str:
     subject, other = values.operand(left, voice), values.operand(right, voice)
     is_ = "is" if operator == "==" else "is not"
     if operator in _ORDER:
@@ -228,7 +230,7 @@ def _unlike_numbers(operator: str, left: e.Expr, right: e.Expr, voice: Voice) ->
     return _same(subject, is_, other)
 
 
-def option(key: e.Expr | e.Interval, voice: Voice, unit: str = "") -> str:
+def option(key: e.Expr | e.Interval, voice: WordingContext, unit: str = "") -> str:
     if isinstance(key, e.Expr):
         return _amount(key, unit, voice)
     if key.low and key.high:
@@ -237,7 +239,7 @@ def option(key: e.Expr | e.Interval, voice: Voice, unit: str = "") -> str:
     return f"{_amount(end, unit, voice)} or {'more' if key.low else 'less'}" if end else "anything"
 
 
-def _among(expr: e.In, voice: Voice, negated: bool) -> str:
+def _among(expr: e.In, voice: WordingContext, negated: bool) -> str:
     subject, unit, ending = _measure(expr.subject, voice)
     options = [option(key, voice, unit) for key in expr.options]
     match settled(expr.subject, voice):

@@ -8,26 +8,26 @@ from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Block, Grid, Item, Items, Paragraph
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.lines import cell, clauses, instructions, key, provided
 from ruleslawyer.book.english.settled import settled, verdict
 from ruleslawyer.book.english.values import dice_name, fitting, length, named, rolling, value, via, wording
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.english import counted, listed
+from ruleslawyer.interpreter.evaluate import option_operands
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.statements import Row
-from ruleslawyer.runtime.evaluate import option_operands
 
 
-def describe(declaration: d.Declaration, voice: Voice) -> list[Block]:
+def describe(declaration: d.Declaration, voice: WordingContext) -> list[Block]:
     """Raises `KeyError` for a kind of declaration that has no English."""
     return DECLARATIONS[type(declaration)](declaration, inside(declaration, voice))
 
 
-def inside(declaration: d.Declaration, voice: Voice) -> Voice:
+def inside(declaration: d.Declaration, voice: WordingContext) -> WordingContext:
     return voice.introducing_all(getattr(declaration, "parameters", getattr(declaration, "indexes", ())))
 
 
@@ -48,7 +48,7 @@ def _say(*texts: str) -> list[Block]:
     return prose([Item(sentence(text)) for text in texts if text])
 
 
-def _taking(verb: str, parameters: Sequence[e.Variable], voice: Voice) -> list[Item]:
+def _taking(verb: str, parameters: Sequence[e.Variable], voice: WordingContext) -> list[Item]:
     return [Item(sentence(f"{verb} {listed(w.a(member(p, voice)) for p in parameters)}"))] if parameters else []
 
 
@@ -58,7 +58,7 @@ def _with_steps(opening: Sequence[Item], steps: Sequence[Item]) -> list[Block]:
     return [*prose(opening), *prose(steps or [Item("Nothing changes.")])]
 
 
-def _type(declared: d.TypeDef, voice: Voice) -> list[Block]:
+def _type(declared: d.TypeDef, voice: WordingContext) -> list[Block]:
     type_, noun = declared.type, w.type_words(declared.name)
     if isinstance(type_, ty.EnumType):
         members = [voice.literal(n, type_) for n in range(len(type_.members))]
@@ -76,18 +76,18 @@ def _type(declared: d.TypeDef, voice: Voice) -> list[Block]:
     return _say(f"{w.a(noun)} is {any_value(type_, voice)}")
 
 
-def _field(declared: d.Field, voice: Voice) -> list[Block]:
+def _field(declared: d.Field, voice: WordingContext) -> list[Block]:
     width, height = length(declared.width, voice), length(declared.height, voice)
     if voice.known(declared.width) and voice.known(declared.height):
         return _say(f"a table {width} wide and {height} deep")
     return _say(f"a table whose width is {width}, and whose depth is {height}")
 
 
-def _const(declared: d.Const, voice: Voice) -> list[Block]:
+def _const(declared: d.Const, voice: WordingContext) -> list[Block]:
     return _say(f"the {named(declared.name, declared.value.type, voice)} is {value(declared.value, voice)}")
 
 
-def _param(declared: d.Param, voice: Voice) -> list[Block]:
+def _param(declared: d.Param, voice: WordingContext) -> list[Block]:
     reference = e.SettingRef(declared.name, type=declared.type, span=declared.span)
     if declared.name in voice.world.settings:
         pinned, unpinned = voice.world.settings[declared.name], voice.unpinned()
@@ -99,11 +99,11 @@ def _param(declared: d.Param, voice: Voice) -> list[Block]:
     return _say(f"agree on {value(reference, voice)}: {any_value(declared.type, voice)}")
 
 
-def answer(reading: d.Reading, option: int, voice: Voice) -> str:
+def answer(reading: d.Reading, option: int, voice: WordingContext) -> str:
     return wording(reading.answers[option], voice) or sentence(w.words(reading.type.members[option]))
 
 
-def _reading(declared: d.Reading, voice: Voice) -> list[Block]:
+def _reading(declared: d.Reading, voice: WordingContext) -> list[Block]:
     if declared.settled is not None:
         return [Paragraph(answer(declared, declared.settled, voice))]
     options = [
@@ -113,12 +113,12 @@ def _reading(declared: d.Reading, voice: Voice) -> list[Block]:
     return [Paragraph("Agree on one of these answers:"), Items(options)]
 
 
-def _if(test: e.Expr, voice: Voice) -> str:
+def _if(test: e.Expr, voice: WordingContext) -> str:
     said = condition(test, voice)
     return f"as long as this is so: {said}" if said.startswith("if ") else f"if {said}"
 
 
-def _def(declared: d.Def, voice: Voice) -> list[Block]:
+def _def(declared: d.Def, voice: WordingContext) -> list[Block]:
     result, whose = declared.result, [voice.phrases[parameter] for parameter in declared.parameters]
     numbers = [
         p for p in declared.parameters if not voice.kind_of(p.type) or voice.kind_of(p.type) not in voice.nouns[p]
@@ -138,7 +138,7 @@ def _def(declared: d.Def, voice: Voice) -> list[Block]:
     return prose([*opening, *steps, Item(sentence(said))])
 
 
-def live_rows(table: d.Table, voice: Voice) -> list[Row]:
+def live_rows(table: d.Table, voice: WordingContext) -> list[Row]:
     """Without the rows that a settled reading rules out."""
     if table.subject is None:
         return [row for row in table.rows if not row.keys or any(_may_hold(k, voice) for k in row.keys)]
@@ -151,11 +151,11 @@ def live_rows(table: d.Table, voice: Voice) -> list[Row]:
     return sorted(table.rows, key=order.__getitem__)
 
 
-def _may_hold(test: e.Expr | e.Interval, voice: Voice) -> bool:
+def _may_hold(test: e.Expr | e.Interval, voice: WordingContext) -> bool:
     return not isinstance(test, e.Expr) or verdict(test, voice) is not False
 
 
-def row_keys(table: d.Table, row: Row, voice: Voice) -> str:
+def row_keys(table: d.Table, row: Row, voice: WordingContext) -> str:
     if not row.keys:
         return "Anything else" if table.subject else "Otherwise"
     if table.subject:
@@ -164,7 +164,7 @@ def row_keys(table: d.Table, row: Row, voice: Voice) -> str:
     return capitalized(joined([(part if len(tests) > 1 else condition)(test, voice) for test in tests], "or"))
 
 
-def table_grid(table: d.Table, voice: Voice) -> Grid:
+def table_grid(table: d.Table, voice: WordingContext) -> Grid:
     subject = table.subject and settled(table.subject, voice)
     if subject is None:
         first = "If"
@@ -183,7 +183,7 @@ def table_grid(table: d.Table, voice: Voice) -> Grid:
     )
 
 
-def table_use(table: d.Table, voice: Voice) -> list[Block]:
+def table_use(table: d.Table, voice: WordingContext) -> list[Block]:
     """How to find the row."""
     subject = table.subject and settled(table.subject, voice)
     if isinstance(subject, e.Local) and len(table.parameters) == 1 and not table.given:
@@ -195,11 +195,11 @@ def table_use(table: d.Table, voice: Voice) -> list[Block]:
     return prose(items)
 
 
-def _setup(declared: d.Setup, voice: Voice) -> list[Block]:
+def _setup(declared: d.Setup, voice: WordingContext) -> list[Block]:
     return _with_steps(provided("only if", declared.when, voice), instructions(declared.steps, voice)[0])
 
 
-def _board(declared: d.BoardDef, voice: Voice) -> list[Block]:
+def _board(declared: d.BoardDef, voice: WordingContext) -> list[Block]:
     board = declared.board
     if isinstance(board, Board):
         return _say(f"the {w.words(declared.name)} board has {counted(len(board.tiles), 'tile')}")
@@ -207,12 +207,12 @@ def _board(declared: d.BoardDef, voice: Voice) -> list[Block]:
     return _say(f"any board of {tiles} tiles, with {'no' if loops == '0' else loops} loop{'s' * (loops != '1')}")
 
 
-def _route(declared: d.Route, voice: Voice) -> list[Block]:
+def _route(declared: d.Route, voice: WordingContext) -> list[Block]:
     ends = f"from {value(declared.start, voice)} to {value(declared.goal, voice)}"
     return _say(f"the {voice.term(declared.name)} route is the shortest way {ends}{via(declared.via, voice)}")
 
 
-def first_value(declared: d.State, voice: Voice) -> str:
+def first_value(declared: d.State, voice: WordingContext) -> str:
     known = voice.known(declared.initial)
     if known and known.value is None:
         return "not set"
@@ -221,7 +221,7 @@ def first_value(declared: d.State, voice: Voice) -> str:
     return voice.cell(known.value, declared.type) if known else fitting(declared.initial, declared.type, voice)
 
 
-def _state(declared: d.State, voice: Voice) -> list[Block]:
+def _state(declared: d.State, voice: WordingContext) -> list[Block]:
     each = f" for each {listed(member(index, voice) for index in declared.indexes)}" if declared.indexes else ""
     if declared.type == ty.BOOL:
         what = f"whether {voice.term(declared.name)} is marked{each}"
@@ -230,12 +230,12 @@ def _state(declared: d.State, voice: Voice) -> list[Block]:
     return _say(f"keep track of {what}", f"at the start: {first_value(declared, voice)}")
 
 
-def doer(move: d.Move, voice: Voice) -> str:
+def doer(move: d.Move, voice: WordingContext) -> str:
     """Who makes an action."""
     return fitting(move.by, voice.scenario.players or ty.NUMBER, voice) if move.by else "any player"
 
 
-def _move(declared: d.Move, voice: Voice) -> list[Block]:
+def _move(declared: d.Move, voice: WordingContext) -> list[Block]:
     lead = {"action": "only if", "rule": "this happens as soon as", "event": "this can happen only if"}[declared.kind]
     is_own = isinstance(declared.by, e.Local)
     chosen = [p for p in declared.parameters if not (isinstance(declared.by, e.Local) and declared.by.variable is p)]
@@ -245,11 +245,11 @@ def _move(declared: d.Move, voice: Voice) -> list[Block]:
     return _with_steps([*opening, *provided(lead, declared.when, voice)], instructions(declared.body, voice)[0])
 
 
-def _procedure(declared: d.Procedure, voice: Voice) -> list[Block]:
+def _procedure(declared: d.Procedure, voice: WordingContext) -> list[Block]:
     return _with_steps(_taking("take", declared.parameters, voice), instructions(declared.body, voice)[0])
 
 
-def result(outcome: d.Outcome, voice: Voice) -> str:
+def result(outcome: d.Outcome, voice: WordingContext) -> str:
     if outcome.winner is None:
         return "the game is a draw" if outcome.result == "draw" else "the game ends"
     if isinstance(outcome.winner, e.Local):
@@ -258,13 +258,13 @@ def result(outcome: d.Outcome, voice: Voice) -> str:
     return f"the winner is {winner}" if "," in winner else f"{winner} wins"
 
 
-def occasion(outcome: d.Outcome, voice: Voice) -> str:
+def occasion(outcome: d.Outcome, voice: WordingContext) -> str:
     said = clauses(outcome.when, voice)
     text = joined([*(["play has stopped with no other result"] if outcome.at_end else []), *said] or ["at once"], "and")
     return f"for {listed(w.a(member(p, voice)) for p in outcome.parameters)}, {text}" if outcome.parameters else text
 
 
-def _claim(declared: d.Claim, voice: Voice) -> list[Block]:
+def _claim(declared: d.Claim, voice: WordingContext) -> list[Block]:
     voice = replace(voice, names_constants=True)
     said, members = condition(declared.test, voice), [member(p, voice) for p in declared.parameters]
     if declared.kind == "possible":
@@ -274,14 +274,14 @@ def _claim(declared: d.Claim, voice: Voice) -> list[Block]:
     return _say(every + lead + said)
 
 
-def _odds(declared: d.Odds, voice: Voice) -> list[Block]:
+def _odds(declared: d.Odds, voice: WordingContext) -> list[Block]:
     by = f", for each {listed(member(p, voice) for p in declared.parameters)}" if declared.parameters else ""
     if declared.value.type == ty.BOOL:
         return _say(f"the chance that {condition(declared.value, voice)}{by}")
     return _say(f"what to expect from {value(declared.value, voice)}{by}")
 
 
-def _ruling(declared: d.Ruling, voice: Voice) -> list[Block]:
+def _ruling(declared: d.Ruling, voice: WordingContext) -> list[Block]:
     changed = [each for each in voice.scenario.declarations if declared.name in each.rulings]
     answers = [answer(x, x.settled, voice) for x in changed if isinstance(x, d.Reading) and x.settled is not None]
     rules = [voice.term(x.name, heading(x)) for x in changed if not isinstance(x, d.Reading)]
@@ -298,7 +298,7 @@ def heading(declaration: d.Declaration) -> str:
     return {d.FIELD: "The table", "Player": "The players"}.get(declaration.name) or w.title(declaration.name)
 
 
-DECLARATIONS: dict[type[d.Declaration], Callable[[Any, Voice], list[Block]]] = {
+DECLARATIONS: dict[type[d.Declaration], Callable[[Any, WordingContext], list[Block]]] = {
     d.TypeDef: _type,
     d.Field: _field,
     d.Const: _const,

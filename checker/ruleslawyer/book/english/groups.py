@@ -13,13 +13,13 @@ from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Setup, State
 from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Choose, Record, Rounds, SetupStep
+from ruleslawyer.model.statements import Choose, Record, SetupLoop, SetupStep
 
 if TYPE_CHECKING:
-    from ruleslawyer.book.english.voice import Voice
+    from ruleslawyer.book.english.context import WordingContext
 
 
-def index_types(name: str, voice: Voice) -> Sequence[ty.Type]:
+def index_types(name: str, voice: WordingContext) -> Sequence[ty.Type]:
     """Of a state or a setup variable."""
     declared = voice.scenario.by_name.get(name)
     if isinstance(declared, State):
@@ -29,7 +29,7 @@ def index_types(name: str, voice: Voice) -> Sequence[ty.Type]:
 
 def _chosen(steps: Sequence[SetupStep], outer: tuple[ty.Type, ...]) -> Iterator[tuple[str, tuple[ty.Type, ...]]]:
     for step in steps:
-        if isinstance(step, Rounds):
+        if isinstance(step, SetupLoop):
             yield from _chosen(step.body, (*outer, step.variable.type))
         elif isinstance(step, Choose):
             yield from ((target.name, outer + target.shape) for target in step.targets)
@@ -37,11 +37,11 @@ def _chosen(steps: Sequence[SetupStep], outer: tuple[ty.Type, ...]) -> Iterator[
             yield step.variable.name, ()
 
 
-def extent(type_: ty.RangeType, voice: Voice) -> str:
+def extent(type_: ty.RangeType, voice: WordingContext) -> str:
     return f"from {values.operand(type_.low, voice)} to {values.value(type_.high, voice)}"
 
 
-def any_value(type_: ty.Type, voice: Voice) -> str:
+def any_value(type_: ty.Type, voice: WordingContext) -> str:
     """What a type allows: "a number from 1 to 6", "open or partial"."""
     match type_:
         case ty.OptionalType(inner):
@@ -63,7 +63,7 @@ def any_value(type_: ty.Type, voice: Voice) -> str:
     raise TypeError(f"Nothing can be declared as {type_}.")
 
 
-def member(variable: e.Variable, voice: Voice, *, many: bool = False) -> str:
+def member(variable: e.Variable, voice: WordingContext, *, many: bool = False) -> str:
     """Without an article, and with its range where the noun does not imply it: "fighter", "number N from 1 to 3"."""
     noun, type_ = voice.nouns[variable], ty.without_none(variable.type)
     if type_ == ty.BOOL:
@@ -75,7 +75,9 @@ def member(variable: e.Variable, voice: Voice, *, many: bool = False) -> str:
     return shown if kind in noun else f"{shown} {kind}" if kind == "tile" and not many else f"{shown} ({w.a(kind)})"
 
 
-def _over(expr: e.Aggregate, voice: Voice, *, many: bool = False) -> tuple[list[str], list[e.Expr], Voice]:
+def _over(
+    expr: e.Aggregate, voice: WordingContext, *, many: bool = False
+) -> tuple[list[str], list[e.Expr], WordingContext]:
     """The members that a generator goes through, and the conditions that those words do not already state."""
     members, tests = [], []
     for clause in expr.clauses:
@@ -87,7 +89,7 @@ def _over(expr: e.Aggregate, voice: Voice, *, many: bool = False) -> tuple[list[
     return members, tests, voice
 
 
-def _is_other(clause: e.Clause, voice: Voice, outer: Voice) -> bool:
+def _is_other(clause: e.Clause, voice: WordingContext, outer: WordingContext) -> bool:
     """Whether "every other fighter" says all that `if g != f` does."""
     match clause.condition:
         case e.Compare(("!=",), (e.Local(a), e.Local(b))) if clause.variable in (a, b):
@@ -96,11 +98,11 @@ def _is_other(clause: e.Clause, voice: Voice, outer: Voice) -> bool:
     return False
 
 
-def _where(tests: Sequence[e.Expr], voice: Voice) -> str:
+def _where(tests: Sequence[e.Expr], voice: WordingContext) -> str:
     return f" for which {conditions.joined([conditions.part(test, voice) for test in tests], 'and')}" if tests else ""
 
 
-def quantified(expr: e.Aggregate, voice: Voice, negated: bool) -> str:
+def quantified(expr: e.Aggregate, voice: WordingContext, negated: bool) -> str:
     if not negated and (direct := _in_place(expr, voice)):
         return direct
     members, tests, inner = _over(expr, voice)
@@ -114,14 +116,14 @@ def quantified(expr: e.Aggregate, voice: Voice, negated: bool) -> str:
     return f"there is {some} for which {conditions.joined(said, 'and')}"
 
 
-def _predicate(said: Sequence[str], expr: e.Aggregate, voice: Voice) -> str:
+def _predicate(said: Sequence[str], expr: e.Aggregate, voice: WordingContext) -> str:
     """Of "the fighter is pinned", the last word; nothing where the clause has another shape."""
     subject = voice.phrases[expr.clauses[0].variable]
     rest = said[0].removeprefix(f"{subject} is ")
     return rest if len(said) == len(expr.clauses) == 1 and rest != said[0] and subject not in rest else ""
 
 
-def _in_place(expr: e.Aggregate, voice: Voice) -> str:
+def _in_place(expr: e.Aggregate, voice: WordingContext) -> str:
     """Such as "the stash is 3 steps from every earlier stash", where the variable is used once, in a plain test."""
     element, clause = settled(expr.element, voice), expr.clauses[0]
     variable, nodes = clause.variable, list(walk(element))
@@ -144,7 +146,7 @@ def _in_place(expr: e.Aggregate, voice: Voice) -> str:
     return ""
 
 
-def _which(clause: e.Clause, name: str, voice: Voice) -> str | None:
+def _which(clause: e.Clause, name: str, voice: WordingContext) -> str | None:
     """Nothing for all of a list, "earlier " for those before this round's, and `None` for any other part of it."""
     own, whole = clause.variable.type, index_types(name, voice)[0]
     if clause.condition or not isinstance(own, ty.RangeType) or not isinstance(whole, ty.RangeType):
@@ -157,7 +159,7 @@ def _which(clause: e.Clause, name: str, voice: Voice) -> str | None:
     return "" if own.high.span.text == whole.high.span.text else None
 
 
-def total(expr: e.Aggregate, voice: Voice) -> str:
+def total(expr: e.Aggregate, voice: WordingContext) -> str:
     members, tests, inner = _over(expr, voice, many=expr.name == "count")
     if expr.name == "count":
         said = [conditions.part(test, inner) for test in (*tests, expr.element) if not verdict(test, inner)]

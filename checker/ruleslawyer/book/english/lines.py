@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from ruleslawyer.book.document import Item, Items, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.groups import any_value, extent, member
 from ruleslawyer.book.english.settled import chain, in_force, settled, verdict
 from ruleslawyer.book.english.values import (
@@ -20,19 +21,18 @@ from ruleslawyer.book.english.values import (
     value,
     wording,
 )
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence, unmarked
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import statements as s
 from ruleslawyer.model import types as ty
 
-Told: TypeAlias = tuple[list[Item], Voice]
+Told: TypeAlias = tuple[list[Item], WordingContext]
 """Instructions, and the voice for the lines after them."""
 _LONGEST_INLINE = 170
 
 
-def instructions(lines: Sequence[s.Line], voice: Voice) -> Told:
+def instructions(lines: Sequence[s.Line], voice: WordingContext) -> Told:
     """Raises `KeyError` for a kind of line that has no English."""
     items: list[Item] = []
     for line in lines:
@@ -42,20 +42,20 @@ def instructions(lines: Sequence[s.Line], voice: Voice) -> Told:
     return items, voice
 
 
-def worded_within(root: object, voice: Voice) -> list[Items]:
+def worded_within(root: object, voice: WordingContext) -> list[Items]:
     """What the writer says about the lines inside something whose own wording is printed."""
     inner = [node for node in in_force(root, voice) if isinstance(node, s.Line) and node is not root]
     texts = [wording(line.notes.wording, voice) for line in inner if line.notes.wording and not isinstance(line, s.Row)]
     return [bullets(texts)] if texts else []
 
 
-def clauses(conditions: Sequence[s.Condition], voice: Voice) -> list[str]:
+def clauses(conditions: Sequence[s.Condition], voice: WordingContext) -> list[str]:
     """One for each thing that must hold, ready to be joined by "and"."""
     tests = [test for line in conditions for test in chain(line.test, "and", voice) if verdict(test, voice) is not True]
     return [(part if len(tests) > 1 else condition)(test, voice) for test in tests]
 
 
-def provided(lead: str, conditions: Sequence[s.Condition], voice: Voice) -> list[Item]:
+def provided(lead: str, conditions: Sequence[s.Condition], voice: WordingContext) -> list[Item]:
     """Such as "Only if A and B.", or the same over a list."""
     is_worded = not voice.is_exact and any(line.notes.wording for line in conditions)
     said = clauses(conditions, voice)
@@ -73,7 +73,7 @@ def provided(lead: str, conditions: Sequence[s.Condition], voice: Voice) -> list
     return [Item(sentence(f"{lead}:"), [Items(items)])]
 
 
-def _say(text: str, voice: Voice) -> Told:
+def _say(text: str, voice: WordingContext) -> Told:
     return [Item(sentence(text))], voice
 
 
@@ -85,7 +85,7 @@ def _under(lead: str, items: Sequence[Item]) -> Item:
     return Item(sentence(f"{lead}:"), [Items(items)])
 
 
-def _let(line: s.Let | s.Record, voice: Voice) -> Told:
+def _let(line: s.Let | s.Record, voice: WordingContext) -> Told:
     variable, rolled = line.variable, settled(line.value, voice)
     if isinstance(line, s.Record):
         noun = named(variable.name, variable.type, voice)
@@ -102,7 +102,7 @@ def _let(line: s.Let | s.Record, voice: Voice) -> Told:
     return _say(text + (f". Roll again until {condition(line.until, after)}" if line.until else ""), after)
 
 
-def _assign(line: s.Assign, voice: Voice) -> Told:
+def _assign(line: s.Assign, voice: WordingContext) -> Told:
     target, new = value(line.target, voice), settled(line.value, voice)
     if line.target.type == ty.BOOL:
         return _say(_marking(line.target, new, voice), voice)
@@ -122,11 +122,11 @@ def _assign(line: s.Assign, voice: Voice) -> Told:
     return _say(f"{target} becomes {fitting(new, line.target.type, voice)}", voice)
 
 
-def _change(sign: str, amount: e.Expr, target: str, voice: Voice) -> str:
+def _change(sign: str, amount: e.Expr, target: str, voice: WordingContext) -> str:
     return f"{'raise' if sign == '+' else 'lower'} {target} by {value(amount, voice)}"
 
 
-def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
+def _marking(target: e.StateRef, new: e.Expr, voice: WordingContext) -> str:
     whose = owners(target.name, target.indexes, voice)
     if isinstance(new, e.Literal):
         state = flag(target.name, whose, voice, not new.value, kept=True)
@@ -138,7 +138,7 @@ def _marking(target: e.StateRef, new: e.Expr, voice: Voice) -> str:
     return f"{marking} if {part(new, voice)}, and otherwise it is not"
 
 
-def _if(line: s.If, voice: Voice) -> Told:
+def _if(line: s.If, voice: WordingContext) -> Told:
     if (truth := verdict(line.condition, voice)) is not None:
         return instructions(line.then if truth else line.otherwise, voice)[0], voice
     items = [_under(f"if {condition(line.condition, voice)}", instructions(line.then, voice)[0])]
@@ -151,12 +151,12 @@ def _if(line: s.If, voice: Voice) -> Told:
     return items, voice
 
 
-def _for(line: s.For | s.Rounds, voice: Voice) -> Told:
+def _for(line: s.For | s.SetupLoop, voice: WordingContext) -> Told:
     inner = voice.introducing(line.variable)
     return [_under(f"for each {member(line.variable, inner)} in turn", instructions(line.body, inner)[0])], voice
 
 
-def _rounds(line: s.Rounds, voice: Voice) -> Told:
+def _rounds(line: s.SetupLoop, voice: WordingContext) -> Told:
     variable, type_ = line.variable, line.variable.type
     if voice.kind_of(type_) or not isinstance(type_, ty.RangeType) or len(variable.name) > 2:
         return _for(line, voice)
@@ -167,7 +167,7 @@ def _rounds(line: s.Rounds, voice: Voice) -> Told:
     return [_under(lead, instructions(line.body, inner)[0])], voice
 
 
-def _target(target: s.Target, voice: Voice) -> str:
+def _target(target: s.Target, voice: WordingContext) -> str:
     noun = named(target.name, target.type, voice)
     is_this_rounds = any(name == target.name for name, _ in voice.elements)
     what = f"{'this' if is_this_rounds else 'the'} {noun}"
@@ -185,7 +185,7 @@ def _target(target: s.Target, voice: Voice) -> str:
     return f"{what} ({any_value(target.type, voice)})"
 
 
-def _choose(line: s.Choose, voice: Voice) -> Told:
+def _choose(line: s.Choose, voice: WordingContext) -> Told:
     what = listed(_target(target, voice) for target in line.targets)
     if isinstance(line.chooser, e.Expr):
         who = fitting(line.chooser, voice.scenario.players or ty.NUMBER, voice)
@@ -199,11 +199,11 @@ def _choose(line: s.Choose, voice: Voice) -> Told:
     return [Item(" ".join(filter(None, texts)), must[0].blocks if must else ())], voice
 
 
-def _do(line: s.Do, voice: Voice) -> Told:
+def _do(line: s.Do, voice: WordingContext) -> Told:
     return _say(f"carry out {voice.term(line.procedure)}{for_arguments(line.procedure, line.arguments, voice)}", voice)
 
 
-def key(row_key: e.Expr | e.Interval, voice: Voice) -> str:
+def key(row_key: e.Expr | e.Interval, voice: WordingContext) -> str:
     """As a table prints it: "2–4", "5 or more"."""
     if isinstance(row_key, e.Expr):
         return cell(row_key, voice)
@@ -213,7 +213,7 @@ def key(row_key: e.Expr | e.Interval, voice: Voice) -> str:
     return f"{low} or more" if low else f"{high} or less" if high else "anything"
 
 
-def cell(expr: e.Expr, voice: Voice) -> str:
+def cell(expr: e.Expr, voice: WordingContext) -> str:
     known = voice.known(settled(expr, voice))
     match settled(expr, voice):
         case e.In(e.Local(), options) if all(isinstance(option, e.Literal) for option in options):
@@ -228,14 +228,14 @@ def cell(expr: e.Expr, voice: Voice) -> str:
     return capitalized(voice.cell(known.value, expr.type) if known else dice_name(expr, voice) or value(expr, voice))
 
 
-LINES: dict[type[s.Line], Callable[[Any, Voice], Told]] = {
+LINES: dict[type[s.Line], Callable[[Any, WordingContext], Told]] = {
     s.Condition: lambda line, voice: (provided("it must also be so that", [line], voice), voice),
     s.Let: _let,
     s.Record: _let,
     s.Assign: _assign,
     s.If: _if,
     s.For: _for,
-    s.Rounds: _rounds,
+    s.SetupLoop: _rounds,
     s.Do: _do,
     s.Pass: lambda _, voice: ([], voice),
     s.Choose: _choose,

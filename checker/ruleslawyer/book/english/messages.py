@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.groups import index_types
 from ruleslawyer.book.english.values import element, named, value
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import sentence, typed
+from ruleslawyer.interpreter.configuration import Slot
+from ruleslawyer.interpreter.values import number_text, parse_value
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Record, Target
-from ruleslawyer.runtime.values import number_text, parse_value
-from ruleslawyer.runtime.world import Slot
 
 # tests/book/test_situations.py fails if the checker stops saying one of these.
 _REWORDED = {
@@ -36,7 +36,7 @@ _PIECE = re.compile(
 )
 
 
-def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
+def in_plain_words(message: str, voice: WordingContext, subject: str = "") -> str:
     """`subject` is the declaration whose variables the message may name."""
     declared = voice.scenario.by_name.get(subject)
     own = voice.introducing_all(getattr(declared, "parameters", ()))
@@ -71,14 +71,14 @@ def in_plain_words(message: str, voice: Voice, subject: str = "") -> str:
     return sentence(_PIECE.sub(plain, typed(message)))
 
 
-def argument(parameter: e.Variable, held: ty.Value, voice: Voice) -> str:
+def argument(parameter: e.Variable, held: ty.Value, voice: WordingContext) -> str:
     """For the brackets after a move's name."""
     shown, noun = voice.cell(held, parameter.type), voice.introducing(parameter).nouns[parameter]
     is_bare = isinstance(held, bool) or shown[0].isdigit()
     return f"{noun.removeprefix('number of ')}: {shown}" if is_bare and len(noun) > 1 else shown
 
 
-def _call(name: str, arguments: str, voice: Voice) -> str:
+def _call(name: str, arguments: str, voice: WordingContext) -> str:
     try:
         pairs = zip(getattr(voice.scenario.by_name.get(name), "parameters", ()), arguments.split(","), strict=True)
         told = ", ".join(argument(p, parse_value(text, p.type, voice.world), voice) for p, text in pairs)
@@ -87,7 +87,7 @@ def _call(name: str, arguments: str, voice: Voice) -> str:
     return f"{voice.term(name)} ({told})"
 
 
-def _found(code: str, voice: Voice, near: d.Declaration | None) -> Iterator[tuple[e.Expr, Voice]]:
+def _found(code: str, voice: WordingContext, near: d.Declaration | None) -> Iterator[tuple[e.Expr, WordingContext]]:
     """Each expression that is written so, with a voice that knows its variables."""
     for declaration in (*([near] if near else ()), *voice.scenario.declarations):
         for node in walk(declaration):
@@ -98,13 +98,13 @@ def _found(code: str, voice: Voice, near: d.Declaration | None) -> Iterator[tupl
                 yield node, voice.introducing_all(dict.fromkeys((*getattr(declaration, "parameters", ()), *free)))
 
 
-def _test(code: str, negated: bool, voice: Voice, near: d.Declaration | None) -> str:
+def _test(code: str, negated: bool, voice: WordingContext, near: d.Declaration | None) -> str:
     if code not in voice.scenario.by_name and (found := next(_found(code, voice, near), None)):
         return condition(*found, negated)
     return flag(code, (), voice, negated)
 
 
-def _code(code: str, voice: Voice, near: d.Declaration | None) -> str:
+def _code(code: str, voice: WordingContext, near: d.Declaration | None) -> str:
     if declared := voice.scenario.by_name.get(code):
         is_amount = isinstance(declared, d.Const | d.Def | d.Param | d.State)
         type_ = getattr(getattr(declared, "result", getattr(declared, "value", declared)), "type", ty.BOOL)
@@ -114,7 +114,7 @@ def _code(code: str, voice: Voice, near: d.Declaration | None) -> str:
     return w.words(re.sub(r"\[(.*)\]", r" (\1)", code))
 
 
-def _variable_type(name: str, voice: Voice) -> ty.Type | None:
+def _variable_type(name: str, voice: WordingContext) -> ty.Type | None:
     """Of a state or a setup variable."""
     declared = voice.scenario.by_name.get(name)
     if isinstance(declared, d.State):
@@ -124,7 +124,9 @@ def _variable_type(name: str, voice: Voice) -> ty.Type | None:
     return next((each.type for each in chosen if each.name == name), None)
 
 
-def _element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: Voice) -> tuple[str, list[str]]:
+def _element_of(
+    name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: WordingContext
+) -> tuple[str, list[str]]:
     """Such as "the red player’s score", and its owners."""
     types = index_types(name, voice) if indexes and _variable_type(name, voice) else [ty.NUMBER] * len(indexes)
     owners = [
@@ -134,7 +136,7 @@ def _element_of(name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice:
     return element(named(name, type_, voice), owners, types, voice), owners
 
 
-def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
+def standing(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: WordingContext) -> str:
     """That a variable has a value."""
     what, owners = _element_of(name, indexes, type_, voice)
     if isinstance(held, bool):
@@ -150,7 +152,7 @@ def _spot(point: ty.Point) -> str:
     return f"({number_text(point.x)}″, {number_text(point.y)}″)"
 
 
-def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: Voice) -> str:
+def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.Type, voice: WordingContext) -> str:
     """The same after "that leaves", where any name will do: "hold at 3", "alarm marked"."""
     owners = [owner.removeprefix("the ").strip("“”") for owner in _element_of(name, indexes, type_, voice)[1]]
     what = voice.term(name) + (f" ({', '.join(owners)})" if owners else "")
@@ -160,12 +162,12 @@ def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.
     return f"{what} {'as' if is_named or name.endswith('_at') else 'at'} {voice.literal(held, type_)}"
 
 
-def settings_in(message: str, voice: Voice) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
+def settings_in(message: str, voice: WordingContext) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
     """Each `name = value` of a message."""
     return filter(None, (_parsed(match, voice) for match in _PIECE.finditer(message) if match["name"]))
 
 
-def _parsed(match: re.Match[str], voice: Voice) -> tuple[Slot, ty.Value, ty.Type] | None:
+def _parsed(match: re.Match[str], voice: WordingContext) -> tuple[Slot, ty.Value, ty.Type] | None:
     name, type_ = match["name"], _variable_type(match["name"], voice)
     if type_ is None:
         return None
@@ -178,7 +180,7 @@ def _parsed(match: re.Match[str], voice: Voice) -> tuple[Slot, ty.Value, ty.Type
     return (name, indexes), held, type_
 
 
-def _setting(match: re.Match[str], voice: Voice) -> str:
+def _setting(match: re.Match[str], voice: WordingContext) -> str:
     if (parsed := _parsed(match, voice)) is None:
         return f"{w.words(match['name'])} is {w.words(match['value'])}"
     slot, held, type_ = parsed

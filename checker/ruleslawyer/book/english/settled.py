@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.book.english.voice import Voice
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model.declarations import Def
 from ruleslawyer.model.reads import reads, walk
@@ -13,7 +13,7 @@ from ruleslawyer.model.types import BOOL
 _LONGEST_SPELT_OUT = 40
 
 
-def settled(expr: e.Expr, voice: Voice) -> e.Expr:
+def settled(expr: e.Expr, voice: WordingContext) -> e.Expr:
     match expr:
         case e.Present(operand):
             return settled(operand, voice)
@@ -32,7 +32,7 @@ def settled(expr: e.Expr, voice: Voice) -> e.Expr:
     return expr
 
 
-def _short_test(name: str, voice: Voice) -> e.Expr | None:
+def _short_test(name: str, voice: WordingContext) -> e.Expr | None:
     """What a def stands for, where that is one comparison, and so says more than its name."""
     match voice.scenario.by_name[name]:
         case Def(given=(), lets=(), result=e.Compare() | e.In() as test) if not test.rolls:
@@ -40,11 +40,11 @@ def _short_test(name: str, voice: Voice) -> e.Expr | None:
     return None
 
 
-def _read(expr: e.Expr, voice: Voice) -> frozenset[str]:
+def _read(expr: e.Expr, voice: WordingContext) -> frozenset[str]:
     return reads(voice.scenario, expr).names
 
 
-def _is_settled(name: str, voice: Voice) -> bool:
+def _is_settled(name: str, voice: WordingContext) -> bool:
     return getattr(voice.scenario.by_name.get(name), "settled", None) is not None
 
 
@@ -63,17 +63,17 @@ def _logic(expr: e.Logic, left: e.Expr, right: e.Expr) -> e.Expr:
     return replace(expr, left=left, right=right)
 
 
-def verdict(expr: e.Expr, voice: Voice) -> bool | None:
+def verdict(expr: e.Expr, voice: WordingContext) -> bool | None:
     """True or false where that is already decided."""
     result = settled(expr, voice)
     return bool(result.value) if isinstance(result, e.Literal) else None
 
 
-def is_ruled_out(conditions: Sequence[Condition], voice: Voice) -> bool:
+def is_ruled_out(conditions: Sequence[Condition], voice: WordingContext) -> bool:
     return any(verdict(condition.test, voice) is False for condition in conditions)
 
 
-def in_force(root: object, voice: Voice) -> Iterator[object]:
+def in_force(root: object, voice: WordingContext) -> Iterator[object]:
     """As `walk`, but without the branches that are ruled out."""
     dead: set[int] = set()
     for node in walk(root):
@@ -85,7 +85,7 @@ def in_force(root: object, voice: Voice) -> Iterator[object]:
             dead.update(id(inner) for inner in walk(branch) if isinstance(inner, e.Expr | Line))
 
 
-def chain(expr: e.Expr, operator: str, voice: Voice) -> Iterator[e.Expr]:
+def chain(expr: e.Expr, operator: str, voice: WordingContext) -> Iterator[e.Expr]:
     """The parts of `a and b and c`, or of `a or b or c`."""
     expr = settled(expr, voice)
     if isinstance(expr, e.Logic) and expr.operator == operator:

@@ -15,14 +15,14 @@ from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Def, Reading, Table
 
 if TYPE_CHECKING:
-    from ruleslawyer.book.english.voice import Voice
+    from ruleslawyer.book.english.context import WordingContext
     from ruleslawyer.model.notes import Wording
 
 _SHARES = {2: "half of", 3: "a third of", 4: "a quarter of"}
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 
 
-def value(expr: e.Expr, voice: Voice) -> str:
+def value(expr: e.Expr, voice: WordingContext) -> str:
     """Raises `KeyError` for a kind of expression that has no English."""
     expr = settled(expr, voice)
     if known := _plain_value(expr, voice):
@@ -30,7 +30,7 @@ def value(expr: e.Expr, voice: Voice) -> str:
     return NOUNS[type(expr)](expr, voice)
 
 
-def _plain_value(expr: e.Expr, voice: Voice) -> e.Literal | None:
+def _plain_value(expr: e.Expr, voice: WordingContext) -> e.Literal | None:
     if expr.type == ty.DISTANCE:
         return None
     is_fraction = isinstance(expr, e.Arithmetic) and expr.operator == "/" and isinstance(expr.left, e.Literal)
@@ -39,7 +39,7 @@ def _plain_value(expr: e.Expr, voice: Voice) -> e.Literal | None:
     return voice.known(expr) if is_plain or not voice.names_constants else None
 
 
-def operand(expr: e.Expr, voice: Voice) -> str:
+def operand(expr: e.Expr, voice: WordingContext) -> str:
     """The same, in brackets if words that follow could be taken as part of it."""
     expr = settled(expr, voice)
     match expr:
@@ -56,13 +56,13 @@ def operand(expr: e.Expr, voice: Voice) -> str:
     return f"({value(expr, voice)})" if is_open else value(expr, voice)
 
 
-def another(first: e.Expr, second: e.Expr, voice: Voice) -> str:
+def another(first: e.Expr, second: e.Expr, voice: WordingContext) -> str:
     """The second of two operands. The same dice twice are two rolls."""
     text = operand(second, voice)
     return f"another {text[2:]}" if second.rolls and text.startswith("a ") and text == operand(first, voice) else text
 
 
-def fitting(expr: e.Expr, type_: ty.Type, voice: Voice) -> str:
+def fitting(expr: e.Expr, type_: ty.Type, voice: WordingContext) -> str:
     """A value where one of that type is due, so that a 2 may be "player 2" and `none` may be "nobody"."""
     known = voice.known(expr)
     if known and voice.kind_of(type_) == "player":
@@ -75,12 +75,12 @@ def fitting(expr: e.Expr, type_: ty.Type, voice: Voice) -> str:
     return value(expr, voice)
 
 
-def length(expr: e.Expr, voice: Voice) -> str:
+def length(expr: e.Expr, voice: WordingContext) -> str:
     known = voice.known(expr)
     return w.inches(known.value) if known else f"as many inches as {operand(expr, voice)}"
 
 
-def wording(written: Wording | None, voice: Voice) -> str:
+def wording(written: Wording | None, voice: WordingContext) -> str:
     """A writer's text with its constants filled in. Only blank lines survive as breaks, as `\\n`."""
     parts = (
         [typed(part) if isinstance(part, str) else _printed(part, voice) for part in written.parts] if written else []
@@ -89,12 +89,12 @@ def wording(written: Wording | None, voice: Voice) -> str:
     return "\n".join(" ".join(block.split("\n")).strip() for block in lines.split("\n\n") if block.strip())
 
 
-def _printed(expr: e.Expr, voice: Voice) -> str:
+def _printed(expr: e.Expr, voice: WordingContext) -> str:
     known = voice.known(expr, deeply=True)
     return voice.cell(known.value, expr.type) if known else value(expr, voice)
 
 
-def named(name: str, type_: ty.Type, voice: Voice, home: str = "") -> str:
+def named(name: str, type_: ty.Type, voice: WordingContext, home: str = "") -> str:
     """Without its article. A name that is no noun gets one: "crossed count", "first point"."""
     term = voice.term(home or name, w.words(name))
     if w.is_plural(name) and ty.is_numeric(ty.without_none(type_)):
@@ -104,7 +104,7 @@ def named(name: str, type_: ty.Type, voice: Voice, home: str = "") -> str:
     return term
 
 
-def owners(name: str, indexes: Sequence[e.Expr], voice: Voice) -> list[str]:
+def owners(name: str, indexes: Sequence[e.Expr], voice: WordingContext) -> list[str]:
     types = groups.index_types(name, voice)
     return [
         fitting(index, type_, voice) if voice.kind_of(type_) else operand(index, voice)
@@ -112,7 +112,7 @@ def owners(name: str, indexes: Sequence[e.Expr], voice: Voice) -> list[str]:
     ]
 
 
-def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice: Voice) -> str:
+def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice: WordingContext) -> str:
     """Such as "the turn", "stash 2" or "the fighter’s load"."""
     if not owned_by:
         return f"the {noun}"
@@ -127,7 +127,7 @@ def element(noun: str, owned_by: Sequence[str], types: Sequence[ty.Type], voice:
     return f"{owned_by[0]}’s {noun}" if is_short else f"the {noun} of {owned_by[0]}"
 
 
-def reference(expr: e.StateRef | e.SetupRef, voice: Voice) -> str:
+def reference(expr: e.StateRef | e.SetupRef, voice: WordingContext) -> str:
     match expr.indexes:
         case (e.Local(variable),) if (expr.name, variable) in voice.elements:
             return voice.elements[expr.name, variable]
@@ -135,7 +135,7 @@ def reference(expr: e.StateRef | e.SetupRef, voice: Voice) -> str:
     return element(noun, owners(expr.name, expr.indexes, voice), groups.index_types(expr.name, voice), voice)
 
 
-def arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> list[str]:
+def arguments(name: str, given: Sequence[e.Expr], voice: WordingContext) -> list[str]:
     parameters: Sequence[e.Variable] = getattr(voice.scenario.by_name[name], "parameters", ())
     told = []
     for argument, parameter in zip(given, parameters, strict=True):
@@ -151,11 +151,11 @@ def arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> list[str]:
     return told
 
 
-def for_arguments(name: str, given: Sequence[e.Expr], voice: Voice) -> str:
+def for_arguments(name: str, given: Sequence[e.Expr], voice: WordingContext) -> str:
     return f" for {listed(arguments(name, given, voice))}" if given else ""
 
 
-def _call(expr: e.Call, voice: Voice) -> str:
+def _call(expr: e.Call, voice: WordingContext) -> str:
     callee, rest = voice.scenario.by_name[expr.name], for_arguments(expr.name, expr.arguments, voice)
     if isinstance(callee, Table):
         rolls = callee.subject is not None and callee.subject.rolls
@@ -168,7 +168,7 @@ def _call(expr: e.Call, voice: Voice) -> str:
     return f"{'a new roll for ' if rolls else ''}the {named(expr.name, expr.type, voice)}{rest}"
 
 
-def _column(expr: e.Column, voice: Voice) -> str:
+def _column(expr: e.Column, voice: WordingContext) -> str:
     row = settled(expr.row, voice)
     row_type = ty.without_none(row.type)
     assert isinstance(row_type, ty.RowType)
@@ -176,7 +176,7 @@ def _column(expr: e.Column, voice: Voice) -> str:
     return f"the {column} entry in {value(row, voice).removeprefix('the result from ')}"
 
 
-def _constant(expr: e.ConstRef | e.SettingRef, voice: Voice) -> str:
+def _constant(expr: e.ConstRef | e.SettingRef, voice: WordingContext) -> str:
     if isinstance(voice.scenario.by_name[expr.name], Reading):
         return f"your answer on {voice.term(expr.name)}"
     known = voice.known(expr)
@@ -184,18 +184,18 @@ def _constant(expr: e.ConstRef | e.SettingRef, voice: Voice) -> str:
     return f"the {named(expr.name, expr.type, voice)}{figure}"
 
 
-def _whether(expr: e.Expr, voice: Voice) -> str:
+def _whether(expr: e.Expr, voice: WordingContext) -> str:
     return f"whether {conditions.condition(expr, voice)}"
 
 
-def _conditional(expr: e.Conditional, voice: Voice, tell: Callable[[e.Expr], str] | None = None) -> str:
+def _conditional(expr: e.Conditional, voice: WordingContext, tell: Callable[[e.Expr], str] | None = None) -> str:
     tell = tell or (lambda branch: value(branch, voice))
     then = tell(expr.then)
     then = f"({then})" if isinstance(settled(expr.then, voice), e.Conditional) else then
     return f"{then} if {conditions.condition(expr.condition, voice)}, otherwise {tell(expr.otherwise)}"
 
 
-def _arithmetic(expr: e.Arithmetic, voice: Voice) -> str:
+def _arithmetic(expr: e.Arithmetic, voice: WordingContext) -> str:
     left, right = operand(expr.left, voice), another(expr.left, expr.right, voice)
     if expr.operator == "mod":
         return f"the remainder when {left} is divided by {right}"
@@ -209,7 +209,7 @@ def _arithmetic(expr: e.Arithmetic, voice: Voice) -> str:
     return f"{left} {_OPERATORS[expr.operator]} {right}"
 
 
-def _builtin(expr: e.Builtin, voice: Voice) -> str:
+def _builtin(expr: e.Builtin, voice: WordingContext) -> str:
     told = [operand(argument, voice) for argument in expr.arguments]
     first = settled(expr.arguments[0], voice)
     match expr.name:
@@ -239,13 +239,13 @@ _BUILTINS = {
 }
 
 
-def via(name: str | None, voice: Voice) -> str:
+def via(name: str | None, voice: WordingContext) -> str:
     if name is None:
         return ""
     return f" over {voice.term(name)} tiles" if w.is_quality(name) else f" over tiles that count as {voice.term(name)}"
 
 
-def _path(expr: e.PathQuery, voice: Voice) -> str:
+def _path(expr: e.PathQuery, voice: WordingContext) -> str:
     if expr.name == "longest_path":
         return f"the number of tiles on the longest path{via(expr.via, voice)}"
     if expr.name == "steps":
@@ -254,7 +254,7 @@ def _path(expr: e.PathQuery, voice: Voice) -> str:
     return _whether(expr, voice)
 
 
-def dice_name(expr: e.Expr, voice: Voice) -> str | None:
+def dice_name(expr: e.Expr, voice: WordingContext) -> str | None:
     """Such as "D6" or "2D6", where the dice are that simple."""
     if isinstance(expr, e.TensAndUnits):
         return "D66"
@@ -264,13 +264,13 @@ def dice_name(expr: e.Expr, voice: Voice) -> str | None:
     return None
 
 
-def rolling(expr: e.Expr, voice: Voice) -> str | None:
+def rolling(expr: e.Expr, voice: WordingContext) -> str | None:
     """Such as "roll a D6" or "roll 2D6", where the dice are that simple."""
     dice = dice_name(expr, voice)
     return dice and f"roll {w.a(dice) if dice[0] == 'D' else dice}"
 
 
-def _dice(expr: e.Dice, voice: Voice) -> str:
+def _dice(expr: e.Dice, voice: WordingContext) -> str:
     if name := dice_name(expr, voice):
         return w.a(f"{name} roll")
     count, sides = voice.known(expr.count), voice.known(expr.sides)
@@ -282,13 +282,13 @@ def _dice(expr: e.Dice, voice: Voice) -> str:
     return f"the {end} die of {pool}" if kept == "1" else f"the total of the {end} {kept} of {pool}"
 
 
-def _expectation(expr: e.Expectation, voice: Voice) -> str:
+def _expectation(expr: e.Expectation, voice: WordingContext) -> str:
     if expr.name == "average":
         return f"the average of {operand(expr.operand, voice)}"
     return f"the chance that {conditions.part(expr.operand, voice)}"
 
 
-NOUNS: dict[type[e.Expr], Callable[[Any, Voice], str]] = {
+NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     **dict.fromkeys((e.Not, e.Logic, e.Compare, e.In), _whether),
     e.Literal: lambda x, voice: voice.literal(x.value, x.type),
     e.Local: lambda x, voice: voice.phrases[x.variable],

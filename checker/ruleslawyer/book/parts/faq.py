@@ -6,19 +6,19 @@ from dataclasses import replace
 from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture, labelled, paragraphs
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import describe, heading
 from ruleslawyer.book.english.values import wording
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, link, strong, typed
 from ruleslawyer.book.parts.clarifications import Clarification, Clarifications
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.situations import situation_blocks
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.types import EnumType
-from ruleslawyer.runtime.world import World
 
 _QUESTIONS = {
     "gap": "What if no row of the {} table applies?",
@@ -38,7 +38,7 @@ _QUESTIONS = {
 
 
 def question(finding: Finding, scenario: Scenario) -> str:
-    subject, voice = scenario.by_name.get(finding.subject), Voice(World(scenario))
+    subject, voice = scenario.by_name.get(finding.subject), WordingContext(Configuration(scenario))
     words = wording(subject.notes.wording, voice).replace("\n", " ") if subject else ""
     roll = finding.witness.values.get("roll") if finding.witness else None
     if finding.code == "stall":
@@ -133,7 +133,7 @@ def changes(plan: Plan, clarifications: Clarifications) -> list[Block]:
 
 def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Clarifications) -> Iterator[Entry]:
     original = plan.edition.original
-    now, then = replace(plan.voice, is_exact=True), Voice(World(original), is_exact=True)
+    now, then = replace(plan.voice, is_exact=True), WordingContext(Configuration(original), is_exact=True)
 
     def tag(names: tuple[str, ...]) -> str:
         numbers = (link(str(by_ruling[x].number), clarifications.faq_anchor(by_ruling[x])) for x in names)
@@ -155,7 +155,7 @@ def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Cl
             )
 
 
-def _as_settled(voice: Voice, plan: Plan) -> Voice:
+def _as_settled(voice: WordingContext, plan: Plan) -> WordingContext:
     """The old rule under today's readings, so that only what was changed in it differs."""
     settled = {x.name: x.settled for x in plan.scenario.all(d.Reading) if x.settled is not None and not plan.is_new(x)}
     return replace(voice, world=voice.world.closed(settled))

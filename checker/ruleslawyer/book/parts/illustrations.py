@@ -16,16 +16,16 @@ from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.parts.tables import settings_text
 from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.configurations import worlds
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.interpreter.replay import replay_setups
+from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.expressions import PathQuery
 from ruleslawyer.model.reads import BOARD, Reads, named_in, reads
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.questions import Case
-from ruleslawyer.runtime.replay import replay_setups
-from ruleslawyer.runtime.tiles import allowed_tiles
-from ruleslawyer.runtime.worlds import worlds
 
 
 def shown_on_boards(plan: Plan) -> Reads:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Block, Grid, Paragraph
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import inside
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts.tables import settings_text, some_worlds
 from ruleslawyer.book.pictures.charts import Bar, bar_chart
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
+from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Odds
-from ruleslawyer.runtime.worlds import Pins
 from ruleslawyer.search.odds.rolls import Distribution, roll_odds
 
 _MOST_WORLDS = 12
@@ -30,7 +30,7 @@ class _Case(NamedTuple):
     odds: Distribution
 
 
-def odds_figures(odds: Odds, voice: Voice, pins: Pins) -> list[Block]:
+def odds_figures(odds: Odds, voice: WordingContext, pins: Pins) -> list[Block]:
     voice = inside(odds, voice)
     try:
         axes, cases, remarks = _cases(odds, voice, pins)
@@ -48,7 +48,7 @@ def odds_figures(odds: Odds, voice: Voice, pins: Pins) -> list[Block]:
     return blocks + [Paragraph(" ".join(map(sentence, remarks)), tone="quiet")] * bool(remarks)
 
 
-def _cases(odds: Odds, voice: Voice, pins: Pins) -> tuple[list[str], list[_Case], list[str]]:
+def _cases(odds: Odds, voice: WordingContext, pins: Pins) -> tuple[list[str], list[_Case], list[str]]:
     every = some_worlds(odds, voice, pins, _MOST_WORLDS + 1)
     if not every:
         raise GaveUp("The assumptions leave no case.")
@@ -61,7 +61,9 @@ def _cases(odds: Odds, voice: Voice, pins: Pins) -> tuple[list[str], list[_Case]
         found = roll_odds(voice.scenario, odds.name, Pins({**pins.settings, **world.settings}, boards))
         setting = [capitalized(listed(settings_text(world, voice)))] if len(every) > 1 else []
         for case in found.cases:
-            arguments = (Voice(world).cell(x, p.type) for p, x in zip(odds.parameters, case.arguments, strict=True))
+            arguments = (
+                WordingContext(world).cell(x, p.type) for p, x in zip(odds.parameters, case.arguments, strict=True)
+            )
             cases.append(_Case((*map(capitalized, arguments), *setting), case))
     remarks += ["this takes every choice in the setup as made at random"] * bool(found.setups)
     remarks += ["this is as things stand when play begins"] * found.reads_state
@@ -69,7 +71,7 @@ def _cases(odds: Odds, voice: Voice, pins: Pins) -> tuple[list[str], list[_Case]
     return axes + ["With"] * (len(every) > 1), cases, remarks
 
 
-def _single(odds: Distribution, type_: ty.Type, voice: Voice) -> list[Block]:
+def _single(odds: Distribution, type_: ty.Type, voice: WordingContext) -> list[Block]:
     if type_ == ty.BOOL:
         chance = odds.chances.get(True, Fraction(0))
         return [bar_chart([Bar("Chance", float(chance), w.chance_text(chance))], "", 1)]
@@ -102,7 +104,7 @@ def _summaries(axes: Sequence[str], cases: Sequence[_Case], is_chance: bool, rem
     return [Grid(head, rows[:_MOST_ROWS], range(first, len(head)))]
 
 
-def _by_result(axes: Sequence[str], cases: Sequence[_Case], type_: ty.Type, voice: Voice) -> Grid:
+def _by_result(axes: Sequence[str], cases: Sequence[_Case], type_: ty.Type, voice: WordingContext) -> Grid:
     results = list(dict.fromkeys(result for case in cases for result in case.odds.chances))
     if len(results) > _MOST_COLUMNS:
         told = [", ".join(f"{voice.cell(x, type_)} {w.percent(p)}" for x, p in c.odds.chances.items()) for c in cases]

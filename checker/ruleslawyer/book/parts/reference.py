@@ -20,23 +20,23 @@ from ruleslawyer.book.document import (
     paragraphs,
 )
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import describe, heading, inside, occasion, result
 from ruleslawyer.book.english.settled import in_force
 from ruleslawyer.book.english.values import wording
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, unmarked
 from ruleslawyer.book.parts.odds import odds_figures
 from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.parts.tables import some_worlds, table_with_chances
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.evaluate import field_size
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as d
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.runtime.evaluate import field_size
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.values import number_text
 
 _MOST_WORLDS = 50
 _LONGEST_BRIEF = 450
@@ -132,7 +132,7 @@ def examples(rules: Rules) -> list[Block]:
     return [Heading("Worked examples", 2, f"{rules.edition.prefix}-examples"), Items(items)] if items else []
 
 
-def _figure(claim: d.Declaration, voice: Voice) -> str:
+def _figure(claim: d.Declaration, voice: WordingContext) -> str:
     """The chance or the average that an example is about, worked out."""
     found = [node for node in walk(claim) if isinstance(node, e.Expectation)]
     needed = reads(voice.scenario, claim)

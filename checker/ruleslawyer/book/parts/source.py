@@ -13,7 +13,7 @@ from ruleslawyer.model import declarations as d
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.statements import Line
 from ruleslawyer.prose import document as prose
-from ruleslawyer.prose.ties.resolve import TiedText
+from ruleslawyer.prose.citations.resolve import TiedText
 from ruleslawyer.sources import Span
 
 

@@ -8,28 +8,28 @@ from typing import NamedTuple
 
 from ruleslawyer.book.document import Block, Grid, Paragraph, Picture
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import inside, live_rows, table_grid
 from ruleslawyer.book.english.lines import cell
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.english.values import dice_name
-from ruleslawyer.book.english.voice import Voice
 from ruleslawyer.book.marks import capitalized, strong
 from ruleslawyer.book.pictures.charts import Lane, number_line
 from ruleslawyer.checks.tables import covered_stretches, measured_type, table_faults
 from ruleslawyer.english import listed
+from ruleslawyer.interpreter.calls import matching_rows
+from ruleslawyer.interpreter.configuration import Configuration, Frame
+from ruleslawyer.interpreter.configurations import Pins, closings, worlds
+from ruleslawyer.interpreter.evaluate import holds
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import argument_lists
+from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.model import expressions as e
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import Param, Reading, Table
 from ruleslawyer.model.reads import reads, walk
 from ruleslawyer.model.statements import Let, Record, Row
-from ruleslawyer.runtime.calls import matching_rows
-from ruleslawyer.runtime.evaluate import holds
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import argument_lists
-from ruleslawyer.runtime.rolling import roll
-from ruleslawyer.runtime.world import Frame, World
-from ruleslawyer.runtime.worlds import Pins, closings, worlds
 
 _MOST_COLUMNS = 4
 _MOST_CASES = 60
@@ -44,7 +44,7 @@ class Column(NamedTuple):
     missed: Sequence[ty.Value]
 
 
-def setting_text(noun: str, value: ty.Value, type_: ty.Type, voice: Voice) -> str:
+def setting_text(noun: str, value: ty.Value, type_: ty.Type, voice: WordingContext) -> str:
     """To follow "with": "3 teams", "no bonus", "noise 2"."""
     noun = noun.removeprefix("number of ")
     if isinstance(value, bool):
@@ -53,7 +53,7 @@ def setting_text(noun: str, value: ty.Value, type_: ty.Type, voice: Voice) -> st
     return f"{voice.cell(value, type_)} {noun}" if is_tally else f"{noun} {voice.cell(value, type_)}"
 
 
-def settings_text(world: World, voice: Voice) -> list[str]:
+def settings_text(world: Configuration, voice: WordingContext) -> list[str]:
     """What sets this world apart from the others that the book covers."""
     told = [f"the {w.words(world.board.name)} board"] if world.board else []
     for name, value in world.settings.items():
@@ -63,13 +63,13 @@ def settings_text(world: World, voice: Voice) -> list[str]:
     return told
 
 
-def some_worlds(root: object, voice: Voice, pins: Pins, most: int) -> list[World]:
+def some_worlds(root: object, voice: WordingContext, pins: Pins, most: int) -> list[Configuration]:
     """Raises `GaveUp` where a real param is read."""
     every = worlds(reads(voice.scenario, root), pins)
     return list(islice((closed for world in every for closed in closings(world)), most))
 
 
-def table_with_chances(table: Table, voice: Voice, pins: Pins) -> tuple[Grid, list[Block]]:
+def table_with_chances(table: Table, voice: WordingContext, pins: Pins) -> tuple[Grid, list[Block]]:
     """And a remark on the chances, where they need one."""
     voice = inside(table, voice)
     grid, columns = table_grid(table, voice), []
@@ -99,7 +99,7 @@ def table_with_chances(table: Table, voice: Voice, pins: Pins) -> tuple[Grid, li
     return Grid(head, rows, range(len(grid.head), len(head))), remark
 
 
-def _columns(table: Table, voice: Voice, pins: Pins) -> Iterator[Column]:
+def _columns(table: Table, voice: WordingContext, pins: Pins) -> Iterator[Column]:
     dice = _dice_for(table, voice)
     if not (dice or (table.subject and settled(table.subject, voice).rolls)):
         return
@@ -130,7 +130,7 @@ def _column(table: Table, name: str, cases: Sequence[tuple[Frame, Fraction]]) ->
     return Column(name, chances, missed)
 
 
-def _dice_for(table: Table, voice: Voice) -> e.Expr | None:
+def _dice_for(table: Table, voice: WordingContext) -> e.Expr | None:
     """For a table of one argument: the dice, if rules only ever roll the same plain dice for it."""
     if len(table.parameters) != 1 or (table.subject and table.subject.rolls):
         return None
@@ -151,7 +151,7 @@ def _is_read(let: Let | Record, expr: e.Expr) -> bool:
     return isinstance(expr, e.Local) and expr.variable is let.variable
 
 
-def bands(table: Table, voice: Voice, *, always: bool = False) -> list[Picture]:
+def bands(table: Table, voice: WordingContext, *, always: bool = False) -> list[Picture]:
     """A number line, for a table of measurements. With `always`, for any table of numbers."""
     voice, world, type_ = inside(table, voice), voice.world, measured_type(table)
     if type_ is None or not ty.is_numeric(type_):
@@ -176,7 +176,7 @@ def bands(table: Table, voice: Voice, *, always: bool = False) -> list[Picture]:
     return [number_line(lanes, "Value" if axis == "If" else axis)]
 
 
-def _results(table: Table, row: Row, voice: Voice) -> str:
+def _results(table: Table, row: Row, voice: WordingContext) -> str:
     results = [cell(result, voice) for result in row.results]
     if table.columns:
         return capitalized(

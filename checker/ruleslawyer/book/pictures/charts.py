@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.pictures.canvas import DARK, FAINT, INK, LINE, MARGIN, MID, PAPER, Canvas, text_width, wrapped
 from ruleslawyer.checks.tables import Stretch, stretch_text
-from ruleslawyer.runtime.values import number_text
+from ruleslawyer.interpreter.values import number_text
 
 _WIDTH = 330
 _MOST_BARS_ACROSS = 14

@@ -2,10 +2,10 @@
 
 import re
 
+from ruleslawyer.prose.citations.cited import quoted
 from ruleslawyer.prose.document import Sentence
 from ruleslawyer.prose.draft.names import Names, telling_words
 from ruleslawyer.prose.numbers import FIGURE, NUMBER, UNIT, figure, unit_of, value_of
-from ruleslawyer.prose.ties.cited import quoted
 
 _AMOUNT = re.compile(
     rf"(?<![\w.+/])(?<!\d[\"'])(?:(?P<low>{NUMBER}) ?(?:-|to|and) ?)?(?P<high>{NUMBER})"

@@ -5,10 +5,10 @@ import textwrap
 from dataclasses import replace
 
 from ruleslawyer.prose.checks.tables import table_findings
+from ruleslawyer.prose.citations.cited import quoted
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.table import ProseTable, Scale, Stretch
-from ruleslawyer.prose.ties.cited import quoted
 
 _LONGEST_RESULT = 90
 _DOUBT = "# TODO: These rows do not fit exactly. The text may mean another roll, or a modifier, or no table at all."

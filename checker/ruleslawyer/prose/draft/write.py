@@ -9,13 +9,13 @@ from pathlib import PurePath
 
 from ruleslawyer import clock, limits
 from ruleslawyer.prose.checks.story import is_story
+from ruleslawyer.prose.citations.cited import numbered_runs, quoted
 from ruleslawyer.prose.document import Document, Section, Sentence, heading_key
 from ruleslawyer.prose.draft.constants import constants, field_line
 from ruleslawyer.prose.draft.names import Names, telling_words
 from ruleslawyer.prose.draft.tables import table_lines
 from ruleslawyer.prose.rolls.find import find_tables
 from ruleslawyer.prose.rolls.table import ProseTable
-from ruleslawyer.prose.ties.cited import numbered_runs, quoted
 
 _WIDTH = 116
 _OPENING = """\

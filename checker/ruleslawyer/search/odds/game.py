@@ -7,13 +7,13 @@ import numpy as np
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins, single_world
+from ruleslawyer.interpreter.game import Result
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Move, Outcome
 from ruleslawyer.model.reads import play_reads
 from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.runtime.game import Result
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins, single_world
 from ruleslawyer.search.explore import build_graph
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
@@ -30,7 +30,7 @@ class ResultOdds(NamedTuple):
 
 @dataclass(frozen=True)
 class GameOdds:
-    world: World
+    world: Configuration
     results: dict[Result | None, ResultOdds]
     """For each player, a draw, and `None` for no result, two results, a fault or no end."""
     states: int
@@ -55,7 +55,7 @@ def scenario_odds(scenario: Scenario, pins: Pins, max_states: int) -> GameOdds:
         raise Refusal([Finding("input", "game", str(reason), scenario.span, mend=mend)]) from None
 
 
-def game_odds(world: World, max_states: int) -> GameOdds:
+def game_odds(world: Configuration, max_states: int) -> GameOdds:
     """Raises `GaveUp` if there are more states than that."""
     opening = Opening(world, play_reads(world.scenario).setups, max_states)
     graph = build_graph(world, opening.starts, max_states)

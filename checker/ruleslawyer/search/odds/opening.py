@@ -9,13 +9,13 @@ from typing import NamedTuple, TypeAlias
 from ruleslawyer import clock
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin, public_names
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.statements import Choose
 from ruleslawyer.model.types import Value
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.setups import Completed, Stage, Step, begin, public_names
-from ruleslawyer.runtime.world import Choices, World
 
 _STATES_FOR_A_TRY = 10
 """A way to set up takes the time and memory of many states."""
@@ -56,7 +56,7 @@ Way: TypeAlias = Fork | Start | Blocked | Fault
 class Opening:
     """`forks` lists parents before children. Ways that differ only in a roll inside a loop share a start."""
 
-    def __init__(self, world: World, setups: Sequence[Setup], max_states: int) -> None:
+    def __init__(self, world: Configuration, setups: Sequence[Setup], max_states: int) -> None:
         self.forks: list[Fork] = []
         self.starts: list[Choices] = []
         self._public = public_names(setups) | {setup.name for setup in setups}

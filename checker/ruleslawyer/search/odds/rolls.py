@@ -8,6 +8,14 @@ from typing import NamedTuple
 
 from ruleslawyer import clock, limits
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins, single_world
+from ruleslawyer.interpreter.distribution import certain
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import Game, argument_lists
+from ruleslawyer.interpreter.questions import Query
+from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.model.declarations import Def, Odds, State, Table
 from ruleslawyer.model.expressions import Call, Local, Variable
 from ruleslawyer.model.notes import Notes
@@ -15,14 +23,6 @@ from ruleslawyer.model.reads import Reads, reads, walk
 from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.model.statements import Target
 from ruleslawyer.model.types import BoolType, Type, Value, is_continuous, is_numeric, without_none
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.game import Game, argument_lists
-from ruleslawyer.runtime.questions import Query
-from ruleslawyer.runtime.replay import query_results
-from ruleslawyer.runtime.spread import certain
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import Pins, single_world
 from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
@@ -52,7 +52,7 @@ class RollOdds:
     """There is one case for each list of arguments that the `given` lines allow."""
 
     title: str
-    world: World
+    world: Configuration
     type: Type
     parameters: tuple[Variable, ...]
     cases: tuple[Distribution, ...]
@@ -118,7 +118,7 @@ def _require_finite(query: Query, needed: Reads) -> None:
             raise Refusal([Finding("input", node.name, message, node.span)])
 
 
-def _arguments(query: Query, world: World) -> Iterator[tuple[Value, ...]]:
+def _arguments(query: Query, world: Configuration) -> Iterator[tuple[Value, ...]]:
     frame = world.frame(query.owner)
     try:
         count = math.prod(len(domain(parameter.type, frame)) for parameter in query.parameters)
@@ -130,7 +130,7 @@ def _arguments(query: Query, world: World) -> Iterator[tuple[Value, ...]]:
     return argument_lists(query.parameters, frame)
 
 
-def _beginnings(world: World, needed: Reads, max_states: int) -> Iterator[tuple[Game | Finding, Fraction]]:
+def _beginnings(world: Configuration, needed: Reads, max_states: int) -> Iterator[tuple[Game | Finding, Fraction]]:
     opening = Opening(world, needed.setups, max_states)
     for end, chance in opening.ends():
         if isinstance(end, Start):
@@ -141,7 +141,7 @@ def _beginnings(world: World, needed: Reads, max_states: int) -> Iterator[tuple[
 
 def _distribution(
     query: Query,
-    world: World,
+    world: Configuration,
     arguments: tuple[Value, ...],
     beginnings: Sequence[tuple[Game | Finding, Fraction]],
     reads_state: bool,

@@ -1,1 +1,1 @@
-"""The rules as formulas. Each module mirrors its namesake in `runtime`, faults included."""
+"""The rules as formulas. Each module mirrors its namesake in `interpreter`, faults included."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ruleslawyer.interpreter import calls as plain_calls
+from ruleslawyer.interpreter.evaluate import option_operands
 from ruleslawyer.model.declarations import Def, Procedure, Table
 from ruleslawyer.model.expressions import Interval
-from ruleslawyer.runtime import calls as plain_calls
-from ruleslawyer.runtime.evaluate import option_operands
 from ruleslawyer.solver.encoding import domains, expressions, odds
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder, select

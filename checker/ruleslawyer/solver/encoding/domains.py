@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import open_assumptions
+from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.model import types as ty
 from ruleslawyer.model.declarations import FIELD
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.world import World
-from ruleslawyer.runtime.worlds import open_assumptions
 from ruleslawyer.solver.encoding import expressions
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Maybe, Symbolic, is_missing, maybe, placeholder, unwrapped
@@ -112,7 +112,7 @@ def rounds(type_: ty.Type, scope: Scope) -> Sequence[tuple[Bool, ty.Value]]:
     return [(when, value) for when, value in every if when is not False]
 
 
-def open_world(world: World) -> tuple[Scope, Bool, tuple[Term, ...]]:
+def open_world(world: Configuration) -> tuple[Scope, Bool, tuple[Term, ...]]:
     """A scope with an unknown for each open param, what their types and the assumptions ask, and those unknowns."""
     params = {param.name: fresh(param.name, param.type, Scope(world)) for param in world.open_params}
     scope = Scope(world, {name: param.value for name, param in params.items()})

@@ -5,11 +5,11 @@ from typing import Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
+from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.model.expressions import Local, Variable
 from ruleslawyer.model.reads import walk
 from ruleslawyer.model.types import Type, Value
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.world import Frame, Slot, World
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder, resolved, select
 from ruleslawyer.solver.logic.numbers import options_of
@@ -90,7 +90,7 @@ def _attempt(work: Work[T], node: object, scope: Scope, known: Mapping[Term, Val
     world = scope.world
     if scope.params:
         # What was worked out from a supposed value of a param must not be remembered for other values.
-        world = World(world.scenario, _Settings(scope, plain), world.board, (), {} if known else world.memo)
+        world = Configuration(world.scenario, _Settings(scope, plain), world.board, (), {} if known else world.memo)
     read = _locals_in(node) if node else ()
     variables = {local: plain(scope.variables[local]) for local in read if local in scope.variables}
     state: Any = _State(scope, plain)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter import dice, rolling
+from ruleslawyer.interpreter.distribution import Distribution, certain
+from ruleslawyer.interpreter.evaluate import evaluate
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.types import NUMBER, Type, Value
-from ruleslawyer.runtime import dice, rolling
-from ruleslawyer.runtime.evaluate import evaluate
-from ruleslawyer.runtime.faults import Fault
-from ruleslawyer.runtime.numbers import exact
-from ruleslawyer.runtime.spread import Spread, certain
 from ruleslawyer.solver.encoding import expressions
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import FaultKey, Roll, Scope
@@ -22,9 +22,9 @@ from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.terms import Bool, Num, any_of, both, either, implies, negate, variable
 
 if TYPE_CHECKING:
+    from ruleslawyer.interpreter.configuration import Frame
     from ruleslawyer.model.expressions import Dice, Expectation, Expr
     from ruleslawyer.model.statements import Let, Record
-    from ruleslawyer.runtime.world import Frame
 
 _MOST_BRANCHES = 3_000
 _TOO_MANY = "The odds here depend on too many dice and unknown values together."
@@ -69,7 +69,7 @@ class Script:
         return None
 
 
-def _branches(cases: Sequence[tuple[Bool, Spread | Fault]]) -> list[Branch]:
+def _branches(cases: Sequence[tuple[Bool, Distribution | Fault]]) -> list[Branch]:
     spreads = [(when, (certain(spread) if isinstance(spread, Fault) else spread).chances()) for when, spread in cases]
     branches = []
     for result in dict.fromkeys(result for _, chances in spreads for result in chances):
@@ -86,7 +86,7 @@ def known_odds(expr: Expr, scope: Scope) -> list[Branch] | None:
 
 
 def odds_of(
-    work: Callable[[Scope], Symbolic], exactly: Callable[[Frame], Spread] | None, node: object, scope: Scope
+    work: Callable[[Scope], Symbolic], exactly: Callable[[Frame], Distribution] | None, node: object, scope: Scope
 ) -> list[Branch]:
     """Every result of `work` with its chance. `exactly` is the same work, done by the interpreter."""
     if exactly and (cases := split(lambda frame, _: exactly(frame), node, scope)):
@@ -196,7 +196,7 @@ def _attempts(let: Let | Record, scope: Scope) -> list[Branch]:
         value = expressions.encode(let.value, inner)
         return value, expressions.encode(until, inner.binding(let.variable, value))
 
-    def exactly(frame: Frame) -> Spread:
+    def exactly(frame: Frame) -> Distribution:
         def judge(value: Value) -> tuple[Value, bool]:
             return value, evaluate(until, frame.binding(let.variable, value))
 

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.model.expressions import Variable
-from ruleslawyer.runtime.world import Slot, World
 from ruleslawyer.solver.encoding.values import Symbolic
 from ruleslawyer.solver.logic.terms import Bool, Num, Term, both, either, negate
 
@@ -64,7 +64,7 @@ class Scope:
     `memo` is good for these choices and this state.
     """
 
-    world: World
+    world: Configuration
     params: Mapping[str, Symbolic] = field(default_factory=dict)
     choices: Mapping[Slot, Held] = field(default_factory=dict)
     skipped: Mapping[str, Bool] = field(default_factory=dict)

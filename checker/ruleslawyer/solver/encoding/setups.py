@@ -9,12 +9,12 @@ from itertools import product
 from typing import Any
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Choices, Slot
+from ruleslawyer.interpreter.setups import kept_name
 from ruleslawyer.model.declarations import Setup
 from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.statements import Choose, Condition, Let, Record, Rounds, SetupStep
+from ruleslawyer.model.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
 from ruleslawyer.model.types import Type, Value
-from ruleslawyer.runtime.setups import kept_name
-from ruleslawyer.runtime.world import Choices, Slot
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import FaultKey, Held, Scope
@@ -146,7 +146,7 @@ class Setups:
         for line in lines if is_due is not False else ():
             scope = self.scope.apart().inside(setup.name, variables).under(is_due)
             step = Step(setup, line, scope, self.completed, is_due, outer=outer)
-            if isinstance(line, Rounds):
+            if isinstance(line, SetupLoop):
                 rounds = domains.rounds(line.variable.type, scope)
                 step.faults, step.is_sound = scope.run.faults, scope.run.ok
                 self._add(step)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.model import statements as s
 from ruleslawyer.model.declarations import Procedure, State
-from ruleslawyer.runtime.evaluate import layout
 from ruleslawyer.solver.encoding import calls, domains, odds
 from ruleslawyer.solver.encoding.expressions import ARITHMETIC, encode, positions
 from ruleslawyer.solver.encoding.scope import Scope

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter import tiles as plain_tiles
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Def
-from ruleslawyer.runtime import tiles as plain_tiles
 from ruleslawyer.solver.encoding import calls
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.logic import numbers as n

@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from ruleslawyer import clock
-from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.geometry.floats import Goal, Place, goal_of
 from ruleslawyer.solver.geometry.points import spots_in
 from ruleslawyer.solver.geometry.polygons import tightened_around

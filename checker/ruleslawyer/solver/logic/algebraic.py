@@ -10,7 +10,7 @@ from typing import Any
 
 import z3
 
-from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.interpreter.numbers import exact
 
 
 @cache

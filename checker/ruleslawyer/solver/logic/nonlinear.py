@@ -3,7 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.logic.algebraic import has_irrational, rational
 from ruleslawyer.solver.logic.rewrite import Model, containing, substitute, variables
 from ruleslawyer.solver.logic.smt import WORK, Undecided, check

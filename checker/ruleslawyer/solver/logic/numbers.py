@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ruleslawyer.runtime.numbers import exact
+from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.logic.terms import Bool, Num, Sort, Term, any_of, both, is_op, make, negate
 
 FEW = 64

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.questions import Case, Goal, Probes, Survey
+from ruleslawyer.interpreter.replay import completed_choices
 from ruleslawyer.model.declarations import Setup
-from ruleslawyer.runtime.faults import DoesNotReplay
-from ruleslawyer.runtime.questions import Case, Goal, Probes, Survey
-from ruleslawyer.runtime.replay import completed_choices
-from ruleslawyer.runtime.world import World
 from ruleslawyer.solver.logic.smt import Undecided
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, negate
 from ruleslawyer.solver.play.asking import Asker
@@ -27,7 +27,12 @@ _MOST_SPACER_FAILURES = 2
 
 
 def decide(
-    world: World, setups: Sequence[Setup], probes: Probes, wanted: Collection[Goal], known: Survey, effort: int = 1
+    world: Configuration,
+    setups: Sequence[Setup],
+    probes: Probes,
+    wanted: Collection[Goal],
+    known: Survey,
+    effort: int = 1,
 ) -> Survey:
     """Goals that `known` has found are not looked for again. A subject of `*` wants all goals of its kind."""
     system = System(world, setups, probes)

@@ -7,13 +7,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import Move, Outcome, Setup
 from ruleslawyer.model.expressions import Expr, Variable
 from ruleslawyer.model.types import RangeType, is_continuous
-from ruleslawyer.runtime.evaluate import domain
-from ruleslawyer.runtime.questions import Goal, Played, Probes, Query
-from ruleslawyer.runtime.world import World
 from ruleslawyer.solver.encoding import domains, statements
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import Roll, Scope
@@ -79,7 +79,7 @@ class _Holding(NamedTuple):
 class System:
     """`fixed` are the unknowns that no move changes, and `given` is what is known of them."""
 
-    def __init__(self, world: World, setups: Sequence[Setup], probes: Probes) -> None:
+    def __init__(self, world: Configuration, setups: Sequence[Setup], probes: Probes) -> None:
         self.world = world
         scope, assumed, params = domains.open_world(world)
         self.setups = Setups(setups, scope)

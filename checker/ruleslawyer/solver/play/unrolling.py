@@ -6,7 +6,7 @@ from typing import Any
 import z3
 
 from ruleslawyer import clock
-from ruleslawyer.runtime.questions import Case, Goal
+from ruleslawyer.interpreter.questions import Case, Goal
 from ruleslawyer.solver.encoding.values import decode, equal, merge
 from ruleslawyer.solver.logic.rewrite import Model, substitute, value_in, variables
 from ruleslawyer.solver.logic.smt import Undecided

@@ -1,0 +1,236 @@
+"""A verdict on each rule that an edit may have touched.
+
+A rule whose shape is the same, and which uses only rules that are the same, is the same: no search is needed. Each of
+the others gets a case in which it differs, a proof that there is none, or the reason why neither was found.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ruleslawyer import clock
+from ruleslawyer.checks.queries import value_query
+from ruleslawyer.diff import fixtures, measures
+from ruleslawyer.diff.changes import Both, Change, Verdict
+from ruleslawyer.diff.contrasts import described
+from ruleslawyer.diff.formulas import ValueComparison
+from ruleslawyer.diff.play import PlayComparison, Suspects
+from ruleslawyer.diff.proofs import Prover, all_of
+from ruleslawyer.diff.setups import SetupComparison
+from ruleslawyer.diff.shapes import shape
+from ruleslawyer.diff.versions import Versions, each
+from ruleslawyer.english import capitalized
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Query
+from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.reads import named_in, play_reads, reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.types import EnumType
+
+_Valued = d.Const | d.Def | d.Table | d.Odds
+_Playing = d.State | d.Move | d.Outcome
+
+
+class Judge:
+    def __init__(self, versions: Versions) -> None:
+        self._versions, self._known = versions, dict[str, bool]()
+        self._judged: set[str] = set()
+        self.changes: dict[str, Change] = {}
+        self.verdicts: dict[str, Verdict] = {}
+        self.telling_worlds: list[Both[Configuration]] = []
+        old, new = versions.scenarios
+        self._names = list(dict.fromkeys([*new.by_name, *old.by_name]))
+
+    def judge_all(self) -> None:
+        self._judge_assumptions()
+        for name in self._names:
+            self._judge(name)
+        self._judge_play()
+        for name, change in self.changes.items():
+            is_helper = isinstance(self._versions.declared(name).new, d.Def | d.Const) and self._is_read(name)
+            self.changes[name] = replace(change, because=self._causes(name), is_helper=is_helper)
+        order = sorted(self.changes, key=lambda name: (bool(self.changes[name].because), self._names.index(name)))
+        self.changes = {name: self.changes[name] for name in order}
+
+    # What a rule may take for granted about those that it names.
+
+    def is_same(self, name: str) -> bool:
+        """Params, setup variables and the board are inputs: rules are compared where both sides have the same."""
+        if name not in self._known:
+            self._known[name] = self._is_same(name)
+        return self._known[name]
+
+    def _is_same(self, name: str) -> bool:
+        old, new = self._versions.declared(name)
+        match old, new:
+            case (None, None) | (d.Param(), d.Param()) | (d.Setup(), d.Setup()):
+                return True
+            case d.Reading(), d.Reading():
+                return fixtures.settled_option(old) == fixtures.settled_option(new)
+            case d.State(), d.State():
+                return self._is_untouched(Both((old.indexes, old.type), (new.indexes, new.type)))
+            case d.TypeDef(type=EnumType(members=before)), d.TypeDef(type=EnumType(members=after)):
+                return set(before) == set(after)
+        self._judge(name)
+        return self.verdicts.get(name) == "same" or self._is_untouched(self._versions.declared(name))
+
+    def _is_untouched(self, nodes: Both[object]) -> bool:
+        own = {getattr(nodes.new, "name", "")}
+        return shape(nodes.old) == shape(nodes.new) and all(map(self.is_same, named_in(nodes.new) - own))
+
+    def _are_unchanged(self, setups: Sequence[d.Setup]) -> bool:
+        for setup in setups:
+            self._judge(setup.name)
+        return all(self.verdicts.get(setup.name, "same") == "same" for setup in setups)
+
+    def _reads_state(self, name: str) -> bool:
+        sides = zip(self._versions.scenarios, self._versions.declared(name), strict=True)
+        return any(reads(scenario, declared).state for scenario, declared in sides if declared)
+
+    def _is_read(self, name: str) -> bool:
+        return any(
+            name in named_in(rule)
+            for side in self._versions.scenarios
+            for rule in side.declarations
+            if not isinstance(rule, d.Claim)
+        )
+
+    def _causes(self, name: str) -> tuple[str, ...]:
+        def is_edited(other: str) -> bool:
+            old, new = self._versions.declared(other)
+            if isinstance(old, d.State) and isinstance(new, d.State) and other != name:
+                return shape((old.indexes, old.type)) != shape((new.indexes, new.type))
+            return shape(old) != shape(new)
+
+        new = self._versions.scenarios.new
+        if is_edited(name) or name not in new.by_name:
+            return ()
+        used, pending = set[str](), [name]
+        while pending:
+            for other in named_in(new.by_name[pending.pop()]) - used:
+                used.add(other)
+                pending += [other] if other in new.by_name and not self.is_same(other) else []
+        edited = [other for other in self._names if other in used and is_edited(other) and not self.is_same(other)]
+        return tuple(map(fixtures.subject_of, edited))
+
+    # Verdicts.
+
+    def _judge(self, name: str) -> None:
+        if name in self._judged:
+            return
+        self._judged.add(name)
+        old, new = declared = self._versions.declared(name)
+        if isinstance(old, d.BoardDef) and isinstance(new, d.BoardDef):
+            if change := fixtures.board_change(Both(old, new), self._versions.scenarios):
+                self._record(name, change)
+        elif old is None or new is None or not _are_comparable(old, new):
+            self._judge_lone(name)
+        elif isinstance(new, d.TypeDef | d.Reading):
+            match getattr(old, "type", None), new.type:
+                case EnumType() as before, EnumType() as after if change := fixtures.enum_change(before, after, new):
+                    self._record(name, change)
+        elif isinstance(old, d.State) and isinstance(new, d.State):
+            if not self._is_untouched(Both(old.indexes, new.indexes)):
+                entries = each(measures.of_entries, declared)
+                self._attempt(new, partial(self._formula_change, self._versions, entries, new))
+        elif self._is_untouched(declared) or self._reads_state(name):
+            return
+        elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
+            self._attempt(new, SetupComparison(self._versions, Both(old, new), self._are_unchanged).run)
+        elif isinstance(new, _Valued | d.Route | d.Param | d.Field):
+            self._attempt(new, partial(self._formula_change, self._versions, self._formulas(Both(old, new)), new))
+
+    def _judge_lone(self, name: str) -> None:
+        """A def that other rules use is a way of writing them: what its coming or going does shows in those."""
+        old, new = self._versions.declared(name)
+        for declared in filter(None, (old, new)):
+            stands_alone = isinstance(declared, d.Def | d.Table) and not self._is_read(name)
+            if stands_alone or isinstance(declared, d.Setup | d.Route | d.BoardDef | d.Param | d.State | d.Field):
+                change = fixtures.come_or_gone(declared, is_new=declared is new)
+                if old and new:
+                    other = "has other parameters" if type(old) is type(new) else f"has become {fixtures.noun(new)}"
+                    change = Change(name, capitalized(f"{fixtures.noun(old)} {other}."), new.span)
+                self._record(name, change)
+
+    def _formulas(self, declared: Both[Any]) -> Both[measures.Formula]:
+        for kind, formula in ((d.Route, measures.of_route), (d.Param, measures.of_param), (d.Field, measures.of_field)):
+            if isinstance(declared.new, kind):
+                return each(formula, declared)
+        are_tables = all(isinstance(table, d.Table) for table in declared)
+        by_roll = are_tables and self._is_untouched(each(lambda table: (table.parameters, table.subject), declared))
+        queries = each(value_query, self._versions.scenarios, declared)
+        return each(lambda query, own: measures.of_query(query, [own], own if by_roll else None), queries, declared)
+
+    def _formula_change(
+        self, versions: Versions, formulas: Both[measures.Formula], rule: d.Declaration
+    ) -> Change | None:
+        hunt = ValueComparison(versions, formulas, self._are_unchanged)
+        return described(hunt, rule) if hunt.run() else None
+
+    def _judge_assumptions(self) -> None:
+        """Together, since one may take over from another; and in the worlds that they leave out, too."""
+        scenarios = self._versions.scenarios
+        every = [rule for side in reversed(scenarios) for rule in side.all(d.Assumption)]
+        edited = next((rule for rule in every if not self._is_untouched(self._versions.declared(rule.name))), None)
+        if edited is None:
+            return
+
+        def formula(scenario: Scenario) -> measures.Formula:
+            test = all_of([assumption.test for assumption in scenario.all(d.Assumption)], edited.span)
+            return measures.of_query(Query(edited.name, (), (), test), [test])
+
+        def unassuming(scenario: Scenario) -> Scenario:
+            kept = tuple(rule for rule in scenario.declarations if not isinstance(rule, d.Assumption))
+            return replace(scenario, declarations=kept)
+
+        versions = replace(self._versions, scenarios=each(unassuming, scenarios))
+        self._attempt(edited, partial(self._formula_change, versions, each(formula, scenarios), edited))
+
+    def _attempt(self, rule: d.Declaration, find: Callable[[], Change | None]) -> None:
+        try:
+            clock.tick(f"comparing {rule.name}")
+            change = find()
+        except (GaveUp, OverLimit) as reason:
+            change = _unknown(rule, str(reason))
+        self._record(rule.name, change)
+
+    def _record(self, name: str, change: Change | None, roots: Iterable[str] = ()) -> None:
+        if change:
+            self.changes[name], self.verdicts[name] = change, "inconclusive" if change.kind == "unknown" else "changed"
+        else:
+            self.verdicts[name] = "sampled" if self._versions.samples_boards([name, *roots]) else "same"
+
+    def _judge_play(self) -> None:
+        declared, scenarios = self._versions.declared, self._versions.scenarios
+        in_play = play_reads(scenarios.old).names | play_reads(scenarios.new).names
+        touched = [name for name in self._names if name not in self.changes and not self._is_untouched(declared(name))]
+        rules = [name for name in touched if any(isinstance(rule, _Playing) for rule in declared(name))]
+        alike = [name for name in touched if _are_comparable(*declared(name))]
+        valued = [name for name in alike if isinstance(declared(name).new, _Valued) and self._reads_state(name)]
+        suspects = Suspects(rules, [n for n in valued if n in in_play], [n for n in valued if n not in in_play])
+        if not (suspects.rules or suspects.figures):
+            return
+        hunt = PlayComparison(
+            self._versions, suspects, self._are_unchanged, Prover(self._versions, self.is_same).proves
+        )
+        hunt.run()
+        self.telling_worlds = hunt.telling_worlds
+        for name in dict.fromkeys((*suspects.rules, *suspects.figures, *hunt.changes)):
+            old, new = declared(name)
+            is_open = name in hunt.left and hunt.doubts
+            change = _unknown(new or old, hunt.doubts[0]) if is_open else hunt.changes.get(name)
+            if name not in self.changes:
+                self._record(name, change, () if name in hunt.proved else in_play)
+
+
+def _are_comparable(old: Any, new: Any) -> bool:
+    if isinstance(old, _Valued) and isinstance(new, _Valued):
+        return len(getattr(old, "parameters", ())) == len(getattr(new, "parameters", ()))
+    return type(old) is type(new)
+
+
+def _unknown(rule: Any, reason: str) -> Change:
+    message = f"Could not tell whether {fixtures.noun(rule)} has changed. {reason}"
+    return Change(fixtures.subject_of(rule.name), message, rule.span, "unknown")

@@ -1,0 +1,54 @@
+"""Edits that change nothing in play by themselves, but that a reviewer should hear of."""
+
+from collections.abc import Collection, Mapping
+
+from ruleslawyer.diff.alignment import renamed
+from ruleslawyer.diff.changes import Both
+from ruleslawyer.diff.fixtures import noun, settled_option
+from ruleslawyer.diff.shapes import shape
+from ruleslawyer.english import capitalized, listed
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.model import declarations as d
+from ruleslawyer.model.scenario import Scenario
+
+_WORTH_A_WORD = d.Claim | d.Reading | d.Ruling | d.Odds | d.Move | d.Outcome
+
+
+def remarks(scenarios: Both[Scenario], new_names: Mapping[str, str], changed: Collection[str]) -> list[str]:
+    old, new = scenarios
+    told = [f"`{was}` is now called `{now}`." for was, now in new_names.items()]
+    for name in dict.fromkeys([*new.by_name, *old.by_name]):
+        if name not in changed and (remark := _remark(old.by_name.get(name), new.by_name.get(name))):
+            told.append(capitalized(f"{noun(new.by_name.get(name) or old.by_name[name])} {remark}."))
+    return told
+
+
+def overruled(written: Both[Scenario], ruled: Both[Scenario]) -> list[str]:
+    """On the edits that make no difference because a ruling replaces or drops what was edited."""
+    written, ruled = (Both(renamed(old, new)[0], new) for old, new in (written, ruled))
+
+    def is_edited(name: str, scenarios: Both[Scenario]) -> bool:
+        return shape(scenarios.old.by_name.get(name)) != shape(scenarios.new.by_name.get(name))
+
+    return [
+        capitalized(f"{noun(rule)} was edited, but a ruling overrides it. --as-written compares it.")
+        for rule in written.new.declarations
+        if not isinstance(rule, d.Reading) and is_edited(rule.name, written) and not is_edited(rule.name, ruled)
+    ]
+
+
+def pinned(pins: Pins) -> list[str]:
+    """A proof holds only for the values that were given, and a settings file gives them out of sight."""
+    names = [f"`{name}`" for name in pins.settings] + ["board"] * bool(pins.boards)
+    return [f"Only the {listed(names)} that you set {'was' if len(names) == 1 else 'were'} compared."] if names else []
+
+
+def _remark(old: d.Declaration | None, new: d.Declaration | None) -> str:
+    if isinstance(old, d.Reading) and isinstance(new, d.Reading):
+        before, after = settled_option(old), settled_option(new)
+        return "" if before == after else f"is now settled as `{after}`" if after else "is no longer settled"
+    if isinstance(old, d.Claim) and isinstance(new, d.Claim):
+        return "" if shape(old) == shape(new) else "now says something else"
+    if (old is None or new is None) and isinstance(old or new, _WORTH_A_WORD):
+        return "is new" if new else "is gone"
+    return ""

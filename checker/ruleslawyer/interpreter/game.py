@@ -1,0 +1,155 @@
+"""Play, from one way of completing the setups."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal, NamedTuple, TypeAlias
+
+from ruleslawyer import limits
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
+from ruleslawyer.interpreter.dice import Roller
+from ruleslawyer.interpreter.distribution import Distribution, certain
+from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, layout
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.statements import run
+from ruleslawyer.model.declarations import Move, Outcome, State
+from ruleslawyer.model.expressions import Expr, Variable
+from ruleslawyer.model.types import Value
+
+Result: TypeAlias = int | Literal["draw"]
+"""The winner, as a value of `Player`, or a draw."""
+
+
+class LegalMove(NamedTuple):
+    """A move that applies. One whose `when` or `by` meets a fault counts as applying, and leads only to that fault."""
+
+    move: Move
+    arguments: tuple[Value, ...]
+    by: int | None = None
+    fault: Fault | None = None
+
+
+class Holding(NamedTuple):
+    """An outcome that holds. The result of an `end` is `None`."""
+
+    outcome: Outcome
+    arguments: tuple[Value, ...]
+    result: Result | None
+
+
+@dataclass(frozen=True)
+class DecisionPoint:
+    """What can happen in a state, in file order. Play has stopped if there are no options.
+
+    If an outcome meets a fault, play leads nowhere from here: there is only `fault`.
+    """
+
+    options: tuple[LegalMove, ...] = ()
+    outcomes: tuple[Holding, ...] = ()
+    fault: Fault | None = None
+
+    @property
+    def results(self) -> list[Result]:
+        return list(dict.fromkeys(held.result for held in self.outcomes if held.result is not None))
+
+    @property
+    def problem(self) -> tuple[str, str] | None:
+        """The code and subject of `no-result` or `two-results`, if stopping here would be one."""
+        if self.options or self.fault or len(self.results) == 1:
+            return None
+        if self.results:
+            return "two-results", next(held.outcome.name for held in self.outcomes if held.result is not None)
+        return "no-result", self.outcomes[0].outcome.name if self.outcomes else "game"
+
+
+def argument_lists(parameters: Sequence[Variable], frame: Frame) -> Iterator[tuple[Value, ...]]:
+    return product(*(domain(parameter.type, frame) for parameter in parameters))
+
+
+def instances(declaration: Move | Outcome, world: Configuration) -> list[tuple[Value, ...]]:
+    """Every list of arguments of a move or an outcome."""
+    key = ("instances", declaration.name)
+    if key not in world.memo:
+        frame = world.frame(declaration.name)
+        if math.prod(len(domain(p.type, frame)) for p in declaration.parameters) > limits.LOOP_ROUNDS:
+            raise limits.OverLimit(f"`{declaration.name}` has more than {limits.LOOP_ROUNDS:,} choices of arguments.")
+        world.memo[key] = list(argument_lists(declaration.parameters, frame))
+    found: list[tuple[Value, ...]] = world.memo[key]
+    return found
+
+
+class Game:
+    def __init__(self, world: Configuration, choices: Choices) -> None:
+        self.world, self.choices = world, choices
+        self._frame = world.frame(choices=choices)
+        moves, outcomes = world.scenario.all(Move), world.scenario.all(Outcome)
+        self._rules = [move for move in moves if move.kind == "rule"]
+        self._free_moves = [move for move in moves if move.kind != "rule"]
+        self._outcomes = [outcome for outcome in outcomes if not outcome.at_end]
+        self._last_outcomes = [outcome for outcome in outcomes if outcome.at_end]
+
+    def frame(
+        self, owner: str, parameters: Sequence[Variable], arguments: Sequence[Value], state: StateValues
+    ) -> Frame:
+        variables = dict(zip(parameters, arguments, strict=True))
+        return Frame(self.world, owner, variables, self.choices, state, None, self._frame.memo)
+
+    def first_state(self) -> StateValues:
+        """Raises `Fault`."""
+        values = []
+        for name, indexes in layout(self.world):
+            state = self.world.scenario.get(State, name)
+            frame = self.frame(name, state.indexes, indexes, ())
+            value = evaluate(state.initial, frame)
+            values.append(fitted(value, state.type, f"At the start `{name}`", state.initial.span, frame))
+        return tuple(values)
+
+    def turn(self, state: StateValues) -> DecisionPoint:
+        try:
+            held = self._holding(self._outcomes, state)
+            if not held and (options := self._options(self._rules, state) or self._options(self._free_moves, state)):
+                return DecisionPoint(options=options)
+            if all(holding.result is None for holding in held):
+                held += self._holding(self._last_outcomes, state)
+        except Fault as fault:
+            return DecisionPoint(fault=fault)
+        order = self.world.scenario.declarations
+        return DecisionPoint(outcomes=tuple(sorted(held, key=lambda holding: order.index(holding.outcome))))
+
+    def branches(self, option: LegalMove, state: StateValues, roller: Roller | None = None) -> Distribution:
+        """The states and faults that the move can lead to; with a roller, the one that it does."""
+        if option.fault:
+            return certain(option.fault)
+        move = option.move
+        return run(move.body, self.frame(move.name, move.parameters, option.arguments, state).rolling(roller))
+
+    def _player(self, expr: Expr, frame: Frame) -> int:
+        players = self.world.scenario.players
+        assert players is not None
+        player: int = fitted(evaluate(expr, frame), players, "The player", expr.span, frame)
+        return player
+
+    def _holding(self, outcomes: Sequence[Outcome], state: StateValues) -> list[Holding]:
+        held = []
+        for outcome in outcomes:
+            for arguments in instances(outcome, self.world):
+                frame = self.frame(outcome.name, outcome.parameters, arguments, state)
+                if holds(outcome.when, frame):
+                    result: Result | None = "draw" if outcome.result == "draw" else None
+                    if outcome.winner:
+                        result = self._player(outcome.winner, frame)
+                    held.append(Holding(outcome, arguments, result))
+        return held
+
+    def _options(self, moves: Sequence[Move], state: StateValues) -> tuple[LegalMove, ...]:
+        options = []
+        for move in moves:
+            for arguments in instances(move, self.world):
+                frame = self.frame(move.name, move.parameters, arguments, state)
+                try:
+                    if holds(move.when, frame):
+                        options.append(LegalMove(move, arguments, self._player(move.by, frame) if move.by else None))
+                except Fault as fault:
+                    options.append(LegalMove(move, arguments, None, fault))
+        return tuple(options)

@@ -1,0 +1,103 @@
+"""Reading what `--set` and `--board` fix."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ruleslawyer.boards.board import Board, Recipe
+from ruleslawyer.english import did_you_mean, listed
+from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configurations import Pins, with_assumptions, worlds
+from ruleslawyer.interpreter.evaluate import bounds, fitted
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.values import parse_value, show
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.model.declarations import BoardDef, Param, Reading
+from ruleslawyer.model.reads import declared_ranges, reads
+from ruleslawyer.model.scenario import Scenario
+from ruleslawyer.model.types import Value
+
+
+def settable(scenario: Scenario) -> list[str]:
+    names = [declaration.name for declaration in scenario.declarations if isinstance(declaration, Param | Reading)]
+    return [*names, "board"] if scenario.all(BoardDef) else names
+
+
+def pin(scenario: Scenario, given: Mapping[str, object] | None = None, board_file: Path | None = None) -> Pins:
+    """Reads `--set` values and a `--board` map. Raises `Refusal`."""
+    settings: dict[str, Value] = {}
+    boards: tuple[Board | Recipe, ...] | None = (_board_from(board_file, scenario),) if board_file else None
+    for name, text in (given or {}).items():
+        declaration = scenario.by_name.get(name)
+        try:
+            if isinstance(declaration, Param | Reading):
+                settings[name] = _parsed(declaration, text, scenario)
+            elif name == "board" and name in settable(scenario):
+                boards = boards or (_board_named(str(text), scenario),)
+            else:
+                raise ValueError(f"There is no param or reading of that name.{did_you_mean(name, settable(scenario))}")
+        except (ValueError, Fault) as error:
+            span = declaration.span if declaration else scenario.span
+            raise Refusal([Finding("input", name, f"--set {name}={text}: {error}", span)]) from None
+    pins = Pins(settings, boards)
+    _require_a_world(scenario, pins)
+    _refuse_empty_types(scenario, pins)
+    return pins
+
+
+def _parsed(declaration: Param | Reading, text: object, scenario: Scenario) -> Value:
+    world = Configuration(scenario)
+    value = parse_value(text, declaration.type, world)
+    if isinstance(declaration, Reading) and declaration.settled not in (None, value):
+        raise ValueError("A ruling settles this reading the other way. Add --as-written to ignore the rulings.")
+    bounds_read = reads(scenario, declaration.type)
+    if not (bounds_read.all(Param) or bounds_read.open_readings or bounds_read.board):
+        fitted(value, declaration.type, f"`{declaration.name}`", declaration.span, world.frame())
+    return value
+
+
+def _require_a_world(scenario: Scenario, pins: Pins) -> None:
+    pinned = [scenario.by_name[name] for name in pins.settings]
+    if pinned and next(worlds(reads(scenario, *pinned), pins, leave_open=True), None) is None:
+        message = "The values given with --set leave nothing to check: a type or an `assume` line rules them out."
+        raise Refusal([Finding("input", pinned[0].name, message, pinned[0].span)])
+
+
+def _refuse_empty_types(scenario: Scenario, pins: Pins) -> None:
+    """The type checker has seen to the types whose bounds read no param."""
+    for type_, owner in declared_ranges(scenario).items():
+        needed = with_assumptions(reads(scenario, type_))
+        if needed.board or needed.setups or not (needed.all(Param) or needed.open_readings):
+            continue
+        # What is too much to try, or goes wrong, is for the checks to report.
+        with suppress(GaveUp, Fault):
+            for world in worlds(needed, pins):
+                low, high = bounds(type_, world.frame(owner))
+                if low > high and not world.open_params:
+                    settings = (scenario.by_name[name] for name in world.settings)
+                    when = listed(
+                        f"`{each.name}` is {show(world.settings[each.name], each.type, world)}"
+                        for each in settings
+                        if isinstance(each, Param | Reading)
+                    )
+                    message = f"This type is empty when {when}: it runs from {low} to {high}."
+                    mend = "Widen it, or leave that case out with an `assume`."
+                    raise Refusal([Finding("type", owner, message, type_.high.span, mend=mend)])
+
+
+def _board_named(name: str, scenario: Scenario) -> Board | Recipe:
+    boards = {declared.name: declared.board for declared in scenario.all(BoardDef)}
+    if name not in boards:
+        raise ValueError(f"The boards are {listed(boards)}.")
+    return boards[name]
+
+
+def _board_from(path: Path, scenario: Scenario) -> Board:
+    from ruleslawyer.boards.maps import read_map
+
+    initials = [kind[0] for kind in scenario.kinds]
+    legend = {letter: kind for kind, letter in enumerate(initials) if initials.count(letter) == 1}
+    for declared in scenario.all(BoardDef):
+        legend.update(declared.legend)
+    return read_map(path, legend)

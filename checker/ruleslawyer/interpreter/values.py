@@ -1,0 +1,125 @@
+"""Values as people and JSON see them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from ruleslawyer.english import did_you_mean, listed
+from ruleslawyer.findings import Json
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.limits import NUMBER_DIGITS
+from ruleslawyer.model.expressions import Variable
+from ruleslawyer.model.types import (
+    BoolType,
+    EnumType,
+    OptionalType,
+    Point,
+    PointType,
+    RowType,
+    TextType,
+    TileType,
+    Type,
+    Value,
+    without_none,
+)
+
+
+def number_text(number: Value) -> str:
+    """`3`, `10.5` or `1/3`: a decimal where a short one is exact."""
+    if isinstance(number, int):
+        return str(number)
+    if not isinstance(number, Fraction):
+        return f"about {float(number):.3f}"
+    if 1000 % number.denominator or abs(number) > 10**9:
+        return str(number)
+    return f"{float(number):.3f}".rstrip("0").rstrip(".")
+
+
+def _names(type_: Type, world: Configuration) -> Sequence[str] | None:
+    if isinstance(type_, EnumType):
+        return type_.members
+    return world.board.tiles if isinstance(type_, TileType) and world.board else None
+
+
+def to_json(value: Value, type_: Type, world: Configuration) -> Json:
+    type_ = without_none(type_)
+    if value is None or isinstance(value, bool | str):
+        return value
+    if names := _names(type_, world):
+        return str(names[value])
+    if isinstance(type_, RowType):
+        return {name: to_json(cell, column, world) for (name, column), cell in zip(type_.columns, value, strict=True)}
+    if isinstance(value, Point):
+        return [_number_json(value.x), _number_json(value.y)]
+    return _number_json(value)
+
+
+def _number_json(number: Value) -> Json:
+    number = exact(number)
+    if isinstance(number, int):
+        return number
+    return str(number) if isinstance(number, Fraction) else f"{float(number):.10f}?"
+
+
+def show(value: Value, type_: Type, world: Configuration) -> str:
+    type_ = without_none(type_)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str):
+        return f'"{value}"'
+    if names := _names(type_, world):
+        return str(names[value])
+    if isinstance(type_, RowType):
+        cells = zip(type_.columns, value, strict=True)
+        return ", ".join(f"{name} {show(cell, column, world)}" for (name, column), cell in cells)
+    if isinstance(value, Point):
+        return f"({number_text(value.x)}, {number_text(value.y)})"
+    return number_text(value)
+
+
+def variables_json(variables: Mapping[Variable, Value], world: Configuration) -> dict[str, Json]:
+    return {variable.name: to_json(value, variable.type, world) for variable, value in variables.items()}
+
+
+def show_variables(variables: Mapping[Variable, Value], world: Configuration) -> str:
+    """Such as "size is 4 and cover is open"."""
+    return listed(f"{variable.name} is {show(value, variable.type, world)}" for variable, value in variables.items())
+
+
+def element_name(name: str, indexes: Iterable[Value], types: Iterable[Type], world: Configuration) -> str:
+    """`alarm`, or `carried[red, 2]`."""
+    shown = [show(index, type_, world) for index, type_ in zip(indexes, types, strict=True)]
+    return f"{name}[{', '.join(shown)}]" if shown else name
+
+
+def parse_value(given: object, type_: Type, world: Configuration) -> Value:
+    """From typed text or from JSON. Raises `ValueError` with a sentence. Whether it is in range is not checked."""
+    text = ", ".join(map(str, given)) if isinstance(given, list | tuple) else str(given).strip()
+    if isinstance(type_, OptionalType) and text.lower() == "none":
+        return None
+    type_ = without_none(type_)
+    if isinstance(type_, BoolType):
+        if text.lower() not in ("true", "false", "yes", "no"):
+            raise ValueError(f"`{text}` is neither true nor false.")
+        return text.lower() in ("true", "yes")
+    if isinstance(type_, TextType):
+        return text
+    if (names := _names(type_, world)) is not None:
+        matching = [i for i, name in enumerate(names) if name.casefold() == text.casefold()]
+        if text not in names and len(matching) != 1:
+            hint = did_you_mean(text, names) or (f" They are {listed(names)}." if len(names) <= 12 else "")
+            raise ValueError(f"`{text}` is not one of the possible values.{hint}")
+        return names.index(text) if text in names else matching[0]
+    if isinstance(type_, PointType):
+        parts = text.strip("()[] ").replace(",", " ").split()
+        if len(parts) != 2:
+            raise ValueError(f"`{text}` is not a point. Give two numbers, such as 12, 6.5.")
+        return Point(*map(_parse_number, parts))
+    return _parse_number(text)
+
+
+def _parse_number(text: str) -> Value:
+    if len(text) > NUMBER_DIGITS or not re.fullmatch(r"[-+]?([0-9]+(/0*[1-9][0-9]*)?|[0-9]*\.[0-9]+\??)", text):
+        raise ValueError(f"`{text}` is not a number such as 3, 2.5 or 1/3.")
+    return exact(Fraction(text.rstrip("?")))
