@@ -7,9 +7,9 @@ import pytest
 from ruleslawyer.book.english import declarations as english_declarations
 from ruleslawyer.book.english import lines as english_lines
 from ruleslawyer.book.english import values as english_values
+from ruleslawyer.core import declarations, expressions, statements
 from ruleslawyer.interpreter import evaluate, rolling
 from ruleslawyer.interpreter import statements as plain_statements
-from ruleslawyer.model import declarations, expressions, statements
 from ruleslawyer.search.vectorised import evaluate as bulk_evaluate
 from ruleslawyer.search.vectorised import rolling as bulk_rolling
 from ruleslawyer.search.vectorised import statements as bulk_statements

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.core.declarations import Setup
 from ruleslawyer.findings import Finding, Json, Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.dice import scripted
@@ -21,12 +22,11 @@ from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.interpreter.witness import result_key
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.model.declarations import Setup
 from ruleslawyer.typecheck import load as loading
 
 if TYPE_CHECKING:
+    from ruleslawyer.core import scenario as core
     from ruleslawyer.interpreter.game import LegalMove
-    from ruleslawyer.model import scenario as model
     from ruleslawyer.play.position import Position
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -51,7 +51,7 @@ def _guarded(name: str, timeout: float | None = None) -> Iterator[None]:
 class Scenario:
     """A rules file that has been read, with its settings. `load` makes one."""
 
-    def __init__(self, scenario: model.Scenario, pins: Pins) -> None:
+    def __init__(self, scenario: core.Scenario, pins: Pins) -> None:
         self._scenario, self._pins, self._file = scenario, pins, scenario.span.source.name
 
     @property

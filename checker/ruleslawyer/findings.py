@@ -7,16 +7,16 @@ from typing import Literal, TypeAlias
 from ruleslawyer.sources import Span
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
-Verdict: TypeAlias = Literal["proved", "failed", "sampled", "inconclusive"]
+Verdict: TypeAlias = Literal["proved", "failed", "sampled", "bounded", "inconclusive"]
 Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
 
 REFUSALS = ("syntax", "type", "input")
 _ERRORS = """gap overlap invalid-value impossible-setup blocked-setup no-route no-result two-results endless false-claim
-    broken-citation changed-source"""
+    broken-citation changed-source tie blocked-choice overloaded"""
 _WARNINGS = """unreachable undecided stall vacuous-claim ambiguous inconclusive dangling-reference numbering
-    number-mismatch"""
+    number-mismatch left-behind"""
 _NOTES = """no-time-limit harmless-reading unused unused-accept missing-tie missing-rounding term-drift vague
-    repeated-sentence not-transcribed"""
+    repeated-sentence not-transcribed cannot-win never-seen"""
 SEVERITIES: Mapping[str, Severity] = {
     **dict.fromkeys((*REFUSALS, *_ERRORS.split()), "error"),
     **dict.fromkeys(_WARNINGS.split(), "warning"),

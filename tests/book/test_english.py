@@ -10,12 +10,12 @@ from ruleslawyer.book.english.declarations import DECLARATIONS, describe
 from ruleslawyer.book.english.lines import LINES
 from ruleslawyer.book.english.values import NOUNS, value
 from ruleslawyer.book.marks import unmarked
+from ruleslawyer.core.declarations import Declaration
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Line, Row
+from ruleslawyer.core.types import NUMBER
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.model.declarations import Declaration
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Line, Row
-from ruleslawyer.model.types import NUMBER
 from ruleslawyer.typecheck.load import load, load_text
 from tests.generators.games import game
 from tests.support import RULES
@@ -156,7 +156,7 @@ def test_rounds_of_a_setup_speak_of_earlier_choices():
 
 
 def kinds_of(base):
-    return {kind for kind in base.__subclasses__() if kind.__module__.startswith("ruleslawyer.model")}
+    return {kind for kind in base.__subclasses__() if kind.__module__.startswith("ruleslawyer.core")}
 
 
 @pytest.mark.parametrize(("base", "english"), [(Expr, NOUNS), (Line, LINES), (Declaration, DECLARATIONS)])

@@ -8,10 +8,10 @@ import pytest
 from ruleslawyer.book.examples import legal_example
 from ruleslawyer.book.pictures.zones import outlines
 from ruleslawyer.book.writers.markdown import markdown
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.reads import reads
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.replay import completed_choices
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.reads import reads
 from ruleslawyer.typecheck.load import load_text
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -7,6 +7,9 @@ from operator import ne
 import networkx as nx
 
 from ruleslawyer.checks.queries import value_query
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import Reads, play_reads, reads
+from ruleslawyer.core.statements import Choose
 from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.evaluate import evaluate, field_size, layout
 from ruleslawyer.interpreter.faults import Fault
@@ -16,9 +19,6 @@ from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.setups import Step, starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import Reads, play_reads, reads
-from ruleslawyer.model.statements import Choose
 from ruleslawyer.search.setup_tree import Budget
 
 MOST_CASES = 20_000

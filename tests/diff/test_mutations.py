@@ -11,6 +11,8 @@ import pytest
 from ruleslawyer.boards.board import Board
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.checks.queries import value_query
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import play_reads, reads
 from ruleslawyer.diff import formulas, play, setups
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.scenarios import compare_scenarios
@@ -21,8 +23,6 @@ from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.parting import parting
 from ruleslawyer.interpreter.replay import completed_choices, query_results, replay_play
 from ruleslawyer.interpreter.values import parse_value
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import play_reads, reads
 from ruleslawyer.typecheck.load import load_text
 from tests.diff import brute_force
 from tests.generators.games import game

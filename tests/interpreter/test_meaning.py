@@ -5,6 +5,7 @@ from textwrap import dedent
 
 import pytest
 
+from ruleslawyer.core.reads import play_reads, reads
 from ruleslawyer.interpreter.cases import case_of
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
@@ -14,7 +15,6 @@ from ruleslawyer.interpreter.replay import replay_play, replay_setups
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.witness import witness_of
-from ruleslawyer.model.reads import play_reads, reads
 from ruleslawyer.typecheck.load import load_expression, load_text
 from tests.support import check_text, finding
 

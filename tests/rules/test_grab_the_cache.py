@@ -4,11 +4,11 @@ from math import comb
 
 import pytest
 
+from ruleslawyer.core.reads import play_reads
 from ruleslawyer.interpreter.configurations import single_world
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.pinning import pin
-from ruleslawyer.model.reads import play_reads
 from ruleslawyer.search.odds.rolls import roll_odds
 from ruleslawyer.typecheck.load import load, read_manuscript
 from tests.support import RULES, check_file, comes_back, command, finding, keys, verdict

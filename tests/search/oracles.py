@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from fractions import Fraction
 from unittest.mock import patch
 
+from ruleslawyer.core.declarations import Claim
+from ruleslawyer.core.reads import play_reads
 from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.setups import starts
-from ruleslawyer.model.declarations import Claim
-from ruleslawyer.model.reads import play_reads
 from ruleslawyer.search import explore
 from ruleslawyer.search.vectorised import turns
 from ruleslawyer.typecheck.load import load_text

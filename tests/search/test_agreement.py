@@ -5,12 +5,12 @@ import os
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
+from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.play_parting import play_parting
 from ruleslawyer.interpreter.replay import query_results, replay_play, replay_query
 from ruleslawyer.interpreter.setups import starts
-from ruleslawyer.model.declarations import Outcome
 from ruleslawyer.search.difference import first_difference
 from ruleslawyer.search.explore import explore, first_states
 from ruleslawyer.search.space import Errand, players_of

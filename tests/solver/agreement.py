@@ -6,6 +6,10 @@ from itertools import product
 from random import Random
 
 from ruleslawyer.checks.queries import anything, negated, value_query
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Point
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
 from ruleslawyer.interpreter.faults import Fault
@@ -15,10 +19,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import query_results, replay_query, replay_setups
 from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Point
 from ruleslawyer.search.listing import Listing
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups

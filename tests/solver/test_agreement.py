@@ -5,9 +5,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
 from ruleslawyer.interpreter.faults import DoesNotReplay
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
 from ruleslawyer.solver.encoding import expressions, statements, values
 from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.logic import finite, smt

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from ruleslawyer.core.declarations import Claim
 from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
-from ruleslawyer.model.declarations import Claim
 from ruleslawyer.typecheck.load import load
 
 GOOD = sorted(Path(__file__).with_name("good").glob("*.rules"))

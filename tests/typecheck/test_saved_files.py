@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from ruleslawyer.core.declarations import Const
 from ruleslawyer.findings import Refusal
-from ruleslawyer.model.declarations import Const
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load, load_text
 

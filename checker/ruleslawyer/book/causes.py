@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.checks.context import GAME
 from ruleslawyer.checks.run import CheckOptions, Task, combine, tasks
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import BOARD, Reads, named_in, play_reads, reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins, worlds
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import BOARD, Reads, named_in, play_reads, reads
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.jobs import pins_for
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.typecheck.load import ParsedScenario

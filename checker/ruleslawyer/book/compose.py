@@ -13,8 +13,8 @@ from ruleslawyer.book.parts.clarifications import Clarifications
 from ruleslawyer.book.parts.plan import STAGES, Plan
 from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.parts.source import annotated_source
+from ruleslawyer.core.declarations import Outcome, Ruling
 from ruleslawyer.english import counted
-from ruleslawyer.model.declarations import Outcome, Ruling
 from ruleslawyer.prose.citations.resolve import TiedText
 
 

@@ -12,15 +12,15 @@ from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_b
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, unmarked
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.notes import Notes, Wording
+from ruleslawyer.core.reads import named_in
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import did_you_mean, spoken
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.pinning import settable
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.notes import Notes, Wording
-from ruleslawyer.model.reads import named_in
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.jobs import holds_rules, pins_for
 from ruleslawyer.project.run import check_paths
 from ruleslawyer.project.settings import Settings

@@ -11,6 +11,11 @@ from ruleslawyer import clock
 from ruleslawyer.book.pictures.zones import spacing
 from ruleslawyer.checks.engines import engine_for
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.reads import Reads
+from ruleslawyer.core.statements import Choose
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, worlds
 from ruleslawyer.interpreter.evaluate import bounds, domain, field_size
@@ -20,11 +25,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import completed_choices
 from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.reads import Reads
-from ruleslawyer.model.statements import Choose
 
 _MOST_WORLDS = 60
 _ATTEMPTS = 40

@@ -8,10 +8,10 @@ from ruleslawyer.book.document import Aside, Block, Chapter, Document, Folded, G
 from ruleslawyer.book.marks import marked, strong, typed
 from ruleslawyer.book.situations import Situation
 from ruleslawyer.book.writers.html import html
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Label, Refusal, Report
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.reports.explanations import explanation
 from ruleslawyer.reports.text import summary
 

@@ -14,6 +14,10 @@ from ruleslawyer.book.pictures.canvas import stacked
 from ruleslawyer.book.pictures.field import field_picture
 from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.book.pictures.zones import outlines
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Route, Setup
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Choose, Record, Target
 from ruleslawyer.english import counted
 from ruleslawyer.interpreter.board_figures import BoardFigures
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot
@@ -23,10 +27,6 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.interpreter.witness import kind_symbols
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Route, Setup
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Choose, Record, Target
 
 _MOST_TRIPS_DRAWN = 3
 

@@ -20,6 +20,12 @@ from ruleslawyer.book.parts.tables import bands
 from ruleslawyer.book.pictures.field import field_picture
 from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.checks.context import FAULT_CODES
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.expressions import Local, Variable
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Let, SetupLoop
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import case_of, setups_of
@@ -29,12 +35,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.replay import Made, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
 from ruleslawyer.interpreter.values import parse_value
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.expressions import Local, Variable
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Let, SetupLoop
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6

@@ -7,10 +7,10 @@ from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.faults import check_faults
 from ruleslawyer.checks.queries import anything, value_query
 from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.core.declarations import Assumption
+from ruleslawyer.core.reads import Reads, reads
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configurations import with_assumptions
-from ruleslawyer.model.declarations import Assumption
-from ruleslawyer.model.reads import Reads, reads
 
 
 def check_assumption(context: CheckContext, assumption: Assumption) -> None:

@@ -8,6 +8,10 @@ from ruleslawyer.checks.faults import check_faults
 from ruleslawyer.checks.queries import premise, telling_case, value_query
 from ruleslawyer.checks.reasons import reasons
 from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.core.declarations import Claim
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.reads import Reads, reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import Fault
@@ -15,10 +19,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import completed_choices, replay_play, shows
 from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.model.declarations import Claim
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.reads import Reads, reads
-from ruleslawyer.model.scenario import Scenario
 
 
 def check_claim(context: CheckContext, claim: Claim) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
+from ruleslawyer.core.declarations import Assumption, Claim, Ruling, Setup
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Check, Finding, Report
-from ruleslawyer.model.declarations import Assumption, Claim, Ruling, Setup
-from ruleslawyer.model.scenario import Scenario
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
 _ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
-_VERDICTS_WORST_FIRST = ("failed", "inconclusive", "sampled", "proved")
+_VERDICTS_WORST_FIRST = ("failed", "inconclusive", "bounded", "sampled", "proved")
 
 
 def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = None) -> Report:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ruleslawyer.checks.engines import EngineChain
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.core.declarations import Assumption, Declaration, Setup
+from ruleslawyer.core.reads import Reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Check, Finding, Verdict
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions
-from ruleslawyer.model.declarations import Assumption, Declaration, Setup
-from ruleslawyer.model.reads import Reads
-from ruleslawyer.model.scenario import Scenario
 
 FAULT_CODES = ("gap", "overlap", "invalid-value")
 GAME = "game"

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Target
+from ruleslawyer.core.types import is_continuous
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case, Clash, Engine, Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Target
-from ruleslawyer.model.types import is_continuous
 from ruleslawyer.search.listing import Listing
 from ruleslawyer.search.setup_tree import SetupTree
 

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import Reads
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Witness
 from ruleslawyer.interpreter.configuration import Configuration
@@ -12,9 +15,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import replay_query
 from ruleslawyer.interpreter.witness import witness_of
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import Reads
 
 _MENDS = {
     "gap": "Add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",

@@ -11,14 +11,14 @@ from ruleslawyer.checks.play_findings import confirm_happens, never_happens, pla
 from ruleslawyer.checks.queries import premise, telling_case
 from ruleslawyer.checks.surveying import Knowledge, learn
 from ruleslawyer.checks.sweep import MOST_DOUBTS, Key, Sweep, with_place
+from ruleslawyer.core.declarations import Claim, Move, Outcome, Setup
+from ruleslawyer.core.reads import play_reads
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Case, Goal, Query
 from ruleslawyer.interpreter.replay import replay_query, shows
-from ruleslawyer.model.declarations import Claim, Move, Outcome, Setup
-from ruleslawyer.model.reads import play_reads
-from ruleslawyer.model.types import EnumType
 from ruleslawyer.search.space import players_of
 
 _PREMISE = "?"

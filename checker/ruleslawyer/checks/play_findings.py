@@ -6,6 +6,8 @@ from itertools import dropwhile
 
 from ruleslawyer.checks.context import FAULT_CODES
 from ruleslawyer.checks.faults import fault_finding
+from ruleslawyer.core.declarations import Move, Outcome, Setup
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.findings import Finding, Label, Witness
 from ruleslawyer.interpreter.configuration import Configuration
@@ -14,8 +16,6 @@ from ruleslawyer.interpreter.game import DecisionPoint, Holding
 from ruleslawyer.interpreter.questions import Case, Goal, Played
 from ruleslawyer.interpreter.replay import Made, replay_play
 from ruleslawyer.interpreter.witness import call_text, move_story, player_name, result_clause, witness_of
-from ruleslawyer.model.declarations import Move, Outcome, Setup
-from ruleslawyer.model.types import EnumType
 
 
 def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:

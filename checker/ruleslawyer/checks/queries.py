@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Row
+from ruleslawyer.core.types import BOOL
 from ruleslawyer.interpreter.questions import Query
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Row
-from ruleslawyer.model.types import BOOL
 from ruleslawyer.sources import Span
 
 Valued = d.Table | d.Def | d.Const | d.Odds | d.Claim | d.Assumption | d.Route

@@ -8,6 +8,10 @@ from typing import NamedTuple, TypeAlias
 from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.queries import telling_case, value_query
 from ruleslawyer.checks.surveying import learn
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import Reads, play_reads, reads
+from ruleslawyer.core.types import Type
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import closings
@@ -19,10 +23,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import completed_choices, query_results, shows
 from ruleslawyer.interpreter.values import show
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import Reads, play_reads, reads
-from ruleslawyer.model.types import Type
 
 _MOST_RESULTS_TOLD = 4
 

@@ -7,6 +7,8 @@ from functools import partial
 from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.reading_uses import Difference, ReadingUse, uses_of
 from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import named_in
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Configuration
@@ -14,8 +16,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.replay import check_settings
 from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import named_in
 
 
 def check_reading(context: CheckContext, reading: d.Reading) -> None:

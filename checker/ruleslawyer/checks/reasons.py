@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import elements, evaluate
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.numbers import Distance, exact
 from ruleslawyer.interpreter.values import number_text, show, show_variables
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.types import Value
 
 _MOST_TOLD = 5
 

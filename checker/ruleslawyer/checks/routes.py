@@ -7,6 +7,8 @@ from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.faults import check_faults
 from ruleslawyer.checks.queries import negated, value_query
 from ruleslawyer.checks.sweep import Sweep
+from ruleslawyer.core.declarations import Route
+from ruleslawyer.core.reads import reads
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
@@ -15,8 +17,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import completed_choices, shows
 from ruleslawyer.interpreter.tiles import allowed_tiles, board_of
 from ruleslawyer.interpreter.witness import witness_of
-from ruleslawyer.model.declarations import Route
-from ruleslawyer.model.reads import reads
 
 _MOST_TILES_NAMED = 8
 

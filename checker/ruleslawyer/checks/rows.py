@@ -9,6 +9,10 @@ from ruleslawyer.checks.queries import row_matches, value_query
 from ruleslawyer.checks.scope import settings_text
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.checks.tables import cases_text, table_faults
+from ruleslawyer.core.declarations import Reading, Table
+from ruleslawyer.core.expressions import SettingRef
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.statements import Row
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Configuration
@@ -16,10 +20,6 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import shows
 from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Reading, Table
-from ruleslawyer.model.expressions import SettingRef
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.statements import Row
 
 _QUESTIONS = {
     "gap": "`{}` has a row for every case",

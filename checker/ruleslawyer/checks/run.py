@@ -18,12 +18,12 @@ from ruleslawyer.checks.routes import check_route
 from ruleslawyer.checks.rows import check_table
 from ruleslawyer.checks.setups import check_setup
 from ruleslawyer.checks.unused import unused
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Literal
+from ruleslawyer.core.reads import BOARD, Reads, play_reads, reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Report
 from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Literal
-from ruleslawyer.model.reads import BOARD, Reads, play_reads, reads
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.search.setup_tree import SetupTree
 
 __all__ = ["CheckOptions", "Part", "Task", "check_scenario", "combine", "find", "tasks"]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from ruleslawyer.core.declarations import Param, Reading
+from ruleslawyer.core.types import RangeType, Value, is_continuous, without_none
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
@@ -11,8 +13,6 @@ from ruleslawyer.interpreter.evaluate import bounds, domain
 from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.values import show
 from ruleslawyer.interpreter.witness import settings_story
-from ruleslawyer.model.declarations import Param, Reading
-from ruleslawyer.model.types import RangeType, Value, is_continuous, without_none
 
 _MOST_VALUES_NAMED = 8
 

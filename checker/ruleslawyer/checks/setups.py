@@ -9,6 +9,10 @@ from ruleslawyer.checks.faults import fault_in_case
 from ruleslawyer.checks.queries import anything
 from ruleslawyer.checks.scope import spot_checks
 from ruleslawyer.checks.sweep import Ask, Sweep
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.reads import Reads, reads, walk
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import is_continuous
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Configuration
@@ -20,10 +24,6 @@ from ruleslawyer.interpreter.replay import SetupReplay, replay_setups, shows
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.witness import choice_text, witness_of
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.reads import Reads, reads, walk
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import is_continuous
 from ruleslawyer.search.setup_tree import Budget
 
 _CASES_TO_CONFIRM = 2_000

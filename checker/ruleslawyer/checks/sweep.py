@@ -8,12 +8,12 @@ from ruleslawyer.boards.board import Board
 from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks, trimmed
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core.declarations import Assumption
+from ruleslawyer.core.reads import Reads
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions, recipe_of, with_assumptions, worlds
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Assumption
-from ruleslawyer.model.reads import Reads
 
 T = TypeVar("T")
 Ask: TypeAlias = Callable[[Configuration], Iterable[Finding]]

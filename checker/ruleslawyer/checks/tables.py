@@ -8,6 +8,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Table
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Row
+from ruleslawyer.core.types import RangeType, Type, Value, is_continuous, is_numeric, without_none
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.calls import clashing_rows, matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
@@ -18,12 +24,6 @@ from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Table
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Row
-from ruleslawyer.model.types import RangeType, Type, Value, is_continuous, is_numeric, without_none
 
 _FEW_CASES = 200
 _MOST_CASES = 20_000

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import StateRef
+from ruleslawyer.core.reads import named_in, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Assign
 from ruleslawyer.findings import Finding
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import StateRef
-from ruleslawyer.model.reads import named_in, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Assign
 
 
 def unused(scenario: Scenario) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from ruleslawyer.findings import Finding, Refusal
 
 if TYPE_CHECKING:
     from ruleslawyer.book.edition import Edition
-    from ruleslawyer.model.scenario import Scenario
+    from ruleslawyer.core.scenario import Scenario
     from ruleslawyer.prose.citations.resolve import TiedText
 
 _SUFFIXES = (".html", ".htm", ".pdf", ".md", ".markdown")
@@ -113,7 +113,7 @@ def _about_texts(made: "Sequence[Edition]", texts: "Sequence[Sequence[TiedText]]
 
 
 def _tell(made: "Sequence[Edition]", outputs: Sequence[Path], warnings: Sequence[str]) -> None:
-    from ruleslawyer.model.declarations import Ruling
+    from ruleslawyer.core.declarations import Ruling
     from ruleslawyer.reports.text import printable
 
     for warning in warnings:

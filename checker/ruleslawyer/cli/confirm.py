@@ -16,8 +16,8 @@ def confirm(
     config: ConfigFile = None,
 ) -> None:
     """Record in FILE.lock that the rules match their cited sentences as they now stand."""
+    from ruleslawyer.core.notes import Cite
     from ruleslawyer.files import write_atomically
-    from ruleslawyer.model.notes import Cite
     from ruleslawyer.prose.citations.cited import quoted
     from ruleslawyer.prose.citations.confirm import confirmation
     from ruleslawyer.prose.citations.lock import lock_path

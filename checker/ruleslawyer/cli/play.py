@@ -12,8 +12,8 @@ from ruleslawyer.cli.console import console, print_json, progress_line
 from ruleslawyer.findings import SEVERITIES, Finding, Refusal
 
 if TYPE_CHECKING:
+    from ruleslawyer.core.scenario import Scenario
     from ruleslawyer.interpreter.configurations import Pins
-    from ruleslawyer.model.scenario import Scenario
     from ruleslawyer.play.chance import Tally
 
 
@@ -40,8 +40,8 @@ def play(
     timeout: options.Deadline = None,
 ) -> None:
     """Play a scenario: at a prompt, by itself, or along a finding's witness."""
+    from ruleslawyer.core.declarations import Setup
     from ruleslawyer.interpreter.pinning import pin
-    from ruleslawyer.model.declarations import Setup
     from ruleslawyer.play.chance import Chance, tally
     from ruleslawyer.play.matches import Matches
     from ruleslawyer.play.script import positions_of

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from rich.console import Console
 
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.dice import Pool, totals
@@ -17,8 +19,6 @@ from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.choosing import refusal
 from ruleslawyer.play.position import Position

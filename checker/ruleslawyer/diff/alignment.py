@@ -8,15 +8,15 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Choose, Let, Record, Target
+from ruleslawyer.core.types import EnumType, RowType
 from ruleslawyer.diff.rewriting import rewritten, with_names
 from ruleslawyer.diff.shapes import shape
 from ruleslawyer.interpreter.setups import public_names
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose, Let, Record, Target
-from ruleslawyer.model.types import EnumType, RowType
 
 _ALIKE = 0.75
 _MOST_COMPARED_CHARACTERS = 2_000

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Local
+from ruleslawyer.core.reads import walk
 from ruleslawyer.diff.changes import Both, Change, Contrast
 from ruleslawyer.diff.fixtures import subject_of
 from ruleslawyer.diff.formulas import Differing, ValueComparison
@@ -13,9 +16,6 @@ from ruleslawyer.findings import Json, Witness
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.values import show_variables, variables_json
 from ruleslawyer.interpreter.witness import witness_of
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Local
-from ruleslawyer.model.reads import walk
 
 MOST_CASES_KEPT = 200
 

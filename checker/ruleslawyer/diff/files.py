@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.diff.changes import Both, Change, Comparison
 from ruleslawyer.diff.matching import unmatched
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
-from ruleslawyer.model.declarations import Ruling
 from ruleslawyer.project import jobs
 from ruleslawyer.project.run import CheckedFile, distinct, finish_files, judged, open_files, unused_options
 from ruleslawyer.project.selection import is_selected

@@ -4,15 +4,15 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import combinations
 
 from ruleslawyer.boards.board import Board, Recipe
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import play_reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import EnumType, TileType
 from ruleslawyer.diff.changes import Both, Change
 from ruleslawyer.diff.shapes import ordered_types, shape
 from ruleslawyer.diff.versions import each
 from ruleslawyer.english import capitalized, counted, listed
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import play_reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import EnumType, TileType
 
 _MOST_NAMED = 6
 

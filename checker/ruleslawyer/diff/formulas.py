@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 from ruleslawyer.checks.engines import engine_for
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import Reads
+from ruleslawyer.core.types import Value
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.measures import Answer, Formula
 from ruleslawyer.diff.shapes import family
@@ -17,10 +21,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import Reads
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.setup_tree import Budget
 
 QUICK_CASES = 3_000

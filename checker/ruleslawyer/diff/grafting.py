@@ -3,15 +3,15 @@
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.types import Type
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.rewriting import rewritten, with_names
 from ruleslawyer.diff.shapes import family
 from ruleslawyer.diff.versions import Unlike
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.types import Type
 
 _COPIED = (d.Const, d.Def, d.Table, d.Procedure, d.Reading, d.Param)
 

@@ -11,6 +11,10 @@ from typing import Any
 
 from ruleslawyer import clock
 from ruleslawyer.checks.queries import value_query
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import named_in, play_reads, reads
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.diff import fixtures, measures
 from ruleslawyer.diff.changes import Both, Change, Verdict
 from ruleslawyer.diff.contrasts import described
@@ -24,10 +28,6 @@ from ruleslawyer.english import capitalized
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import named_in, play_reads, reads
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import EnumType
 
 _Valued = d.Const | d.Def | d.Table | d.Odds
 _Playing = d.State | d.Move | d.Outcome

@@ -7,6 +7,9 @@ from fractions import Fraction
 from functools import partial
 
 from ruleslawyer.boards.paths import steps
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.types import OptionalType, RangeType, Type, is_continuous, without_none
 from ruleslawyer.diff.words import Chances, fault_text, result_text
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Json
@@ -20,9 +23,6 @@ from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.tiles import allowed_tiles, board_of
 from ruleslawyer.interpreter.values import number_text, show, to_json
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.types import OptionalType, RangeType, Type, is_continuous, without_none
 
 
 @dataclass(frozen=True)

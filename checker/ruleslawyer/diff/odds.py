@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ruleslawyer.core.declarations import Declaration, Outcome
+from ruleslawyer.core.reads import play_reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.diff.changes import Both, Change, Contrast
 from ruleslawyer.diff.versions import Versions, each
 from ruleslawyer.diff.words import how_often, sentence, settings_values, settings_words
@@ -12,9 +15,6 @@ from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.witness import result_key
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model.declarations import Declaration, Outcome
-from ruleslawyer.model.reads import play_reads
-from ruleslawyer.model.scenario import Scenario
 
 if TYPE_CHECKING:
     from ruleslawyer.search.odds.game import GameOdds, ResultOdds

@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 from ruleslawyer.checks.queries import value_query
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import Value
 from ruleslawyer.diff.changes import Both, Change, Contrast
 from ruleslawyer.diff.contrasts import statement
 from ruleslawyer.diff.formulas import paired_arguments
@@ -25,10 +29,6 @@ from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.interpreter.witness import call_text
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.setup_tree import Budget
 
 QUICK_STATES = 1_000

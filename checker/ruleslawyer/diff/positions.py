@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import reads
 from ruleslawyer.diff.changes import Both, Change, Contrast, Kind
 from ruleslawyer.diff.contrasts import MOST_CASES_KEPT
 from ruleslawyer.diff.versions import each
@@ -17,8 +19,6 @@ from ruleslawyer.interpreter.game import Game, LegalMove
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.values import element_name, show
 from ruleslawyer.interpreter.witness import witness_of
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import reads
 
 _MOST_VALUES_TOLD = 4
 

@@ -11,6 +11,11 @@ from typing import Any, NamedTuple
 
 from ruleslawyer.checks.engines import engine_for
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.reads import named_in, reads, walk
+from ruleslawyer.core.types import BOOL, OptionalType, RangeType, without_none
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.grafting import state_types, stores_alike
 from ruleslawyer.diff.rewriting import rewritten
@@ -20,11 +25,6 @@ from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.reads import named_in, reads, walk
-from ruleslawyer.model.types import BOOL, OptionalType, RangeType, without_none
 from ruleslawyer.sources import Span
 
 _MOST_ELEMENTS = 200

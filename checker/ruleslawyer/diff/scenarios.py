@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.core.declarations import BoardDef
+from ruleslawyer.core.reads import BOARD, play_reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.diff.alignment import in_order, renamed
 from ruleslawyer.diff.changes import Both, Compared, Comparison
 from ruleslawyer.diff.fixtures import order_changes
@@ -11,9 +14,6 @@ from ruleslawyer.diff.odds import odds_changes
 from ruleslawyer.diff.remarks import pinned, remarks
 from ruleslawyer.diff.versions import Versions
 from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.model.declarations import BoardDef
-from ruleslawyer.model.reads import BOARD, play_reads
-from ruleslawyer.model.scenario import Scenario
 
 
 def compare_scenarios(

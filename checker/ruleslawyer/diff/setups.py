@@ -7,6 +7,9 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.checks.engines import engine_for
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.statements import Choose, Record
+from ruleslawyer.core.types import Value
 from ruleslawyer.diff.changes import Both, Change
 from ruleslawyer.diff.formulas import quickly_or_by_engine
 from ruleslawyer.diff.shapes import family
@@ -32,9 +35,6 @@ from ruleslawyer.interpreter.setups import Stage, Step
 from ruleslawyer.interpreter.values import show, to_json
 from ruleslawyer.interpreter.witness import choice_text, witness_of
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose, Record
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.setup_tree import Budget
 
 QUICK_CASES = 10_000

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Hashable
 from dataclasses import fields, is_dataclass
 
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.types import EnumType, OptionalType, RangeType, RowType, Type, is_numeric, without_none
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.types import EnumType, OptionalType, RangeType, RowType, Type, is_numeric, without_none
 
 _NOT_MEANING = {"span", "extent", "notes", "section", "rulings", "ruling", "answers", "legend", "rolls", "setup"}
 

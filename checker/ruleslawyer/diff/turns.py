@@ -7,6 +7,9 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from ruleslawyer.core.declarations import Move, Outcome
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.types import Value
 from ruleslawyer.diff.changes import Both, Contrast
 from ruleslawyer.diff.versions import each
 from ruleslawyer.diff.words import Chances, chances_json, fault_text, leads_to, shifts
@@ -19,9 +22,6 @@ from ruleslawyer.interpreter.play_parting import Side
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.interpreter.witness import call_text, player_name
-from ruleslawyer.model.declarations import Move, Outcome
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.types import Value
 
 _GOES_WRONG = "goes wrong"
 _ELSEWHERE = "a legal position"

@@ -7,6 +7,11 @@ from typing import Any, TypeVar
 
 from ruleslawyer.boards.board import Board, Recipe
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import BOARD, Reads, reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Choose, Let, Record, SetupLoop, SetupStep
+from ruleslawyer.core.types import EnumType, Type, Value, without_none
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.shapes import family
 from ruleslawyer.interpreter.configuration import Choices, Configuration
@@ -21,11 +26,6 @@ from ruleslawyer.interpreter.configurations import (
 from ruleslawyer.interpreter.evaluate import is_member
 from ruleslawyer.interpreter.setups import kept_name, starts
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import BOARD, Reads, reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose, Let, Record, SetupLoop, SetupStep
-from ruleslawyer.model.types import EnumType, Type, Value, without_none
 
 U = TypeVar("U")
 

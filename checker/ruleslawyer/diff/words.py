@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
+from ruleslawyer.core.declarations import Param, Reading
+from ruleslawyer.core.types import RowType, Type, Value, without_none
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.english import capitalized
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show, to_json
-from ruleslawyer.model.declarations import Param, Reading
-from ruleslawyer.model.types import RowType, Type, Value, without_none
 
 Chances: TypeAlias = Mapping[str, Fraction]
 """By result, as it is shown."""

@@ -12,6 +12,9 @@ from ruleslawyer.boards.generate import samples
 from ruleslawyer.boards.longest import Longest, longest_paths
 from ruleslawyer.boards.maps import read_map_with_legend
 from ruleslawyer.boards.paths import Ways, shortest_ways
+from ruleslawyer.core.declarations import BoardDef, Param, Reading, Route
+from ruleslawyer.core.reads import BOARD, Reads, reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Json
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import SAMPLE_BOARDS, Pins, closings, worlds
@@ -21,9 +24,6 @@ from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.interpreter.values import show, to_json
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import BoardDef, Param, Reading, Route
-from ruleslawyer.model.reads import BOARD, Reads, reads
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.sources import Span
 
 MOST_TRIPS = 1_000

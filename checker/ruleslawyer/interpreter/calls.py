@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
+from ruleslawyer.core.declarations import Def, Procedure, Table
+from ruleslawyer.core.reads import reads
 from ruleslawyer.findings import Label
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import rolling
 from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show, show_variables, to_json, variables_json
-from ruleslawyer.model.declarations import Def, Procedure, Table
-from ruleslawyer.model.reads import reads
 
 if TYPE_CHECKING:
+    from ruleslawyer.core.expressions import Call
+    from ruleslawyer.core.statements import Let, Row
+    from ruleslawyer.core.types import Value
     from ruleslawyer.interpreter.configuration import Frame
-    from ruleslawyer.model.expressions import Call
-    from ruleslawyer.model.statements import Let, Row
-    from ruleslawyer.model.types import Value
     from ruleslawyer.sources import Span
 
 _MOST_REMEMBERED = 200_000

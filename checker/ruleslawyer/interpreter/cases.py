@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from ruleslawyer.boards.board import Board
+from ruleslawyer.core.declarations import BoardDef, Move, Param, Reading, Setup
+from ruleslawyer.core.reads import play_reads, reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import TraceStep, Witness
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.setups import Step, begin, public_names
 from ruleslawyer.interpreter.values import parse_value
-from ruleslawyer.model.declarations import BoardDef, Move, Param, Reading, Setup
-from ruleslawyer.model.reads import play_reads, reads
-from ruleslawyer.model.scenario import Scenario
 
 
 def setups_of(scenario: Scenario, witness: Witness) -> list[Setup]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 from ruleslawyer.boards.board import Board
+from ruleslawyer.core.declarations import Param
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.model.declarations import Param
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import Value
 from ruleslawyer.sources import Span
 
 if TYPE_CHECKING:

@@ -7,6 +7,11 @@ from itertools import islice
 
 from ruleslawyer import clock
 from ruleslawyer.boards.board import Board, Recipe
+from ruleslawyer.core.declarations import Assumption, BoardDef, Param, Reading
+from ruleslawyer.core.expressions import Dice, Expectation, PathQuery
+from ruleslawyer.core.reads import BOARD, Reads, reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import RangeType, Value, is_continuous
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
@@ -14,11 +19,6 @@ from ruleslawyer.interpreter.evaluate import domain, evaluate, is_member
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.tiles import NO_BOARD
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model.declarations import Assumption, BoardDef, Param, Reading
-from ruleslawyer.model.expressions import Dice, Expectation, PathQuery
-from ruleslawyer.model.reads import BOARD, Reads, reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import RangeType, Value, is_continuous
 
 SAMPLE_BOARDS = 20
 MOST_WORLDS = 20_000

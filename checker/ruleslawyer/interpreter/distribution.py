@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from ruleslawyer import clock
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.types import Value
 
 MOST_RESULTS = 200_000
 

@@ -9,14 +9,10 @@ from itertools import product
 from typing import Any
 
 from ruleslawyer import clock, limits
-from ruleslawyer.interpreter import calls, numbers, rolling, tiles
-from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
-from ruleslawyer.interpreter.faults import Fault, NotSetYet
-from ruleslawyer.interpreter.values import element_name, number_text, show
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import FIELD, Const, Reading, State
-from ruleslawyer.model.statements import Condition
-from ruleslawyer.model.types import (
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import FIELD, Const, Reading, State
+from ruleslawyer.core.statements import Condition
+from ruleslawyer.core.types import (
     BoolType,
     EnumType,
     OptionalType,
@@ -28,6 +24,10 @@ from ruleslawyer.model.types import (
     Value,
     without_none,
 )
+from ruleslawyer.interpreter import calls, numbers, rolling, tiles
+from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
+from ruleslawyer.interpreter.faults import Fault, NotSetYet
+from ruleslawyer.interpreter.values import element_name, number_text, show
 from ruleslawyer.sources import Span
 
 
@@ -251,6 +251,8 @@ def _setting(expr: e.SettingRef, frame: Frame) -> Value:
     declaration = frame.world.scenario.by_name[expr.name]
     if isinstance(declaration, Reading) and declaration.settled is not None:
         return declaration.settled
+    if isinstance(declaration, Reading) and declaration.word:
+        return frame.world.settings.get(expr.name, 0)
     return frame.world.settings[expr.name]
 
 

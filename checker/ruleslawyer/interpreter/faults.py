@@ -1,8 +1,9 @@
 """What stops an evaluation: a gap, an overlap or an invalid value."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal, TypeVar
+from typing import TypeVar
 
+from ruleslawyer.core.expressions import FaultCode
 from ruleslawyer.findings import Finding, Json, Label
 from ruleslawyer.sources import Span
 
@@ -20,7 +21,7 @@ class Fault(Exception):
 
     def __init__(
         self,
-        code: Literal["gap", "overlap", "invalid-value"],
+        code: FaultCode,
         subject: str,
         message: str,
         span: Span,

@@ -7,15 +7,15 @@ from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer import limits
+from ruleslawyer.core.declarations import Move, Outcome, State
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.statements import run
-from ruleslawyer.model.declarations import Move, Outcome, State
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.types import Value
 
 Result: TypeAlias = int | Literal["draw"]
 """The winner, as a value of `Player`, or a draw."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ruleslawyer.model.types import Point, Value
+from ruleslawyer.core.types import Point, Value
 
 COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     "==": operator.eq,

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault, or_fault
 from ruleslawyer.interpreter.setups import Stage, Step, begin
 from ruleslawyer.interpreter.witness import choice_text, player_name
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 
 
 def start(world: Configuration, setups: Sequence[Setup]) -> Stage | Fault:

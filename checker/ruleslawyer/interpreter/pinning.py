@@ -5,6 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from ruleslawyer.boards.board import Board, Recipe
+from ruleslawyer.core.declarations import BoardDef, Param, Reading
+from ruleslawyer.core.reads import declared_ranges, reads
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
@@ -13,10 +17,6 @@ from ruleslawyer.interpreter.evaluate import bounds, fitted
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import parse_value, show
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import BoardDef, Param, Reading
-from ruleslawyer.model.reads import declared_ranges, reads
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import Value
 
 
 def settable(scenario: Scenario) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from ruleslawyer.core.declarations import Setup, State
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.distribution import Distribution
@@ -16,8 +18,6 @@ from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.values import element_name, show
 from ruleslawyer.interpreter.witness import call_text, changes_text, player_name
-from ruleslawyer.model.declarations import Setup, State
-from ruleslawyer.model.types import Value
 
 Pair: TypeAlias = tuple[StateValues, StateValues]
 _MOST_BRANCHES_TOLD = 3

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.statements import Condition
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.statements import Condition
-from ruleslawyer.model.types import Value
 
 
 class Played(NamedTuple):

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ruleslawyer.core.declarations import Param, Setup
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.distribution import Distribution, certain
@@ -13,9 +16,6 @@ from ruleslawyer.interpreter.game import Game, LegalMove
 from ruleslawyer.interpreter.questions import Case, Played, Query
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin
-from ruleslawyer.model.declarations import Param, Setup
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 
 
 class Taken(NamedTuple):

@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
+from ruleslawyer.core import expressions as e
 from ruleslawyer.interpreter import calls, dice, numbers
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.model import expressions as e
 
 if TYPE_CHECKING:
+    from ruleslawyer.core.statements import Let, Record
+    from ruleslawyer.core.types import Value
     from ruleslawyer.interpreter.configuration import Frame
-    from ruleslawyer.model.statements import Let, Record
-    from ruleslawyer.model.types import Value
 
 
 def roll(expr: e.Expr, frame: Frame) -> Distribution:

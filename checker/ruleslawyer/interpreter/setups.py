@@ -10,6 +10,12 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
+from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, Slot
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.distribution import Distribution
@@ -17,12 +23,6 @@ from ruleslawyer.interpreter.evaluate import domain, evaluate, first_broken, fit
 from ruleslawyer.interpreter.faults import Fault, NotSetYet
 from ruleslawyer.interpreter.rolling import roll_let
 from ruleslawyer.interpreter.values import element_name
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
-from ruleslawyer.model.types import Type, Value
 
 
 class ChoiceSlot(NamedTuple):

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.declarations import Procedure, State
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.calls import enter
 from ruleslawyer.interpreter.configuration import Frame, StateValues
 from ruleslawyer.interpreter.distribution import Distribution, certain
@@ -11,9 +14,6 @@ from ruleslawyer.interpreter.evaluate import fitted, is_member, position, rounds
 from ruleslawyer.interpreter.numbers import arithmetic
 from ruleslawyer.interpreter.rolling import roll, roll_all, roll_let
 from ruleslawyer.interpreter.values import element_name
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.declarations import Procedure, State
-from ruleslawyer.model.types import Value
 
 
 def run(block: Sequence[s.Statement], frame: Frame) -> Distribution:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ruleslawyer.core.declarations import Def
 from ruleslawyer.interpreter import calls
 from ruleslawyer.limits import OverLimit
-from ruleslawyer.model.declarations import Def
 
 if TYPE_CHECKING:
     from ruleslawyer.boards.board import Board
+    from ruleslawyer.core.expressions import PathQuery
+    from ruleslawyer.core.types import Value
     from ruleslawyer.interpreter.configuration import Frame
-    from ruleslawyer.model.expressions import PathQuery
-    from ruleslawyer.model.types import Value
     from ruleslawyer.sources import Span
 
 NO_BOARD = "These rules use tiles, but there is no board. Add a `board`, or name a map with --board."

@@ -4,13 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from ruleslawyer.english import did_you_mean, listed
-from ruleslawyer.findings import Json
-from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.numbers import exact
-from ruleslawyer.limits import NUMBER_DIGITS
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.types import (
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.types import (
     BoolType,
     EnumType,
     OptionalType,
@@ -23,6 +18,11 @@ from ruleslawyer.model.types import (
     Value,
     without_none,
 )
+from ruleslawyer.english import did_you_mean, listed
+from ruleslawyer.findings import Json
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.limits import NUMBER_DIGITS
 
 
 def number_text(number: Value) -> str:

@@ -2,6 +2,12 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ruleslawyer.core.declarations import BoardDef, Param, Reading, Setup, State
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Choose, Record
+from ruleslawyer.core.types import EnumType, TileType, Type, Value, without_none
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.findings import Json, TraceStep, Witness
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
@@ -11,12 +17,6 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import Step, public_names
 from ruleslawyer.interpreter.values import element_name, show, show_variables, to_json, variables_json
-from ruleslawyer.model.declarations import BoardDef, Param, Reading, Setup, State
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Choose, Record
-from ruleslawyer.model.types import EnumType, TileType, Type, Value, without_none
 
 _MOST_CHANGES_TOLD = 12
 

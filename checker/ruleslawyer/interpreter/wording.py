@@ -1,13 +1,13 @@
 """A writer's wording as one line of plain text."""
 
+from ruleslawyer.core.declarations import Param
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.notes import Wording
+from ruleslawyer.core.reads import reads
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show
-from ruleslawyer.model.declarations import Param
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.notes import Wording
-from ruleslawyer.model.reads import reads
 
 
 def wording_text(wording: Wording | None, world: Configuration) -> str:

@@ -8,12 +8,12 @@ from random import Random
 from typing import NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.core.statements import Choose
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.dice import Roller, at_random
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.witness import result_key
-from ruleslawyer.model.statements import Choose
 from ruleslawyer.play.choosing import Chooser
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position

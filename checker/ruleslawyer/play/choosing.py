@@ -8,6 +8,8 @@ from random import Random
 from typing import TypeAlias
 
 from ruleslawyer import clock
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import OptionalType, Point, PointType, RangeType, Type, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import bounds, domain, field_size, fitted
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, NotSetYet
@@ -15,8 +17,6 @@ from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import OptionalType, Point, PointType, RangeType, Type, Value, is_continuous, without_none
 
 Pick: TypeAlias = tuple[Value, ...] | Fault
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleslawyer.core.declarations import Param, Reading, State
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Record
+from ruleslawyer.core.types import Type, Value
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.setups import public_names
 from ruleslawyer.interpreter.values import element_name, to_json
-from ruleslawyer.model.declarations import Param, Reading, State
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Record
-from ruleslawyer.model.types import Type, Value
 from ruleslawyer.play.position import Position
 
 

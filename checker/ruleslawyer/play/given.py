@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.choosing import refusal
 from ruleslawyer.play.facts import values_json

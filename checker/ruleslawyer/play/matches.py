@@ -5,15 +5,15 @@ from itertools import islice
 from random import Random
 
 from ruleslawyer.boards.board import Board
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import BoardDef, Move, Outcome, Setup
+from ruleslawyer.core.reads import play_reads
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import BOOL
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, with_assumptions, worlds
 from ruleslawyer.interpreter.questions import Query
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import BoardDef, Move, Outcome, Setup
-from ruleslawyer.model.reads import play_reads
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import BOOL
 from ruleslawyer.play.choosing import random_value
 from ruleslawyer.play.position import Match
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from ruleslawyer.core.declarations import Outcome, Setup
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, StateValues
@@ -15,9 +18,6 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.setups import Stage, Step, begin
 from ruleslawyer.interpreter.witness import result_clause
-from ruleslawyer.model.declarations import Outcome, Setup
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64

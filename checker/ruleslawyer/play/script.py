@@ -3,12 +3,12 @@
 from random import Random
 
 from ruleslawyer.boards.board import Board
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Witness
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.faults import DoesNotReplay
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
 

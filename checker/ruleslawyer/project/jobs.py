@@ -9,12 +9,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ruleslawyer import clock, limits
 from ruleslawyer.checks.run import CheckOptions, Part, combine, tasks
+from ruleslawyer.core.declarations import BoardDef
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.pinning import pin, settable
-from ruleslawyer.model.declarations import BoardDef
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.sources import Source, Unreadable, decode
 from ruleslawyer.syntax.markdown import rules_blocks

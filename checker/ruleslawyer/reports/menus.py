@@ -5,6 +5,8 @@ from itertools import groupby
 
 from rich.console import Console
 
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.interpreter.evaluate import bounds
 from ruleslawyer.interpreter.faults import Fault
@@ -14,8 +16,6 @@ from ruleslawyer.interpreter.setups import ChoiceSlot, Step
 from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.interpreter.witness import call_text, choice_text, player_name
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.statements import Choose
 from ruleslawyer.play.choosing import Pick
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import say

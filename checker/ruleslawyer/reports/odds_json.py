@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ruleslawyer.core.types import NUMBER, Value
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.values import show, to_json, variables_json
 from ruleslawyer.interpreter.witness import result_key
-from ruleslawyer.model.types import NUMBER, Value
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds
 
 if TYPE_CHECKING:

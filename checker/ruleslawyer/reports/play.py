@@ -4,6 +4,8 @@ from fractions import Fraction
 
 from rich.console import Console
 
+from ruleslawyer.core.declarations import Move, Outcome
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
@@ -18,8 +20,6 @@ from ruleslawyer.interpreter.witness import (
     trace_step,
 )
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.model.declarations import Move, Outcome
-from ruleslawyer.model.types import EnumType
 from ruleslawyer.play.chance import Tally
 from ruleslawyer.play.facts import state_json, values_json
 from ruleslawyer.play.position import Position

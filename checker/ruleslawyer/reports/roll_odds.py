@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from rich.console import Console
 
+from ruleslawyer.core.types import BoolType, Value, is_numeric, without_none
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.values import show
 from ruleslawyer.interpreter.witness import settings_story
-from ruleslawyer.model.types import BoolType, Value, is_numeric, without_none
 from ruleslawyer.reports.figures import bar, column_widths, percent, print_table, rounded, say, short_fraction
 from ruleslawyer.reports.odds_json import value_key
 from ruleslawyer.reports.text import print_finding

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.play_parting import Divergence, GamePair, Pair, matching_starts, sides_of
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
 from ruleslawyer.search.explore import has_sound_types, is_large, too_many_states
 from ruleslawyer.search.goals import Tracer
 from ruleslawyer.search.space import Errand

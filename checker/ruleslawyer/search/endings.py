@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Goal
-from ruleslawyer.model.types import EnumType
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.space import Edges, Space, players_of
 

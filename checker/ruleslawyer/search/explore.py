@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Move, Outcome, State
+from ruleslawyer.core.types import RangeType, without_none
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, instances
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Move, Outcome, State
-from ruleslawyer.model.types import RangeType, without_none
 from ruleslawyer.search.graph import StateGraph
 from ruleslawyer.search.space import Errand, Space, players_of
 from ruleslawyer.search.walk import Walk

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from ruleslawyer.core.declarations import Outcome
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, argument_lists
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
 from ruleslawyer.interpreter.replay import query_results
-from ruleslawyer.model.declarations import Outcome
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.space import Errand, Path
 
 

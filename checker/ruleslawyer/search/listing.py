@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.statements import Choose, Condition
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame
 from ruleslawyer.interpreter.configurations import closings
 from ruleslawyer.interpreter.distribution import Distribution
@@ -15,11 +20,6 @@ from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.setups import Completed, Stage, Step
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.statements import Choose, Condition
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
 
 

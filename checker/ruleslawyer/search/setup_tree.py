@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.statements import Choose, Condition, SetupLoop, SetupStep
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.parting import following, start
 from ruleslawyer.interpreter.setups import Completed, Stage, Step
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose, Condition, SetupLoop, SetupStep
 
 
 class Budget:

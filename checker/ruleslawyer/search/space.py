@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Goal, Probes
-from ruleslawyer.model.types import RangeType
 
 
 @dataclass(frozen=True)

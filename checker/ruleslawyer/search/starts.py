@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
 from ruleslawyer.search.setup_tree import Budget
 
 _STATES_FOR_A_START = 50

@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from ruleslawyer import clock, limits
+from ruleslawyer.core.declarations import Outcome, Setup
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Outcome, Setup
 from ruleslawyer.search.endings import unending
 from ruleslawyer.search.explore import explore, first_states, has_sound_types, too_many_states
 from ruleslawyer.search.goals import Tracer, as_asked, move_to

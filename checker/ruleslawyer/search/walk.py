@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
 from ruleslawyer.interpreter.questions import Goal
-from ruleslawyer.model.declarations import Outcome
 from ruleslawyer.search.goals import goals_of_turn, probed
 from ruleslawyer.search.graph import ANYONE, DRAW, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE, RULE, TWO_RESULTS
 from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, players_of

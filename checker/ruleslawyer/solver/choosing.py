@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.setups import Step
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups, known_choices
 from ruleslawyer.solver.solving import solve

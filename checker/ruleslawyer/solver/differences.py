@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
+from ruleslawyer.core.statements import Choose, Let, Record
+from ruleslawyer.core.types import NumberType, RangeType, Type, without_none
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.statements import Choose, Let, Record
-from ruleslawyer.model.types import NumberType, RangeType, Type, without_none
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import holds
 from ruleslawyer.solver.encoding.scope import Held, Scope

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Point, Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.parting import parting
 from ruleslawyer.interpreter.questions import Case, Clash, Query
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Point, Value
 from ruleslawyer.solver import differences, setup_questions
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Choose, Condition
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Choose, Condition
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.setups import Setups, Step
 from ruleslawyer.solver.logic.algebraic import has_irrational

@@ -7,12 +7,12 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.types import RangeType
 from ruleslawyer.solver import setup_questions
 from ruleslawyer.solver.encoding.domains import open_world
 from ruleslawyer.solver.encoding.setups import Setups

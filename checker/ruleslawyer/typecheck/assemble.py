@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.notes import Notes, Skip, SourceLine
+from ruleslawyer.core.scenario import Scenario, Section, Term
 from ruleslawyer.findings import Label, Refusal
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.notes import Notes, Skip, SourceLine
-from ruleslawyer.model.scenario import Scenario, Section, Term
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import first_heading, is_markdown

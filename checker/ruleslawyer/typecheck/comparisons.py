@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck import builtins, references

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ruleslawyer import limits
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.types import EnumType, Number, Type
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.types import EnumType, Number, Type
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten

@@ -1,8 +1,8 @@
 """Gives each expression its type."""
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck import builtins, comparisons, references

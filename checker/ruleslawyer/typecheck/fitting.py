@@ -1,8 +1,8 @@
 """Which types go together, and the words for them."""
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.context import Errors
 

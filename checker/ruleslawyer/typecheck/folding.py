@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ruleslawyer import limits
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.typecheck.context import Context
 
 _LARGEST = 10 ** (10 * limits.NUMBER_DIGITS)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypedDict
 
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import notes as n
-from ruleslawyer.model import statements as s
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import notes as n
+from ruleslawyer.core import statements as s
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten

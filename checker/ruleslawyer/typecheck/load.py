@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ruleslawyer import limits
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Refusal
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.sources import Source, Unreadable, project_root, read_source
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown

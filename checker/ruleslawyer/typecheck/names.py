@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import EnumType, Type
 from ruleslawyer.findings import Label
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import EnumType, Type
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.context import Context, SetupVariable

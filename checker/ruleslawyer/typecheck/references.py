@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Label
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ruleslawyer.core.declarations import FIELD, Accept
 from ruleslawyer.findings import REFUSALS, SEVERITIES, Label
-from ruleslawyer.model.declarations import FIELD, Accept
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.context import Errors, Failed

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.types import BOOL, NUMBER, Type
 from ruleslawyer.findings import Label
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.types import BOOL, NUMBER, Type
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.context import Context, D, Failed, Summary

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ruleslawyer import limits
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model import types as ty
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core import types as ty
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck import references
 from ruleslawyer.typecheck.context import Failed

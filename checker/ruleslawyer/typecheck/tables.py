@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core import types as ty
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Label
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model import types as ty
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.comparisons import options_of

@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import prod
 
 from ruleslawyer import limits
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.expressions import Variable
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.expressions import Variable
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from ruleslawyer.book.english import groups, values
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import chain, settled
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Def, Param
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Def, Param
 
 if TYPE_CHECKING:
     from ruleslawyer.book.english.context import WordingContext

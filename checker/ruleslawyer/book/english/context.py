@@ -9,17 +9,17 @@ from itertools import chain, count
 
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.marks import marked, typed
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Reading
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import OverLimit
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Reading
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
 
 _FIXED = (
     e.Literal, e.ConstRef, e.SettingRef, e.Arithmetic, e.Compare, e.In, e.Interval, e.Not, e.Logic, e.Conditional,

@@ -14,12 +14,12 @@ from ruleslawyer.book.english.lines import cell, clauses, instructions, key, pro
 from ruleslawyer.book.english.settled import settled, verdict
 from ruleslawyer.book.english.values import dice_name, fitting, length, named, rolling, value, via, wording
 from ruleslawyer.book.marks import capitalized, sentence
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.statements import Row
 from ruleslawyer.english import counted, listed
 from ruleslawyer.interpreter.evaluate import option_operands
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.statements import Row
 
 
 def describe(declaration: d.Declaration, voice: WordingContext) -> list[Block]:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from ruleslawyer.book.english import conditions, values
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import settled, verdict
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Setup, State
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Choose, Record, SetupLoop, SetupStep
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Setup, State
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Choose, Record, SetupLoop, SetupStep
 
 if TYPE_CHECKING:
     from ruleslawyer.book.english.context import WordingContext

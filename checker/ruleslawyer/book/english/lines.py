@@ -22,10 +22,10 @@ from ruleslawyer.book.english.values import (
     wording,
 )
 from ruleslawyer.book.marks import capitalized, sentence, unmarked
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core import types as ty
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model import types as ty
 
 Told: TypeAlias = tuple[list[Item], WordingContext]
 """Instructions, and the voice for the lines after them."""

@@ -9,13 +9,13 @@ from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.groups import index_types
 from ruleslawyer.book.english.values import element, named, value
 from ruleslawyer.book.marks import sentence, typed
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Record, Target
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.values import number_text, parse_value
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Record, Target
 
 # tests/book/test_situations.py fails if the checker stops saying one of these.
 _REWORDED = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ruleslawyer.book.english.context import WordingContext
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Def
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.statements import Condition, If, Line
-from ruleslawyer.model.types import BOOL
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Def
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.statements import Condition, If, Line
+from ruleslawyer.core.types import BOOL
 
 _LONGEST_SPELT_OUT = 40
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ruleslawyer.model.declarations import Declaration
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Line
+from ruleslawyer.core.declarations import Declaration
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Line
 
 _spellings: ContextVar[Mapping[str, str] | None] = ContextVar("spellings", default=None)
 

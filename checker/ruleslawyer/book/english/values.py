@@ -9,14 +9,14 @@ from ruleslawyer.book.english import conditions, groups
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.marks import marked, typed, unmarked
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Def, Reading, Table
 from ruleslawyer.english import listed
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Def, Reading, Table
 
 if TYPE_CHECKING:
     from ruleslawyer.book.english.context import WordingContext
-    from ruleslawyer.model.notes import Wording
+    from ruleslawyer.core.notes import Wording
 
 _SHARES = {2: "half of", 3: "a third of", 4: "a quarter of"}
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}

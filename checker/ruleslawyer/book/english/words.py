@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from ruleslawyer.book.english.spelling import spelt
 from ruleslawyer.book.marks import capitalized, typed
+from ruleslawyer.core.types import EnumType, Type, Value
 from ruleslawyer.english import spoken
 from ruleslawyer.interpreter.values import number_text
-from ruleslawyer.model.types import EnumType, Type, Value
 from ruleslawyer.reports.figures import rounded
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")

@@ -8,8 +8,8 @@ from ruleslawyer.book.document import Aside, Block, Paragraph, paragraphs
 from ruleslawyer.book.english.declarations import describe
 from ruleslawyer.book.marks import link, marked
 from ruleslawyer.book.parts.plan import Plan
+from ruleslawyer.core import declarations as d
 from ruleslawyer.english import listed
-from ruleslawyer.model import declarations as d
 
 _MOST_POINTERS = 4
 

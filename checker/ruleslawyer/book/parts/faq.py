@@ -13,12 +13,12 @@ from ruleslawyer.book.marks import capitalized, link, strong, typed
 from ruleslawyer.book.parts.clarifications import Clarification, Clarifications
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.situations import situation_blocks
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import EnumType
 
 _QUESTIONS = {
     "gap": "What if no row of the {} table applies?",

@@ -15,6 +15,10 @@ from ruleslawyer.book.marks import sentence
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.parts.tables import settings_text
 from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.expressions import PathQuery
+from ruleslawyer.core.reads import BOARD, Reads, named_in, reads
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.faults import Fault
@@ -22,10 +26,6 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.expressions import PathQuery
-from ruleslawyer.model.reads import BOARD, Reads, named_in, reads
 
 
 def shown_on_boards(plan: Plan) -> Reads:

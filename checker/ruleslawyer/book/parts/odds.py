@@ -12,12 +12,12 @@ from ruleslawyer.book.english.declarations import inside
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts.tables import settings_text, some_worlds
 from ruleslawyer.book.pictures.charts import Bar, bar_chart
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Odds
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Odds
 from ruleslawyer.search.odds.rolls import Distribution, roll_odds
 
 _MOST_WORLDS = 12

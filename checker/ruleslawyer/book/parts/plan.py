@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 from ruleslawyer.book.edition import Edition
 from ruleslawyer.book.english.settled import in_force, is_ruled_out
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.expressions import ConstRef
-from ruleslawyer.model.reads import named_in, play_reads, reads
-from ruleslawyer.model.scenario import Section
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import ConstRef
+from ruleslawyer.core.reads import named_in, play_reads, reads
+from ruleslawyer.core.scenario import Section
 
 Stage: TypeAlias = Literal["setup", "play", "ending"]
 STAGES: tuple[Stage, ...] = ("setup", "play", "ending")

@@ -28,15 +28,15 @@ from ruleslawyer.book.marks import capitalized, link, sentence, strong, typed, u
 from ruleslawyer.book.parts.odds import odds_figures
 from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.parts.tables import some_worlds, table_with_chances
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.evaluate import field_size
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.reads import reads, walk
 
 _MOST_WORLDS = 50
 _LONGEST_BRIEF = 450

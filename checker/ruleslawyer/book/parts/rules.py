@@ -24,8 +24,8 @@ from ruleslawyer.book.parts import illustrations
 from ruleslawyer.book.parts.clarifications import Clarifications
 from ruleslawyer.book.parts.plan import Group, Plan, Stage
 from ruleslawyer.book.parts.tables import bands, table_with_chances
+from ruleslawyer.core import declarations as d
 from ruleslawyer.english import listed
-from ruleslawyer.model import declarations as d
 
 _TITLES = {"setup": "Setting up", "play": "Playing the game", "ending": "How the game ends"}
 _IS_A_LABEL = re.compile(r"(How|Whether)\b")

@@ -9,9 +9,9 @@ from ruleslawyer.book.marks import strong, typed
 from ruleslawyer.book.parts import illustrations
 from ruleslawyer.book.parts.clarifications import Clarification
 from ruleslawyer.book.parts.rules import Rules
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.statements import Line
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Line
 from ruleslawyer.prose import document as prose
 from ruleslawyer.prose.citations.resolve import TiedText
 from ruleslawyer.sources import Span

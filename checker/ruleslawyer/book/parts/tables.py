@@ -16,6 +16,11 @@ from ruleslawyer.book.english.values import dice_name
 from ruleslawyer.book.marks import capitalized, strong
 from ruleslawyer.book.pictures.charts import Lane, number_line
 from ruleslawyer.checks.tables import covered_stretches, measured_type, table_faults
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Param, Reading, Table
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.statements import Let, Record, Row
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.calls import matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
@@ -25,11 +30,6 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import Param, Reading, Table
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.statements import Let, Record, Row
 
 _MOST_COLUMNS = 4
 _MOST_CASES = 60

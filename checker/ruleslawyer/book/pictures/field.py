@@ -7,8 +7,8 @@ from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english.words import decimal, inches
 from ruleslawyer.book.pictures.canvas import DARK, INK, LIGHT, MARGIN, MID, PAPER, Canvas, Position, Swatch, trail
 from ruleslawyer.book.pictures.markers import Marker, badges, marker_key
+from ruleslawyer.core.types import Number
 from ruleslawyer.english import listed
-from ruleslawyer.model.types import Number
 
 _SIDE = 208
 _LEFT, _TOP = 30, MARGIN + 6

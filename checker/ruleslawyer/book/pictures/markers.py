@@ -7,7 +7,7 @@ from itertools import count
 
 from ruleslawyer.book.marks import capitalized, unmarked
 from ruleslawyer.book.pictures.canvas import Canvas, Swatch
-from ruleslawyer.model.types import Value
+from ruleslawyer.core.types import Value
 
 
 @dataclass(frozen=True)

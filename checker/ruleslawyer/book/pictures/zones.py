@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from ruleslawyer import clock
 from ruleslawyer.book.pictures.canvas import Position
+from ruleslawyer.core.types import Number, Point
 from ruleslawyer.interpreter.numbers import exact
-from ruleslawyer.model.types import Number, Point
 
 _Node: TypeAlias = tuple[int, int]
 _Crossing: TypeAlias = tuple[_Node, _Node]

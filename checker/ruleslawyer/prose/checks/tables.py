@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ruleslawyer.checks.tables import Stretch, table_faults
+from ruleslawyer.core.notes import Notes
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.findings import Finding, Json, Label, Witness
-from ruleslawyer.model.notes import Notes
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.model import as_table

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label, Report
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.citations.cited import numbered_runs, quoted, runs_of
 from ruleslawyer.prose.citations.drift import Fate
 from ruleslawyer.prose.citations.mismatch import mismatches

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ruleslawyer.model.notes import Cite, Quote
+from ruleslawyer.core.notes import Cite, Quote
 from ruleslawyer.prose.document import Sentence
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ruleslawyer.core.notes import Cite
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Refusal
-from ruleslawyer.model.notes import Cite
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.citations.drift import sketch
 from ruleslawyer.prose.citations.lock import LockedText, lock_bytes
 from ruleslawyer.prose.citations.matching import NotThere

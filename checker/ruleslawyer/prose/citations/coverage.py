@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Json
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.citations.resolve import Tie, resolve_or_refuse
 from ruleslawyer.prose.document import Document, Sentence
 

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 from itertools import accumulate
 
+from ruleslawyer.core.notes import Cite, Quote
 from ruleslawyer.english import counted
-from ruleslawyer.model.notes import Cite, Quote
 from ruleslawyer.prose.citations.cited import Above
 from ruleslawyer.prose.document import Document, RulesBlock, Section, Sentence, heading_key
 from ruleslawyer.prose.text import INVISIBLE, straightened

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ruleslawyer import clock
+from ruleslawyer.core.notes import Quote
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Label
-from ruleslawyer.model.notes import Quote
 from ruleslawyer.prose.citations.figures import Figure, Used, reached, stated_in, used_in
 from ruleslawyer.prose.citations.resolve import Tie, Ties
 from ruleslawyer.prose.document import Grid, Sentence

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ruleslawyer import clock
+from ruleslawyer.core.notes import Cite, Quote
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Label, Refusal
-from ruleslawyer.model.notes import Cite, Quote
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.prose.citations.cited import Above, Citation, citations_in
 from ruleslawyer.prose.citations.drift import Drift, Fate, Marks
 from ruleslawyer.prose.citations.lock import LockedText, fingerprint, read_lock

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from functools import reduce
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Table
+from ruleslawyer.core.statements import Row
+from ruleslawyer.core.types import BOOL, NUMBER, RangeType
 from ruleslawyer.interpreter.numbers import exact
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Table
-from ruleslawyer.model.statements import Row
-from ruleslawyer.model.types import BOOL, NUMBER, RangeType
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.table import ProseTable, Stretch
 from ruleslawyer.sources import Span

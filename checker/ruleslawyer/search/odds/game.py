@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Move, Outcome
+from ruleslawyer.core.reads import play_reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.game import Result
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Move, Outcome
-from ruleslawyer.model.reads import play_reads
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.search.explore import build_graph
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player

@@ -7,15 +7,15 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.statements import Choose
+from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin, public_names
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.statements import Choose
-from ruleslawyer.model.types import Value
 
 _STATES_FOR_A_TRY = 10
 """A way to set up takes the time and memory of many states."""

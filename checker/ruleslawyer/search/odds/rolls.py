@@ -7,6 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ruleslawyer import clock, limits
+from ruleslawyer.core.declarations import Def, Odds, State, Table
+from ruleslawyer.core.expressions import Call, Local, Variable
+from ruleslawyer.core.notes import Notes
+from ruleslawyer.core.reads import Reads, reads, walk
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Target
+from ruleslawyer.core.types import BoolType, Type, Value, is_continuous, is_numeric, without_none
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, single_world
@@ -16,13 +23,6 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, argument_lists
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import query_results
-from ruleslawyer.model.declarations import Def, Odds, State, Table
-from ruleslawyer.model.expressions import Call, Local, Variable
-from ruleslawyer.model.notes import Notes
-from ruleslawyer.model.reads import Reads, reads, walk
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.statements import Target
-from ruleslawyer.model.types import BoolType, Type, Value, is_continuous, is_numeric, without_none
 from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression

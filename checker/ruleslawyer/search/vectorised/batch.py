@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import State
+from ruleslawyer.core.reads import reads, walk
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import State
-from ruleslawyer.model.reads import reads, walk
-from ruleslawyer.model.scenario import Scenario
 from ruleslawyer.search.vectorised.columns import Array, Column, Mask, anywhere
 from ruleslawyer.search.vectorised.packing import START, Packing, Words
 

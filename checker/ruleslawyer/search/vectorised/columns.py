@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ruleslawyer.model.types import Value
+from ruleslawyer.core.types import Value
 
 Array: TypeAlias = Any
 Codes: TypeAlias = Any

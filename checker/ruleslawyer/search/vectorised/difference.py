@@ -6,14 +6,14 @@ from itertools import chain
 
 import numpy as np
 
+from ruleslawyer.core.declarations import Move, Outcome, State
+from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.reads import reads
+from ruleslawyer.core.types import EnumType, TileType, Type, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.game import instances
 from ruleslawyer.interpreter.play_parting import GamePair
-from ruleslawyer.model.declarations import Move, Outcome, State
-from ruleslawyer.model.expressions import Variable
-from ruleslawyer.model.reads import reads
-from ruleslawyer.model.types import EnumType, TileType, Type, without_none
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.vectorised.batch import Batch, Machine
 from ruleslawyer.search.vectorised.columns import BOXED, Array, Column, constant, groups, joined

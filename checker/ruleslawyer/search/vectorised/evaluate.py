@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Def, Procedure, Table
+from ruleslawyer.core.types import OptionalType, RangeType, Type, Value, without_none
 from ruleslawyer.interpreter import calls, tiles
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Def, Procedure, Table
-from ruleslawyer.model.types import OptionalType, RangeType, Type, Value, without_none
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (

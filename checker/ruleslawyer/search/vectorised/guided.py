@@ -16,12 +16,12 @@ from typing import TypeAlias
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Def, Move, Outcome
+from ruleslawyer.core.types import BOOL, NUMBER, is_numeric
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Goal
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Def, Move, Outcome
-from ruleslawyer.model.types import BOOL, NUMBER, is_numeric
 from ruleslawyer.search.space import Errand, Path
 from ruleslawyer.search.vectorised.batch import Batch, Machine, TooManyRows
 from ruleslawyer.search.vectorised.columns import Array, Column, groups

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import types as ty
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import numbers
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import types as ty
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,

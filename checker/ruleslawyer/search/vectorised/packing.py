@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ruleslawyer.core.declarations import State
+from ruleslawyer.core.types import BOOL, OptionalType, RangeType, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
-from ruleslawyer.model.declarations import State
-from ruleslawyer.model.types import BOOL, OptionalType, RangeType, without_none
 from ruleslawyer.search.vectorised.columns import BOXED, NONE, OPTIONAL, PLAIN, SMALL, Array, Boxes, Codes, Column
 
 Words: TypeAlias = list[Array]

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Def
+from ruleslawyer.core.statements import Let
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter import calls, dice
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import rolling as plain_rolling
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Def
-from ruleslawyer.model.statements import Let
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
 from ruleslawyer.search.vectorised.columns import BOX, POISON, Column, both, constant, faults_where, flags, runs

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.declarations import Procedure, State
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.reads import walk
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.declarations import Procedure, State
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.reads import walk
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch, Machine
 from ruleslawyer.search.vectorised.columns import NONE, OPTIONAL, PLAIN, Column, Mask, first_faults, flags, select

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.model.expressions import Expr
-from ruleslawyer.model.types import Value
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
 from ruleslawyer.search.vectorised.columns import BOXED, POISON, Array, Column, column_of, distinct, first_faults
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists, instances
 from ruleslawyer.interpreter.questions import Goal, Probes, Query
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Move, Outcome
 from ruleslawyer.search.goals import outcome_fault, probe_fault
 from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, TWO_RESULTS
 from ruleslawyer.search.space import players_of

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ruleslawyer.core.declarations import Def, Procedure, Table
+from ruleslawyer.core.expressions import Interval
 from ruleslawyer.interpreter import calls as plain_calls
 from ruleslawyer.interpreter.evaluate import option_operands
-from ruleslawyer.model.declarations import Def, Procedure, Table
-from ruleslawyer.model.expressions import Interval
 from ruleslawyer.solver.encoding import domains, expressions, odds
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder, select
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, negate
 
 if TYPE_CHECKING:
-    from ruleslawyer.model.expressions import Call
-    from ruleslawyer.model.statements import Row
+    from ruleslawyer.core.expressions import Call
+    from ruleslawyer.core.statements import Row
     from ruleslawyer.solver.encoding.scope import Scope
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import FIELD
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import open_assumptions
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.model import types as ty
-from ruleslawyer.model.declarations import FIELD
 from ruleslawyer.solver.encoding import expressions
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Maybe, Symbolic, is_missing, maybe, placeholder, unwrapped

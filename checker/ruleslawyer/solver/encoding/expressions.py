@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Const, Reading
+from ruleslawyer.core.statements import Condition
+from ruleslawyer.core.types import Point, Value
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import evaluate, layout, option_operands
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model.declarations import Const, Reading
-from ruleslawyer.model.statements import Condition
-from ruleslawyer.model.types import Point, Value
 from ruleslawyer.solver.encoding import calls, domains, odds, tiles
 from ruleslawyer.solver.encoding import values as v
 from ruleslawyer.solver.encoding.folding import gathered, split

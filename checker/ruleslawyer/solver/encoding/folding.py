@@ -5,11 +5,11 @@ from typing import Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 from ruleslawyer import clock
+from ruleslawyer.core.expressions import Local, Variable
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.model.expressions import Local, Variable
-from ruleslawyer.model.reads import walk
-from ruleslawyer.model.types import Type, Value
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder, resolved, select
 from ruleslawyer.solver.logic.numbers import options_of

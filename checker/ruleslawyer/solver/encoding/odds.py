@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.core.types import NUMBER, Type, Value
 from ruleslawyer.interpreter import dice, rolling
 from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.evaluate import evaluate
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.types import NUMBER, Type, Value
 from ruleslawyer.solver.encoding import expressions
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import FaultKey, Roll, Scope
@@ -22,9 +22,9 @@ from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.terms import Bool, Num, any_of, both, either, implies, negate, variable
 
 if TYPE_CHECKING:
+    from ruleslawyer.core.expressions import Dice, Expectation, Expr
+    from ruleslawyer.core.statements import Let, Record
     from ruleslawyer.interpreter.configuration import Frame
-    from ruleslawyer.model.expressions import Dice, Expectation, Expr
-    from ruleslawyer.model.statements import Let, Record
 
 _MOST_BRANCHES = 3_000
 _TOO_MANY = "The odds here depend on too many dice and unknown values together."

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ruleslawyer.core.expressions import Variable
 from ruleslawyer.interpreter.configuration import Configuration, Slot
-from ruleslawyer.model.expressions import Variable
 from ruleslawyer.solver.encoding.values import Symbolic
 from ruleslawyer.solver.logic.terms import Bool, Num, Term, both, either, negate
 

@@ -9,12 +9,12 @@ from itertools import product
 from typing import Any
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
+from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Choices, Slot
 from ruleslawyer.interpreter.setups import kept_name
-from ruleslawyer.model.declarations import Setup
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
-from ruleslawyer.model.types import Type, Value
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import FaultKey, Held, Scope

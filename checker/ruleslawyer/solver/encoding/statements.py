@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.declarations import Procedure, State
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.declarations import Procedure, State
 from ruleslawyer.solver.encoding import calls, domains, odds
 from ruleslawyer.solver.encoding.expressions import ARITHMETIC, encode, positions
 from ruleslawyer.solver.encoding.scope import Scope

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Def
 from ruleslawyer.interpreter import tiles as plain_tiles
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Def
 from ruleslawyer.solver.encoding import calls
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.logic import numbers as n
@@ -16,7 +16,7 @@ from ruleslawyer.solver.logic.terms import Bool, Num, Term, any_of, both, either
 
 if TYPE_CHECKING:
     from ruleslawyer.boards.board import Board
-    from ruleslawyer.model.expressions import PathQuery
+    from ruleslawyer.core.expressions import PathQuery
     from ruleslawyer.solver.encoding.scope import Scope
     from ruleslawyer.solver.encoding.values import Symbolic
 

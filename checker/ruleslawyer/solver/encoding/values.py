@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ruleslawyer.model import types as ty
+from ruleslawyer.core import types as ty
 from ruleslawyer.solver.logic import distances
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import Offset

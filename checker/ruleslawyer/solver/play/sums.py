@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
+from ruleslawyer.core.declarations import State
+from ruleslawyer.core.types import EnumType, without_none
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.model.declarations import State
-from ruleslawyer.model.types import EnumType, without_none
 from ruleslawyer.solver.encoding.values import unwrapped
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import Model, value_in

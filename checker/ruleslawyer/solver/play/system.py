@@ -7,13 +7,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import Move, Outcome, Setup
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.types import RangeType, is_continuous
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.model.declarations import Move, Outcome, Setup
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.types import RangeType, is_continuous
 from ruleslawyer.solver.encoding import domains, statements
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import Roll, Scope

@@ -6,16 +6,16 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ruleslawyer.model import declarations as d
-from ruleslawyer.model import expressions as e
-from ruleslawyer.model import statements as s
-from ruleslawyer.model.scenario import Scenario
-from ruleslawyer.model.types import PointType, RangeType, TileType, is_continuous, without_none
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import PlaceType, PointType, RangeType, TileType, is_continuous, without_none
 
 BOARD = "<board>"
 """Stands among the names that a rule reads if it depends on the board."""
 
-_NOT_MEANING = {"span", "extent", "notes", "answers", "board", "accepts"}
+_NOT_MEANING = {"span", "extent", "notes", "answers", "board", "accepts", "edits", "names", "at"}
 
 
 @cache
@@ -48,9 +48,11 @@ def named_in(root: object) -> set[str]:
                 e.ConstRef(name) | e.SettingRef(name) | e.StateRef(name) | e.Call(name) | e.SetupRef(name) | s.Do(name)
             ):
                 names.add(name)
+            case e.Meets(name):
+                names.add(name)
             case e.PathQuery(via=via) | d.Route(via=via):
                 names.update((BOARD, via) if via else (BOARD,))
-            case TileType() | e.Builtin("kind" | "adjacent" | "exits"):
+            case TileType() | PlaceType(tiles=True) | e.Builtin("kind" | "adjacent" | "exits"):
                 names.add(BOARD)
             case PointType() | e.Builtin("edge_distance"):
                 names.add(d.FIELD)
@@ -98,7 +100,12 @@ class Reads:
 
     @property
     def open_readings(self) -> list[d.Reading]:
-        return [r for r in self.scenario.all(d.Reading) if r.name in self.names and r.settled is None]
+        return [r for r in self.scenario.all(d.Reading) if r.name in self.names and r.settled is None and not r.word]
+
+    @property
+    def open_words(self) -> list[d.Reading]:
+        """These take their first meaning, unless a configuration's settings give another."""
+        return [r for r in self.scenario.all(d.Reading) if r.name in self.names and r.settled is None and r.word]
 
     @property
     def continuous(self) -> bool:

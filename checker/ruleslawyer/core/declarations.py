@@ -6,10 +6,10 @@ import typing
 from dataclasses import KW_ONLY, dataclass, field
 
 from ruleslawyer.boards.board import Board, Recipe
-from ruleslawyer.model.expressions import Expr, Variable
-from ruleslawyer.model.notes import Notes, Wording
-from ruleslawyer.model.statements import Condition, Let, Row, SetupStep, Statement
-from ruleslawyer.model.types import EnumType, Type
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.notes import Cite, Notes, Wording
+from ruleslawyer.core.statements import Condition, Let, Row, SetupStep, Statement
+from ruleslawyer.core.types import EnumType, Type
 from ruleslawyer.sources import Span
 
 
@@ -25,6 +25,8 @@ class Declaration:
     section: str | None = None
     rulings: tuple[str, ...] = ()
     """The rulings that added, replaced, amended or settled it, in order."""
+    host: bool = False
+    """It belongs to the host game, and the scenario has not amended it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,8 @@ class Const(Declaration):
 @dataclass(frozen=True, eq=False)
 class Param(Declaration):
     type: Type
+    size_of: str | None = None
+    """The kind of piece whose number it is. Its name is then `Troop`, or `Troop[attacker]`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,8 @@ class Reading(Declaration):
     answers: tuple[Wording, ...]
     settled: int | None = None
     """The option that a ruling picked."""
+    word: str | None = None
+    """The loose word that it stands for in one declaration. Its name is then `DECLARATION.WORD`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +122,23 @@ class Route(Declaration):
     via: str | None
 
 
+StateRole: typing.TypeAlias = typing.Literal["written", "place", "field", "variable", "round", "active", "hidden"]
+"""A `place` or a `field` has one index, the piece. A `variable` is a setup's. No report shows what is `hidden`."""
+
+MoveRole: typing.TypeAlias = typing.Literal["written", "end_phase", "choice", "draw", "open", "order", "rule", "flow"]
+"""What a move stands for:
+
+- `written`: the writer's action, event or plain rule, up to its first pause.
+- `end_phase`: the action that ends a plain phase.
+- `choice`: a `choose` or a `deploy`, by a player (an action) or by the host (an event). Its arguments are the values.
+- `draw`: the same at random. Its one roll only picks the value, so reports do not show it.
+- `open`: a choice that nobody is named to make. Two of these at once are `undecided`.
+- `order`: which rule or piece goes next. Two of these at once are `undecided` if what comes of it differs.
+- `rule`: a `before` or `after` rule, up to its first pause.
+- `flow`: any other stretch of statements. It is the only move at its point.
+"""
+
+
 @dataclass(frozen=True, eq=False)
 class State(Declaration):
     """`initial` may read the indexes and setup variables. It reads no state and does not roll."""
@@ -123,6 +146,9 @@ class State(Declaration):
     indexes: tuple[Variable, ...]
     type: Type
     initial: Expr
+    role: StateRole = "written"
+    label: str = ""
+    """The writer's word for it: the field, the part, or the variable of a setup."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +160,9 @@ class Move(Declaration):
     by: Expr | None
     when: tuple[Condition, ...]
     body: tuple[Statement, ...]
+    role: MoveRole = "written"
+    at: frozenset[int] | None = None
+    """The points of the flow at which it can apply. Its first `when` line says the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +178,8 @@ class Outcome(Declaration):
     when: tuple[Condition, ...]
     result: typing.Literal["win", "draw", "end"]
     winner: Expr | None
+    together: bool = False
+    """All the winners that its arguments give share one result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +187,19 @@ class Claim(Declaration):
     kind: typing.Literal["always", "never", "possible", "example"]
     parameters: tuple[Variable, ...]
     test: Expr
+    given: tuple[Condition, ...] = ()
+    """It says nothing of arguments and states for which these fail."""
+
+
+@dataclass(frozen=True, eq=False)
+class Watch(Declaration):
+    """A finding that a state of play shows. If it is `wanted`, the finding is that no state passes `test`."""
+
+    code: typing.Literal["left-behind", "cannot-win", "no-route"]
+    subject: str
+    parameters: tuple[Variable, ...]
+    test: Expr
+    wanted: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,11 +216,27 @@ class Accept:
 
 
 @dataclass(frozen=True, eq=False)
+class TextEdit:
+    """What a ruling does to the cited sentences of the source. `strike` has no wording."""
+
+    kind: typing.Literal["add", "reword", "strike"]
+    place: Cite
+    wording: Wording | None
+
+
+@dataclass(frozen=True, eq=False)
 class Ruling(Declaration):
     """A ruling that is in force. Each declaration that it touched names it in `rulings`."""
 
     accepts: tuple[Accept, ...]
     dropped: tuple[str, ...]
+    kind: typing.Literal["erratum", "answer", "house_rule"] = "erratum"
+    edits: tuple[TextEdit, ...] = ()
+
+
+def written_name(name: str) -> str:
+    """The writer's name for a declaration. What lowering makes for `lift` is called `lift#2` and so on."""
+    return name.partition("#")[0]
 
 
 FIELD = "<field>"

@@ -6,7 +6,7 @@ import typing
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TypeAlias
 
-from ruleslawyer.model.types import Type, Value
+from ruleslawyer.core.types import Type, Value
 from ruleslawyer.sources import Span
 
 Comparison: TypeAlias = typing.Literal["==", "!=", "<", "<=", ">", ">="]
@@ -145,12 +145,16 @@ BuiltinName: TypeAlias = typing.Literal[
     "negate", "min", "max", "abs", "floor", "ceil",
     "point", "x", "y", "edge_distance", "distance",
     "kind", "adjacent", "exits",
+    "nth", "length",
 ]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Builtin(Expr):
-    """A function that needs all of its arguments. `-a` is `negate`, and `p.x` is `x`."""
+    """A function that needs all of its arguments. `-a` is `negate`, and `p.x` is `x`.
+
+    `nth(order, n)` counts from 0, and `length(order)` is how many it holds.
+    """
 
     name: BuiltinName
     arguments: tuple[Expr, ...]
@@ -203,3 +207,51 @@ class Expectation(Expr):
 
     name: typing.Literal["chance", "average"]
     operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Bind(Expr):
+    """Evaluates `value` once, and then `body` with the variable standing for it. Either may roll."""
+
+    variable: Variable
+    value: Expr
+    body: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Rank(Expr):
+    """The value of the clause's variable whose `keys` are the greatest or the least; for `ranking`, all of them.
+
+    The keys are evaluated once for each value, and may roll. Later ones break ties. A tie that is left gives `ties`,
+    which is evaluated only then. Without `ties`, those who are level roll again among themselves; if that can never
+    part them, it is the fault `tie`. `most` or `least` of nothing is an invalid value.
+    """
+
+    name: typing.Literal["most", "least", "ranking"]
+    keys: tuple[Expr, ...]
+    clause: Clause
+    ties: Expr | None
+
+
+FaultCode: TypeAlias = typing.Literal[
+    "gap", "overlap", "invalid-value", "tie", "blocked-choice", "blocked-setup", "overloaded", "undecided",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Fail(Expr):
+    """A fault, blamed on `subject` or else on the owner. Each `{}` in `message` stands for a value of `shown`."""
+
+    code: FaultCode
+    message: str
+    shown: tuple[Expr, ...] = ()
+    subject: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Meets(Expr):
+    """Whether the procedure, which does not roll, would meet a fault with this code. It changes nothing."""
+
+    procedure: str
+    arguments: tuple[Expr, ...]
+    code: FaultCode

@@ -7,12 +7,12 @@ columns is a tuple.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
-    from ruleslawyer.model.expressions import Expr
+    from ruleslawyer.core.expressions import Expr
 
 Number: TypeAlias = int | Fraction
 Value: TypeAlias = Any
@@ -57,6 +57,35 @@ class TileType:
     pass
 
 
+class Run(NamedTuple):
+    """The places with the codes from `first` up. `size` may read params, and is never more than `most`."""
+
+    first: int
+    most: int
+    size: Expr
+
+
+@dataclass(frozen=True)
+class PlaceType:
+    """Some areas, piles and pieces, and perhaps the tiles. All places share one set of codes, so none is converted.
+
+    A tile keeps its number, and the others are negative. `runs` are in rising order, and tiles come after them.
+    `names[code]` is how reports show one that is not a tile.
+    """
+
+    name: str = field(compare=False)
+    runs: tuple[Run, ...]
+    tiles: bool = False
+    names: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class OrderType:
+    """What `ranking` gives: a tuple of values, from the highest down."""
+
+    element: Type
+
+
 @dataclass(frozen=True)
 class PointType:
     pass
@@ -95,6 +124,8 @@ Type: TypeAlias = (
     | RangeType
     | EnumType
     | TileType
+    | PlaceType
+    | OrderType
     | PointType
     | DistanceType
     | TextType

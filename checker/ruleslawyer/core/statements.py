@@ -6,9 +6,9 @@ import typing
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TypeAlias
 
-from ruleslawyer.model.expressions import Expr, Interval, StateRef, Variable
-from ruleslawyer.model.notes import Notes
-from ruleslawyer.model.types import Type
+from ruleslawyer.core.expressions import Expr, Interval, StateRef, Variable
+from ruleslawyer.core.notes import Notes
+from ruleslawyer.core.types import Type
 from ruleslawyer.sources import Span
 
 

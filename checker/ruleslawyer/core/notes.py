@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ruleslawyer.model.expressions import Expr
+from ruleslawyer.core.expressions import Expr
 from ruleslawyer.sources import Span
 
 
@@ -21,6 +21,8 @@ class Cite:
     heading: str
     sentences: tuple[int, int] | None
     span: Span
+    inline: bool = False
+    """It is written with `@`, so the sentence is the line's wording."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from ruleslawyer.model.declarations import FIELD, Declaration, Field, Move, TypeDef
-from ruleslawyer.model.notes import Notes, Skip, SourceLine, Wording
-from ruleslawyer.model.types import EnumType, Type
+from ruleslawyer.core.declarations import FIELD, Declaration, Field, Move, TypeDef
+from ruleslawyer.core.flow import Flow
+from ruleslawyer.core.notes import Notes, Skip, SourceLine, Wording
+from ruleslawyer.core.types import EnumType, Type
 from ruleslawyer.sources import Source, Span
 
 D = TypeVar("D", bound=Declaration)
@@ -41,6 +42,14 @@ class Scenario:
     source_lines: tuple[SourceLine, ...] = ()
     files: tuple[Source, ...] = ()
     """The main file, then those that it includes."""
+    flow: Flow | None = None
+    """Only where the file uses pieces, `play:` or pauses: what its lowered state and moves stand for."""
+    surface: tuple[Declaration, ...] | None = None
+
+    @property
+    def written(self) -> tuple[Declaration, ...]:
+        """The declarations as the writer stated them, before lowering. No engine reads these."""
+        return self.declarations if self.surface is None else self.surface
 
     @cached_property
     def by_name(self) -> dict[str, Declaration]:

@@ -1,1 +1,0 @@
-"""The typed, frozen model that everything after the type checker reads."""
