@@ -99,7 +99,7 @@ class _PlayCheck:
                 self.expected["happens", each.name] = never_happens(each), f"`{each.name}` can happen"
 
     def _ask_about(self, claim: Claim) -> None:
-        query = Query(claim.name, claim.parameters, (), telling_case(claim), tuple(self.setups))
+        query = Query(claim.name, claim.parameters, claim.given, telling_case(claim), tuple(self.setups))
         self.probes[claim.name] = query
         if claim.kind == "possible":
             self.expected["probe", claim.name] = (

@@ -15,7 +15,7 @@ from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Holding
 from ruleslawyer.interpreter.questions import Case, Goal, Played
 from ruleslawyer.interpreter.replay import Made, replay_play
-from ruleslawyer.interpreter.witness import call_text, move_story, player_name, result_clause, witness_of
+from ruleslawyer.interpreter.witness import call_text, move_story, player_name, result_clause, winner_names, witness_of
 
 
 def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:
@@ -95,7 +95,7 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Find
 
 def _two_results(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Finding:
     world, giving = case.world, [held for held in turn.outcomes if held.result is not None]
-    winners = [player_name(result, world) for result in turn.results if isinstance(result, int)]
+    winners = [winner_names(result, world) for result in turn.results if result != "draw"]
     if "draw" in turn.results:
         message = f"The same game can be a draw and a win for {listed(winners)}."
     else:

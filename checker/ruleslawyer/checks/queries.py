@@ -28,7 +28,7 @@ def value_query(scenario: Scenario, declaration: Valued) -> Query:
         case d.Odds():
             return Query(name, declaration.parameters, (), declaration.value, setups)
         case d.Claim():
-            return Query(name, declaration.parameters, (), declaration.test, setups)
+            return Query(name, declaration.parameters, declaration.given, declaration.test, setups)
         case d.Assumption():
             return Query(name, (), (), declaration.test, setups)
         case d.Route():

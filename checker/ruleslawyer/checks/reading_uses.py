@@ -142,7 +142,7 @@ def _in_play(
 def _in_claim(
     context: CheckContext, claim: d.Claim, needed: Reads, world: Configuration, other: Configuration
 ) -> Difference | None:
-    query = Query(claim.name, claim.parameters, (), telling_case(claim), tuple(needed.setups))
+    query = Query(claim.name, claim.parameters, claim.given, telling_case(claim), tuple(needed.setups))
 
     def telling(side: Configuration) -> Case | None:
         if not needed.state:

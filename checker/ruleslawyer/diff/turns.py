@@ -21,7 +21,7 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
 from ruleslawyer.interpreter.play_parting import Side
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.values import variables_json
-from ruleslawyer.interpreter.witness import call_text, player_name
+from ruleslawyer.interpreter.witness import call_text, player_name, winner_names
 
 _GOES_WRONG = "goes wrong"
 _ELSEWHERE = "a legal position"
@@ -103,7 +103,7 @@ def _entries(side: Side, turn: DecisionPoint, suspects: Collection[str]) -> dict
         blamed = next((o for o in outcomes if turn.fault.subject in reads(world.scenario, o).names), outcomes[0])
         entries[f"`{blamed.name}`"] = _Entry(blamed.name, 3 * blamed.at_end, _GOES_WRONG)
     for outcome, arguments, result in turn.outcomes:
-        gives = "no result" if result is None else "a draw" if result == "draw" else player_name(result, world)
+        gives = "no result" if result is None else "a draw" if result == "draw" else winner_names(result, world)
         call = call_text(outcome.name, outcome.parameters, arguments, world)
         entries[f"`{call}`"] = _Entry(outcome.name, 3 * outcome.at_end, gives, _values(outcome, arguments, side))
     for option in turn.options:

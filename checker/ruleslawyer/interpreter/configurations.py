@@ -11,7 +11,7 @@ from ruleslawyer.core.declarations import Assumption, BoardDef, Param, Reading
 from ruleslawyer.core.expressions import Dice, Expectation, PathQuery
 from ruleslawyer.core.reads import BOARD, Reads, reads, walk
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.types import RangeType, Value, is_continuous
+from ruleslawyer.core.types import PlaceType, RangeType, Value, is_continuous
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
@@ -89,9 +89,10 @@ def worlds(needed: Reads, pins: Pins, *, leave_open: bool = False) -> Iterator[C
     )
     assumptions = [a for a in scenario.all(Assumption) if a.name in needed.names]
     openable = _openable(needed) if leave_open else set()
+    words = {word.name: pins.settings[word.name] for word in needed.open_words if word.name in pins.settings}
     count = 0
     for board in boards_of(scenario, pins) if needed.board else (None,):
-        for world in _combinations(Configuration(scenario, {}, board), settings, pins, openable, 1):
+        for world in _combinations(Configuration(scenario, words, board), settings, pins, openable, 1):
             count += 1
             clock.tick()
             if count > MOST_WORLDS:
@@ -113,7 +114,9 @@ def _openable(needed: Reads) -> set[str]:
     """The params on which the shape of the rules does not depend: no bounds, dice, odds or ways read them."""
     scenario = needed.scenario
     declarations = [declared for declared in scenario.declarations if declared.name in needed.names]
-    shapes = [node for node in walk(declarations) if isinstance(node, RangeType | Dice | Expectation | PathQuery)]
+    shapes = [
+        node for node in walk(declarations) if isinstance(node, RangeType | PlaceType | Dice | Expectation | PathQuery)
+    ]
     return set(needed.all(Param)) - reads(scenario, *shapes).names
 
 

@@ -10,12 +10,13 @@ from typing import Any
 
 from ruleslawyer import clock, limits
 from ruleslawyer.core import expressions as e
-from ruleslawyer.core.declarations import FIELD, Const, Reading, State
+from ruleslawyer.core.declarations import FIELD, Const, Procedure, Reading, State
 from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import (
     BoolType,
     EnumType,
     OptionalType,
+    PlaceType,
     Point,
     PointType,
     RangeType,
@@ -26,6 +27,7 @@ from ruleslawyer.core.types import (
 )
 from ruleslawyer.interpreter import calls, numbers, rolling, tiles
 from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
+from ruleslawyer.interpreter.distribution import certain
 from ruleslawyer.interpreter.faults import Fault, NotSetYet
 from ruleslawyer.interpreter.values import element_name, number_text, show
 from ruleslawyer.sources import Span
@@ -79,9 +81,24 @@ def domain(type_: Type, frame: Frame) -> Sequence[Value]:
             return (False, True)
         case TileType():
             return range(len(tiles.board_of(frame).tiles))
+        case PlaceType():
+            return tuple(places(type_, frame.world))
         case OptionalType(inner):
             return (None, *rounds(inner, frame))
     raise limits.GaveUp("Points and real numbers cannot be listed one by one. Use --engine z3 or auto.")
+
+
+def places(type_: PlaceType, world: Configuration) -> dict[int, int]:
+    """The places that exist, in rising order, each with its position."""
+    key = ("places", id(type_))
+    if key not in world.memo:
+        frame = world.frame()
+        codes = [code for run in type_.runs for code in range(run.first, run.first + evaluate(run.size, frame))]
+        codes += range(len(tiles.board_of(frame).tiles)) if type_.tiles else ()
+        # Holding the type keeps its id from being used again.
+        world.memo[key] = {code: position for position, code in enumerate(codes)}, type_
+    found: dict[int, int] = world.memo[key][0]
+    return found
 
 
 def rounds(type_: Type, frame: Frame) -> Sequence[Value]:
@@ -104,7 +121,9 @@ def is_member(value: Value, type_: Type, frame: Frame) -> bool:
     if isinstance(type_, PointType):
         width, height = field_size(frame.world)
         return bool(0 <= value.x <= width and 0 <= value.y <= height)
-    return True
+    if isinstance(type_, PlaceType):
+        return type_.tiles if value >= 0 else value in places(type_, frame.world)
+    return not isinstance(type_, TileType) or value >= 0
 
 
 def fitted(value: Value, type_: Type, what: str, span: Span, frame: Frame) -> Value:
@@ -117,6 +136,10 @@ def fitted(value: Value, type_: Type, what: str, span: Span, frame: Frame) -> Va
     elif isinstance(inner, RangeType):
         low, high = map(number_text, bounds(inner, frame))
         allowed = f"it must be {'' if inner.real or isinstance(value, int) else 'a whole number '}from {low} to {high}"
+    elif isinstance(inner, TileType):
+        raise frame.invalid(f"{what} must be a tile, but would be some other place.", span)
+    elif isinstance(inner, PlaceType):
+        allowed = f"it must be of the type {inner.name}"
     else:
         allowed = "that is off the field"
     raise frame.invalid(f"{what} would be {show(value, type_, frame.world)}, but {allowed}.", span)
@@ -168,7 +191,15 @@ def _arithmetic(expr: e.Arithmetic, values: Sequence[Value], frame: Frame) -> Va
 
 
 def _builtin(expr: e.Builtin, values: Sequence[Value], frame: Frame) -> Value:
+    if expr.name in ("kind", "adjacent", "exits"):
+        tiles.require_tiles(values, expr.span, frame)
     match expr.name:
+        case "length":
+            return len(values[0])
+        case "nth":
+            if values[1] not in range(len(values[0])):
+                raise frame.invalid("This asks for a place in the order that nobody has.", expr.span)
+            return values[0][values[1]]
         case "min" | "max":
             return min(values) if expr.name == "min" else max(values)
         case "negate":
@@ -192,6 +223,22 @@ def _builtin(expr: e.Builtin, values: Sequence[Value], frame: Frame) -> Value:
             return values[1] in tiles.board_of(frame).neighbours[values[0]]
         case "exits":
             return len(tiles.board_of(frame).neighbours[values[0]])
+    raise NotImplementedError(expr.name)
+
+
+def _fail(expr: e.Fail, values: Sequence[Value], frame: Frame) -> Value:
+    message, *pieces = expr.message.split("{}", len(values))
+    for value, shown, piece in zip(values, expr.shown, pieces, strict=False):
+        message += show(value, shown.type, frame.world) + piece
+    raise Fault(expr.code, expr.subject or frame.owner, message, expr.span)
+
+
+def _meets(expr: e.Meets, arguments: Sequence[Value], frame: Frame) -> bool:
+    from ruleslawyer.interpreter.statements import run
+
+    procedure = frame.world.scenario.get(Procedure, expr.procedure)
+    entered = certain(None).then(lambda _: run(procedure.body, calls.enter(procedure, arguments, expr.span, frame)))
+    return any(fault.code == expr.code for fault in entered.faults)
 
 
 def _present(expr: e.Present, values: Sequence[Value], frame: Frame) -> Value:
@@ -226,6 +273,8 @@ OPERATIONS: dict[type[e.Expr], Operation] = {
     e.Not: (lambda x: (x.operand,), lambda _, values, __: not values[0]),
     e.Arithmetic: (lambda x: (x.left, x.right), _arithmetic),
     e.Builtin: (lambda x: x.arguments, _builtin),
+    e.Fail: (lambda x: x.shown, _fail),
+    e.Meets: (lambda x: x.arguments, _meets),
     e.PathQuery: (lambda x: x.arguments, lambda x, values, frame: tiles.answer(x, values, frame)),
     e.In: (
         lambda x: (x.subject, *option_operands(x.options)),
@@ -332,4 +381,6 @@ EVALUATORS: dict[type[e.Expr], Callable[[Any, Frame], Value]] = {
     e.Compare: _compare,
     e.Aggregate: _aggregate,
     e.Expectation: _expectation,
+    e.Bind: lambda x, frame: evaluate(x.body, frame.binding(x.variable, evaluate(x.value, frame))),
+    e.Rank: lambda x, frame: rolling.rank(x, frame).only(),
 }

@@ -17,8 +17,8 @@ from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, la
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.statements import run
 
-Result: TypeAlias = int | Literal["draw"]
-"""The winner, as a value of `Player`, or a draw."""
+Result: TypeAlias = int | tuple[int, ...] | Literal["draw"]
+"""The winner, as a value of `Player`; two or more who win together, in order; or a draw."""
 
 
 class LegalMove(NamedTuple):
@@ -131,8 +131,9 @@ class Game:
         return player
 
     def _holding(self, outcomes: Sequence[Outcome], state: StateValues) -> list[Holding]:
-        held = []
+        held: list[Holding] = []
         for outcome in outcomes:
+            earlier = len(held)
             for arguments in instances(outcome, self.world):
                 frame = self.frame(outcome.name, outcome.parameters, arguments, state)
                 if holds(outcome.when, frame):
@@ -140,6 +141,9 @@ class Game:
                     if outcome.winner:
                         result = self._player(outcome.winner, frame)
                     held.append(Holding(outcome, arguments, result))
+            winners = {holding.result for holding in held[earlier:] if isinstance(holding.result, int)}
+            if outcome.together and len(winners) > 1:
+                held[earlier:] = [holding._replace(result=tuple(sorted(winners))) for holding in held[earlier:]]
         return held
 
     def _options(self, moves: Sequence[Move], state: StateValues) -> tuple[LegalMove, ...]:

@@ -20,8 +20,21 @@ from ruleslawyer.limits import GaveUp
 
 
 def settable(scenario: Scenario) -> list[str]:
-    names = [declaration.name for declaration in scenario.declarations if isinstance(declaration, Param | Reading)]
+    settings = [declaration for declaration in scenario.declarations if isinstance(declaration, Param | Reading)]
+    names = list(dict.fromkeys(name for each in settings for name in (_shared_name(each), each.name) if name))
     return [*names, "board"] if scenario.all(BoardDef) else names
+
+
+def _shared_name(setting: Param | Reading) -> str | None:
+    """The name that sets it together with its fellows: a kind of piece, or a loose word."""
+    return setting.size_of if isinstance(setting, Param) else setting.word
+
+
+def _settings_called(name: str, scenario: Scenario) -> list[Param | Reading]:
+    if isinstance(declaration := scenario.by_name.get(name), Param | Reading):
+        return [declaration]
+    every = [each for each in scenario.declarations if isinstance(each, Param | Reading) and _shared_name(each) == name]
+    return [each for each in every if isinstance(each, Param) or each.settled is None] or every
 
 
 def pin(scenario: Scenario, given: Mapping[str, object] | None = None, board_file: Path | None = None) -> Pins:
@@ -29,10 +42,13 @@ def pin(scenario: Scenario, given: Mapping[str, object] | None = None, board_fil
     settings: dict[str, Value] = {}
     boards: tuple[Board | Recipe, ...] | None = (_board_from(board_file, scenario),) if board_file else None
     for name, text in (given or {}).items():
-        declaration = scenario.by_name.get(name)
+        called = _settings_called(name, scenario)
+        declaration = called[0] if called else scenario.by_name.get(name)
         try:
-            if isinstance(declaration, Param | Reading):
-                settings[name] = _parsed(declaration, text, scenario)
+            if called:
+                # A setting's own name wins over a shared one.
+                meant = [each for each in called if each.name == name or each.name not in (given or {})]
+                settings.update({each.name: _parsed(each, text, scenario) for each in meant})
             elif name == "board" and name in settable(scenario):
                 boards = boards or (_board_named(str(text), scenario),)
             else:

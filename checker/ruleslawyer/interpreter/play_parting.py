@@ -17,7 +17,7 @@ from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.values import element_name, show
-from ruleslawyer.interpreter.witness import call_text, changes_text, player_name
+from ruleslawyer.interpreter.witness import call_text, changes_text, player_name, winner_names
 
 Pair: TypeAlias = tuple[StateValues, StateValues]
 _MOST_BRANCHES_TOLD = 3
@@ -73,7 +73,7 @@ class Side:
     def ending(self, turn: DecisionPoint) -> str:
         if turn.options or turn.fault:
             return "play goes on" if turn.options else "an outcome goes wrong"
-        results = sorted("a draw" if r == "draw" else f"a win for {player_name(r, self.world)}" for r in turn.results)
+        results = sorted("a draw" if r == "draw" else f"a win for {winner_names(r, self.world)}" for r in turn.results)
         return f"play stops with {listed(results) if results else 'no result'}"
 
     def held(self, turn: DecisionPoint) -> str:

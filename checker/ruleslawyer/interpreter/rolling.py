@@ -11,6 +11,7 @@ from ruleslawyer.interpreter import calls, dice, numbers
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.ranking import ranked
 
 if TYPE_CHECKING:
     from ruleslawyer.core.statements import Let, Record
@@ -121,6 +122,17 @@ def _aggregate(expr: e.Aggregate, frame: Frame) -> Distribution:
     return distribution.map(lambda result: plain.finished(expr, result, frame))
 
 
+def rank(expr: e.Rank, frame: Frame) -> Distribution:
+    """Finds all the contenders before it evaluates a key."""
+    variable = expr.clause.variable
+    contenders = tuple(inner.variables[variable] for inner in plain.elements((expr.clause,), frame))
+
+    def score(contender: Value, here: Frame) -> Distribution:
+        return roll_all(expr.keys, here.binding(variable, contender))
+
+    return ranked(expr, contenders, score, _once(expr.ties or expr, frame), frame)
+
+
 def pool_of(expr: e.Dice, values: Sequence[Value], frame: Frame) -> dice.Pool:
     """The dice to roll, from the values of the count, the sides and, if there is one, the number to keep."""
     count = plain.whole(values[0], "The number of dice", expr.span, frame)
@@ -152,6 +164,8 @@ ROLLERS: dict[type[e.Expr], Callable[[Any, Frame], Distribution]] = {
     e.Conditional: lambda x, frame: roll(x.condition, frame).then(lambda c: roll(x.then if c else x.otherwise, frame)),
     e.Compare: _compare,
     e.Aggregate: _aggregate,
+    e.Bind: lambda x, frame: roll(x.value, frame).then(lambda value: roll(x.body, frame.binding(x.variable, value))),
+    e.Rank: rank,
     e.Dice: _dice,
     e.TensAndUnits: lambda _, frame: _thrown(dice.D66, frame),
 }

@@ -25,6 +25,11 @@ def board_of(frame: Frame) -> Board:
     return frame.world.board
 
 
+def require_tiles(places: Sequence[int], span: Span, frame: Frame) -> None:
+    if any(place < 0 for place in places):
+        raise frame.invalid("This asks about a tile, but is given some other place.", span)
+
+
 def allowed_tiles(via: str | None, span: Span, frame: Frame) -> frozenset[int] | None:
     """The tiles for which the def holds. It is evaluated for every tile of the board."""
     if via is None:
@@ -50,6 +55,7 @@ def answer_within(query: PathQuery, ends: Sequence[int], allowed: frozenset[int]
     from ruleslawyer.boards.paths import steps
 
     board = board_of(frame)
+    require_tiles(ends, query.span, frame)
     if query.name == "longest_path":
         return longest_paths(board, allowed).tiles
     start, goal = ends

@@ -1,7 +1,7 @@
 """Values as people and JSON see them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from ruleslawyer.core.expressions import Variable
@@ -9,6 +9,8 @@ from ruleslawyer.core.types import (
     BoolType,
     EnumType,
     OptionalType,
+    OrderType,
+    PlaceType,
     Point,
     PointType,
     RowType,
@@ -36,18 +38,36 @@ def number_text(number: Value) -> str:
     return f"{float(number):.3f}".rstrip("0").rstrip(".")
 
 
-def _names(type_: Type, world: Configuration) -> Sequence[str] | None:
+def _name(value: Value, type_: Type, world: Configuration) -> str | None:
     if isinstance(type_, EnumType):
-        return type_.members
-    return world.board.tiles if isinstance(type_, TileType) and world.board else None
+        return str(type_.members[value])
+    if isinstance(type_, PlaceType) and value < 0:
+        return str(type_.names[value])
+    return str(world.board.tiles[value]) if isinstance(type_, TileType | PlaceType) and world.board else None
+
+
+def _named_values(type_: Type, world: Configuration) -> dict[str, int] | None:
+    tiles = range(len(world.board.tiles) if world.board else 0)
+    if isinstance(type_, EnumType):
+        values: Iterable[int] = range(len(type_.members))
+    elif isinstance(type_, PlaceType):
+        values = [code for run in type_.runs for code in range(run.first, run.first + run.most)]
+        values = [*values, *(tiles if type_.tiles else ())]
+    elif isinstance(type_, TileType) and tiles:
+        values = tiles
+    else:
+        return None
+    return {str(_name(value, type_, world)): value for value in values}
 
 
 def to_json(value: Value, type_: Type, world: Configuration) -> Json:
     type_ = without_none(type_)
     if value is None or isinstance(value, bool | str):
         return value
-    if names := _names(type_, world):
-        return str(names[value])
+    if name := _name(value, type_, world):
+        return name
+    if isinstance(type_, OrderType):
+        return [to_json(each, type_.element, world) for each in value]
     if isinstance(type_, RowType):
         return {name: to_json(cell, column, world) for (name, column), cell in zip(type_.columns, value, strict=True)}
     if isinstance(value, Point):
@@ -68,8 +88,10 @@ def show(value: Value, type_: Type, world: Configuration) -> str:
         return str(value).lower()
     if isinstance(value, str):
         return f'"{value}"'
-    if names := _names(type_, world):
-        return str(names[value])
+    if name := _name(value, type_, world):
+        return name
+    if isinstance(type_, OrderType):
+        return ", ".join(show(each, type_.element, world) for each in value) or "empty"
     if isinstance(type_, RowType):
         cells = zip(type_.columns, value, strict=True)
         return ", ".join(f"{name} {show(cell, column, world)}" for (name, column), cell in cells)
@@ -105,12 +127,15 @@ def parse_value(given: object, type_: Type, world: Configuration) -> Value:
         return text.lower() in ("true", "yes")
     if isinstance(type_, TextType):
         return text
-    if (names := _names(type_, world)) is not None:
-        matching = [i for i, name in enumerate(names) if name.casefold() == text.casefold()]
+    if isinstance(type_, OrderType):
+        parts = given if isinstance(given, list | tuple) else text.split(",") if text != "empty" else ()
+        return tuple(parse_value(part, type_.element, world) for part in parts)
+    if (names := _named_values(type_, world)) is not None:
+        matching = [value for name, value in names.items() if name.casefold() == text.casefold()]
         if text not in names and len(matching) != 1:
             hint = did_you_mean(text, names) or (f" They are {listed(names)}." if len(names) <= 12 else "")
             raise ValueError(f"`{text}` is not one of the possible values.{hint}")
-        return names.index(text) if text in names else matching[0]
+        return names[text] if text in names else matching[0]
     if isinstance(type_, PointType):
         parts = text.strip("()[] ").replace(",", " ").split()
         if len(parts) != 2:

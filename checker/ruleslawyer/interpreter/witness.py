@@ -13,6 +13,7 @@ from ruleslawyer.findings import Json, TraceStep, Witness
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.game import Result
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import Step, public_names
@@ -26,12 +27,22 @@ def player_name(player: int, world: Configuration) -> str:
     return players.members[player] if isinstance(players, EnumType) else f"player {player}"
 
 
-def result_clause(result: int | str | None, world: Configuration) -> str:
+def winner_names(winners: int | tuple[int, ...], world: Configuration) -> str:
+    if isinstance(winners, int):
+        return player_name(winners, world)
+    return f"{listed(player_name(winner, world) for winner in winners)} together"
+
+
+def result_clause(result: Result | None, world: Configuration) -> str:
+    if isinstance(result, tuple):
+        return f"{listed(player_name(winner, world) for winner in result)} win together"
     return f"{player_name(result, world)} wins" if isinstance(result, int) else "it is a draw"
 
 
-def result_key(result: int | str | None, world: Configuration) -> str:
-    """A winner's name or number, `draw` or `none`."""
+def result_key(result: Result | None, world: Configuration) -> str:
+    """A winner's name or number, `draw` or `none`. Those who win together are joined by `+`."""
+    if isinstance(result, tuple):
+        return "+".join(result_key(winner, world) for winner in result)
     players = world.scenario.players
     return players.members[result] if isinstance(players, EnumType) and isinstance(result, int) else str(result).lower()
 

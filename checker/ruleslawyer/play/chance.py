@@ -102,7 +102,7 @@ def tally(matches: Matches, games: int, seed: int, most_moves: int) -> Tally:
             )
         players = domain(world.scenario.players, world.frame()) if world.scenario.players else ()
         found.players.update({result_key(player, world): None for player in players})
-        found.results[result_key(end.result, world)] += 1
+        found.results.update(result_key(end.result, world).split("+"))
         found.moves += end.moves
         found.unfinished += not end.is_over
         if problem := end.problem:

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.game import Result
 from ruleslawyer.interpreter.witness import player_name
 from ruleslawyer.reports.text import printable
 
@@ -17,7 +18,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _WIDEST_PROSE = 100
 
 
-def result_label(result: int | str | None, world: Configuration) -> str:
+def result_label(result: Result | None, world: Configuration) -> str:
     return f"{player_name(result, world)} wins" if isinstance(result, int) else result or "no result"
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ruleslawyer.limits import GaveUp
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -17,6 +19,16 @@ DRAW, NO_RESULT, TWO_RESULTS, FAULTY, GOES_ON = -1, -2, -3, -4, -5
 """The results of states that are no player's win. `FAULTY` is for a state in which an outcome meets a fault."""
 NOWHERE = -1
 """Stands for a state where a branch, or the first state of a start, meets a fault."""
+
+
+MOST_SHARERS = 30
+
+
+def shared_win(winners: int, players: int) -> int:
+    """The result of a win together. `winners` has a bit for the position of each."""
+    if players > MOST_SHARERS:
+        raise GaveUp(f"A win together can be followed for up to {MOST_SHARERS} players.")
+    return players + winners
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class StateGraph:
     first_states: Ints
     """For each start, in the order given: its first state, or `NOWHERE`."""
     results: Ints
-    """For each state: the winner, `DRAW`, `NO_RESULT`, `TWO_RESULTS` or `FAULTY`; `GOES_ON` if it has choices."""
+    """For each state: the winner, a `shared_win`, `DRAW`, `NO_RESULT`, `TWO_RESULTS`, `FAULTY` or `GOES_ON`."""
     choice_starts: Ints
     """The choices of state `s` are `choice_starts[s]` up to, but not including, `choice_starts[s + 1]`."""
     owners: Ints

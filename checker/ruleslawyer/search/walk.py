@@ -11,7 +11,18 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
 from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.search.goals import goals_of_turn, probed
-from ruleslawyer.search.graph import ANYONE, DRAW, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE, RULE, TWO_RESULTS
+from ruleslawyer.search.graph import (
+    ANYONE,
+    DRAW,
+    EVENT,
+    FAULTY,
+    GOES_ON,
+    NO_RESULT,
+    NOWHERE,
+    RULE,
+    TWO_RESULTS,
+    shared_win,
+)
 from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, players_of
 
 OWNERS = {"rule": RULE, "event": EVENT, "action": ANYONE}
@@ -116,6 +127,8 @@ class Walk:
             return GOES_ON if turn.options else FAULTY
         if len(results := turn.results) != 1:
             return TWO_RESULTS if results else NO_RESULT
+        if isinstance(results[0], tuple):
+            return shared_win(sum(1 << self._players[winner] for winner in results[0]), len(self._players))
         return DRAW if results[0] == "draw" else self._players[results[0]]
 
 

@@ -17,10 +17,15 @@ SETUP = -4
 
 
 class Whole(NamedTuple):
-    """The sinks are the players' wins in order, then a draw, then no result. `owners` are as in `StateGraph`."""
+    """The sinks are the players' wins in order, a draw, the `shared` wins, and no result.
+
+    `owners` are as in `StateGraph`.
+    """
 
     arena: Arena
     owners: Ints
+    shared: dict[int, int]
+    """For the sink of each win together: a bit for each winner."""
 
     @property
     def contested(self) -> Ints:
@@ -34,9 +39,13 @@ class Whole(NamedTuple):
 
 
 def assemble(opening: Opening, graph: StateGraph) -> Whole:
-    draw, none, sinks = len(graph.players), len(graph.players) + 1, len(graph.players) + 2
+    draw = len(graph.players)
+    together = np.unique(graph.results[graph.results >= draw]).tolist()
+    none, sinks = draw + len(together) + 1, draw + len(together) + 2
     goes_on = graph.results == GOES_ON
     stopped_at = np.where(graph.results >= 0, graph.results, np.where(graph.results == DRAW, draw, none))
+    for sink, result in enumerate(together, start=draw + 1):
+        stopped_at[graph.results == result] = sink
     # `NOWHERE` is -1, so it picks the last entry.
     node_of = np.append(np.where(goes_on, goes_on.cumsum() + sinks - 1, stopped_at), none).astype(np.int32)
     in_play = int(goes_on.sum())
@@ -68,7 +77,8 @@ def assemble(opening: Opening, graph: StateGraph) -> Whole:
         tuple(chances),
     )
     owners = joined(graph.owners, [_owner(fork, graph.players) for fork, _ in choices])
-    return Whole(arena, np.where(owners == ANYONE, 0, owners) if len(graph.players) == 1 else owners)
+    shared = {sink: result - draw for sink, result in enumerate(together, start=draw + 1)}
+    return Whole(arena, np.where(owners == ANYONE, 0, owners) if len(graph.players) == 1 else owners, shared)
 
 
 def _choices(fork: Fork) -> list[list[tuple[Way, Fraction]]]:

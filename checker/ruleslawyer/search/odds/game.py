@@ -1,6 +1,7 @@
 """The chance of each result of a game, under every manner of play."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -32,7 +33,10 @@ class ResultOdds(NamedTuple):
 class GameOdds:
     world: Configuration
     results: dict[Result | None, ResultOdds]
-    """For each player, a draw, and `None` for no result, two results, a fault or no end."""
+    """For each player, a draw, and `None` for no result, two results, a fault or no end.
+
+    A win together counts for each of the winners.
+    """
     states: int
     moves: Figure | None
     """The mean number in random play. `None` if that may never stop, or takes too long to tell how long."""
@@ -63,14 +67,20 @@ def game_odds(world: Configuration, max_states: int) -> GameOdds:
     del graph, opening
     clock.tick("Working out odds")
     played, deciders = random_play(at_random(whole.arena)), _deciders(whole)
-    names: list[Result | None] = [*players, "draw", None]
+    names: dict[Result | None, list[int]] = {
+        player: [at, *(sink for sink, winners in whole.shared.items() if winners >> at & 1)]
+        for at, player in enumerate(players)
+    }
+    names.update({"draw": [len(players)], None: [whole.arena.sinks - 1]})
     possible = [sink for sink, figure in enumerate(played.chances[:-1]) if figure != NEVER]
     extremes = _Extremes(whole, possible)
     results = {}
-    for sink, (name, random) in enumerate(zip(names, played.chances, strict=True)):
-        low, high = extremes.of(sink) if deciders else (random, random)
+    for name, sinks in names.items():
+        parts = [played.chances[sink] for sink in sinks]
+        random = Figure(sum((p.value for p in parts), Fraction(0)), sum((p.error for p in parts), Fraction(0)))
+        low, high = extremes.of(sinks) if deciders else (random, random)
         is_settled = not deciders or (low == high and not low.error)
-        best = None if sink >= len(players) else low if is_settled else extremes.best(sink, low, high)
+        best = None if name not in players else low if is_settled else extremes.best(sinks, low, high)
         results[name] = ResultOdds(low, high, low if is_settled else random, best)
     return GameOdds(world, results, states, played.moves, played.always_stops, deciders)
 
@@ -97,24 +107,29 @@ class _Extremes:
         self.found[whole.arena.sinks - 1] = most.complement(), least.complement()
         if len(possible) == 1:
             self.found[possible[0]] = least, most
-        self.is_either_or = len(possible) == 2 and least.complement() == NEVER
+        self.is_either_or = len(possible) == 2 and not whole.shared and least.complement() == NEVER
 
     def range_of(self, sinks: list[int]) -> tuple[Figure, Figure]:
         return chance_of(self.against, sinks), chance_of(self.towards, sinks)
 
-    def of(self, sink: int) -> tuple[Figure, Figure]:
+    def of(self, sinks: list[int]) -> tuple[Figure, Figure]:
+        if len(sinks) > 1:
+            return self.range_of(sinks)
+        (sink,) = sinks
         if sink not in self.found and sink in self.possible:
             low, high = self.found[sink] = self.range_of([sink])
             if self.is_either_or:
                 self.found[sum(self.possible) - sink] = high.complement(), low.complement()
         return self.found.get(sink, (NEVER, NEVER))
 
-    def best(self, player: int, low: Figure, high: Figure) -> Figure:
+    def best(self, sinks: list[int], low: Figure, high: Figure) -> Figure:
+        """The first of the sinks is the player's own win."""
+        player = sinks[0]
         is_own = self.whole.contested == player
         if is_own.all() or not is_own.any():
             return high if is_own.all() else low
         rival = sum(self.possible) - player
         if self.is_either_or and rival in self.guarantees and self.whole.is_duel(player, rival):
             return self.guarantees[rival].complement()
-        self.guarantees[player] = chance_of(for_player(self.whole, player), [player])
+        self.guarantees[player] = chance_of(for_player(self.whole, player), sinks)
         return self.guarantees[player]

@@ -12,7 +12,7 @@ import numpy as np
 from ruleslawyer import clock
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Def, Procedure, Table
-from ruleslawyer.core.types import OptionalType, RangeType, Type, Value, without_none
+from ruleslawyer.core.types import OptionalType, PlaceType, RangeType, Type, Value, without_none
 from ruleslawyer.interpreter import calls, tiles
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
@@ -47,6 +47,8 @@ def evaluate(expr: e.Expr, batch: Batch) -> Column:
     """A value without faults is remembered if its variables are constant: for good, if it reads no state or setup."""
     if type(expr) is e.Local:
         return batch.variables[expr.variable]
+    if type(expr) is e.Fail:
+        return _operate(expr, batch)
     machine = batch.machine
     variables, fields = machine.known_needs.get(expr) or machine.needs(expr)
     key: object = expr
@@ -206,6 +208,9 @@ def rounds(variable: e.Variable, batch: Batch) -> tuple[Array, Iterable[tuple[Co
 
 def _rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Mask]]]:
     inner = without_none(type_)
+    if isinstance(inner, PlaceType):
+        every = plain.domain(type_, batch.machine.world.frame())
+        return None, ((constant(batch.machine.boxes.code(value)), True) for value in every)
     ends = [evaluate(inner.low, batch), evaluate(inner.high, batch)] if isinstance(inner, RangeType) else []
 
     def extent(values: tuple[Value, ...], frame: Frame) -> int:
@@ -280,4 +285,7 @@ EVALUATORS: dict[type[e.Expr], Callable[[Any, Batch], Column]] = {
     e.Compare: _compare,
     e.Aggregate: _aggregate,
     e.Expectation: interpreted,
+    e.Bind: interpreted,
+    e.Rank: interpreted,
+    e.Meets: interpreted,
 }

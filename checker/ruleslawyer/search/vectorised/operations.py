@@ -18,6 +18,7 @@ from ruleslawyer.search.vectorised.columns import (
     NONE,
     OPTIONAL,
     PLAIN,
+    POISON,
     SMALL,
     Array,
     Codes,
@@ -37,7 +38,7 @@ from ruleslawyer.search.vectorised.packing import START, Field
 from ruleslawyer.search.vectorised.tabulate import answer_of, column_of_answers, faults_of, tabulated
 
 _FAR = 2**30
-_UNBOXED = (ty.BoolType, ty.RangeType, ty.NumberType, ty.EnumType, ty.TileType)
+_UNBOXED = (ty.BoolType, ty.RangeType, ty.NumberType, ty.EnumType, ty.TileType, ty.PlaceType)
 
 
 def by_interpreter(expr: e.Expr, operands: Sequence[Column], batch: Batch) -> Column:
@@ -104,8 +105,34 @@ def confined(value: Column, low: int, high: int, batch: Batch, *, optional: bool
     return Column(codes, low, max(low, high), kind, first_faults(value.faults, faults))
 
 
+def _one_of(value: Column, codes: Sequence[int], batch: Batch, *, optional: bool = False) -> Column:
+    """Invalid unless it is one of the codes, which are in rising order."""
+    low, high = (codes[0], codes[-1]) if codes else (0, -1)
+    inside = confined(value, low, high, batch, optional=optional)
+    if high - low < len(codes):
+        return inside
+    faults = batch.invalid(_positions(inside, codes, batch) < 0)
+    if faults is None:
+        return inside
+    return Column(np.where(faults, low, inside.codes), low, high, inside.kind, first_faults(inside.faults, faults))
+
+
+def _positions(value: Column, codes: Sequence[int], batch: Batch) -> Codes:
+    """Where each value stands among the codes, between whose ends it lies: -1 if nowhere, and last if it is `none`."""
+    memo, key = batch.machine.memo, ("positions", codes)
+    if key not in memo:
+        memo[key] = np.full(codes[-1] - codes[0] + 2, -1)
+        memo[key][[*(code - codes[0] for code in codes), -1]] = range(len(codes) + 1)
+    found = memo[key].take(value.codes - codes[0], mode="clip")
+    return int(found) if value.is_constant else found
+
+
 def fitted(value: Column, type_: ty.Type, batch: Batch) -> Column:
     inner = ty.without_none(type_)
+    if isinstance(inner, ty.TileType) and value.low < 0:
+        return confined(value, 0, max(0, value.high), batch, optional=inner is not type_)
+    if isinstance(inner, ty.PlaceType):
+        return _one_of(value, tuple(plain.places(inner, batch.machine.world)), batch, optional=inner is not type_)
     if not isinstance(inner, ty.RangeType | ty.PointType):
         return value
     memo = batch.machine.memo
@@ -132,7 +159,11 @@ def spot_of(field: Field, indexes: Sequence[Column], batch: Batch) -> tuple[Code
     varying: Codes = None
     fixed, faults, stride = field.shift, None, field.bits
     for index, values in zip(reversed(indexes), reversed(field.indexes), strict=True):
-        if abs(values.start) > _FAR:
+        if not isinstance(values, range):
+            index = _one_of(index.sound(), values, batch)
+            faults = first_faults(faults, index.faults)
+            index, values = Column(_positions(index, values, batch), 0, len(values) - 1), range(len(values))
+        elif abs(values.start) > _FAR:
             first = constant(batch.machine.boxes.code(values.start))
             index, values = combined("-", index, first, batch), range(len(values))
         inside = confined(index.sound(), values.start, values.stop - 1, batch)
@@ -198,6 +229,13 @@ def _present(expr: e.Present, operands: Sequence[Column], batch: Batch) -> Colum
     if value.kind == OPTIONAL and isinstance(expr.type, _UNBOXED):
         return confined(value, value.low, value.high, batch)
     return by_interpreter(expr, operands, batch)
+
+
+def _fail(expr: e.Fail, shown: Sequence[Column], batch: Batch) -> Column:
+    """The interpreter finds the words for it when it replays."""
+    faults = np.full(batch.size, batch.machine.number(Fault(expr.code, expr.subject or batch.owner, "", expr.span)))
+    filler = constant(0 if isinstance(ty.without_none(expr.type), _UNBOXED) else POISON)
+    return filler.after(first_faults(faults_of(shown), faults))
 
 
 def _arithmetic(expr: e.Arithmetic, operands: Sequence[Column], batch: Batch) -> Column:
@@ -266,4 +304,5 @@ OPERATIONS: dict[type[e.Expr], Callable[[Any, Sequence[Column], Batch], Column]]
     e.Arithmetic: _arithmetic,
     e.Builtin: _builtin,
     e.In: _among,
+    e.Fail: _fail,
 }

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ruleslawyer.core.declarations import State
-from ruleslawyer.core.types import BOOL, OptionalType, RangeType, without_none
+from ruleslawyer.core.types import BOOL, NumberType, OptionalType, OrderType, RangeType, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
 from ruleslawyer.search.vectorised.columns import BOXED, NONE, OPTIONAL, PLAIN, SMALL, Array, Boxes, Codes, Column
@@ -28,7 +28,8 @@ class Field:
     held as its code.
     """
 
-    indexes: tuple[range, ...]
+    indexes: tuple[Sequence[int], ...]
+    """The values of each, in rising order: a `range` unless there are gaps."""
     low: int
     high: int
     kind: int
@@ -110,7 +111,7 @@ class Packing:
         for state in worlds[0].scenario.all(State):
             frame = worlds[0].frame(state.name)
             domains = [domain(index.type, frame) for index in state.indexes]
-            indexes = tuple(range(values[0], values[-1] + 1) if values else range(0) for values in domains)
+            indexes = tuple(map(_as_range, domains))
             lows, highs, kinds = zip(*(_extent(state.name, world) for world in worlds), strict=True)
             self._add(
                 state.name,
@@ -127,7 +128,9 @@ class Packing:
     def width(self) -> int:
         return len(self._used)
 
-    def _add(self, name: str, indexes: tuple[range, ...], low: int, high: int, kind: int, plain: type[int]) -> None:
+    def _add(
+        self, name: str, indexes: tuple[Sequence[int], ...], low: int, high: int, kind: int, plain: type[int]
+    ) -> None:
         count, high = math.prod(map(len, indexes)), max(low, high)
         bits = (high - low + (kind == OPTIONAL)).bit_length()
         if max(-low, high) > SMALL // 2:
@@ -176,11 +179,19 @@ class Packing:
         return values[-1], tuple(values[:-1])
 
 
+def _as_range(values: Sequence[int]) -> Sequence[int]:
+    run = range(values[0], values[-1] + 1) if values else range(0)
+    return run if len(run) == len(values) else values
+
+
 def _extent(name: str, world: Configuration) -> tuple[int, int, int]:
     type_, frame = world.scenario.get(State, name).type, world.frame(name)
     inner = without_none(type_)
     if isinstance(inner, RangeType):
         low, high = bounds(inner, frame)
+    elif isinstance(inner, NumberType | OrderType):
+        low, high = -SMALL, SMALL
     else:
-        low, high = 0, len(domain(inner, frame)) - 1
+        values = domain(inner, frame) or (0,)
+        low, high = int(values[0]), int(values[-1])
     return math.ceil(low), math.floor(high), OPTIONAL if isinstance(type_, OptionalType) else PLAIN

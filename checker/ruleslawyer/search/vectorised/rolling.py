@@ -34,7 +34,7 @@ class _Odds(NamedTuple):
 def roll(expr: e.Expr, batch: Batch) -> Spreads:
     if not expr.rolls:
         return sure(evaluate(expr, batch), batch.size)
-    if not batch.machine.needs(expr).fields:
+    if not batch.machine.needs(expr).fields or type(expr) in (e.Bind, e.Rank, e.Meets):
         compute = partial(_odds_of, batch.machine, partial(plain_rolling.roll, expr))
         return _drawn(*in_frames(expr, expr, batch, compute, None), batch)
     return ROLLERS.get(type(expr), _operate)(expr, batch)

@@ -13,7 +13,7 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists, instances
 from ruleslawyer.interpreter.questions import Goal, Probes, Query
 from ruleslawyer.search.goals import outcome_fault, probe_fault
-from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, TWO_RESULTS
+from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, TWO_RESULTS, shared_win
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch, Machine
@@ -208,11 +208,20 @@ class Rules:
                 continue
             rows = matches.rows if within is None else within.take(matches.rows)
             results = self._player(outcome.winner, matches, DRAW if outcome.result == "draw" else NO_RESULT)
-            turns.held.append(Held(outcome, rows, matches.instances, results.spelt_out(len(rows))))
+            each = self._shared(rows, results) if outcome.together else results.spelt_out(len(rows))
+            turns.held.append(Held(outcome, rows, matches.instances, each))
             if results.faults is not None:
                 fresh = ((results.faults != 0) & (turns.faults.take(rows) == 0)).nonzero()[0]
                 faulty, firsts = np.unique(rows.take(fresh), return_index=True)
                 turns.faults[faulty] = results.faults.take(fresh.take(firsts))
+
+    def _shared(self, rows: Array, winners: Column) -> Array:
+        """For each match of a win together: the result that all those of its state share."""
+        offset, own = shared_win(0, len(players_of(self.machine.world))), winners.spelt_out(len(rows))
+        bits = np.zeros(rows.max() + 1, np.int64)
+        np.bitwise_or.at(bits, rows, 1 << own)
+        bits = bits.take(rows)
+        return np.where(bits & (bits - 1), bits + offset, own)
 
     def _player(self, expr: e.Expr | None, matches: Matches, otherwise: int) -> Column:
         """As a position. Its faults include those of the conditions."""

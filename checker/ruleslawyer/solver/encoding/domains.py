@@ -68,6 +68,12 @@ def fresh(name: str, type_: ty.Type, scope: Scope, make: Make = variable) -> Fre
                 for axis, end in zip("xy", field_size(scope), strict=True)
             )
             return Fresh(ty.Point(x.value, y.value), both(x.fits, y.fits), x.unknowns + y.unknowns)
+        case ty.PlaceType():
+            codes = domain(type_, scope.world.frame()) or (0,)
+            some = _number(name, "int", codes[0], codes[-1], make)
+            return some._replace(fits=both(some.fits, is_member(some.value, type_, scope)))
+        case ty.NumberType() | ty.OrderType():
+            raise limits.GaveUp("The solver cannot follow an order, or a number with no range, through a pause.")
         case ty.OptionalType(inner):
             is_none, some = make(f"{name} is none"), fresh(name, inner, scope, make)
             return Fresh(Maybe(is_none, some.value), either(is_none, some.fits), (is_none, *some.unknowns))
@@ -83,6 +89,12 @@ def is_member(value: Symbolic, type_: ty.Type, scope: Scope) -> Bool:
             fits = both(n.between(value, *_ends(inner, scope)), inner.real or n.is_whole(value))
         elif isinstance(inner, ty.PointType):
             fits = all_of(n.between(side, 0, end) for side, end in zip(value, field_size(scope), strict=True))
+        elif isinstance(inner, ty.TileType):
+            fits = n.at_most(0, value)
+        elif isinstance(inner, ty.PlaceType):
+            sizes = [(run.first, expressions.encode(run.size, scope)) for run in inner.runs]
+            runs = (n.between(value, first, n.add(size, first - 1)) for first, size in sizes)
+            fits = either(inner.tiles and n.at_most(0, value), *runs)
     return either(gone, fits) if isinstance(type_, ty.OptionalType) else both(negate(gone), fits)
 
 

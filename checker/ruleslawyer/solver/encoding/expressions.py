@@ -12,6 +12,7 @@ from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import Point, Value
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import evaluate, layout, option_operands
+from ruleslawyer.limits import GaveUp
 from ruleslawyer.solver.encoding import calls, domains, odds, tiles
 from ruleslawyer.solver.encoding import values as v
 from ruleslawyer.solver.encoding.folding import gathered, split
@@ -28,6 +29,8 @@ def encode(expr: e.Expr, scope: Scope) -> Symbolic:
         return v.placeholder(expr.type)
     if expr.rolls and scope.run.script and (known := odds.known_odds(expr, scope)):
         return scope.run.script.take(known, expr.type, scope)
+    if type(expr) not in ENCODERS:
+        raise GaveUp("The solver cannot reason about these rules yet.")
     return ENCODERS[type(expr)](expr, scope)
 
 
@@ -87,6 +90,8 @@ def _setting(ref: e.SettingRef, scope: Scope) -> Symbolic:
     declaration = scope.world.scenario.by_name[ref.name]
     if isinstance(declaration, Reading) and declaration.settled is not None:
         return declaration.settled
+    if isinstance(declaration, Reading) and declaration.word:
+        return scope.world.settings.get(ref.name, 0)
     return scope.params[ref.name] if ref.name in scope.params else scope.world.settings[ref.name]
 
 
@@ -182,6 +187,7 @@ def _builtin(expr: e.Builtin, scope: Scope) -> Symbolic:
             return reduce(n.least, (*values[0], *map(n.subtract, domains.field_size(scope), values[0])))
         case "kind" | "exits" | "adjacent":
             return tiles.fact(expr.name, values, scope)
+    raise GaveUp("The solver cannot reason about these rules yet.")
 
 
 def _elements(clauses: Sequence[e.Clause], scope: Scope, open_: Callable[[], Bool]) -> Iterator[tuple[Bool, Scope]]:

@@ -32,6 +32,12 @@ def _options(tile: Num, board: Board) -> n.Options:
     return n.options_of(tile, len(board.tiles) + 1) or []
 
 
+def _as_tiles(places: Sequence[Num], scope: Scope) -> list[Num]:
+    """Any other place is invalid."""
+    scope.invalid(any_of(n.below(place, 0) for place in places))
+    return [n.greatest(place, 0) for place in places]
+
+
 def _of_pair(key: object, answer: Callable[[int, int], Any], ends: Sequence[Num], scope: Scope) -> Symbolic:
     board, memo, (start, goal) = _board(scope), scope.world.memo, ends
     if type(start) is not Term or type(goal) is not Term:
@@ -47,7 +53,7 @@ def _of_pair(key: object, answer: Callable[[int, int], Any], ends: Sequence[Num]
 
 def fact(name: str, tiles: Sequence[Num], scope: Scope) -> Symbolic:
     """`kind`, `exits` or `adjacent`."""
-    board = _board(scope)
+    board, tiles = _board(scope), _as_tiles(tiles, scope)
     if name == "adjacent":
         return _of_pair(name, lambda a, b: b in board.neighbours[a], tiles, scope)
     facts = board.kinds if name == "kind" else [len(others) for others in board.neighbours]
@@ -66,7 +72,7 @@ def _allowed(via: str, scope: Scope) -> list[Bool]:
 
 
 def answer(query: PathQuery, ends: Sequence[Num], scope: Scope) -> Symbolic:
-    via, allowed = query.via, None
+    via, allowed, ends = query.via, None, _as_tiles(ends, scope)
     if via is not None:
         each = calls.remembered(("allowed", via, scope.owner), scope, lambda inner: _allowed(via, inner))
         if any(type(tile) is Term for tile in each):

@@ -202,7 +202,10 @@ class System:
             both(one.condition, other.condition, negate(equal(one.result, other.result)))
             for at, one in enumerate(giving)
             for other in giving[:at]
+            if not (one.outcome.together and one.outcome is other.outcome)
         )
+        if any(holding.outcome.together for holding in giving) and len({holding.outcome for holding in giving}) > 1:
+            clash = _shared_clash(giving)
         undecided = both(has_stopped, negate(any_of(holding.condition for holding in giving)))
         self._sign(("no-result", "game"), Sign(both(undecided, negate(any_of(h.condition for h in held)))))
         ending = [holding for holding in held if holding.result is None]
@@ -220,7 +223,8 @@ class System:
         for instance in self._instances(query.owner, query.parameters, _WIDE):
             # A wide argument stays the same from state to state, so what is proved for it holds for each of its values.
             self.fixed += instance.unknowns
-            value, run = encode(query.value, instance.scope), instance.scope.run
+            is_given, run = holds(query.given, instance.scope), instance.scope.run
+            value = both(is_given, encode(query.value, instance.scope.under(is_given)))
             self._sign(("probe", key), Sign(both(instance.fits, run.ok, value), instance.arguments))
             for (code, subject), condition in run.faults.items():
                 goal = "probe-fault", f"{key} {code} {subject}"
@@ -246,3 +250,20 @@ def _for_some_arguments(offer: _Offer) -> Bool:
     if math.prod(map(len, ranges)) > _MOST_INSTANCES:
         return exists(unknowns, offer.applies)
     return any_of(substitute(offer.applies, dict(zip(unknowns, values, strict=True))) for values in product(*ranges))
+
+
+def _shared_clash(giving: Sequence[_Holding]) -> Bool:
+    """That the results differ, where an outcome may give one result to several winners."""
+
+    def sharers(holding: _Holding) -> list[_Holding]:
+        return [each for each in giving if each.outcome is holding.outcome] if holding.outcome.together else [holding]
+
+    return any_of(
+        both(
+            one.condition,
+            other.condition,
+            *(negate(both(h.condition, equal(h.result, one.result))) for h in sharers(other)),
+        )
+        for one in giving
+        for other in giving
+    )
