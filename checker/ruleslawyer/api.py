@@ -17,10 +17,10 @@ from ruleslawyer.findings import Finding, Json, Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.faults import DoesNotReplay
+from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import variables_json
-from ruleslawyer.interpreter.witness import result_key
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.typecheck import load as loading
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from ruleslawyer.evidence.example import Example
+from ruleslawyer.evidence.kinds import Evidence, FaultMet
 from ruleslawyer.sources import Span
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
@@ -63,6 +65,8 @@ class Witness:
     """For a reading: what follows in this case under each of two options."""
     ending: tuple[str, ...] = ()
     """The last lines of the story, which tell what comes of the case."""
+    example: Example | None = field(default=None, compare=False, repr=False)
+    """The case that all this was made from. A witness in prose has none."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,9 @@ class Finding:
     mend: str = ""
     unsure: bool = False
     """A doubtful finding in prose is only a note, whatever its code."""
+    host: bool = False
+    """Its cause lies wholly in the host game."""
+    evidence: Evidence | FaultMet | None = field(default=None, compare=False, repr=False)
 
     @property
     def severity(self) -> Severity:

@@ -134,7 +134,7 @@ STORIES = {
 def told(text, code):
     scenario = load_text(PLAYERS + dedent(text))
     finding = next(each for each in check_scenario(scenario).findings if each.code == code)
-    blocks = [x for x in situation_blocks(finding, scenario, "rules", None) if not isinstance(x, Picture)]
+    blocks = [x for x in situation_blocks(finding, scenario, "rules") if not isinstance(x, Picture)]
     return in_print(Document("", "", [Chapter("", "rules", blocks)]))
 
 

@@ -17,7 +17,6 @@ from ruleslawyer.diff import formulas, play, setups
 from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.scenarios import compare_scenarios
 from ruleslawyer.findings import Refusal
-from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.parting import parting
@@ -25,6 +24,7 @@ from ruleslawyer.interpreter.replay import completed_choices, query_results, rep
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.typecheck.load import load_text
 from tests.diff import brute_force
+from tests.diff.witnesses import case_of, setups_of
 from tests.generators.games import game
 from tests.support import RULES
 

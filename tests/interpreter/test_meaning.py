@@ -1,11 +1,13 @@
 """What expressions and play mean, case by case."""
 
+import pickle
 from fractions import Fraction
 from textwrap import dedent
 
 import pytest
 
 from ruleslawyer.core.reads import play_reads, reads
+from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.interpreter.cases import case_of
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
@@ -14,7 +16,6 @@ from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.replay import replay_play, replay_setups
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import starts
-from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.typecheck.load import load_expression, load_text
 from tests.support import check_text, finding
 
@@ -191,5 +192,5 @@ def test_setups_are_completed_in_every_legal_way():
 def test_a_witness_turns_back_into_its_case():
     witness = finding(check_text(HIDING), "false-claim", "seven").witness
     scenario = load_text(dedent(HIDING))
-    again = witness_of(case_of(scenario, witness), play_reads(scenario).setups)
+    again = witness_of(case_of(scenario, pickle.loads(pickle.dumps(witness)).example), play_reads(scenario).setups)
     assert (again.values, again.trace) == (witness.values, witness.trace)

@@ -65,7 +65,7 @@ def _finding(finding: Finding, load: Callable[[str], Scenario]) -> Iterator[Bloc
 
 def _witness(finding: Finding, load: Callable[[str], Scenario]) -> list[Block]:
     assert finding.witness is not None
-    # A witness in prose has no scenario, and one on a board from --board does not name a board of its scenario.
+    # A witness in prose has no scenario.
     with suppress(DoesNotReplay, Refusal, Fault, GaveUp, OverLimit):
         if finding.witness.scenario:
             situation = Situation(finding, load(finding.witness.scenario))

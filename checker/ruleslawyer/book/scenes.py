@@ -19,6 +19,7 @@ from ruleslawyer.core.declarations import Route, Setup
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Choose, Record, Target
 from ruleslawyer.english import counted
+from ruleslawyer.explain.witness import kind_symbols
 from ruleslawyer.interpreter.board_figures import BoardFigures
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot
 from ruleslawyer.interpreter.evaluate import evaluate, field_size
@@ -26,7 +27,6 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.tiles import allowed_tiles
-from ruleslawyer.interpreter.witness import kind_symbols
 
 _MOST_TRIPS_DRAWN = 3
 

@@ -1,19 +1,17 @@
 """A finding's witness as a player would tell it, and as a picture."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from ruleslawyer.boards.board import Board
 from ruleslawyer.book import scenes
 from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import answer
-from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, settings_in, standing
+from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, standing, variable_type
 from ruleslawyer.book.english.values import named, wording
 from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.book.parts.tables import bands
@@ -27,6 +25,7 @@ from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Let, SetupLoop
 from ruleslawyer.english import counted, listed
+from ruleslawyer.evidence.kinds import FaultMet, Unending
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
@@ -34,26 +33,26 @@ from ruleslawyer.interpreter.evaluate import field_size, layout
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.replay import Made, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
-from ruleslawyer.interpreter.values import parse_value
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6
 _MOST_OF_A_LIST = 12
 _OF_THAT_CASE = {"gap": "No row covers that.", "overlap": "Two rows cover that, with different results."}
-_NUMBERED_MOVE = re.compile(r"\d+\. [^:]*: (\w+)")
 
 
 class Situation:
     """Raises `DoesNotReplay` if the finding has no witness, or one that is not of this scenario."""
 
-    def __init__(self, finding: Finding, scenario: Scenario, prefix: str = "", board: Board | None = None) -> None:
-        if finding.witness is None:
+    def __init__(self, finding: Finding, scenario: Scenario, prefix: str = "") -> None:
+        if finding.witness is None or finding.witness.example is None:
             raise DoesNotReplay("There is no witness.")
         self.finding, self.witness, self.scenario = finding, finding.witness, scenario
         self.subject = scenario.by_name.get(finding.subject)
-        self.case = case = case_of(scenario, self.witness, board)
-        self.voice, self.setups = WordingContext(case.world, prefix), setups_of(scenario, self.witness)
+        self.example = finding.witness.example
+        self.case = case = case_of(scenario, self.example)
+        self.voice = WordingContext(case.world, prefix)
         try:
+            self.setups = setups_of(scenario, self.example)
             self.setup = replay_setups(case.world, self.setups, case.choices)
             self.play = None if case.trace is None else replay_play(case.world, self.setups, case.choices, case.trace)
         except KeyError as error:
@@ -107,7 +106,8 @@ class Situation:
             return f"{where}the step “{w.title(self.finding.subject)}” cannot be completed"
         types = [parameter.type for parameter in self._arguments()]
         is_whole_case = len(types) > 1 or (types and not ty.is_numeric(types[0]))
-        if is_whole_case and self.finding.code in _OF_THAT_CASE and "roll of" not in self.finding.message:
+        is_rolled = isinstance(self.subject, d.Table) and self.subject.subject and self.subject.subject.rolls
+        if is_whole_case and self.finding.code in _OF_THAT_CASE and not is_rolled:
             return _OF_THAT_CASE[self.finding.code]
         return in_plain_words(w.first_sentence(self.finding.message), self.voice, self.finding.subject)
 
@@ -119,7 +119,7 @@ class Situation:
                 yield f"you play with{'' if held else 'out'} {self.voice.term(name)}"
             elif isinstance(setting, d.Param):
                 yield standing(name, (), held, setting.type, self.voice)
-            elif isinstance(setting, d.Reading) and not self.witness.sides and f"`{name}`" in self.finding.message:
+            elif isinstance(setting, d.Reading) and not self.witness.sides and name in self.example.decisive:
                 yield f"the answer on {self.voice.term(name)} is “{answer(setting, held, self.voice).rstrip('.')}”"
 
     def _chosen(self) -> Iterator[str]:
@@ -204,11 +204,9 @@ class Situation:
         return next(related, None) if self.witness.sides else self.subject
 
     def _arguments(self) -> dict[Variable, ty.Value]:
-        arguments = {}
-        for parameter in getattr(self._about(), "parameters", ()):
-            with suppress(ValueError, KeyError):
-                arguments[parameter] = parse_value(self.witness.values[parameter.name], parameter.type, self.case.world)
-        return arguments
+        evidence = self.finding.evidence
+        known = dict(evidence.arguments if isinstance(evidence, FaultMet) else ()) | dict(self.example.arguments)
+        return {each: known[each.name] for each in getattr(self._about(), "parameters", ()) if each.name in known}
 
     def _ending(self) -> Iterator[str]:
         lines = () if self.witness.sides else self.witness.ending
@@ -217,7 +215,8 @@ class Situation:
             yield f"now there is no legal way to {self._blocked()}"
         elif self.finding.code == "no-result" and isinstance(self.subject, d.Outcome):
             yield f"now comes the ending “{w.title(self.subject.name)}”, and nothing says who has won"
-        elif circle := dict.fromkeys(match[1] for match in map(_NUMBERED_MOVE.match, lines) if match):
+        elif isinstance(evidence := self.finding.evidence, Unending) and evidence.loop:
+            circle = dict.fromkeys(played.move for played in evidence.loop)
             yield f"{in_plain_words(lines[0], voice)} {listed(map(voice.term, circle))}, again and again"
         else:
             for parameter, held in self._arguments().items() if self._names_its_arguments() else ():
@@ -271,9 +270,9 @@ class Situation:
         ends = [getattr(x, "name", "") for x in (subject.start, subject.goal)] if isinstance(subject, d.Route) else []
         chosen |= {slot: x for slot, x in getattr(self.setup.end, "choices", {}).items() if slot[0] in ends}
         shown = scenes.markers(chosen, kind, world)
-        for slot, held, type_ in settings_in(" ".join(self.witness.ending), self.voice):
-            is_other = ty.without_none(type_) == kind and held is not None and chosen.get(slot) != held
-            if is_other and slot[0] not in self.scenario.by_name:
+        for slot, held in self.example.rival:
+            type_ = variable_type(slot[0], self.voice)
+            if type_ and ty.without_none(type_) == kind and held is not None and chosen.get(slot) != held:
                 other = scenes.marker(slot, held, self.voice, is_new=False)
                 other = replace(other, name=f"other {other.name}") if slot in chosen else other
                 shown += [] if other in shown else [other]
@@ -287,12 +286,10 @@ class Situation:
         return shown
 
 
-def situation_blocks(
-    finding: Finding, scenario: Scenario, prefix: str, board: Board | None, *, with_claim: bool = False
-) -> list[Block]:
+def situation_blocks(finding: Finding, scenario: Scenario, prefix: str, *, with_claim: bool = False) -> list[Block]:
     """For the FAQ: the story, its picture, and the moves a click away."""
     try:
-        situation = Situation(finding, scenario, prefix, board)
+        situation = Situation(finding, scenario, prefix)
     except DoesNotReplay:
         return [
             Paragraph(in_plain_words(finding.message, WordingContext(Configuration(scenario), prefix), finding.subject))

@@ -9,7 +9,8 @@ from ruleslawyer.checks.queries import anything, value_query
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.core.declarations import Assumption
 from ruleslawyer.core.reads import Reads, reads
-from ruleslawyer.findings import Finding, Label
+from ruleslawyer.evidence.kinds import VacuousAssumption
+from ruleslawyer.explain.findings import explain
 from ruleslawyer.interpreter.configurations import with_assumptions
 
 
@@ -24,15 +25,7 @@ def check_assumption(context: CheckContext, assumption: Assumption) -> None:
     if sweep.first(lambda world: context.engine.satisfy(world, query)):
         context.case_found("vacuous-claim", assumption.name, sweep.confidence.engine)
         return
-    finding = Finding(
-        "vacuous-claim",
-        assumption.name,
-        f"`{assumption.name}` leaves nothing to check: no value of a param and no board fits it.",
-        assumption.span,
-        "this is never true",
-        tuple(Label(each.span, "given this") for each in earlier),
-        mend="Loosen the assumption, or widen the params or add a board so that something fits it.",
-    )
+    finding = explain(VacuousAssumption(assumption.name, tuple(each.name for each in earlier)), scenario)
     context.no_case_found(finding, f"`{assumption.name}` leaves anything to check", sweep.confidence)
 
 

@@ -7,6 +7,8 @@ from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
 from ruleslawyer.core.declarations import Assumption, Claim, Ruling, Setup
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
+from ruleslawyer.evidence.kinds import UnusedAccepts
+from ruleslawyer.explain.findings import explain
 from ruleslawyer.findings import Check, Finding, Report
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
@@ -109,14 +111,11 @@ def _unused_accepts(scenario: Scenario, findings: Sequence[Finding]) -> Iterator
     in_doubt = {subject for code, subject in occurring if code == "inconclusive"}
     for ruling in scenario.all(Ruling):
         idle = [
-            accept
-            for accept in ruling.accepts
+            at
+            for at, accept in enumerate(ruling.accepts)
             if (accept.code, accept.subject) not in occurring
             and accept.code not in _CITATION_CODES
             and not in_doubt & {accept.subject, "game"}
         ]
         if idle:
-            named = listed(f"`{accept.code} {accept.subject}`" for accept in idle)
-            message = f"The ruling `{ruling.name}` accepts {named}, which the checker does not find."
-            mend = "Take the `accept` line out, or correct its code or subject."
-            yield Finding("unused-accept", ruling.name, message, idle[0].span, mend=mend)
+            yield explain(UnusedAccepts(ruling.name, tuple(idle)), scenario)

@@ -1,40 +1,16 @@
 """Gaps, overlaps and invalid values, from the cases that meet them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 from ruleslawyer.checks.context import CheckContext, Confidence
 from ruleslawyer.checks.sweep import Sweep
-from ruleslawyer.core.declarations import Setup
-from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.reads import Reads
-from ruleslawyer.english import listed
-from ruleslawyer.findings import Finding, Witness
+from ruleslawyer.explain.faults import fault_finding
+from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import replay_query
-from ruleslawyer.interpreter.witness import witness_of
-
-_MENDS = {
-    "gap": "Add a row for it, widen a neighbouring row, or end the table with an `otherwise` row.",
-    "overlap": "Narrow one of the rows, so that each case has one result.",
-    "invalid-value": "Say what happens in this case, rule it out with a condition, or widen the range.",
-}
-_LABELS = {"gap": "a row is missing", "overlap": "and so does this one", "invalid-value": "it goes wrong here"}
-
-
-def fault_finding(fault: Fault, witness: Witness) -> Finding:
-    label, mend = _LABELS[fault.code], _MENDS[fault.code]
-    return Finding(fault.code, fault.subject, fault.message, fault.span, label, fault.related, witness, mend)
-
-
-def fault_in_case(
-    fault: Fault, case: Case, setups: Sequence[Setup], parameters: Sequence[Variable] = (), rolls: Sequence[int] = ()
-) -> Finding:
-    ending = [f"The dice show {listed(map(str, rolls))}."] if rolls else []
-    witness = witness_of(case, setups, parameters, ending=ending)
-    return fault_finding(fault, replace(witness, values={**fault.values, **witness.values}))
 
 
 def query_faults(context: CheckContext, world: Configuration, query: Query) -> Iterator[tuple[Case, Finding]]:
@@ -46,7 +22,7 @@ def query_faults(context: CheckContext, world: Configuration, query: Query) -> I
         for fault in results.faults:
             if fault not in seen:
                 seen.add(fault)
-                yield case, fault_in_case(fault, case, query.setups, query.parameters, results.rolls[fault])
+                yield case, fault_finding(fault, case, query.setups, query.parameters, results.rolls[fault])
 
 
 def sweep_faults(context: CheckContext, needed: Reads, query: Query) -> tuple[list[Finding], Confidence]:

@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ruleslawyer import clock
-from ruleslawyer.checks import claims as told
+from ruleslawyer.checks.claims import broken_claim
 from ruleslawyer.checks.context import FAULT_CODES, GAME, CheckContext, Confidence
-from ruleslawyer.checks.faults import fault_in_case
-from ruleslawyer.checks.play_findings import confirm_happens, never_happens, play_finding
+from ruleslawyer.checks.play_findings import confirm_happens, play_finding
 from ruleslawyer.checks.queries import premise, telling_case
 from ruleslawyer.checks.surveying import Knowledge, learn
 from ruleslawyer.checks.sweep import MOST_DOUBTS, Key, Sweep, with_place
 from ruleslawyer.core.declarations import Claim, Move, Outcome, Setup
 from ruleslawyer.core.reads import play_reads
 from ruleslawyer.core.types import EnumType
+from ruleslawyer.evidence.kinds import ImpossibleClaim, NeverHappens, VacuousClaim
+from ruleslawyer.explain.claims import applies_question, holds_question
+from ruleslawyer.explain.faults import fault_finding
+from ruleslawyer.explain.findings import explain
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay
@@ -96,22 +99,26 @@ class _PlayCheck:
         self.feared += [(kind, "*") for kind in kinds]
         for each in scenario.declarations:
             if isinstance(each, Move | Outcome):
-                self.expected["happens", each.name] = never_happens(each), f"`{each.name}` can happen"
+                self.expected["happens", each.name] = (
+                    explain(NeverHappens(each.name), scenario),
+                    f"`{each.name}` can happen",
+                )
 
     def _ask_about(self, claim: Claim) -> None:
         query = Query(claim.name, claim.parameters, claim.given, telling_case(claim), tuple(self.setups))
         self.probes[claim.name] = query
         if claim.kind == "possible":
             self.expected["probe", claim.name] = (
-                told.impossible_claim(claim, self.context.scenario),
-                told.holds_question(claim),
+                explain(ImpossibleClaim(claim.name), self.context.scenario),
+                holds_question(claim),
             )
         else:
             self.feared.append(("probe", claim.name))
         if condition := premise(claim.test):
             key = claim.name + _PREMISE
             self.probes[key] = replace(query, value=condition)
-            self.expected["probe", key] = told.vacuous_claim(claim, condition), told.applies_question(claim)
+            finding = explain(VacuousClaim(claim.name, condition.span), self.context.scenario)
+            self.expected["probe", key] = finding, applies_question(claim)
         if ("probe-fault", "*") not in self.feared:
             self.feared.append(("probe-fault", "*"))
 
@@ -132,7 +139,7 @@ class _PlayCheck:
     def _finding(self, goal: Goal, case: Case, knowledge: Knowledge) -> Finding | None:
         kind, subject = goal
         if kind == "probe":
-            return told.broken_claim(self.context.scenario.get(Claim, subject), self.probes[subject], case)
+            return broken_claim(self.context.scenario.get(Claim, subject), self.probes[subject], case)
         if kind != "probe-fault":
             self.context.play_meets_fault |= kind in FAULT_CODES
             return play_finding(goal, case, self.setups, knowledge.loop(goal))
@@ -144,7 +151,7 @@ class _PlayCheck:
         if fault is None:
             raise DoesNotReplay(f"`{key}` meets no fault in the case that was proposed.")
         self.faulty_claims.add(key)
-        return fault_in_case(fault, case, self.setups, self.probes[key].parameters)
+        return fault_finding(fault, case, self.setups, self.probes[key].parameters)
 
     def _take_stock(self, world: Configuration, knowledge: Knowledge) -> bool:
         """Says whether this world left something open."""
@@ -177,7 +184,7 @@ class _PlayCheck:
             kind, subject = goal
             if kind == "probe":
                 if subject not in self.faulty_claims and ("false-claim", subject) not in hits:
-                    question = told.holds_question(context.scenario.get(Claim, subject))
+                    question = holds_question(context.scenario.get(Claim, subject))
                     context.none_found("false-claim", subject, question, confidence(goal, ("probe-fault", "*")))
             elif kind == "stall" and goal not in self.doubts and not overall.doubt:
                 for player in _players(tried):

@@ -13,7 +13,7 @@ from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.reads import Reads, play_reads, reads
 from ruleslawyer.core.types import Type
 from ruleslawyer.english import listed
-from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.configurations import closings
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
@@ -35,6 +35,8 @@ class Difference(NamedTuple):
     parameters: Sequence[Variable]
     ours: str
     theirs: str
+    rival: Choices | None = None
+    """The choice that the options disagree on."""
 
 
 _Compare: TypeAlias = Callable[[Configuration, Configuration], Difference | None]
@@ -120,8 +122,8 @@ def _in_setup(
     parted = parting(case.world, setups, _beside(case, other), setups, case.choices)
     if parted is None:
         raise DoesNotReplay(f"`{setups[-1].name}` is the same on both sides of the case that was proposed.")
-    shared, ours, theirs = parted
-    return Difference(Case(case.world, shared), setups, (), ours, theirs)
+    shared, ours, theirs, disputed = parted
+    return Difference(Case(case.world, shared), setups, (), ours, theirs, disputed)
 
 
 def _in_play(

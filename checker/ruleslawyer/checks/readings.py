@@ -10,11 +10,11 @@ from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import named_in
 from ruleslawyer.english import listed
+from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.replay import check_settings
-from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.interpreter.wording import wording_text
 
 
@@ -105,7 +105,9 @@ def _ambiguous(reading: d.Reading, place: ReadingUse, difference: Difference, op
     sides = {names[ours]: difference.ours, names[theirs]: difference.theirs}
     answers = {name: wording_text(answer, case.world) for name, answer in zip(names, reading.answers, strict=True)}
     ending = [f'Read as {option} ("{answers[option]}"), {clause}.' for option, clause in sides.items()]
-    witness = witness_of(case, difference.setups, difference.parameters, ending=ending, untold=[reading.name])
+    witness = witness_of(
+        case, difference.setups, difference.parameters, ending=ending, untold=[reading.name], rival=difference.rival
+    )
     where = f"`{place.declaration.name}`" if place.declaration else "play"
     both = listed(names[option] for option in sorted(options))
     return Finding(

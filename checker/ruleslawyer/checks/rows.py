@@ -1,24 +1,24 @@
 """Gaps, overlaps and dead rows of a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ruleslawyer.checks.context import FAULT_CODES, CheckContext
 from ruleslawyer.checks.faults import query_faults
 from ruleslawyer.checks.queries import row_matches, value_query
-from ruleslawyer.checks.scope import settings_text
 from ruleslawyer.checks.sweep import Sweep
-from ruleslawyer.checks.tables import cases_text, table_faults
+from ruleslawyer.checks.tables import table_faults
 from ruleslawyer.core.declarations import Reading, Table
 from ruleslawyer.core.expressions import SettingRef
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.statements import Row
-from ruleslawyer.english import listed
-from ruleslawyer.findings import Finding, Label
+from ruleslawyer.evidence.kinds import DeadRows
+from ruleslawyer.explain.findings import explain
+from ruleslawyer.explain.tables import naming_gaps, naming_overlaps
+from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import shows
-from ruleslawyer.interpreter.witness import witness_of
 from ruleslawyer.limits import GaveUp
 
 _QUESTIONS = {
@@ -52,12 +52,11 @@ def _naming_all_cases(finding: Finding, table: Table, world: Configuration) -> F
     except GaveUp:
         return finding
     if finding.code == "gap" and faults.uncovered:
-        return replace(finding, message=f"No row covers {cases_text(faults.uncovered, table, world)}.")
+        return naming_gaps(finding, faults.uncovered, table, world)
     if finding.code == "overlap" and faults.overlaps:
-        cases = cases_text([stretch for overlap in faults.overlaps for stretch in overlap.stretches], table, world)
-        spans = {row.span for overlap in faults.overlaps for row in (overlap.earlier, overlap.later)} - {finding.span}
-        related = tuple(Label(row.span, "this row covers it") for row in table.rows if row.span in spans)
-        return replace(finding, message=f"Two rows cover {cases}, with different results.", related=related)
+        stretches = [stretch for overlap in faults.overlaps for stretch in overlap.stretches]
+        rows = {row for overlap in faults.overlaps for row in (overlap.earlier, overlap.later)}
+        return naming_overlaps(finding, stretches, rows, table, world)
     return finding
 
 
@@ -82,34 +81,13 @@ def _check_dead_rows(context: CheckContext, table: Table, query: Query, *, has_f
     cases = [(world, rows) for world, rows in dead.values() if rows and not (has_faults and rows == list(table.rows))]
     question = f"every row of `{table.name}` can come up"
     if cases:
-        needs_option = len({tuple(rows) for _, rows in dead.values()}) > 1
-        context.no_case_found(_dead_rows(table, cases, readings if needs_option else []), question, confidence)
+        named = readings if len({tuple(rows) for _, rows in dead.values()}) > 1 else []
+        found = tuple(
+            (tuple((name, world.settings[name]) for name in named), tuple(map(table.rows.index, rows)))
+            for world, rows in cases
+        )
+        context.no_case_found(explain(DeadRows(table.name, found), context.scenario), question, confidence)
     elif dead and not (readings and confidence.doubt):
         context.case_found("unreachable", table.name, confidence.engine)
     elif confidence.doubt:
         context.none_found("unreachable", table.name, question, confidence)
-
-
-def _dead_rows(table: Table, cases: Sequence[tuple[Configuration, list[Row]]], readings: Sequence[str]) -> Finding:
-    def sentence(world: Configuration, rows: Sequence[Row]) -> str:
-        keys = listed(f"`{_key_text(row)}`" for row in rows)
-        when = f" when {settings_text(world, readings)}" if readings else ""
-        return f"The row{'s' * (len(rows) > 1)} {keys} of `{table.name}` can never come up{when}."
-
-    first, *others = [row for row in table.rows if any(row in rows for _, rows in cases)]
-    world = cases[0][0]
-    options = Configuration(world.scenario, {name: world.settings[name] for name in readings})
-    return Finding(
-        "unreachable",
-        table.name,
-        " ".join(sentence(*case) for case in (cases if readings else cases[:1])),
-        first.span,
-        "nothing gives this row",
-        tuple(Label(row.span, "nor this one") for row in others),
-        witness_of(Case(options), ()) if readings else None,
-        "Take the row out, or check that the table has the dice and modifiers that were meant.",
-    )
-
-
-def _key_text(row: Row) -> str:
-    return ", ".join(key.span.text for key in row.keys) or "otherwise"

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ruleslawyer.checks.context import CheckContext
-from ruleslawyer.checks.faults import fault_in_case
 from ruleslawyer.checks.queries import anything
 from ruleslawyer.checks.scope import spot_checks
 from ruleslawyer.checks.sweep import Ask, Sweep
@@ -14,7 +13,11 @@ from ruleslawyer.core.reads import Reads, reads, walk
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import is_continuous
 from ruleslawyer.english import listed
-from ruleslawyer.findings import Finding, Label
+from ruleslawyer.evidence.kinds import BlockedSetup, ImpossibleSetup, OpenChoice
+from ruleslawyer.explain.faults import fault_finding
+from ruleslawyer.explain.findings import explain, with_remark
+from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
 from ruleslawyer.interpreter.evaluate import domain
@@ -22,7 +25,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import SetupReplay, replay_setups, shows
 from ruleslawyer.interpreter.setups import Step
-from ruleslawyer.interpreter.witness import choice_text, witness_of
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
@@ -71,27 +73,15 @@ class _SetupCheck:
             if not met:
                 raise DoesNotReplay(f"`{self.setup.name}` meets no fault in the case that was proposed.")
             self.choice_meets_fault |= _is_met_by_choice(replay)
-            yield from (fault_in_case(fault, case, self.setups, rolls=rolls) for fault, rolls in met)
+            yield from (fault_finding(fault, case, self.setups, rolls=rolls) for fault, rolls in met)
 
     def impossible(self, world: Configuration) -> Iterator[Finding]:
         clash = self.context.engine.impossible(world, self.setups)
         if clash is None:
             return
-        lines = listed(f"`{' '.join(line.test.span.text.split())}`" for line in clash.requirements)
-        cause = {0: "there is nothing to choose from", 1: f"nothing meets {lines}"}.get(
-            len(clash.requirements), f"{lines} cannot hold together"
-        )
-        yield Finding(
-            "impossible-setup",
-            self.setup.name,
-            f"`{self.setup.name}` cannot be completed: {cause}.{self._threshold(world, 'impossible')}",
-            self.setup.span,
-            related=tuple(Label(line.span, "this cannot be met") for line in clash.requirements[:1])
-            + tuple(Label(line.span, "together with this") for line in clash.requirements[1:]),
-            witness=witness_of(Case(clash.case.world), ()),
-            mend="Ease a requirement, or say with an `assume` what the setup needs. Until then, the rules that depend "
-            "on this setup are not checked.",
-        )
+        requirements = tuple((line.span, line.test.span) for line in clash.requirements)
+        evidence = ImpossibleSetup(example_of(Case(clash.case.world)), self.setup.name, requirements)
+        yield with_remark(explain(evidence, world.scenario), self._threshold(world, "impossible"))
 
     def blocked(self, world: Configuration) -> Iterator[Finding]:
         case = self.context.engine.blocked(world, self.setups)
@@ -101,21 +91,9 @@ class _SetupCheck:
             case = next(filter(None, map(self._blocked_elsewhere, self._spots(world))), None)
         if case is None:
             return
-        step = _stuck_step(replay_setups(case.world, self.setups, case.choices))
-        assert isinstance(step.line, Choose)
-        names = listed(blank.name for blank in step.blanks)
-        if len(step.blanks) > len(step.line.targets):
-            names = listed(target.name for target in step.line.targets)
-        yield Finding(
-            "blocked-setup",
-            self.setup.name,
-            f"An earlier choice or roll can leave no legal way to choose {names}.{self._threshold(world, 'blocked')}",
-            step.line.span,
-            "this can be left with no legal value",
-            tuple(Label(line.span, "") for line in step.line.requires),
-            witness_of(case, self.setups, ending=[f"Now there is no legal way to choose {names}."]),
-            "Restrict the earlier choice, ease this one, or add `if possible` and say what happens without it.",
-        )
+        _confirm_stuck(replay_setups(case.world, self.setups, case.choices))
+        finding = explain(BlockedSetup(example_of(case, self.setups)), world.scenario)
+        yield with_remark(finding, self._threshold(world, "blocked"))
 
     def _spots(self, world: Configuration) -> list[Configuration]:
         """Where the solver's case is one of an impossible setup, another value of a param may still show a block."""
@@ -140,7 +118,7 @@ class _SetupCheck:
             except GaveUp:
                 sentence = None
         names = listed(f"`{param.name}`" for param in world.open_params)
-        return f" {sentence}" if sentence else f" It may depend on {names}."
+        return sentence or f"It may depend on {names}."
 
     def undecided(self, world: Configuration) -> Iterator[Finding]:
         cases = self.context.engine.undecided(world, self.setups)
@@ -152,17 +130,8 @@ class _SetupCheck:
         if step is None or not isinstance(step.line, Choose) or step.line.chooser != "nobody":
             raise DoesNotReplay(f"The cases that were proposed leave no choice of `{self.setup.name}` to nobody.")
         case = replace(cases[0], choices=step.filled(one[parted[0]].values))
-        ending = f"It could as well have {choice_text(*other[parted[0]])}."
-        yield Finding(
-            "undecided",
-            self.setup.name,
-            f"There can be more than one way to choose {listed(t.name for t in step.line.targets)}, and nobody is "
-            "named to make the choice.",
-            step.line.span,
-            "who chooses?",
-            witness=witness_of(case, self.setups, ending=[ending]),
-            mend="Add `by` and a player, or `at random`, or a requirement that leaves just one way.",
-        )
+        rival = dict(zip((blank.slot for blank in step.blanks), other[parted[0]].values, strict=True))
+        yield explain(OpenChoice(example_of(case, self.setups, rival=rival)), world.scenario)
 
 
 def _faults_met(replay: SetupReplay) -> Sequence[tuple[Fault, tuple[int, ...]]]:
@@ -194,7 +163,7 @@ def _is_met_by_choice(replay: SetupReplay) -> bool:
     return False
 
 
-def _stuck_step(replay: SetupReplay) -> Step:
+def _confirm_stuck(replay: SetupReplay) -> None:
     """That it has no legal value is a claim about all values: the interpreter tries as many as it soon can."""
     step = replay.end
     if not isinstance(step, Step) or not isinstance(step.line, Choose):
@@ -204,4 +173,3 @@ def _stuck_step(replay: SetupReplay) -> Step:
             raise DoesNotReplay("The choice that was said to be blocked has a legal value.")
     except GaveUp:
         pass
-    return step

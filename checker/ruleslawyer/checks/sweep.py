@@ -1,15 +1,15 @@
 """Asking one question in every combination of params, readings and boards."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.checks.context import CheckContext, Confidence
-from ruleslawyer.checks.scope import scope_sentence, settings_text, spot_checks, trimmed
+from ruleslawyer.checks.scope import spot_checks
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core.declarations import Assumption
 from ruleslawyer.core.reads import Reads
+from ruleslawyer.explain.scope import scope_of, scoped, settings_text, spared_at, trimmed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions, recipe_of, with_assumptions, worlds
@@ -81,14 +81,13 @@ class Sweep:
         self, hits: Sequence[tuple[Configuration, Finding]], ask: Ask, *, spot_check: bool = False
     ) -> Finding:
         world, finding = min(hits, key=lambda hit: _size(*hit))
-        scope = scope_sentence([world for world, _ in hits], self.tried, self.is_whole)
-        if not scope and spot_check:
+        scope = scope_of([world for world, _ in hits], self.tried, self.is_whole)
+        if not scope.sentence and spot_check:
             spared = next((spot for spot in spot_checks(world) if self._is_spared(spot, finding, ask)), None)
-            names = [param.name for param in world.open_params]
-            scope = f"It does not happen when {settings_text(spared, names)}." if spared else ""
+            scope = spared_at(spared, [param.name for param in world.open_params]) if spared else scope
         is_generated = world.board and world.board.generated
         finding = self.shrunk(world, finding, ask) if is_generated else trimmed(world, finding, hits, self.tried)
-        return replace(finding, message=f"{finding.message} {scope}".strip())
+        return scoped(finding, scope)
 
     def shrunk(self, world: Configuration, finding: Finding, ask: Ask) -> Finding:
         """The same fault on the smallest generated board that still shows it."""

@@ -1,10 +1,10 @@
-"""All that is wrong with a table's rows, where its cases can be listed. Messages use it to name every one."""
+"""All that is wrong with a table's rows, where its cases can be listed."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from ruleslawyer import clock
@@ -14,7 +14,8 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Row
 from ruleslawyer.core.types import RangeType, Type, Value, is_continuous, is_numeric, without_none
-from ruleslawyer.english import listed
+from ruleslawyer.evidence.kinds import Stretch
+from ruleslawyer.explain.tables import measured_type
 from ruleslawyer.interpreter.calls import clashing_rows, matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.evaluate import bounds, domain, evaluate, holds, option_operands
@@ -22,21 +23,10 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.rolling import roll
-from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.limits import GaveUp
 
 _FEW_CASES = 200
 _MOST_CASES = 20_000
-_MOST_NAMED = 30
-
-
-class Stretch(NamedTuple):
-    """Values from `low` to `high`. An open end is left out."""
-
-    low: Value
-    high: Value
-    low_open: bool = False
-    high_open: bool = False
 
 
 class Overlap(NamedTuple):
@@ -98,13 +88,6 @@ def covered_stretches(table: Table, world: Configuration) -> dict[Row, tuple[Str
             covered[row].append(cell.stretch)
     is_real = any(is_continuous(parameter.type) for parameter in table.parameters)
     return {row: _joined(own, measured_type(table), is_real) for row, own in covered.items() if own}
-
-
-def measured_type(table: Table) -> Type | None:
-    """The type of a stretch's ends, or `None` where they are tuples of arguments."""
-    if table.subject:
-        return table.subject.type
-    return table.parameters[0].type if len(table.parameters) == 1 else None
 
 
 def _cells(table: Table, frame: Frame) -> Iterator[_Cell]:
@@ -205,37 +188,3 @@ def _touch(left: Stretch, right: Stretch, is_real: bool) -> bool:
     if is_real:
         return bool(left.high == right.low and not (left.high_open and right.low_open))
     return isinstance(left.high, int) and left.high + 1 == right.low
-
-
-def stretch_text(stretch: Stretch) -> str:
-    """Such as "5", "3 to 6" or "more than 8 but less than 9"."""
-    low, high = number_text(stretch.low), number_text(stretch.high)
-    if stretch.low == stretch.high:
-        return low
-    if not (stretch.low_open or stretch.high_open):
-        return f"{low} to {high}"
-    lower, upper = "more than" if stretch.low_open else "at least", "less than" if stretch.high_open else "at most"
-    return f"{lower} {low} but {upper} {high}"
-
-
-def cases_text(stretches: Sequence[Stretch], table: Table, world: Configuration) -> str:
-    """Such as "a roll of 5 or 9 to 10", to follow "No row covers"."""
-    type_ = measured_type(table)
-    if type_ is None:
-        names = ", ".join(parameter.name for parameter in table.parameters)
-        texts = [
-            "({})".format(", ".join(show(v, p.type, world) for p, v in zip(table.parameters, s.low, strict=True)))
-            for s in stretches
-        ]
-        return f"({names}) = {_some(texts)}" if names else "this case"
-    texts = [show(s.low, type_, world) if s.low == s.high else stretch_text(s) for s in stretches]
-    if table.subject and table.subject.rolls:
-        return f"a roll of {_some(texts)}"
-    name = table.subject.span.text if table.subject else table.parameters[0].name
-    return f"the case in which `{name}` is {_some(texts)}"
-
-
-def _some(texts: Sequence[str]) -> str:
-    texts = [text for text, _ in groupby(texts)]
-    more = len(texts) - _MOST_NAMED
-    return listed([*texts[:_MOST_NAMED], f"{more:,} more"] if more > 1 else texts, "or")

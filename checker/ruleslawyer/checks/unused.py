@@ -8,6 +8,8 @@ from ruleslawyer.core.expressions import StateRef
 from ruleslawyer.core.reads import named_in, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Assign
+from ruleslawyer.evidence.kinds import Unused
+from ruleslawyer.explain.findings import explain
 from ruleslawyer.findings import Finding
 
 
@@ -16,11 +18,7 @@ def unused(scenario: Scenario) -> Iterator[Finding]:
     read = {name for declaration in scenario.declarations for name in _read_by(declaration)}
     for declaration in scenario.declarations:
         if isinstance(declaration, d.State | d.Def | d.Const | d.Param) and declaration.name not in read:
-            message = f"Nothing reads `{declaration.name}`, so it has no effect on the game."
-            if declaration.name in printed:
-                message = f"`{declaration.name}` is printed in wording, but no rule reads it, so it has no effect."
-            mend = "Add the rule that should depend on it, or take it out."
-            yield Finding("unused", declaration.name, message, declaration.span, mend=mend)
+            yield explain(Unused(declaration.name, declaration.name in printed), scenario)
 
 
 def _printed_by(declaration: d.Declaration) -> set[str]:

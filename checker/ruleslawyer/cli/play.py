@@ -69,8 +69,8 @@ def play(
         return
     chance, screen = Chance(seed), console()
     finding = _finding(scenario, witness, pins, max_states) if witness is not None else None
-    if finding and finding.witness:
-        script, varying = positions_of(scenario, finding.witness, pins, chance.random), []
+    if finding and finding.witness and finding.witness.example:
+        script, varying = positions_of(scenario, finding.witness.example, pins, chance.random), []
     else:
         matches = Matches(scenario, pins, scenario.all(Setup))
         script, varying = [matches.draw(chance.random).start], matches.varying
@@ -106,7 +106,6 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
     """One that has a witness to step through."""
     from ruleslawyer.checks.run import CheckOptions, find
     from ruleslawyer.english import did_you_mean
-    from ruleslawyer.interpreter.cases import setups_of
 
     code, _, subject = (part.strip() for part in wanted.partition(":"))
     if code not in SEVERITIES or not subject:
@@ -121,7 +120,8 @@ def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -
             "Give the same --as-written, --set and --board as you gave to `check`."
         )
         raise Refusal.of_file(scenario.span.source.name, message)
-    if not finding.witness or (finding.witness.trace is None and not setups_of(scenario, finding.witness)):
+    example = finding.witness and finding.witness.example
+    if not example or (example.trace is None and not example.choices):
         message = f"This finding involves no setup and no play, so there is nothing to step through. {finding.message}"
         raise Refusal([Finding("input", subject, message, finding.span, witness=finding.witness)])
     return finding

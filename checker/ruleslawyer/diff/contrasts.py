@@ -12,10 +12,10 @@ from ruleslawyer.diff.measures import Answer, Formula
 from ruleslawyer.diff.versions import each
 from ruleslawyer.diff.words import Chances, chances_json, contrast, sentence, settings_values, settings_words
 from ruleslawyer.english import listed
+from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.findings import Json, Witness
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.values import show_variables, variables_json
-from ruleslawyer.interpreter.witness import witness_of
 
 MOST_CASES_KEPT = 200
 

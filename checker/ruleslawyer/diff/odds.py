@@ -13,7 +13,7 @@ from ruleslawyer.diff.words import how_often, sentence, settings_values, setting
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.witness import result_key
+from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.limits import GaveUp, OverLimit
 
 if TYPE_CHECKING:

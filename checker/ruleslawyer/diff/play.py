@@ -23,11 +23,11 @@ from ruleslawyer.diff.versions import NOTHING_IN_COMMON, Unlike, Versions, each,
 from ruleslawyer.diff.words import Chances, chances_json
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.game import Game
+from ruleslawyer.interpreter.names import call_text
 from ruleslawyer.interpreter.play_parting import Side, sides_of
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.interpreter.values import variables_json
-from ruleslawyer.interpreter.witness import call_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 

@@ -11,6 +11,7 @@ from ruleslawyer.diff.contrasts import MOST_CASES_KEPT
 from ruleslawyer.diff.versions import each
 from ruleslawyer.diff.words import sentence, settings_words
 from ruleslawyer.english import counted, listed
+from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.evaluate import layout
@@ -18,7 +19,6 @@ from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.game import Game, LegalMove
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.values import element_name, show
-from ruleslawyer.interpreter.witness import witness_of
 
 _MOST_VALUES_TOLD = 4
 

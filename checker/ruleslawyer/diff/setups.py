@@ -25,15 +25,16 @@ from ruleslawyer.diff.versions import (
 )
 from ruleslawyer.diff.words import how_often, sentence, settings_words
 from ruleslawyer.english import listed
+from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
+from ruleslawyer.interpreter.names import choice_text
 from ruleslawyer.interpreter.parting import following, what_is_due
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import completed_choices, replay_setups
 from ruleslawyer.interpreter.setups import Stage, Step
 from ruleslawyer.interpreter.values import show, to_json
-from ruleslawyer.interpreter.witness import choice_text, witness_of
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 

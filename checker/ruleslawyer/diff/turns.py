@@ -18,10 +18,10 @@ from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
+from ruleslawyer.interpreter.names import call_text, player_name, winner_names
 from ruleslawyer.interpreter.play_parting import Side
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.values import variables_json
-from ruleslawyer.interpreter.witness import call_text, player_name, winner_names
 
 _GOES_WRONG = "goes wrong"
 _ELSEWHERE = "a legal position"

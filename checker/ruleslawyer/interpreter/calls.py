@@ -114,8 +114,9 @@ def look_up(table: Table, subject: Value, frame: Frame) -> Distribution:
     if table.subject:
         values["roll"] = values.get("roll", to_json(subject, table.subject.type, world))
         case = f"{'a roll of ' if table.subject.rolls else ''}{show(subject, table.subject.type, world)}"
+    arguments = tuple((variable.name, value) for variable, value in frame.variables.items())
     if not clash:
-        raise Fault("gap", table.name, f"No row covers {case}.", table.span, values=values)
+        raise Fault("gap", table.name, f"No row covers {case}.", table.span, values=values, arguments=arguments)
     related = (Label(clash[0].span, "this row covers it"),)
     message = f"Two rows cover {case}, with different results."
-    raise Fault("overlap", table.name, message, clash[1].span, related, values)
+    raise Fault("overlap", table.name, message, clash[1].span, related, values, arguments)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from ruleslawyer.core.expressions import FaultCode
+from ruleslawyer.evidence.example import Named
 from ruleslawyer.findings import Finding, Json, Label
 from ruleslawyer.sources import Span
 
@@ -13,7 +14,7 @@ T = TypeVar("T")
 class Fault(Exception):
     """Faults with one code and subject are equal, since they make one finding.
 
-    `values` are the arguments and the roll of the table in which it happened.
+    `values` are the arguments and the roll of the table in which it happened, as JSON. `arguments` are typed.
     """
 
     tried: tuple[object, ...] = ()
@@ -27,10 +28,11 @@ class Fault(Exception):
         span: Span,
         related: tuple[Label, ...] = (),
         values: Mapping[str, Json] | None = None,
+        arguments: Named = (),
     ) -> None:
         super().__init__(message)
         self.code, self.subject, self.message, self.span = code, subject, message, span
-        self.related, self.values = related, dict(values or {})
+        self.related, self.values, self.arguments = related, dict(values or {}), arguments
 
     @property
     def key(self) -> tuple[str, str]:

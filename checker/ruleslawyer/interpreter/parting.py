@@ -8,8 +8,8 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault, or_fault
+from ruleslawyer.interpreter.names import choice_text, player_name
 from ruleslawyer.interpreter.setups import Stage, Step, begin
-from ruleslawyer.interpreter.witness import choice_text, player_name
 
 
 def start(world: Configuration, setups: Sequence[Setup]) -> Stage | Fault:
@@ -57,21 +57,25 @@ def derived_difference(one: Stage | Fault, other: Stage | Fault) -> tuple[str, s
 
 def parting(
     world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup], choices: Choices
-) -> tuple[Choices, str, str] | None:
-    """The choices that both sides allow, and then what happens on each; `None` if they agree all along `choices`."""
+) -> tuple[Choices, str, str, Choices] | None:
+    """The choices that both sides allow, what then happens on each, and any choice that fares differently.
+
+    `None` if they agree all along `choices`.
+    """
     one, other = start(world, setups), start(other_world, others)
     shared: Choices = {}
     while True:
         if sides := derived_difference(one, other):
-            return shared, *sides
+            return shared, *sides, {}
         if what_is_due(one) != what_is_due(other):
-            return shared, what_is_due(one), what_is_due(other)
+            return shared, what_is_due(one), what_is_due(other), {}
         if not isinstance(one, Step) or not isinstance(other, Step):
             return None
         if any(blank.slot not in choices for blank in one.blanks):
             return None
         values = tuple(choices[blank.slot] for blank in one.blanks)
         if verdict_on(one, values) != verdict_on(other, values):
-            return shared, verdict_on(one, values), verdict_on(other, values)
+            disputed = {blank.slot: choices[blank.slot] for blank in one.blanks}
+            return shared, verdict_on(one, values), verdict_on(other, values), disputed
         shared = one.filled(values)
         one, other = following(one, values), following(other, values)

@@ -13,11 +13,11 @@ from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.faults import Fault, or_fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
+from ruleslawyer.interpreter.names import call_text, changes_text, player_name, winner_names
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.values import element_name, show
-from ruleslawyer.interpreter.witness import call_text, changes_text, player_name, winner_names
 
 Pair: TypeAlias = tuple[StateValues, StateValues]
 _MOST_BRANCHES_TOLD = 3

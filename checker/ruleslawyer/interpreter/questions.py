@@ -12,15 +12,8 @@ from ruleslawyer.core.declarations import Setup
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import Value
+from ruleslawyer.evidence.example import Played as Played
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-
-
-class Played(NamedTuple):
-    """A move that was made, with one roll for each throw of dice in it."""
-
-    move: str
-    arguments: tuple[Value, ...] = ()
-    rolls: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.dice import Roller, at_random
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.witness import result_key
+from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.play.choosing import Chooser
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position

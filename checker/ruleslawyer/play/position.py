@@ -15,9 +15,9 @@ from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, 
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
+from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.setups import Stage, Step, begin
-from ruleslawyer.interpreter.witness import result_clause
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64

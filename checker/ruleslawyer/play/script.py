@@ -2,9 +2,8 @@
 
 from random import Random
 
-from ruleslawyer.boards.board import Board
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.findings import Witness
+from ruleslawyer.evidence.example import Example
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.dice import scripted
@@ -13,12 +12,11 @@ from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
 
 
-def positions_of(scenario: Scenario, witness: Witness, pins: Pins, random: Random) -> list[Position]:
+def positions_of(scenario: Scenario, example: Example, pins: Pins, random: Random) -> list[Position]:
     """From the start to the witness's last step. What it does not say is picked at random, so that play can go on."""
-    pinned = pins.boards[0] if pins.boards and isinstance(pins.boards[0], Board) else None
-    case = case_of(scenario, witness, pinned)
+    case = case_of(scenario, example)
     fixed = Pins({**pins.settings, **case.world.settings}, (case.world.board,) if case.world.board else pins.boards)
-    positions = [Matches(scenario, fixed, first=setups_of(scenario, witness)).draw(random).start]
+    positions = [Matches(scenario, fixed, first=setups_of(scenario, example)).draw(random).start]
     while (step := positions[-1].step) and all(blank.slot in case.choices for blank in step.blanks):
         positions.append(positions[-1].after_values(tuple(case.choices[blank.slot] for blank in step.blanks)))
     for played in case.trace or ():

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import Result
-from ruleslawyer.interpreter.witness import player_name
+from ruleslawyer.interpreter.names import player_name
 from ruleslawyer.reports.text import printable
 
 _LONGEST_FRACTION = 15

@@ -6,7 +6,7 @@ from rich.console import Console
 
 from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.english import counted, listed
-from ruleslawyer.interpreter.witness import settings_story
+from ruleslawyer.explain.witness import settings_story
 from ruleslawyer.reports.figures import percent, print_table, result_label, rounded, say, short_fraction
 from ruleslawyer.reports.odds_json import decimal, largest_error, places_for
 from ruleslawyer.search.odds.game import GameOdds

@@ -46,6 +46,8 @@ def finding_json(finding: Finding) -> dict[str, Json]:
         data["related"] = [{**_place(label.span), "message": label.text} for label in finding.related]
     if finding.witness:
         data["witness"] = witness_json(finding.witness)
+    if finding.host:
+        data["host"] = True
     if finding.mend:
         data["mend"] = finding.mend
     return data

@@ -11,10 +11,10 @@ from ruleslawyer.english import capitalized, listed
 from ruleslawyer.interpreter.evaluate import bounds
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.interpreter.names import call_text, choice_text, player_name
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
 from ruleslawyer.interpreter.values import number_text, show
-from ruleslawyer.interpreter.witness import call_text, choice_text, player_name
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.choosing import Pick
 from ruleslawyer.play.position import Position

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ruleslawyer.core.types import NUMBER, Value
 from ruleslawyer.findings import Json
+from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.interpreter.values import show, to_json, variables_json
-from ruleslawyer.interpreter.witness import result_key
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds
 
 if TYPE_CHECKING:

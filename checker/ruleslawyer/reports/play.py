@@ -7,18 +7,11 @@ from rich.console import Console
 from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import capitalized, counted, listed
+from ruleslawyer.explain.witness import move_story, settings_story, step_story, trace_step
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.names import call_text, result_clause, result_key
 from ruleslawyer.interpreter.replay import Made, Taken
-from ruleslawyer.interpreter.witness import (
-    call_text,
-    move_story,
-    result_clause,
-    result_key,
-    settings_story,
-    step_story,
-    trace_step,
-)
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.chance import Tally
 from ruleslawyer.play.facts import state_json, values_json

@@ -10,10 +10,10 @@ from rich.text import Text
 from ruleslawyer.boards.drawing import draw
 from ruleslawyer.core.declarations import State
 from ruleslawyer.core.types import BOOL, POINT, TILE, Type, Value, without_none
+from ruleslawyer.explain.witness import kind_symbols
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import field_size
 from ruleslawyer.interpreter.values import number_text, show
-from ruleslawyer.interpreter.witness import kind_symbols
 from ruleslawyer.play.facts import Fact, setup_facts, state_facts
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import column_widths, print_table

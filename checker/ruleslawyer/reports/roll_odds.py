@@ -8,8 +8,8 @@ from rich.console import Console
 
 from ruleslawyer.core.types import BoolType, Value, is_numeric, without_none
 from ruleslawyer.english import listed
+from ruleslawyer.explain.witness import settings_story
 from ruleslawyer.interpreter.values import show
-from ruleslawyer.interpreter.witness import settings_story
 from ruleslawyer.reports.figures import bar, column_widths, percent, print_table, rounded, say, short_fraction
 from ruleslawyer.reports.odds_json import value_key
 from ruleslawyer.reports.text import print_finding

@@ -114,7 +114,7 @@ def _code(code: str, voice: WordingContext, near: d.Declaration | None) -> str:
     return w.words(re.sub(r"\[(.*)\]", r" (\1)", code))
 
 
-def _variable_type(name: str, voice: WordingContext) -> ty.Type | None:
+def variable_type(name: str, voice: WordingContext) -> ty.Type | None:
     """Of a state or a setup variable."""
     declared = voice.scenario.by_name.get(name)
     if isinstance(declared, d.State):
@@ -128,7 +128,7 @@ def _element_of(
     name: str, indexes: tuple[ty.Value, ...], type_: ty.Type, voice: WordingContext
 ) -> tuple[str, list[str]]:
     """Such as "the red player’s score", and its owners."""
-    types = index_types(name, voice) if indexes and _variable_type(name, voice) else [ty.NUMBER] * len(indexes)
+    types = index_types(name, voice) if indexes and variable_type(name, voice) else [ty.NUMBER] * len(indexes)
     owners = [
         f"{voice.kind_of(of)} {x}" if isinstance(of, ty.RangeType) and of.name else voice.literal(x, of)
         for x, of in zip(indexes, types, strict=True)
@@ -162,13 +162,8 @@ def left_at(name: str, indexes: tuple[ty.Value, ...], held: ty.Value, type_: ty.
     return f"{what} {'as' if is_named or name.endswith('_at') else 'at'} {voice.literal(held, type_)}"
 
 
-def settings_in(message: str, voice: WordingContext) -> Iterator[tuple[Slot, ty.Value, ty.Type]]:
-    """Each `name = value` of a message."""
-    return filter(None, (_parsed(match, voice) for match in _PIECE.finditer(message) if match["name"]))
-
-
 def _parsed(match: re.Match[str], voice: WordingContext) -> tuple[Slot, ty.Value, ty.Type] | None:
-    name, type_ = match["name"], _variable_type(match["name"], voice)
+    name, type_ = match["name"], variable_type(match["name"], voice)
     if type_ is None:
         return None
     try:

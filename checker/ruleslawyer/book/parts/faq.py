@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture, labelled, paragraphs
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.context import WordingContext
@@ -62,10 +61,6 @@ def question(finding: Finding, scenario: Scenario) -> str:
     return _QUESTIONS.get(finding.code, "Is “{}” meant as it stands?").format(w.words(finding.subject))
 
 
-def _given_board(plan: Plan) -> Board | None:
-    return next((board for board in plan.edition.pins.boards or () if isinstance(board, Board)), None)
-
-
 def faq(plan: Plan, clarifications: Clarifications, *, is_alone: bool = False) -> list[Block]:
     """`is_alone` is for a book without the rules."""
     entries = [_entry(each, plan, clarifications, is_alone) for each in clarifications.all]
@@ -77,9 +72,7 @@ def _entry(clarification: Clarification, plan: Plan, clarifications: Clarificati
     asked, situation = clarifications.question_of(clarification), []
     if cause := edition.causes.get(ruling.name):
         scenario = edition.manuscript.scenario(without=cause.without) if cause.without else edition.scenario
-        situation = situation_blocks(
-            cause.finding, scenario, edition.prefix, _given_board(plan), with_claim=bool(asked)
-        )
+        situation = situation_blocks(cause.finding, scenario, edition.prefix, with_claim=bool(asked))
         asked = asked or question(cause.finding, scenario)
     homes = [group.heading for group in plan.groups for x in group.declarations if [x.name] == clarification.homes[:1]]
     homes += ["What is assumed"] * any(x.name in clarification.homes[:1] for x in plan.printed(d.Assumption))
@@ -105,7 +98,7 @@ def open_questions(plan: Plan) -> list[Block]:
             subject = scenario.by_name.get(finding.subject)
             is_reading = isinstance(subject, d.Reading)
             options = describe(subject, plan.voice) if subject and is_reading else []
-            situation = situation_blocks(finding, scenario, edition.prefix, _given_board(plan))
+            situation = situation_blocks(finding, scenario, edition.prefix)
             body = [Paragraph(strong(question(finding, scenario))), *situation, *options]
             anchor = plan.voice.anchor(finding.subject) if is_reading else ""
             blocks.append(Aside("open", f"Open question {len(blocks) + 1}", body, anchor))

@@ -15,13 +15,14 @@ from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.english.values import dice_name
 from ruleslawyer.book.marks import capitalized, strong
 from ruleslawyer.book.pictures.charts import Lane, number_line
-from ruleslawyer.checks.tables import covered_stretches, measured_type, table_faults
+from ruleslawyer.checks.tables import covered_stretches, table_faults
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.declarations import Param, Reading, Table
 from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.statements import Let, Record, Row
 from ruleslawyer.english import listed
+from ruleslawyer.explain.tables import measured_type
 from ruleslawyer.interpreter.calls import matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import Pins, closings, worlds

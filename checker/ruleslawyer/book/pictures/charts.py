@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.pictures.canvas import DARK, FAINT, INK, LINE, MARGIN, MID, PAPER, Canvas, text_width, wrapped
-from ruleslawyer.checks.tables import Stretch, stretch_text
+from ruleslawyer.evidence.kinds import Stretch
+from ruleslawyer.explain.tables import stretch_text
 from ruleslawyer.interpreter.values import number_text
 
 _WIDTH = 330

@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ruleslawyer.checks.tables import Stretch, table_faults
+from ruleslawyer.checks.tables import table_faults
 from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import capitalized, counted, listed
+from ruleslawyer.evidence.kinds import Stretch
 from ruleslawyer.findings import Finding, Json, Label, Witness
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll

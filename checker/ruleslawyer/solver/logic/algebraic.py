@@ -23,9 +23,13 @@ def from_z3(numeral: Any) -> Any:
     if not z3.is_algebraic_value(numeral):
         return exact(Fraction(z3.Z3_get_numeral_string(numeral.ctx_ref(), numeral.ast)))
     if numeral.ctx is not _context():
-        (equation,) = z3.parse_smt2_string(f"(declare-const v Real)(assert (= v {numeral.sexpr()}))", ctx=_context())
-        numeral = equation.arg(1)
+        return _parsed(numeral.sexpr())
     return Algebraic(numeral)
+
+
+def _parsed(text: str) -> Algebraic:
+    (equation,) = z3.parse_smt2_string(f"(declare-const v Real)(assert (= v {text}))", ctx=_context())
+    return Algebraic(equation.arg(1))
 
 
 def _numeral(number: Any) -> Any:
@@ -48,6 +52,9 @@ class Algebraic:
 
     def __init__(self, numeral: Any) -> None:
         self.numeral = numeral
+
+    def __reduce__(self) -> tuple[Callable[[str], Algebraic], tuple[str]]:
+        return _parsed, (self.numeral.sexpr(),)
 
     __add__ = __radd__ = _operation(z3.Z3_algebraic_add)
     __mul__ = __rmul__ = _operation(z3.Z3_algebraic_mul)

@@ -1,50 +1,31 @@
 """Turning a case into the witness that reports show, by replaying it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from ruleslawyer.core.declarations import BoardDef, Param, Reading, Setup, State
+from ruleslawyer.core.declarations import BoardDef, Param, Reading, Setup
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Choose, Record
-from ruleslawyer.core.types import EnumType, TileType, Type, Value, without_none
+from ruleslawyer.core.types import TileType, Value, without_none
 from ruleslawyer.english import capitalized, listed
+from ruleslawyer.evidence.example import Example
 from ruleslawyer.findings import Json, TraceStep, Witness
-from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.cases import case_of, example_of, setups_of
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.game import Result
+from ruleslawyer.interpreter.names import (
+    call_text,
+    changes,
+    changes_text,
+    choice_text,
+    player_name,
+)
 from ruleslawyer.interpreter.questions import Case
-from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, replay_play, replay_setups
-from ruleslawyer.interpreter.setups import Step, public_names
-from ruleslawyer.interpreter.values import element_name, show, show_variables, to_json, variables_json
-
-_MOST_CHANGES_TOLD = 12
-
-
-def player_name(player: int, world: Configuration) -> str:
-    players = world.scenario.players
-    return players.members[player] if isinstance(players, EnumType) else f"player {player}"
-
-
-def winner_names(winners: int | tuple[int, ...], world: Configuration) -> str:
-    if isinstance(winners, int):
-        return player_name(winners, world)
-    return f"{listed(player_name(winner, world) for winner in winners)} together"
-
-
-def result_clause(result: Result | None, world: Configuration) -> str:
-    if isinstance(result, tuple):
-        return f"{listed(player_name(winner, world) for winner in result)} win together"
-    return f"{player_name(result, world)} wins" if isinstance(result, int) else "it is a draw"
-
-
-def result_key(result: Result | None, world: Configuration) -> str:
-    """A winner's name or number, `draw` or `none`. Those who win together are joined by `+`."""
-    if isinstance(result, tuple):
-        return "+".join(result_key(winner, world) for winner in result)
-    players = world.scenario.players
-    return players.members[result] if isinstance(players, EnumType) and isinstance(result, int) else str(result).lower()
+from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, completed_choices, replay_play, replay_setups
+from ruleslawyer.interpreter.setups import public_names
+from ruleslawyer.interpreter.values import show, show_variables, to_json, variables_json
 
 
 def witness_of(
@@ -55,6 +36,7 @@ def witness_of(
     values: Mapping[str, Json] | None = None,
     ending: Sequence[str] = (),
     untold: Collection[str] = (),
+    rival: Choices | None = None,
 ) -> Witness:
     """Raises `DoesNotReplay` if the case is not legal. `values` and `ending` add to what the case itself shows.
 
@@ -79,7 +61,24 @@ def witness_of(
         _board_json(world) if world.board and world.board.generated else None,
         world.scenario.span.source.name,
         ending=tuple(ending),
+        example=example_of(case, setups, parameters, rival),
     )
+
+
+def witness_for(
+    example: Example, scenario: Scenario, parameters: Sequence[Variable] = (), *, ending: Sequence[str] = ()
+) -> Witness:
+    witness = witness_of(case_of(scenario, example), setups_of(scenario, example), parameters, ending=ending)
+    return replace(witness, example=example)
+
+
+def frame_after(example: Example, scenario: Scenario, owner: str, parameters: Sequence[Variable] = ()) -> Frame:
+    """What a declaration reads at the end of the example."""
+    case, setups = case_of(scenario, example), setups_of(scenario, example)
+    choices = completed_choices(case.world, setups, case.choices)
+    state = () if case.trace is None else replay_play(case.world, setups, choices, case.trace).end
+    assert not isinstance(state, Fault)
+    return case.world.frame(owner, dict(zip(parameters, case.arguments, strict=True)), choices, state)
 
 
 def _settings(world: Configuration) -> Iterator[tuple[Param | Reading, Value]]:
@@ -162,12 +161,6 @@ def _choices_json(setup: SetupReplay, setups: Sequence[Setup], world: Configurat
     return values | dict.fromkeys(sorted(public_names(skipped)))
 
 
-def choice_text(step: Step, values: Sequence[Value]) -> str:
-    """Such as "start = A1 and goal = E3"."""
-    pairs = zip(step.blanks, values, strict=True)
-    return listed(f"{blank.name} = {show(value, blank.type, step.frame.world)}" for blank, value in pairs)
-
-
 def step_story(taken: Taken) -> str:
     step, chosen = taken.step, choice_text(*taken)
     if not isinstance(step.line, Choose):
@@ -175,27 +168,6 @@ def step_story(taken: Taken) -> str:
     if (player := step.chooser()) is not None:
         return f"{capitalized(player_name(player, step.frame.world))} chooses {chosen}."
     return f"Chance gives {chosen}." if step.line.chooser == "random" else f"The setup has {chosen}."
-
-
-def changes(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[str, Value, Type]]:
-    """The name, new value and type of each element of the state that differs."""
-    for (name, indexes), at in layout(world).items():
-        if before[at] != after[at]:
-            state = world.scenario.get(State, name)
-            yield element_name(name, indexes, [index.type for index in state.indexes], world), after[at], state.type
-
-
-def changes_text(before: StateValues, after: StateValues, world: Configuration) -> str:
-    told = [f"{name} = {show(value, type_, world)}" for name, value, type_ in changes(before, after, world)]
-    if len(told) > _MOST_CHANGES_TOLD:
-        told[_MOST_CHANGES_TOLD - 1 :] = [f"and {len(told) - _MOST_CHANGES_TOLD + 1} more changes"]
-    return ", ".join(told) or "nothing changes"
-
-
-def call_text(name: str, parameters: Sequence[Variable], arguments: Sequence[Value], world: Configuration) -> str:
-    """`advance`, or `drain(2)`."""
-    shown = [show(value, parameter.type, world) for parameter, value in zip(parameters, arguments, strict=True)]
-    return f"{name}({', '.join(shown)})" if shown else name
 
 
 def move_story(made: Made, world: Configuration) -> str:

@@ -1,0 +1,185 @@
+"""One class for each thing that a check can find. `explain` has the words for each."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ruleslawyer.core.types import Value
+from ruleslawyer.evidence.example import Example, Named, Played
+from ruleslawyer.sources import Span
+
+
+class Stretch(NamedTuple):
+    """Values from `low` to `high`. An open end is left out."""
+
+    low: Value
+    high: Value
+    low_open: bool = False
+    high_open: bool = False
+
+
+@dataclass(frozen=True)
+class Searched:
+    """How far a search went that is no proof."""
+
+    sizes: tuple[Named, ...] = ()
+    """The largest games that were searched whole, each as its sizes."""
+    games: int = 0
+    """How many were played at full size."""
+
+
+@dataclass(frozen=True)
+class FaultMet:
+    """An evaluation stops. `arguments` are those of the table in which it does."""
+
+    example: Example
+    code: str
+    subject: str
+    arguments: Named = ()
+    rolls: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """Play stops at the end of the trace with no result, or with several."""
+
+    example: Example
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """Nobody is named to pick among the moves that apply at the end of the trace, and it matters."""
+
+    example: Example
+
+
+@dataclass(frozen=True)
+class Unending:
+    """`loop` follows the trace and ends in a state seen on the way. It is empty where that takes many moves."""
+
+    example: Example
+    code: str
+    subject: str
+    loop: tuple[Played, ...] = ()
+
+
+@dataclass(frozen=True)
+class Watched:
+    """The test of a `Watch` holds at the end of the trace, for the example's arguments."""
+
+    example: Example
+    watch: str
+
+
+@dataclass(frozen=True)
+class NeverHappens:
+    """A move or an outcome, by the writer's name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class NeverSeen:
+    name: str
+    searched: Searched | None = None
+
+
+@dataclass(frozen=True)
+class CannotWin:
+    player: str
+    """The player's name or number."""
+
+
+@dataclass(frozen=True)
+class BrokenClaim:
+    example: Example
+    claim: str
+
+
+@dataclass(frozen=True)
+class ImpossibleClaim:
+    claim: str
+
+
+@dataclass(frozen=True)
+class VacuousClaim:
+    claim: str
+    premise: Span
+
+
+@dataclass(frozen=True)
+class VacuousAssumption:
+    assumption: str
+    earlier: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ImpossibleSetup:
+    """`requirements` cannot hold together. Each is its line, and the test in it."""
+
+    example: Example
+    setup: str
+    requirements: tuple[tuple[Span, Span], ...] = ()
+
+
+@dataclass(frozen=True)
+class BlockedSetup:
+    """The choice that is due after the example's has no legal value."""
+
+    example: Example
+
+
+@dataclass(frozen=True)
+class OpenChoice:
+    """Nobody is named to make the example's last choice, which could as well be its `rival`."""
+
+    example: Example
+
+
+@dataclass(frozen=True)
+class NoRoute:
+    example: Example
+    route: str
+
+
+@dataclass(frozen=True)
+class DeadRows:
+    """Rows by their position, under each combination of the readings that matter."""
+
+    table: str
+    cases: tuple[tuple[Named, tuple[int, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Unused:
+    name: str
+    is_printed: bool = False
+
+
+@dataclass(frozen=True)
+class UnusedAccepts:
+    """`idle` are positions among the ruling's `accept` lines."""
+
+    ruling: str
+    idle: tuple[int, ...]
+
+
+Evidence: TypeAlias = (
+    Stopped
+    | Undecided
+    | Unending
+    | Watched
+    | NeverHappens
+    | NeverSeen
+    | CannotWin
+    | BrokenClaim
+    | ImpossibleClaim
+    | VacuousClaim
+    | VacuousAssumption
+    | ImpossibleSetup
+    | BlockedSetup
+    | OpenChoice
+    | NoRoute
+    | DeadRows
+    | Unused
+    | UnusedAccepts
+)

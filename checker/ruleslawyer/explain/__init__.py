@@ -1,0 +1,1 @@
+"""Evidence as English: the messages of findings, and the witnesses that reports show."""
