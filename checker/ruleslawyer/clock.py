@@ -4,11 +4,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
 
 from ruleslawyer.limits import GaveUp
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+_cancel: ContextVar[Event | None] = ContextVar("cancel", default=None)
+
+
+class Cancelled(BaseException):
+    """Nobody wants the answer any more. Like Ctrl-C, it passes every handler of errors."""
 
 
 class OutOfTime(GaveUp):
@@ -27,6 +33,21 @@ def running(seconds: float | None, progress: Callable[[str], None] | None = None
         _listener.reset(listener)
 
 
+@contextmanager
+def cancelled_by(event: Event | None) -> Iterator[None]:
+    """Another thread may set the event, to stop the work within."""
+    token = _cancel.set(event or _cancel.get())
+    try:
+        yield
+    finally:
+        _cancel.reset(token)
+
+
+def stop_if_cancelled() -> None:
+    if (event := _cancel.get()) and event.is_set():
+        raise Cancelled
+
+
 def seconds_left() -> float | None:
     deadline = _deadline.get()
     return None if deadline is None else max(0.0, deadline - time.monotonic())
@@ -34,6 +55,7 @@ def seconds_left() -> float | None:
 
 def tick(progress: str | None = None) -> None:
     """Raises `OutOfTime` after the deadline; otherwise shows `progress` to whoever is watching."""
+    stop_if_cancelled()
     if seconds_left() == 0:
         raise OutOfTime
     if progress is not None and (listener := _listener.get()):

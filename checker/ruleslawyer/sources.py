@@ -1,11 +1,12 @@
 """Texts, places in them, and the one way in which files become text."""
 
-import codecs
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise NoSuchFile from None
     except (OSError, ValueError) as error:
         raise Unreadable(f"The file cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    return require_size(content, limit)
+
+
+def require_size(content: bytes, limit: int) -> bytes:
     if len(content) > limit:
         raise Unreadable(f"The file is larger than the limit of {limit // 1_000_000} MB.")
     return content
@@ -89,31 +94,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a BOM, and with any line ends."""
+    import chardet
+
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
     try:
-        text = content.decode(_encoding(content))
+        text = content.decode(encoding) if encoding else None
     except UnicodeDecodeError:
         raise Unreadable("This is not text, or its encoding is damaged. Save it as UTF-8.") from None
-    text = text.removesuffix("\x1a")
-    if re.search("[\x00-\x08]", text):
+    if text is None or re.search("[\x00-\x08]", text):
         raise Unreadable("This is not a text file: it holds binary data.")
-    return re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff"))
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    sample = content[:2000]
-    if sample[1::2].count(0) > len(sample) // 4:
-        return "utf-16-le"
-    if sample[0::2].count(0) > len(sample) // 4:
-        return "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "utf-8" if content.startswith(codecs.BOM_UTF8) else "cp1252"
-    return "utf-8"
+    return re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 
 def read_source(path: Path, limit: int) -> Source:

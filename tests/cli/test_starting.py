@@ -1,7 +1,7 @@
 import pytest
 
 from ruleslawyer.cli.main import run
-from ruleslawyer.project.bundled import bundled
+from ruleslawyer.service.bundled import bundled
 from ruleslawyer.typecheck.load import load
 from tests.support import check_file, check_text, keys
 

@@ -14,7 +14,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins, worlds
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.project.jobs import pins_for
+from ruleslawyer.project.loading import pins_for
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.typecheck.load import ParsedScenario
 

@@ -21,12 +21,12 @@ from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.pinning import settable
-from ruleslawyer.project.jobs import holds_rules, pins_for
+from ruleslawyer.project.loading import holds_rules, parse_scenario, pins_for
 from ruleslawyer.project.run import check_paths
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import find_files
 from ruleslawyer.project.workers import Job, Workers
-from ruleslawyer.typecheck.load import ParsedScenario, read_manuscript
+from ruleslawyer.typecheck.load import ParsedScenario
 
 ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
 
@@ -80,7 +80,7 @@ def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[ParsedSc
         try:
             if path.suffix.lower() not in (".rules", ".md", ".markdown"):
                 raise Refusal.of_file(str(path), "A book is made from .rules files, or Markdown with `rules` blocks.")
-            read[path] = read_manuscript(path, sources=settings.sources)
+            read[path] = parse_scenario(path, settings)
         except Refusal as refusal:
             problems += refusal.findings
     if problems:

@@ -13,6 +13,8 @@ from ruleslawyer.findings import Check, Finding, Report
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
 _ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
+MAY_BE_WITHDRAWN = (*_ABSENCES, "false-claim")
+"""Whether these are reported can depend on any other task."""
 _VERDICTS_WORST_FIRST = ("failed", "inconclusive", "bounded", "sampled", "proved")
 
 

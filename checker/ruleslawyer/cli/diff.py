@@ -1,9 +1,8 @@
 """The `diff` command."""
 
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,11 +10,6 @@ from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
 from ruleslawyer.cli.console import console, print_json, print_utf8, progress_line
 from ruleslawyer.findings import Refusal
-from ruleslawyer.sources import Span
-
-if TYPE_CHECKING:
-    from ruleslawyer.diff.changes import Comparison
-    from ruleslawyer.project.settings import Settings
 
 
 class DiffFormat(StrEnum):
@@ -47,51 +41,27 @@ def diff(
     jobs: shared.Jobs = None,
 ) -> None:
     """Say what an edit changes in play, and which findings it brings or mends."""
-    from ruleslawyer.diff.changes import Change, Comparison
-    from ruleslawyer.project.selection import exit_status
-    from ruleslawyer.project.settings import Settings
+    from ruleslawyer.service import comparison as service
+    from ruleslawyer.service.workspace import Workspace
 
     if against is None and len(paths or ()) != 2:
         raise typer.BadParameter("Name the old and the new file, or compare with the last commit: --against HEAD.")
-    settings = Settings()
+    workspace = Workspace()
     try:
-        found = shared.configured(
-            config, select, ignore, as_written=as_written, values=options.parse_settings(values), board=board,
-            sources=sources, fail_on=fail_on, engine=engine, max_states=max_states, timeout=timeout, jobs=jobs,
+        workspace = Workspace.configured(
+            config, select or (), ignore or (), as_written=as_written, values=options.parse_settings(values),
+            board=board, sources=sources, fail_on=fail_on, engine=engine, max_states=max_states, timeout=timeout,
+            jobs=jobs,
         )  # fmt: skip
-        settings = found.settings
-        comparison = _compared(paths or list(found.paths) or [Path()], against, settings)
+        with progress_line() as progress:
+            comparison = service.compare(workspace, paths, against, progress)
     except Refusal as refusal:
-        first = refusal.findings[0]
-        unknown = Change(first.file, "Nothing was compared.", Span.of_file(first.file), "unknown")
-        comparison = Comparison((unknown,), new_findings=refusal.findings)
-    status = exit_status(comparison.new_findings, settings.fail_on)
+        comparison = service.not_compared(refusal)
     match format_:
         case DiffFormat.text:
-            from ruleslawyer.diff.as_text import print_comparison
-
-            print_comparison(comparison, console(), shared.replay_flags(settings), fails=bool(status))
+            service.show(comparison, workspace, console())
         case DiffFormat.json:
-            from ruleslawyer.diff.as_json import comparison_json
-
-            print_json(comparison_json(comparison))
+            print_json(service.as_json(comparison))
         case DiffFormat.markdown:
-            from ruleslawyer.diff.as_markdown import comparison_markdown
-
-            print_utf8(comparison_markdown(comparison))
-    raise typer.Exit(status)
-
-
-def _compared(paths: list[Path], against: str | None, settings: "Settings") -> "Comparison":
-    from ruleslawyer.diff.changes import Both
-    from ruleslawyer.diff.files import compare_files
-    from ruleslawyer.diff.git import Revision
-    from ruleslawyer.diff.pairing import pairs_against, pairs_on_disk
-
-    if against is None:
-        pairs, old_settings = pairs_on_disk(Both(*paths), settings), settings
-    else:
-        revision = Revision.find(against, paths[0])
-        pairs, old_settings = pairs_against(revision, paths, settings), replace(settings, read=revision.read)
-    with progress_line() as progress:
-        return compare_files(pairs, Both(old_settings, settings), progress, named=paths, old_must_load=against is None)
+            print_utf8(service.as_markdown(comparison))
+    raise typer.Exit(service.status_of(comparison, workspace))

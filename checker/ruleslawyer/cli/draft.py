@@ -22,20 +22,13 @@ def draft(
 ) -> None:
     """Write a first .rules file from a text: its tables, its constants, and a to-do for each other sentence."""
     from ruleslawyer.files import write_atomically
-    from ruleslawyer.prose.draft.write import draft_of
-    from ruleslawyer.prose.read import read_document
     from ruleslawyer.reports.text import printable
+    from ruleslawyer.service import texts
+    from ruleslawyer.service.workspace import Workspace
     from ruleslawyer.sources import is_inside, project_root
 
-    document = read_document(text)
-    if text.suffix.lower() == ".rules":
-        raise Refusal.of_file(str(text), "This is a rules file already. Give the text that it should be made from.")
     path = out or text.with_suffix(".rules")
-    place = text.parent.resolve() / text.name
-    source = Path(os.path.relpath(place, path.parent.resolve())).as_posix()
-    if source.encode(errors="replace").decode() != source:
-        raise Refusal.of_file(str(text), "Its name is in an encoding that a `source` line cannot hold. Rename it.")
-    written = draft_of(document, source)
+    written = texts.draft(Workspace(), text, path)
     if str(path) == "-":
         sys.stdout.write(written.text)
         return

@@ -17,7 +17,7 @@ def examples(
     every: Annotated[bool, typer.Option("--all", help="Copy all of them.")] = False,
 ) -> None:
     """List the bundled scenarios, or copy some to read and change."""
-    from ruleslawyer.project.bundled import bundled, contents
+    from ruleslawyer.service.bundled import bundled, contents
 
     known = bundled()
     wanted = list(known) if every else [Path(name).stem.lower() for name in names or ()]

@@ -7,6 +7,7 @@ from typer import BadParameter
 from typer.core import TyperCommand
 
 from ruleslawyer.english import listed
+from ruleslawyer.service.misuse import Misuse
 
 
 class PlainCommand(TyperCommand):
@@ -23,6 +24,8 @@ class PlainCommand(TyperCommand):
             return super().invoke(ctx)
         except BadParameter as error:
             ctx.fail(f"{error.param_hint}: {error.message}" if error.param_hint else error.message)
+        except Misuse as error:
+            ctx.fail(str(error))
 
     def _wanted(self, param: Any) -> str:
         hint = get_type_hints(self.callback).get(param.name)

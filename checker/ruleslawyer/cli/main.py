@@ -37,7 +37,8 @@ def _top(
     """Find the holes in tabletop scenario rules before players do."""
 
 
-def application() -> typer.Typer:
+def application(wanted: str = "") -> typer.Typer:
+    """With only the command that is `wanted`, if there is one: building them all would slow each start."""
     app = typer.Typer(
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -45,7 +46,7 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_top)
-    for name in COMMANDS:
+    for name in (wanted,) if wanted in COMMANDS else COMMANDS:
         command = getattr(importlib.import_module(f"ruleslawyer.cli.{name}"), name)
         app.command(name, cls=PlainCommand, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
@@ -89,7 +90,7 @@ def run(arguments: list[str]) -> int:
     """The exit status. An uncaught exception would exit with 1, which means a finding."""
     try:
         try:
-            application()(arguments, prog_name="ruleslawyer")
+            application(*arguments[:1])(arguments, prog_name="ruleslawyer")
         except Refusal as refusal:
             _print_refusal(refusal, arguments)
             return 2

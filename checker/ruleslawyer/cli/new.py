@@ -12,7 +12,7 @@ from ruleslawyer.findings import Refusal
 
 def new(name: Annotated[str, typer.Argument(help="What to call it. The file is NAME.rules.")]) -> None:
     """Write a small working scenario to start from."""
-    from ruleslawyer.project.bundled import starter
+    from ruleslawyer.service.bundled import starter
 
     path = Path(name if name.lower().endswith(".rules") else f"{name}.rules")
     if not path.name[: -len(".rules")].strip(". "):

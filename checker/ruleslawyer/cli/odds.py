@@ -2,18 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ruleslawyer import clock, limits
+from ruleslawyer import limits
 from ruleslawyer.cli import options
-from ruleslawyer.cli import settings as shared
 from ruleslawyer.cli.console import console, print_json, progress_line
-
-if TYPE_CHECKING:
-    from ruleslawyer.search.odds.game import GameOdds
-    from ruleslawyer.search.odds.rolls import RollOdds
 
 
 def odds(
@@ -31,31 +26,32 @@ def odds(
     timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
-    from ruleslawyer.interpreter.pinning import pin
-    from ruleslawyer.search.odds.rolls import NO_SCENARIO, roll_odds
-    from ruleslawyer.typecheck.load import load
+    from ruleslawyer.service.odds import game_odds, load_or_dice, roll_odds
+    from ruleslawyer.service.workspace import Workspace
 
-    shared.require_seconds(timeout)
+    workspace = Workspace.of(
+        as_written=as_written, values=options.parse_settings(settings), board=board_file, sources=sources,
+        max_states=max_states, timeout=timeout,
+    )  # fmt: skip
     if file is None and of is None:
         raise typer.BadParameter('Name a .rules file, or give dice with --of, such as --of "2d6 > 7".')
     if file and of is None and not file.suffix and re.search(r"\b\d*[dD]\d", str(file)) and not file.exists():
         raise typer.BadParameter(f'Dice go after --of, as in --of "{file}".')
-    scenario = load(file, as_written=as_written, sources=tuple(sources or ())) if file else NO_SCENARIO
-    pins = pin(scenario, options.parse_settings(settings), board_file)
-    as_json = output_format is options.TextOrJson.json
+    loaded, as_json = load_or_dice(workspace, file), output_format is options.TextOrJson.json
     if of is not None:
-        with progress_line() as progress, clock.running(timeout, progress):
-            rolled = roll_odds(scenario, of, pins, max_states)
-        _print_roll(rolled, as_json)
+        with progress_line() as progress:
+            rolled = roll_odds(workspace, loaded, of, progress)
+        if as_json:
+            from ruleslawyer.reports.odds_json import roll_odds_json
+
+            print_json(roll_odds_json(rolled))
+        else:
+            from ruleslawyer.reports.roll_odds import print_roll_odds
+
+            print_roll_odds(rolled, console())
         raise typer.Exit(int(any(case.mishaps for case in rolled.cases)))
-    from ruleslawyer.search.odds.game import scenario_odds
-
-    with progress_line() as progress, clock.running(timeout, progress):
-        solved = scenario_odds(scenario, pins, max_states)
-    _print_game(solved, as_json)
-
-
-def _print_game(solved: "GameOdds", as_json: bool) -> None:
+    with progress_line() as progress:
+        solved = game_odds(workspace, loaded, progress)
     if as_json:
         from ruleslawyer.reports.odds_json import game_odds_json
 
@@ -64,14 +60,3 @@ def _print_game(solved: "GameOdds", as_json: bool) -> None:
         from ruleslawyer.reports.game_odds import print_game_odds
 
         print_game_odds(solved, console())
-
-
-def _print_roll(rolled: "RollOdds", as_json: bool) -> None:
-    if as_json:
-        from ruleslawyer.reports.odds_json import roll_odds_json
-
-        print_json(roll_odds_json(rolled))
-    else:
-        from ruleslawyer.reports.roll_odds import print_roll_odds
-
-        print_roll_odds(rolled, console())

@@ -1,20 +1,13 @@
 """The `play` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ruleslawyer import clock, limits
 from ruleslawyer.cli import options
-from ruleslawyer.cli import settings as shared
 from ruleslawyer.cli.console import console, print_json, progress_line
-from ruleslawyer.findings import SEVERITIES, Finding, Refusal
-
-if TYPE_CHECKING:
-    from ruleslawyer.core.scenario import Scenario
-    from ruleslawyer.interpreter.configurations import Pins
-    from ruleslawyer.play.chance import Tally
 
 
 def play(
@@ -40,14 +33,18 @@ def play(
     timeout: options.Deadline = None,
 ) -> None:
     """Play a scenario: at a prompt, by itself, or along a finding's witness."""
-    from ruleslawyer.core.declarations import Setup
-    from ruleslawyer.interpreter.pinning import pin
-    from ruleslawyer.play.chance import Chance, tally
-    from ruleslawyer.play.matches import Matches
-    from ruleslawyer.play.script import positions_of
-    from ruleslawyer.reports.play import game_json, print_ending, print_last_step, print_opening
+    from ruleslawyer.reports.play import (
+        game_json,
+        print_ending,
+        print_last_step,
+        print_opening,
+        print_tally,
+        tally_json,
+    )
     from ruleslawyer.reports.position import print_position
-    from ruleslawyer.typecheck.load import load
+    from ruleslawyer.service import play as service
+    from ruleslawyer.service.loading import load
+    from ruleslawyer.service.workspace import Workspace
 
     as_json, by_itself = output_format is options.TextOrJson.json, seed is not None or games is not None
     if games and witness:
@@ -58,27 +55,29 @@ def play(
         raise typer.BadParameter("JSON is for a game that plays itself. Add --seed or --games.", param_hint="--format")
     if timeout is not None and not by_itself:
         raise typer.BadParameter("It is for a game that plays itself. Add --seed or --games.", param_hint="--timeout")
-    shared.require_seconds(timeout)
+    workspace = Workspace.of(
+        as_written=as_written, values=options.parse_settings(settings), board=board_file, sources=sources,
+        max_states=max_states, timeout=timeout,
+    )  # fmt: skip
     context.with_resource(clock.running(timeout))
-    scenario = load(file, as_written=as_written, sources=tuple(sources or ()))
-    pins = pin(scenario, options.parse_settings(settings), board_file)
+    loaded, screen = load(workspace, file), console()
     if games:
-        with progress_line() as progress, clock.running(clock.seconds_left(), progress):
-            counted = tally(Matches(scenario, pins), games, 1 if seed is None else seed, max_moves)
-        _print_tally(counted, as_json)
+        with progress_line() as progress:
+            counted = service.play_many(loaded, games, 1 if seed is None else seed, max_moves, progress)
+        if as_json:
+            print_json(tally_json(counted))
+        else:
+            print_tally(counted, screen)
         return
-    chance, screen = Chance(seed), console()
-    finding = _finding(scenario, witness, pins, max_states) if witness is not None else None
-    if finding and finding.witness and finding.witness.example:
-        script, varying = positions_of(scenario, finding.witness.example, pins, chance.random), []
-    else:
-        matches = Matches(scenario, pins, scenario.all(Setup))
-        script, varying = [matches.draw(chance.random).start], matches.varying
+    with progress_line() as progress:
+        finding = None if witness is None else service.witnessed(workspace, loaded, witness, progress)
+    opening = service.opening(loaded, seed, finding)
+    script, chance = opening.script, opening.chance
     if as_json:
         end = chance.play_out(script[-1], max_moves)
         print_json(game_json(end, seed))
         raise typer.Exit(int(end.problem is not None))
-    print_opening(script[0].world, varying, screen)
+    print_opening(script[0].world, opening.varying, screen)
     if seed is None:
         from ruleslawyer.cli.prompt import Prompt
 
@@ -91,37 +90,3 @@ def play(
     print_position(end, screen, whole=True)
     print_ending(end, screen)
     raise typer.Exit(int(end.problem is not None))
-
-
-def _print_tally(counted: "Tally", as_json: bool) -> None:
-    from ruleslawyer.reports.play import print_tally, tally_json
-
-    if as_json:
-        print_json(tally_json(counted))
-    else:
-        print_tally(counted, console())
-
-
-def _finding(scenario: "Scenario", wanted: str, pins: "Pins", max_states: int) -> Finding:
-    """One that has a witness to step through."""
-    from ruleslawyer.checks.run import CheckOptions, find
-    from ruleslawyer.english import did_you_mean
-
-    code, _, subject = (part.strip() for part in wanted.partition(":"))
-    if code not in SEVERITIES or not subject:
-        hint = "" if code in SEVERITIES else did_you_mean(code, SEVERITIES)
-        message = f"`{wanted}` should be a finding's code and subject, such as two-results:across.{hint}"
-        raise typer.BadParameter(message, param_hint="--witness")
-    with progress_line() as progress, clock.running(clock.seconds_left(), progress):
-        finding = find(scenario, code, subject, pins, CheckOptions(max_states=max_states))
-    if finding is None:
-        message = (
-            f"These rules have no `{code}` finding about `{subject}`. "
-            "Give the same --as-written, --set and --board as you gave to `check`."
-        )
-        raise Refusal.of_file(scenario.span.source.name, message)
-    example = finding.witness and finding.witness.example
-    if not example or (example.trace is None and not example.choices):
-        message = f"This finding involves no setup and no play, so there is nothing to step through. {finding.message}"
-        raise Refusal([Finding("input", subject, message, finding.span, witness=finding.witness)])
-    return finding

@@ -12,6 +12,7 @@ from ruleslawyer.diff.changes import Both, Change, Comparison
 from ruleslawyer.diff.matching import unmatched
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.project import jobs
+from ruleslawyer.project.loading import holds_rules, load_scenario, pins_for
 from ruleslawyer.project.run import CheckedFile, distinct, finish_files, judged, open_files, unused_options
 from ruleslawyer.project.selection import is_selected
 from ruleslawyer.project.settings import Settings
@@ -70,13 +71,13 @@ def _compare(old_path: Path, old_settings: Settings, path: Path, settings: Setti
     from ruleslawyer.diff.remarks import overruled
     from ruleslawyer.diff.scenarios import compare_scenarios
 
-    old, new = jobs.load_scenario(old_path, old_settings), jobs.load_scenario(path, settings)
-    pins = Both(jobs.pins_for(old, old_settings), jobs.pins_for(new, settings))
+    old, new = load_scenario(old_path, old_settings), load_scenario(path, settings)
+    pins = Both(pins_for(old, old_settings), pins_for(new, settings))
     comparison = compare_scenarios(old, new, pins, CheckOptions(settings.engine, settings.max_states))
     if new.all(Ruling):
         with suppress(Refusal):
             sides = (old_path, old_settings), (path, settings)
-            written = Both(*(jobs.load_scenario(file, replace(own, as_written=True)) for file, own in sides))
+            written = Both(*(load_scenario(file, replace(own, as_written=True)) for file, own in sides))
             return replace(comparison, remarks=(*comparison.remarks, *overruled(written, Both(old, new))))
     return comparison
 
@@ -103,7 +104,7 @@ def _comparison(
     (old, new), file = pair, pair.new or pair.old
     assert file is not None
     name = str(file.path)
-    holds = [bool(one and jobs.holds_rules(one.path, own)) for one, own in zip(pair, settings, strict=True)]
+    holds = [bool(one and holds_rules(one.path, own)) for one, own in zip(pair, settings, strict=True)]
     result = done.result if isinstance(done, jobs.Done) else None
     if isinstance(result, Comparison):
         comparison = result

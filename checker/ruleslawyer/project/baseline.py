@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ruleslawyer import limits
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
-from ruleslawyer.project.config import Config
 from ruleslawyer.project.selection import is_selected
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.reports.ids import finding_ids, repository_path
@@ -34,9 +33,9 @@ class Baseline:
     entries: tuple[Entry, ...]
 
 
-def usual_place(config: Config) -> Path:
+def usual_place(settings_file: Path | None) -> Path:
     """Beside the settings file, or else at the top of the repository."""
-    folder = config.file.parent if config.file else os.path.relpath(project_root(Path("any")))
+    folder = settings_file.parent if settings_file else os.path.relpath(project_root(Path("any")))
     return Path(folder, "ruleslawyer-baseline.json")
 
 

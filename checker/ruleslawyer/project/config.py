@@ -106,6 +106,7 @@ def _readers(file: Path) -> dict[str, Callable[[Any], Any]]:
         "select": lambda value: parse_codes(_texts(value)),
         "ignore": lambda value: parse_codes(_texts(value)),
         "fail-on": partial(_one_of, THRESHOLDS),
+        "strict": _switch,
         "baseline": partial(_path, file),
         "sources": lambda value: tuple(_path(file, text) for text in _texts(value)),
         "as-written": _switch,

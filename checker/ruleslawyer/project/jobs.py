@@ -1,23 +1,21 @@
 """The pieces of a check. Any worker can do any of them: it loads the file for itself, once."""
 
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from ruleslawyer import clock, limits
-from ruleslawyer.checks.run import CheckOptions, Part, combine, tasks
-from ruleslawyer.core.declarations import BoardDef
-from ruleslawyer.core.reads import reads
+from ruleslawyer.checks.run import CheckOptions, Part, Task, combine, tasks
+from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Refusal, Report
-from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.interpreter.pinning import pin, settable
+from ruleslawyer.interpreter.pinning import settable
+from ruleslawyer.project.loading import holds_rules, load_scenario, pins_for, uses_board
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.sources import Source, Unreadable, decode
-from ruleslawyer.syntax.markdown import rules_blocks
+from ruleslawyer.sources import Unreadable
+from ruleslawyer.typecheck.load import has_text
 
 T = TypeVar("T")
 
@@ -39,12 +37,14 @@ class Opened:
     settable: tuple[str, ...]
     uses_board: bool
     cites: bool
-    tasks: int
+    owners: tuple[str, ...]
+    """Of each task."""
+    accepts: frozenset[tuple[str, str]]
 
 
 class _Prepared(NamedTuple):
     scenario: Scenario
-    tasks: Sequence[Callable[[], Part]]
+    tasks: Sequence[Task]
 
 
 _last_prepared: dict[tuple[Path, str], _Prepared] = {}
@@ -68,46 +68,14 @@ def guarded(work: Callable[[Settings], T], path: Path, settings: Settings) -> Do
     return Done(Report(findings), tuple(consulted))
 
 
-def holds_rules(path: Path, settings: Settings) -> bool:
-    """Whether it is a rules file, or Markdown with fenced `rules` blocks."""
-    if path.suffix.lower() not in (".md", ".markdown"):
-        return path.suffix.lower() == ".rules"
-    try:
-        text = decode(settings.read(path, limits.PROSE_FILE_BYTES))
-    except Unreadable:
-        return False
-    if not re.search(r"(```|~~~)[ \t]*rules", text, re.IGNORECASE):
-        return False
-    return bool(rules_blocks(Source(str(path), text)))
-
-
-def load_scenario(path: Path, settings: Settings) -> Scenario:
-    from ruleslawyer.typecheck.load import read_manuscript
-
-    def read(file: Path) -> Source:
-        return Source(str(file), decode(settings.read(file, limits.RULES_FILE_BYTES)))
-
-    return read_manuscript(path, sources=settings.sources, read=read).scenario(as_written=settings.as_written)
-
-
-def pins_for(scenario: Scenario, settings: Settings) -> Pins:
-    names = settable(scenario)
-    given = {name: text for name, text in {**settings.standing_values, **settings.values}.items() if name in names}
-    return pin(scenario, given, settings.board if _uses_board(scenario) else None)
-
-
-def _uses_board(scenario: Scenario) -> bool:
-    return bool(scenario.all(BoardDef)) or reads(scenario, *scenario.declarations).board
-
-
 def open_scenario(path: Path, settings: Settings) -> Opened | None:
     if not holds_rules(path, settings):
         return None
-    from ruleslawyer.typecheck.load import has_text
-
     scenario, work = _prepare(path, settings)
     files, cites = tuple(source.name for source in scenario.files), has_text(scenario)
-    return Opened(path, _digest(scenario), files, tuple(settable(scenario)), _uses_board(scenario), cites, len(work))
+    names, owners = tuple(settable(scenario)), tuple(task.owner for task in work)
+    accepts = frozenset((each.code, each.subject) for ruling in scenario.all(Ruling) for each in ruling.accepts)
+    return Opened(path, _digest(scenario), files, names, uses_board(scenario), cites, owners, accepts)
 
 
 def _prepare(path: Path, settings: Settings) -> _Prepared:

@@ -11,6 +11,7 @@ from ruleslawyer.checks.run import Part
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import REFUSALS, Check, Finding, Refusal, Report
 from ruleslawyer.project import jobs
+from ruleslawyer.project.early import settled_findings
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.walk import find_files, is_rules
 from ruleslawyer.project.workers import Job, Unfinished, Workers
@@ -51,9 +52,12 @@ def check_paths(
 
 
 def check_and_list(
-    paths: Sequence[Path], settings: Settings, progress: Callable[[str], None] | None = None
+    paths: Sequence[Path],
+    settings: Settings,
+    progress: Callable[[str], None] | None = None,
+    settled: Callable[[Report], None] | None = None,
 ) -> tuple[Report, set[Path]]:
-    """The report, and the files on which it depends."""
+    """The report, and the files on which it depends. `settled` is given those of a file's findings that are sure."""
     found = find_files(paths, settings)
     if not found.files and not found.problems:
         return Report(tuple(f for path in paths for f in Refusal.of_file(str(path), NOTHING_TO_CHECK).findings)), set()
@@ -61,7 +65,7 @@ def check_and_list(
         files = open_files(found.files, settings, workers)
         if unused := unused_options(files, settings):
             return Report(tuple(unused)), {path for file in files for path in file.consulted}
-        finish_files(files, settings, workers)
+        finish_files(files, settings, workers, settled)
     report = _once(sum(judged(files, named=paths), Report(tuple(found.problems))))
     return report, {path for file in files for path in file.consulted}
 
@@ -94,7 +98,9 @@ def unused_options(files: Sequence[CheckedFile], settings: Settings) -> list[Fin
     return [Finding("input", name, message, Span.of_file(str(files[0].path))) for name, message in problems.items()]
 
 
-def finish_files(files: Sequence[CheckedFile], settings: Settings, workers: Workers) -> None:
+def finish_files(
+    files: Sequence[CheckedFile], settings: Settings, workers: Workers, settled: Callable[[Report], None] | None = None
+) -> None:
     # Prose goes first: it is quick, and a search may take all the time that is left.
     prose = [file for file in files if not is_rules(file.path)]
     work = [(file, file.job(jobs.check_prose, file.path, settings=settings)) for file in prose]
@@ -102,8 +108,20 @@ def finish_files(files: Sequence[CheckedFile], settings: Settings, workers: Work
     for file, opened in scenarios:
         if opened.cites:
             work.append((file, file.job(jobs.check_sources, opened, settings=settings)))
-        work += [(file, file.job(jobs.run_task, opened, n, settings=settings)) for n in range(opened.tasks)]
-    for number, ((file, _), done) in enumerate(zip(work, workers.run([job for _, job in work]), strict=True)):
+        work += [(file, file.job(jobs.run_task, opened, n, settings=settings)) for n in range(len(opened.owners))]
+    early: dict[Path, list[Part]] = {file.path: [] for file in files}
+
+    def arrived(number: int, done: jobs.Done[Any] | Unfinished) -> None:
+        file = work[number][0]
+        if settled and isinstance(done, jobs.Done):
+            if number < len(prose):
+                settled(done.result)
+            elif file.opened and isinstance(done.result, Part):
+                early[file.path].append(done.result)
+                settled(Report(settled_findings(file.opened, early[file.path])))
+
+    results = workers.run([job for _, job in work], arrived=arrived)
+    for number, ((file, _), done) in enumerate(zip(work, results, strict=True)):
         result = file.result_of(done)
         if number < len(prose):
             file.prose = result

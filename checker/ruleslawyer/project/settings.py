@@ -31,6 +31,8 @@ class Settings:
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     fail_on: str = "warning"
+    strict: bool = False
+    """Whether the verdict `bounded` fails a run."""
     baseline: Path | None = None
     read: Callable[[Path, int], bytes] = read_bytes
     """Gives a file's content, up to a limit, or raises `Unreadable` (`NoSuchFile` if absent). It must be picklable."""

@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from ruleslawyer import clock
-from ruleslawyer.limits import GaveUp
+from ruleslawyer.limits import RECURSION, GaveUp
 
 T = TypeVar("T", covariant=True)
 
@@ -72,14 +72,25 @@ class Workers:
         for worker in list(self._workers):
             self._stop(worker)
 
-    def run(self, jobs: Sequence[Job[T]], *, timed: bool = True) -> list[T | Unfinished]:
+    def run(
+        self,
+        jobs: Sequence[Job[T]],
+        *,
+        timed: bool = True,
+        arrived: Callable[[int, T | Unfinished], None] = lambda number, result: None,
+    ) -> list[T | Unfinished]:
         """The results, in order. Jobs that are not `timed` are not told of the deadline, but cannot outstay it."""
-        if not self._limit:
-            return [_attempt(job.work, self._seconds_left(timed), self._progress) for job in jobs]
-        last_moment = None if self._deadline is None else max(self._deadline, time.monotonic()) + GRACE_SECONDS
         results: dict[int, T | Unfinished] = {}
+        if not self._limit:
+            for number, job in enumerate(jobs):
+                clock.stop_if_cancelled()
+                results[number] = _attempt(job.work, self._seconds_left(timed), self._progress)
+                arrived(number, results[number])
+            return list(results.values())
+        last_moment = None if self._deadline is None else max(self._deadline, time.monotonic()) + GRACE_SECONDS
         waiting = deque(range(len(jobs)))
         while len(results) < len(jobs) and (last_moment is None or time.monotonic() < last_moment):
+            clock.stop_if_cancelled()
             while waiting and (worker := self._idle_worker()):
                 worker.job = waiting.popleft()
                 self._show(jobs[worker.job].title, len(results), len(jobs))
@@ -88,8 +99,10 @@ class Workers:
             busy = [worker for worker in self._workers if worker.job is not None]
             ready = wait([worker.pipe for worker in busy], _PROGRESS_SECONDS)
             for worker in busy:
-                if worker.pipe in ready:
+                if worker.pipe in ready and (busy_with := worker.job) is not None:
                     self._receive(worker, jobs, results)
+                    if busy_with in results:
+                        arrived(busy_with, results[busy_with])
         for worker in [worker for worker in self._workers if worker.job is not None]:
             self._stop(worker)
         return [results.get(number, Unfinished(str(clock.OutOfTime()))) for number in range(len(jobs))]
@@ -129,7 +142,7 @@ class Workers:
         ours, theirs = context.Pipe()
         # Otherwise each collection, here and in the worker, goes through all the modules, and copies their pages.
         gc.freeze()
-        arguments = (theirs, os.getpid(), sys.getrecursionlimit(), self._progress is not None)
+        arguments = (theirs, max(sys.getrecursionlimit(), RECURSION), self._progress is not None)
         worker = _Worker(context.Process(target=_serve, args=arguments, daemon=True), ours)
         # The worker inherits the mask, so Ctrl-C reaches only this process, and z3 cannot take it for its own.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT}) if sys.platform != "win32" else None
@@ -159,10 +172,11 @@ def _attempt(work: Callable[[], T], seconds: float | None, progress: Callable[[s
         return Unfinished(_OUT_OF_MEMORY)
 
 
-def _serve(pipe: Connection, parent: int, recursion_limit: int, is_watched: bool) -> None:
+def _serve(pipe: Connection, recursion_limit: int, is_watched: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(recursion_limit)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    sys.set_int_max_str_digits(0)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     last_shown = 0.0
 
     def progress(text: str) -> None:
@@ -180,8 +194,8 @@ def _serve(pipe: Connection, parent: int, recursion_limit: int, is_watched: bool
                 pipe.send(("error", traceback.format_exc()))
 
 
-def _end_with(parent: int) -> None:
+def _end_with_parent() -> None:
     """A CI runner may kill the parent outright, and a search must not run on without it."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -8,15 +8,16 @@ from functools import cache
 from importlib import resources
 from itertools import accumulate
 from typing import Any
+from zlib import crc32
 
 import lark
+import platformdirs
 
 from ruleslawyer import limits
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import Builder, Built
 from ruleslawyer.syntax.errors import over_limit
-from ruleslawyer.syntax.parser_cache import cached_parser
 from ruleslawyer.syntax.tokens import CLOSERS, OPENERS, RESERVED, Token, plain_text, quote_width, tokens_between
 
 _AFTER_A_NAME = ("=", "+=", "-=", "[")
@@ -55,7 +56,12 @@ def _grammar() -> str:
 
 @cache
 def _parser() -> lark.Lark:
-    return cached_parser(_grammar(), build_parser, Builder())
+    """Lark unpickles its cache, so that lies in the user's own folder, and never in the shared temporary one."""
+    try:
+        folder = platformdirs.user_cache_path("ruleslawyer", ensure_exists=True)
+    except OSError:
+        return build_parser()
+    return build_parser(cache=str(folder / f"grammar-{crc32(_grammar().encode()):08x}"))
 
 
 @cache

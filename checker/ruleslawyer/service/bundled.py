@@ -38,4 +38,4 @@ def contents(example: Example) -> dict[Path, bytes]:
 
 def starter(name: str) -> str:
     title = capitalized(" ".join(re.sub(r"[^\w'!?,.:&]|_", " ", name).split())) or "My scenario"
-    return files("ruleslawyer.project").joinpath("starter.rules").read_text(encoding="utf-8").replace("TITLE", title)
+    return files("ruleslawyer.service").joinpath("starter.rules").read_text(encoding="utf-8").replace("TITLE", title)

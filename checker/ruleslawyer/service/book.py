@@ -1,0 +1,94 @@
+"""Making the clarified rulebook."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ruleslawyer.book.compose import compose
+from ruleslawyer.book.document import Document
+from ruleslawyer.book.edition import ABOUT_THE_TEXT, Edition, editions, read_manuscripts
+from ruleslawyer.book.output import require_writable, write_book
+from ruleslawyer.core.declarations import Ruling
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.project.settings import Settings
+from ruleslawyer.prose.citations.resolve import TiedText, resolve
+from ruleslawyer.service.misuse import Misuse
+from ruleslawyer.service.workspace import Progress, Workspace
+
+_SUFFIXES = (".html", ".htm", ".pdf", ".md", ".markdown")
+
+
+@dataclass(frozen=True)
+class Book:
+    document: Document
+    editions: Sequence[Edition]
+    warnings: Sequence[str]
+
+    @property
+    def clarifications(self) -> int:
+        return sum(len(edition.scenario.all(Ruling)) for edition in self.editions)
+
+    @property
+    def unsettled(self) -> dict[str, list[Finding]]:
+        """By file: what the book lists as open."""
+        return {edition.scenario.files[0].name: edition.unsettled for edition in self.editions if edition.unsettled}
+
+
+def book(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    outputs: Sequence[Path] = (),
+    *,
+    title: str = "",
+    paper: str = "a4",
+    errata: bool = False,
+    with_source: bool = False,
+    progress: Progress = None,
+) -> Book:
+    """Writes it to each of `outputs`, in the format of its suffix. Raises `Refusal`, `Misuse` or `OSError`."""
+    for output in outputs:
+        if output.suffix.lower() not in _SUFFIXES:
+            raise Misuse(f"{output} should end in .html, .pdf or .md.", "-o")
+        require_writable(output)
+    settings = workspace.settings
+    manuscripts = read_manuscripts(paths, settings)
+    scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
+    texts = _source_texts(scenarios, outputs, settings, with_source)
+    made = editions(manuscripts, settings, progress)
+    printed = {edition.prefix: own for edition, own in zip(made, texts, strict=True) if with_source}
+    document = compose(made, title, errata=errata, texts=printed)
+    warnings = write_book(document, outputs, paper)
+    return Book(document, made, [*warnings, *(_about_texts(made, texts) if with_source else ())])
+
+
+def _source_texts(
+    scenarios: Sequence[Scenario], outputs: Sequence[Path], settings: Settings, are_needed: bool
+) -> list[list[TiedText]]:
+    """Those of each scenario. No book may be written over one of them, or over a scenario."""
+    every = [resolve(scenario, settings.sources, settings.read) for scenario in scenarios]
+    inputs = [file.name for scenario in scenarios for file in scenario.files]
+    inputs += [text.index.document.source.name for ties in every for text in ties.present]
+    for output in outputs:
+        if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in inputs):
+            raise Misuse(f"The book is made from {output}, so it cannot replace it.", "-o")
+    if are_needed and not any(ties.present for ties in every):
+        message = "--with-source needs a text, but these rules have no `source` line."
+        problems = [finding for ties in every for finding in ties.problems + ties.absent]
+        raise Refusal(
+            [Finding("input", x.subject, x.message, x.span, mend=x.mend) for x in problems]
+            or [Finding("input", "source", message, scenarios[0].span)]
+        )
+    return [ties.present for ties in every]
+
+
+def _about_texts(made: Sequence[Edition], texts: Sequence[Sequence[TiedText]]) -> list[str]:
+    warnings = []
+    for edition, own in zip(made, texts, strict=True):
+        name = edition.scenario.files[0].name
+        if not own:
+            warnings.append(f"{name} has no source text at hand, so it is printed in its own wording.")
+        elif any(finding.code in ABOUT_THE_TEXT for finding in edition.report.findings):
+            warnings.append(f"{name} and its source text disagree. `ruleslawyer check` shows where.")
+    return warnings

@@ -1,0 +1,29 @@
+"""The odds of a roll, or of the results of a game."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ruleslawyer import clock
+from ruleslawyer.search.odds import rolls
+from ruleslawyer.service.loading import Loaded, load, pinned
+from ruleslawyer.service.workspace import Progress, Workspace
+
+if TYPE_CHECKING:
+    from ruleslawyer.search.odds.game import GameOdds
+
+
+def load_or_dice(workspace: Workspace, path: Path | None) -> Loaded:
+    """Plain dice need no file."""
+    return load(workspace, path) if path else pinned(workspace, rolls.NO_SCENARIO)
+
+
+def roll_odds(workspace: Workspace, loaded: Loaded, expression: str, progress: Progress = None) -> rolls.RollOdds:
+    with clock.running(workspace.settings.timeout, progress):
+        return rolls.roll_odds(loaded.scenario, expression, loaded.pins, workspace.settings.max_states)
+
+
+def game_odds(workspace: Workspace, loaded: Loaded, progress: Progress = None) -> "GameOdds":
+    from ruleslawyer.search.odds.game import scenario_odds
+
+    with clock.running(workspace.settings.timeout, progress):
+        return scenario_odds(loaded.scenario, loaded.pins, workspace.settings.max_states)
