@@ -11,6 +11,7 @@ from ruleslawyer.typecheck.load import load, load_text
 
 ROOT = Path(__file__).parent.parent
 RULES = ROOT / "rules"
+RELEASED = ROOT / "tests/released/rules"
 
 
 def check_text(text, *, engine="auto", as_written=False, max_states=5_000_000, **settings):

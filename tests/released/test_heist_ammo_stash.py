@@ -3,9 +3,9 @@ import json
 import pytest
 
 from ruleslawyer.typecheck.load import read_manuscript
-from tests.support import RULES, check_file, comes_back, command, finding, keys
+from tests.support import RELEASED, check_file, comes_back, command, finding, keys
 
-AMMO_STASH = RULES / "heist-ammo-stash.rules"
+AMMO_STASH = RELEASED / "heist-ammo-stash.rules"
 
 MENDS = {
     "count_the_steps": "ambiguous tiles_away",

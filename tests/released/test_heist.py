@@ -8,9 +8,9 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.typecheck.load import load, read_manuscript
-from tests.support import RULES, check_file, comes_back, command, finding, keys, verdict
+from tests.support import RELEASED, check_file, comes_back, command, finding, keys, verdict
 
-HEIST = RULES / "heist.rules"
+HEIST = RELEASED / "heist.rules"
 
 MENDS = {
     "one_vent_at_least": "false-claim cargo_has_a_way_out",
