@@ -10,10 +10,10 @@ import pytest
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Def
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.dice import at_random, scripted
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.typecheck.load import load_text
+from ruleslawyer.values.dice import at_random, scripted
+from ruleslawyer.values.faults import Fault
 
 KEYS = {
     "d3": lambda x: [1, 2, 3],

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from ruleslawyer.core.types import Expr as Expr
 from ruleslawyer.core.types import Type, Value
 from ruleslawyer.sources import Span
+from ruleslawyer.values.faults import FaultCode as FaultCode
 
 Comparison: TypeAlias = typing.Literal["==", "!=", "<", "<=", ">", ">="]
 
@@ -19,15 +21,6 @@ class Variable:
     name: str
     type: Type
     span: Span = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Expr:
-    _: KW_ONLY
-    type: Type = field(repr=False)
-    span: Span = field(repr=False)
-    rolls: bool = field(default=False, repr=False)
-    """Whether evaluating it can roll dice, here or in what it calls. `chance` and `average` do not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,22 +134,14 @@ class Arithmetic(Expr):
     right: Expr
 
 
-BuiltinName: TypeAlias = typing.Literal[
-    "negate", "min", "max", "abs", "floor", "ceil",
-    "point", "x", "y", "edge_distance", "distance",
-    "kind", "adjacent", "exits",
-    "nth", "length",
-]  # fmt: skip
-
-
 @dataclass(frozen=True, eq=False)
 class Builtin(Expr):
-    """A function that needs all of its arguments. `-a` is `negate`, and `p.x` is `x`.
+    """A row of `BUILT_INS`. `-a` is `negate`, and `p.x` is `x`.
 
     `nth(order, n)` counts from 0, and `length(order)` is how many it holds.
     """
 
-    name: BuiltinName
+    name: str
     arguments: tuple[Expr, ...]
 
 
@@ -231,11 +216,6 @@ class Rank(Expr):
     keys: tuple[Expr, ...]
     clause: Clause
     ties: Expr | None
-
-
-FaultCode: TypeAlias = typing.Literal[
-    "gap", "overlap", "invalid-value", "tie", "blocked-choice", "blocked-setup", "overloaded", "undecided",
-]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

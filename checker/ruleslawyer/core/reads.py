@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
@@ -52,9 +53,11 @@ def named_in(root: object) -> set[str]:
                 names.add(name)
             case e.PathQuery(via=via) | d.Route(via=via):
                 names.update((BOARD, via) if via else (BOARD,))
-            case TileType() | PlaceType(tiles=True) | e.Builtin("kind" | "adjacent" | "exits"):
+            case TileType() | PlaceType(tiles=True):
                 names.add(BOARD)
-            case PointType() | e.Builtin("edge_distance"):
+            case e.Builtin(name) if read := BUILT_INS[name].reads:
+                names.add(d.FIELD if read == "field" else BOARD)
+            case PointType():
                 names.add(d.FIELD)
             case d.Move(kind="action") | d.Outcome(result="win") | s.Choose(chooser=e.Expr()):
                 names.add("Player")

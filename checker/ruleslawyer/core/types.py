@@ -1,27 +1,23 @@
-"""Types, and the values that they hold.
-
-A value carries no type of its own. Enum members, options of readings and tiles are whole numbers from 0, in the order
-in which they are listed; `none` is `None`; a whole number is always an `int`, never a `Fraction`; a row of a table with
-columns is a tuple.
-"""
+"""Types. The ends of a range are expressions, so the base of those is here too."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    from ruleslawyer.core.expressions import Expr
-
-Number: TypeAlias = int | Fraction
-Value: TypeAlias = Any
-"""The static type of the expression that gave a value says what it is."""
+from ruleslawyer.sources import Span
+from ruleslawyer.values.kinds import Number as Number
+from ruleslawyer.values.kinds import Point as Point
+from ruleslawyer.values.kinds import Value as Value
 
 
-class Point(NamedTuple):
-    x: Number
-    y: Number
+@dataclass(frozen=True, eq=False)
+class Expr:
+    _: KW_ONLY
+    type: Type = field(repr=False)
+    span: Span = field(repr=False)
+    rolls: bool = field(default=False, repr=False)
+    """Whether evaluating it can roll dice, here or in what it calls. `chance` and `average` do not."""
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from ruleslawyer.core.reads import reads
 from ruleslawyer.findings import Label
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import rolling
-from ruleslawyer.interpreter.distribution import Distribution, certain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show, show_variables, to_json, variables_json
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.faults import Fault
 
 if TYPE_CHECKING:
     from ruleslawyer.core.expressions import Call

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.core.declarations import Param
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.limits import OverLimit
 from ruleslawyer.sources import Span
-
-if TYPE_CHECKING:
-    from ruleslawyer.interpreter.dice import Roller
+from ruleslawyer.values.dice import Roller
+from ruleslawyer.values.faults import Fault
 
 Slot: TypeAlias = tuple[str, tuple[Value, ...]]
 """One element of a state or setup variable: its name and indexes."""
@@ -90,3 +89,12 @@ class Frame:
 
     def invalid(self, message: str, span: Span) -> Fault:
         return Fault("invalid-value", self.owner, message, span)
+
+
+NO_BOARD = "These rules use tiles, but there is no board. Add a `board`, or name a map with --board."
+
+
+def board_of(frame: Frame) -> Board:
+    if frame.world.board is None:
+        raise OverLimit(NO_BOARD)
+    return frame.world.board

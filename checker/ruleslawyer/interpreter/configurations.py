@@ -14,11 +14,10 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import PlaceType, RangeType, Value, is_continuous
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Refusal
-from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configuration import NO_BOARD, Configuration
 from ruleslawyer.interpreter.evaluate import domain, evaluate, is_member
-from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.tiles import NO_BOARD
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.values.faults import Fault
 
 SAMPLE_BOARDS = 20
 MOST_WORLDS = 20_000

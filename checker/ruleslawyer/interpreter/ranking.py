@@ -11,10 +11,10 @@ from ruleslawyer.core.expressions import Rank
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.interpreter.distribution import MOST_RESULTS, Distribution, certain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.distribution import MOST_RESULTS, Distribution, certain
+from ruleslawyer.values.faults import Fault
 
 Group: TypeAlias = tuple[Value, ...]
 Standing: TypeAlias = tuple[Group, ...]

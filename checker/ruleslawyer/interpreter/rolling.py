@@ -7,11 +7,11 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ruleslawyer.core import expressions as e
-from ruleslawyer.interpreter import calls, dice, numbers
 from ruleslawyer.interpreter import evaluate as plain
-from ruleslawyer.interpreter.distribution import Distribution, certain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.ranking import ranked
+from ruleslawyer.values import dice, numbers
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.faults import Fault
 
 if TYPE_CHECKING:
     from ruleslawyer.core.statements import Let, Record
@@ -159,7 +159,6 @@ def _dice(expr: e.Dice, frame: Frame) -> Distribution:
 
 
 ROLLERS: dict[type[e.Expr], Callable[[Any, Frame], Distribution]] = {
-    e.Call: lambda x, frame: roll_all(x.arguments, frame).then(lambda values: calls.call(x, values, frame)),
     e.Logic: _logic,
     e.Conditional: lambda x, frame: roll(x.condition, frame).then(lambda c: roll(x.then if c else x.otherwise, frame)),
     e.Compare: _compare,

@@ -9,11 +9,11 @@ from ruleslawyer.core.declarations import Procedure, State
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.calls import enter
 from ruleslawyer.interpreter.configuration import Frame, StateValues
-from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.evaluate import fitted, is_member, position, rounds
-from ruleslawyer.interpreter.numbers import arithmetic
 from ruleslawyer.interpreter.rolling import roll, roll_all, roll_let
 from ruleslawyer.interpreter.values import element_name
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.numbers import arithmetic
 
 
 def run(block: Sequence[s.Statement], frame: Frame) -> Distribution:

@@ -23,8 +23,8 @@ from ruleslawyer.core.types import (
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.limits import NUMBER_DIGITS
+from ruleslawyer.values.numbers import exact
 
 
 def number_text(number: Value) -> str:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import Result
-from ruleslawyer.interpreter.names import player_name
+from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.reports.text import printable
 
 _LONGEST_FRACTION = 15
@@ -19,7 +19,7 @@ _WIDEST_PROSE = 100
 
 
 def result_label(result: Result | None, world: Configuration) -> str:
-    return f"{player_name(result, world)} wins" if isinstance(result, int) else result or "no result"
+    return result_clause(result, world) if isinstance(result, int | tuple) else result or "no result"
 
 
 def percent(chance: Fraction | float) -> str:

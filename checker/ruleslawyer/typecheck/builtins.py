@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ruleslawyer import limits
+from ruleslawyer.builtins import table
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
@@ -18,44 +19,17 @@ from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
 from ruleslawyer.typecheck.written_types import loop_variable
 
-_FUNCTIONS: dict[str, tuple[tuple[ty.Type, ...], ty.Type]] = {
-    "abs": ((ty.NUMBER,), ty.NUMBER),
-    "floor": ((ty.NUMBER,), ty.NUMBER),
-    "ceil": ((ty.NUMBER,), ty.NUMBER),
-    "point": ((ty.NUMBER, ty.NUMBER), ty.POINT),
-    "edge_distance": ((ty.POINT,), ty.NUMBER),
-    "adjacent": ((ty.TILE, ty.TILE), ty.BOOL),
-    "exits": ((ty.TILE,), ty.NUMBER),
-}
-_PATH_QUERIES: dict[str, tuple[int, ty.Type]] = {
-    "connected": (2, ty.BOOL),
-    "steps": (2, ty.NUMBER),
-    "longest_path": (0, ty.NUMBER),
-    "longest_ends": (2, ty.BOOL),
-}
+_TYPES: dict[table.Sort, ty.Type] = {"number": ty.NUMBER, "bool": ty.BOOL, "point": ty.POINT, "tile": ty.TILE}
+_CALLED = {name: row for name, row in table.BUILT_INS.items() if row.is_called}
 _AGGREGATES = ("all", "any", "count", "sum", "min", "max")
-BUILT_INS = (
-    *_FUNCTIONS, *_PATH_QUERIES, *_AGGREGATES, "kind", "distance", "dice", "highest", "lowest", "chance", "average",
-)  # fmt: skip
+BUILT_INS = tuple(dict.fromkeys((*_CALLED, *_AGGREGATES, "dice", "highest", "lowest", "chance", "average")))
 
 
 def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) -> e.Expr:
     name: Any = word.text
-    if name in _FUNCTIONS:
-        wanted, result = _FUNCTIONS[name]
-        if name in ("point", "edge_distance"):
-            scope.needs_field(span)
-        arguments = _arguments(scope, name, nodes, wanted, span)
-        return e.Builtin(name, arguments, type=result, span=span, rolls=_any_rolls(arguments))
-    if name in _PATH_QUERIES:
-        count, result = _PATH_QUERIES[name]
-        via = references.via(scope, nodes[-1]) if len(nodes) == count + 1 else None
-        arguments = _arguments(scope, name, nodes[:-1] if via else nodes, (ty.TILE,) * count, span)
-        return e.PathQuery(name, arguments, via, type=result, span=span, rolls=_any_rolls(arguments))
+    if name in _CALLED and _CALLED[name].gives not in ("any", "distance"):
+        return _applied(scope, name, nodes, span)
     match name:
-        case "kind":
-            arguments = _arguments(scope, name, nodes, (ty.TILE,), span)
-            return e.Builtin(name, arguments, type=kind_type(scope, span), span=span, rolls=_any_rolls(arguments))
         case "min" | "max" if len(nodes) > 1:
             return _extreme(scope, name, nodes, span)
         case "dice":
@@ -77,6 +51,18 @@ def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) ->
             )
     either = "two or more values, or " if name in ("min", "max") else ""
     raise scope.error(span, f"`{name}` takes {either}a `for`, as in `{name}(score[p] for p in Player)`.")
+
+
+def _applied(scope: Scope, name: Any, nodes: Sequence[t.Node], span: Span) -> e.Expr:
+    row = table.BUILT_INS[name]
+    if row.reads == "field" or row.gives == "point":
+        scope.needs_field(span)
+    via = references.via(scope, nodes[-1]) if row.reads == "ways" and len(nodes) == len(row.takes) + 1 else None
+    arguments = _arguments(scope, name, nodes[:-1] if via else nodes, [_TYPES[sort] for sort in row.takes], span)
+    type_ = kind_type(scope, span) if row.gives == "kind" else _TYPES[row.gives]
+    if row.reads == "ways":
+        return e.PathQuery(name, arguments, via, type=type_, span=span, rolls=_any_rolls(arguments))
+    return e.Builtin(name, arguments, type=type_, span=span, rolls=_any_rolls(arguments))
 
 
 def distance(scope: Scope, node: t.Call) -> e.Expr:

@@ -1,29 +1,17 @@
 """The value of a number that depends on nothing, so that empty types and huge sizes are refused at once."""
 
 import math
-import operator
 from collections.abc import Callable
-from fractions import Fraction
+from functools import partial
 
 from ruleslawyer import limits
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.typecheck.context import Context
+from ruleslawyer.values.numbers import arithmetic
 
 _LARGEST = 10 ** (10 * limits.NUMBER_DIGITS)
-_OPERATIONS: dict[str, Callable[..., ty.Number]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": Fraction,
-    "mod": operator.mod,
-    "negate": operator.neg,
-    "min": min,
-    "max": max,
-    "abs": abs,
-    "floor": math.floor,
-    "ceil": math.ceil,
-}
 
 
 def fold(context: Context, expression: e.Expr) -> ty.Number | None:
@@ -34,21 +22,26 @@ def fold(context: Context, expression: e.Expr) -> ty.Number | None:
         case e.ConstRef(name):
             return context.values.get(name)
         case e.Arithmetic(symbol, left, right):
-            return _apply(context, expression, symbol, (left, right))
-        case e.Builtin(name, arguments) if name in _OPERATIONS:
-            return _apply(context, expression, name, arguments)
+            return _apply(context, expression, partial(arithmetic, symbol), (left, right))
+        case e.Builtin(name, arguments) if {*BUILT_INS[name].takes, BUILT_INS[name].gives} <= {"number", "any"}:
+            return _apply(context, expression, BUILT_INS[name].meaning, arguments)
     return None
 
 
-def _apply(context: Context, whole: e.Expr, operation: str, operands: tuple[e.Expr, ...]) -> ty.Number | None:
+def _apply(
+    context: Context, whole: e.Expr, operation: Callable[..., ty.Number], operands: tuple[e.Expr, ...]
+) -> ty.Number | None:
     values = [fold(context, operand) for operand in operands]
-    if None in values or (operation in ("/", "mod") and values[1] == 0):
+    if None in values:
         return None
-    result = _OPERATIONS[operation](*values)
+    try:
+        result = operation(*values)
+    except ZeroDivisionError:
+        return None
     if max(abs(result.numerator), result.denominator) >= _LARGEST:
         message = f"This comes to a number over the limit of {10 * limits.NUMBER_DIGITS:,} digits."
         raise context.errors.add(whole.span, message, code="input")
-    return result.numerator if result.denominator == 1 else result
+    return result
 
 
 def least_size(context: Context, type_: ty.Type) -> int:

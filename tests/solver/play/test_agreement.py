@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from ruleslawyer.checks.play_findings import confirm_happens, play_finding
 from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Survey
-from ruleslawyer.interpreter.replay import replay_query, shows
+from ruleslawyer.interpreter.replay import replay_play, replay_query, shows
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.survey import survey
 from ruleslawyer.solver.encoding import statements
@@ -17,7 +17,7 @@ from ruleslawyer.solver.play.decide import decide
 from tests.generators.games import game, games
 from tests.search.oracles import worlds_of
 
-KINDS = ("gap", "overlap", "invalid-value", "happens", "probe", "probe-fault", "no-result", "two-results")
+KINDS = ("gap", "overlap", "invalid-value", "tie", "happens", "probe", "probe-fault", "no-result", "two-results")
 EXAMPLES = int(os.environ.get("RULESLAWYER_EXAMPLES", "40"))
 
 
@@ -42,6 +42,8 @@ def compare(text):
         elif kind == "probe-fault":
             key, *fault = subject.split()
             assert tuple(fault) in [each.key for each in replay_query(probes[key], case).faults]
+        elif kind == "tie":
+            assert replay_play(case.world, setups, case.choices, case.trace).end.key == (kind, subject)
         else:
             play_finding((kind, subject), case, setups, ())
     return [kind for kind in KINDS if (kind, "*") not in answer.ruled_out]

@@ -9,6 +9,7 @@ from ruleslawyer.book.english import conditions, groups
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.marks import marked, typed, unmarked
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.declarations import Def, Reading, Table
@@ -224,19 +225,7 @@ def _builtin(expr: e.Builtin, voice: WordingContext) -> str:
             return f"the point {length(first, voice)} across and {length(expr.arguments[1], voice)} up"
         case "adjacent":
             return _whether(expr, voice)
-    return _BUILTINS[expr.name].format(*told)
-
-
-_BUILTINS = {
-    "negate": "minus {}",
-    "abs": "{} without its sign",
-    "x": "the distance of {} from the left edge",
-    "y": "the distance of {} from the bottom edge",
-    "edge_distance": "the distance of {} from the nearest edge",
-    "distance": "the distance from {} to {}",
-    "kind": "the kind of {}",
-    "exits": "the number of exits from {}",
-}
+    return BUILT_INS[expr.name].wording.format(*told)
 
 
 def via(name: str | None, voice: WordingContext) -> str:
@@ -246,12 +235,10 @@ def via(name: str | None, voice: WordingContext) -> str:
 
 
 def _path(expr: e.PathQuery, voice: WordingContext) -> str:
-    if expr.name == "longest_path":
-        return f"the number of tiles on the longest path{via(expr.via, voice)}"
-    if expr.name == "steps":
-        start, goal = (operand(end, voice) for end in expr.arguments)
-        return f"the number of steps from {start} to {goal}{via(expr.via, voice)}"
-    return _whether(expr, voice)
+    if expr.type == ty.BOOL:
+        return _whether(expr, voice)
+    ends = (operand(end, voice) for end in expr.arguments)
+    return BUILT_INS[expr.name].wording.format(*ends, via=via(expr.via, voice))
 
 
 def dice_name(expr: e.Expr, voice: WordingContext) -> str | None:

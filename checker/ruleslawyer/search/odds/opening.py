@@ -13,9 +13,9 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin, public_names
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import Fault
 
 _STATES_FOR_A_TRY = 10
 """A way to set up takes the time and memory of many states."""

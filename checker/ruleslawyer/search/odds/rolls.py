@@ -17,15 +17,15 @@ from ruleslawyer.core.types import BoolType, Type, Value, is_continuous, is_nume
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, single_world
-from ruleslawyer.interpreter.distribution import certain
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, argument_lists
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
+from ruleslawyer.values.distribution import certain
+from ruleslawyer.values.faults import Fault
 
 NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
 

@@ -14,10 +14,10 @@ from ruleslawyer.core.declarations import State
 from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.search.vectorised.columns import Array, Column, Mask, anywhere
 from ruleslawyer.search.vectorised.packing import START, Packing, Words
+from ruleslawyer.values.faults import Fault, FaultCode
 
 TROUBLES = (Fault, GaveUp, OverLimit)
 """Rows that would never get to an expression are evaluated too, so a limit counts only when one that does meets it."""
@@ -46,7 +46,7 @@ class Machine:
         self.memo: dict[Hashable, Any] = {}
         self.most_rows: float = MOST_ROWS
         self.known_needs = _NEEDS.setdefault(world.scenario, {})
-        self._troubles: list[Exception] = [GaveUp()]
+        self.troubles: list[Exception] = [GaveUp()]
         self._numbers: dict[Hashable, int] = {}
 
     def needs(self, node: object) -> Needs:
@@ -63,13 +63,13 @@ class Machine:
             raise trouble
         key = trouble.key if isinstance(trouble, Fault) else type(trouble).__name__
         if key not in self._numbers:
-            self._numbers[key] = len(self._troubles)
-            self._troubles.append(trouble.with_traceback(None))
+            self._numbers[key] = len(self.troubles)
+            self.troubles.append(trouble.with_traceback(None))
         return self._numbers[key]
 
     def fault(self, number: int) -> Fault:
         """For one that play really meets. Raises it if it is a limit."""
-        trouble = self._troubles[number]
+        trouble = self.troubles[number]
         if not isinstance(trouble, Fault):
             raise trouble
         return trouble
@@ -105,8 +105,11 @@ class Batch:
         return Batch(self.machine, words or [word.take(rows) for word in self.words], self.owner, variables, {})
 
     def invalid(self, mask: Mask) -> Array:
-        """An invalid value in those rows. The interpreter finds the words for it when it replays."""
+        return self.failing(mask, "invalid-value")
+
+    def failing(self, mask: Mask, code: FaultCode, subject: str | None = None) -> Array:
+        """A fault in those rows. The interpreter finds the words for it when it replays."""
         if not anywhere(mask):
             return None
         span = self.machine.world.scenario.span
-        return np.full(self.size, self.machine.number(Fault("invalid-value", self.owner, "", span))) * mask
+        return np.full(self.size, self.machine.number(Fault(code, subject or self.owner, "", span))) * mask

@@ -17,6 +17,7 @@ from ruleslawyer.interpreter import calls, tiles
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised import operations as op
+from ruleslawyer.search.vectorised import ranking
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,
@@ -40,7 +41,7 @@ from ruleslawyer.sources import Span
 
 _FEW_ROUNDS = 64
 _MOST_CODES_KEPT = 20_000_000
-_WORTH_KEEPING = frozenset((e.StateRef, e.Call, e.Compare, e.In, e.Aggregate))
+_WORTH_KEEPING = frozenset((e.StateRef, e.Call, e.Compare, e.In, e.Aggregate, e.Rank, e.Expectation, e.Meets))
 
 
 def evaluate(expr: e.Expr, batch: Batch) -> Column:
@@ -277,6 +278,39 @@ def _aggregate(expr: e.Aggregate, batch: Batch) -> Column:
     return op.finished(expr, result, batch).after(faults)
 
 
+def _bind(expr: e.Bind, batch: Batch) -> Column:
+    value = evaluate(expr.value, batch)
+    return evaluate(expr.body, batch.binding(expr.variable, value.sound())).after(value.faults)
+
+
+def contenders(expr: e.Rank, batch: Batch) -> tuple[Array, list[Element]]:
+    """The faults of finding them, and those that take part in some row."""
+    faults, found = None, []
+    has_any: Mask = expr.name == "ranking"
+    for element in elements((expr.clause,), batch):
+        faults, has_any = first_faults(faults, element.faults), either(has_any, element.mask)
+        found += [element] if anywhere(element.mask) else []
+    return first_faults(faults, batch.invalid(negated(has_any))), found
+
+
+def _rank(expr: e.Rank, batch: Batch) -> Column:
+    faults, found = contenders(expr, batch)
+    scored = []
+    for _, mask, inner in found:
+        keys = [evaluate(key, inner) for key in expr.keys]
+        faults = first_faults(faults, faults_where(mask, faults_of(keys)))
+        scored.append(ranking.Contender(inner.variables[expr.clause.variable], mask, [key.sound() for key in keys]))
+    if expr.name == "ranking":
+        result, is_tie = ranking.order(scored, batch)
+    elif scored:
+        result, is_tie = ranking.best(scored, "<" if expr.name == "least" else ">", batch)
+    else:
+        return op.filler(expr.type).after(faults)
+    if expr.ties is None or not anywhere(is_tie):
+        return result.after(first_faults(faults, batch.failing(is_tie, "tie")))
+    return select(is_tie, evaluate(expr.ties, batch), result).after(faults)
+
+
 EVALUATORS: dict[type[e.Expr], Callable[[Any, Batch], Column]] = {
     **dict.fromkeys(plain.OPERATIONS, _operate),
     e.Call: _call,
@@ -284,8 +318,7 @@ EVALUATORS: dict[type[e.Expr], Callable[[Any, Batch], Column]] = {
     e.Conditional: _conditional,
     e.Compare: _compare,
     e.Aggregate: _aggregate,
-    e.Expectation: interpreted,
-    e.Bind: interpreted,
-    e.Rank: interpreted,
-    e.Meets: interpreted,
+    e.Bind: _bind,
+    e.Rank: _rank,
 }
+"""`odds` and `statements` add the forms that need dice or statements."""

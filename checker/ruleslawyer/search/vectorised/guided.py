@@ -20,7 +20,6 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Def, Move, Outcome
 from ruleslawyer.core.types import BOOL, NUMBER, is_numeric
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.search.space import Errand, Path
 from ruleslawyer.search.vectorised.batch import Batch, Machine, TooManyRows
@@ -30,6 +29,7 @@ from ruleslawyer.search.vectorised.packing import Field
 from ruleslawyer.search.vectorised.store import Store
 from ruleslawyer.search.vectorised.sweep import Sweep, rules_for, successors
 from ruleslawyer.search.vectorised.turns import Rules
+from ruleslawyer.values.faults import Fault
 
 Reader: TypeAlias = Callable[[Batch], Column]
 Feature: TypeAlias = tuple[Reader, ...]

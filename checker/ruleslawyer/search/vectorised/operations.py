@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.interpreter import evaluate as plain
-from ruleslawyer.interpreter import numbers
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,
@@ -36,6 +35,8 @@ from ruleslawyer.search.vectorised.columns import (
 )
 from ruleslawyer.search.vectorised.packing import START, Field
 from ruleslawyer.search.vectorised.tabulate import answer_of, column_of_answers, faults_of, tabulated
+from ruleslawyer.values import numbers
+from ruleslawyer.values.faults import Fault
 
 _FAR = 2**30
 _UNBOXED = (ty.BoolType, ty.RangeType, ty.NumberType, ty.EnumType, ty.TileType, ty.PlaceType)
@@ -83,7 +84,13 @@ def extreme(name: str, a: Column, b: Column, batch: Batch) -> Column:
 
 def compared(expr: e.Compare, link: int, a: Column, b: Column, batch: Batch) -> Column:
     symbol = expr.operators[link]
-    if (a.kind == PLAIN and b.kind == PLAIN) or (symbol in ("==", "!=") and not _has_distance(expr.operands)):
+    if symbol in ("==", "!=") and _has_distance(expr.operands):
+        return tabulated(symbol, (a, b), batch, lambda values, _: numbers.compare(symbol, *values))
+    return ordered(symbol, a, b, batch)
+
+
+def ordered(symbol: str, a: Column, b: Column, batch: Batch) -> Column:
+    if (a.kind == PLAIN and b.kind == PLAIN) or symbol in ("==", "!="):
         return flags(numbers.COMPARISONS[symbol](a.codes, b.codes), first_faults(a.faults, b.faults))
     return tabulated(symbol, (a, b), batch, lambda values, _: numbers.compare(symbol, *values))
 
@@ -232,10 +239,12 @@ def _present(expr: e.Present, operands: Sequence[Column], batch: Batch) -> Colum
 
 
 def _fail(expr: e.Fail, shown: Sequence[Column], batch: Batch) -> Column:
-    """The interpreter finds the words for it when it replays."""
-    faults = np.full(batch.size, batch.machine.number(Fault(expr.code, expr.subject or batch.owner, "", expr.span)))
-    filler = constant(0 if isinstance(ty.without_none(expr.type), _UNBOXED) else POISON)
-    return filler.after(first_faults(faults_of(shown), faults))
+    return filler(expr.type).after(first_faults(faults_of(shown), batch.failing(True, expr.code, expr.subject)))
+
+
+def filler(type_: ty.Type) -> Column:
+    """For rows that have a fault."""
+    return constant(0 if isinstance(ty.without_none(type_), _UNBOXED) else POISON)
 
 
 def _arithmetic(expr: e.Arithmetic, operands: Sequence[Column], batch: Batch) -> Column:
@@ -243,7 +252,9 @@ def _arithmetic(expr: e.Arithmetic, operands: Sequence[Column], batch: Batch) ->
 
 
 def _builtin(expr: e.Builtin, operands: Sequence[Column], batch: Batch) -> Column:
-    first = operands[0]
+    row, first = BUILT_INS[expr.name], operands[0]
+    if row.reads == "board":
+        return tabulated(("board", expr.name), operands, batch, partial(plain.OPERATIONS[e.Builtin][1], expr))
     if expr.name in ("min", "max"):
         return reduce(lambda a, b: extreme(expr.name, a, b, batch), operands)
     if expr.name == "negate":

@@ -11,18 +11,19 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Def
 from ruleslawyer.core.statements import Let
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter import calls, dice
+from ruleslawyer.interpreter import calls
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import rolling as plain_rolling
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.interpreter.distribution import Distribution
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
 from ruleslawyer.search.vectorised.columns import BOX, POISON, Column, both, constant, faults_where, flags, runs
 from ruleslawyer.search.vectorised.evaluate import Element, elements, enter, evaluate, operate, start_of
 from ruleslawyer.search.vectorised.flow import Branches, Failed, Flow, Spreads, certain, forked, sure
 from ruleslawyer.search.vectorised.tabulate import Answer, column_of_answers, in_frames, remembered
+from ruleslawyer.values import dice
+from ruleslawyer.values.distribution import Distribution
+from ruleslawyer.values.faults import Fault
 
 
 class _Odds(NamedTuple):
@@ -34,7 +35,7 @@ class _Odds(NamedTuple):
 def roll(expr: e.Expr, batch: Batch) -> Spreads:
     if not expr.rolls:
         return sure(evaluate(expr, batch), batch.size)
-    if not batch.machine.needs(expr).fields or type(expr) in (e.Bind, e.Rank, e.Meets):
+    if not batch.machine.needs(expr).fields:
         compute = partial(_odds_of, batch.machine, partial(plain_rolling.roll, expr))
         return _drawn(*in_frames(expr, expr, batch, compute, None), batch)
     return ROLLERS.get(type(expr), _operate)(expr, batch)
@@ -68,7 +69,7 @@ def _drawn(every: Sequence[_Odds], places: Any, batch: Batch) -> Spreads:
     return Spreads(branches.then(spreads.branches), spreads.values, failed)
 
 
-def _tabulated(
+def drawn_by(
     expr: e.Expr, function: Callable[[Any, Frame], Distribution], operands: list[Column], batch: Batch
 ) -> Spreads:
     machine = batch.machine
@@ -87,14 +88,14 @@ def with_values(exprs: Sequence[e.Expr], batch: Batch) -> tuple[Flow, Callable[[
     return flow, lambda here: [here.variables[expr, position] for position, expr in enumerate(exprs)]
 
 
-def _from_values(exprs: Sequence[e.Expr], batch: Batch, then: Callable[[list[Column], Batch], Spreads]) -> Spreads:
+def from_values(exprs: Sequence[e.Expr], batch: Batch, then: Callable[[list[Column], Batch], Spreads]) -> Spreads:
     flow, values = with_values(exprs, batch)
     return flow.finish_merged(lambda here: then(values(here), here))
 
 
 def _operate(expr: e.Expr, batch: Batch) -> Spreads:
     operands = plain.OPERATIONS[type(expr)][0](expr)
-    return _from_values(operands, batch, lambda values, here: sure(operate(expr, values, here), here.size))
+    return from_values(operands, batch, lambda values, here: sure(operate(expr, values, here), here.size))
 
 
 def _dice(expr: e.Dice, batch: Batch) -> Spreads:
@@ -102,13 +103,13 @@ def _dice(expr: e.Dice, batch: Batch) -> Spreads:
         return dice.totals(plain_rolling.pool_of(expr, values, frame))
 
     operands = (expr.count, expr.sides, expr.keep) if expr.keep else (expr.count, expr.sides)
-    return _from_values(operands, batch, partial(_tabulated, expr, totals))
+    return from_values(operands, batch, partial(drawn_by, expr, totals))
 
 
 def _call(expr: e.Call, batch: Batch) -> Spreads:
     callee = batch.machine.world.scenario.by_name[expr.name]
     if not isinstance(callee, Def) or not batch.machine.needs(callee).fields:
-        return _from_values(expr.arguments, batch, partial(_tabulated, expr, partial(calls.call, expr)))
+        return from_values(expr.arguments, batch, partial(drawn_by, expr, partial(calls.call, expr)))
 
     def inlined(arguments: list[Column], here: Batch) -> Spreads:
         flow = entered(*enter(callee, arguments, here))
@@ -116,7 +117,7 @@ def _call(expr: e.Call, batch: Batch) -> Spreads:
             flow.bind(let.variable, partial(roll_let, let))
         return flow.finish(partial(roll, callee.result))
 
-    return _from_values(expr.arguments, batch, inlined)
+    return from_values(expr.arguments, batch, inlined)
 
 
 def entered(batch: Batch, faults: Any) -> Flow:
@@ -134,12 +135,12 @@ def _always(value: bool, batch: Batch) -> Spreads:
 def _logic(expr: e.Logic, batch: Batch) -> Spreads:
     sides = [partial(roll, expr.right), partial(_always, expr.operator != "and")]
     yes, no = reversed(sides) if expr.operator == "or" else sides
-    return _from_values([expr.left], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
+    return from_values([expr.left], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
 
 
 def _conditional(expr: e.Conditional, batch: Batch) -> Spreads:
     yes, no = partial(roll, expr.then), partial(roll, expr.otherwise)
-    return _from_values([expr.condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
+    return from_values([expr.condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
 
 
 def _compare(expr: e.Compare, batch: Batch) -> Spreads:
@@ -166,7 +167,7 @@ def _aggregate(expr: e.Aggregate, batch: Batch) -> Spreads:
         return sure(here.variables[expr], here.size)
 
     def with_element(here: Batch) -> Spreads:
-        return _from_values(
+        return from_values(
             [expr.element],
             here,
             lambda values, last: sure(op.folded(expr, last.variables[expr], values[0], True, last), last.size),
@@ -191,6 +192,12 @@ def _aggregate(expr: e.Aggregate, batch: Batch) -> Spreads:
             flow.merge()
             flow.bind(expr, partial(taken, element))
     return flow.finish_merged(lambda here: sure(op.finished(expr, here.variables[expr], here), here.size))
+
+
+def _bind(expr: e.Bind, batch: Batch) -> Spreads:
+    flow = Flow(batch)
+    flow.bind(expr.variable, partial(roll, expr.value))
+    return flow.finish_merged(partial(roll, expr.body))
 
 
 def roll_let(let: Let, batch: Batch) -> Spreads:
@@ -229,5 +236,6 @@ ROLLERS: dict[type[e.Expr], Callable[[Any, Batch], Spreads]] = {
     e.Conditional: _conditional,
     e.Compare: _compare,
     e.Aggregate: _aggregate,
+    e.Bind: _bind,
     e.Dice: _dice,
 }

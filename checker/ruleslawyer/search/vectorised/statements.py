@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.declarations import Procedure, State
-from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.expressions import Expr, Meets
 from ruleslawyer.core.reads import walk
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch, Machine
 from ruleslawyer.search.vectorised.columns import NONE, OPTIONAL, PLAIN, Column, Mask, first_faults, flags, select
-from ruleslawyer.search.vectorised.evaluate import enter, evaluate, rounds
+from ruleslawyer.search.vectorised.evaluate import EVALUATORS, enter, evaluate, rounds
 from ruleslawyer.search.vectorised.flow import Flow, Spreads, certain, forked, of_words
 from ruleslawyer.search.vectorised.rolling import entered, roll_let, with_values
 from ruleslawyer.search.vectorised.tabulate import faults_of
+from ruleslawyer.values.faults import Fault
 
 
 def run(block: Sequence[s.Statement], batch: Batch) -> Spreads:
@@ -113,6 +116,21 @@ def _do(do: s.Do, batch: Batch) -> Spreads:
     )
 
 
+def _meets(expr: Meets, batch: Batch) -> Column:
+    procedure = batch.machine.world.scenario.get(Procedure, expr.procedure)
+    arguments = [evaluate(argument, batch) for argument in expr.arguments]
+    met, limits = np.zeros(batch.size, bool), np.zeros(batch.size, int)
+    for branches, faults in _continued(procedure.body, entered(*enter(procedure, arguments, batch))).failed:
+        for number in np.unique(faults).tolist():
+            rows, trouble = branches.sources()[faults == number], batch.machine.troubles[number]
+            if isinstance(trouble, Fault):
+                met[rows] = trouble.code == expr.code
+            else:
+                limits[rows] = number
+    return flags(met, first_faults(faults_of(arguments), limits if limits.any() else None))
+
+
+EVALUATORS[Meets] = _meets
 RUNNERS: dict[type, Callable[[Any, Batch], Spreads]] = {
     s.Assign: _assign,
     s.If: _if,

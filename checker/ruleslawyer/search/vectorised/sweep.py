@@ -9,7 +9,6 @@ import numpy as np
 
 from ruleslawyer import clock
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.search.graph import NOWHERE
 from ruleslawyer.search.space import CutShort, Errand, Path, Space
@@ -20,6 +19,7 @@ from ruleslawyer.search.vectorised.edges import EdgeWriter, once_each
 from ruleslawyer.search.vectorised.packing import Packing, Words
 from ruleslawyer.search.vectorised.store import Store
 from ruleslawyer.search.vectorised.turns import Rules, Turns
+from ruleslawyer.values.faults import Fault
 
 _MOST_STATES_AT_ONCE = 1 << 16
 _BRANCHES_AT_ONCE = 600_000

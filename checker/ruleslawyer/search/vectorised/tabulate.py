@@ -72,10 +72,8 @@ def faults_of(operands: Sequence[Column]) -> Array:
     return faults
 
 
-def in_frames(
-    key: Hashable, node: object, batch: Batch, compute: Callable[[Frame], Any], spoilt: Any
-) -> tuple[list[Any], Array]:
-    """Like `remembered`, for a function of a frame that holds just what the node reads."""
+def inputs_of(node: object, batch: Batch) -> list[Column]:
+    """The variables that it reads, and then, if it reads any state, the words with all else left out."""
     machine = batch.machine
     variables, fields = machine.needs(node)
     operands = [batch.variables[variable] for variable in variables]
@@ -84,6 +82,15 @@ def in_frames(
             machine.memo["masks", fields] = machine.packing.masks(fields)
         masks = zip(batch.words, machine.memo["masks", fields], strict=True)
         operands += (Column(word & mask if mask else 0, 0, 0, BOXED) for word, mask in masks)
+    return operands
+
+
+def in_frames(
+    key: Hashable, node: object, batch: Batch, compute: Callable[[Frame], Any], spoilt: Any
+) -> tuple[list[Any], Array]:
+    """Like `remembered`, for a function of a frame that holds just what the node reads."""
+    machine = batch.machine
+    variables, fields = machine.needs(node)
 
     def in_frame(codes: tuple[int, ...]) -> Any:
         own, words = codes[: len(variables)], codes[len(variables) :]
@@ -93,7 +100,7 @@ def in_frames(
         values = dict(zip(variables, map(machine.boxes.value, own), strict=True))
         return compute(machine.world.frame(batch.owner, values, machine.starts[start], state))
 
-    return remembered(key, operands, batch, in_frame)
+    return remembered(key, inputs_of(node, batch), batch, in_frame)
 
 
 def interpreted(expr: Expr, batch: Batch) -> Column:

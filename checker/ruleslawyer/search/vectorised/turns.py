@@ -9,7 +9,6 @@ import numpy as np
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Move, Outcome
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists, instances
 from ruleslawyer.interpreter.questions import Goal, Probes, Query
 from ruleslawyer.search.goals import outcome_fault, probe_fault
@@ -23,6 +22,7 @@ from ruleslawyer.search.vectorised.flow import NOTHING, Spreads
 from ruleslawyer.search.vectorised.rolling import entered, roll
 from ruleslawyer.search.vectorised.statements import run
 from ruleslawyer.search.walk import OWNERS
+from ruleslawyer.values.faults import Fault
 
 _WIDE = 1_500
 """With this many states, each list of arguments is tried by itself; with fewer, all are tried at once."""

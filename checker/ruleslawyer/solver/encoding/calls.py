@@ -9,9 +9,11 @@ from ruleslawyer.core.declarations import Def, Procedure, Table
 from ruleslawyer.core.expressions import Interval
 from ruleslawyer.interpreter import calls as plain_calls
 from ruleslawyer.interpreter.evaluate import option_operands
-from ruleslawyer.solver.encoding import domains, expressions, odds
+from ruleslawyer.solver.encoding import domains, odds
+from ruleslawyer.solver.encoding.dispatch import encode, holds
 from ruleslawyer.solver.encoding.folding import gathered, split
-from ruleslawyer.solver.encoding.values import Symbolic, placeholder, select
+from ruleslawyer.solver.encoding.script import Branch
+from ruleslawyer.solver.encoding.values import Symbolic, is_among, placeholder, select
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, negate
 
 if TYPE_CHECKING:
@@ -51,17 +53,17 @@ def enter(callee: Def | Table | Procedure, arguments: Sequence[Symbolic], scope:
         inner = inner.binding(parameter, domains.fitted(value, parameter.type, inner))
     inner = inner.inside(callee.name, inner.variables)
     if not isinstance(callee, Procedure):
-        scope.invalid(negate(expressions.holds(callee.given, inner)))
+        scope.invalid(negate(holds(callee.given, inner)))
     return inner
 
 
 def results(callee: Def | Table, scope: Scope) -> Symbolic:
     """What a def or table gives, in a scope that holds its arguments."""
     if isinstance(callee, Table):
-        return _look_up(callee, expressions.encode(callee.subject, scope) if callee.subject else None, scope)
+        return _look_up(callee, encode(callee.subject, scope) if callee.subject else None, scope)
     for let in callee.lets:
         scope = scope.binding(let.variable, odds.roll_let(let, scope))
-    return expressions.encode(callee.result, scope)
+    return encode(callee.result, scope)
 
 
 def _span(row: Row, ends: Sequence[Symbolic]) -> tuple[Any, Any] | None:
@@ -77,8 +79,8 @@ def _look_up(table: Table, subject: Symbolic, scope: Scope) -> Symbolic:
     matches: dict[Row, Bool] = {}
     spans = {}
     for row in table.rows:
-        ends = [expressions.encode(operand, scope) for operand in option_operands(row.keys)]
-        matches[row] = expressions.is_among(subject, row.keys, iter(ends)) if table.subject else any_of(ends)
+        ends = [encode(operand, scope) for operand in option_operands(row.keys)]
+        matches[row] = is_among(subject, row.keys, iter(ends)) if table.subject else any_of(ends)
         spans[row] = _span(row, ends)
     unmatched = negate(any_of(matches.values()))
     matches.update({row: unmatched for row in table.rows if not row.keys})
@@ -105,11 +107,11 @@ def _look_up(table: Table, subject: Symbolic, scope: Scope) -> Symbolic:
 
 
 def _row_result(table: Table, row: Row, scope: Scope) -> Symbolic:
-    cells = tuple([expressions.encode(result, scope) for result in row.results])
+    cells = tuple([encode(result, scope) for result in row.results])
     return cells if table.columns else cells[0]
 
 
-def _row_odds(table: Table, row: Row, scope: Scope) -> list[odds.Branch]:
+def _row_odds(table: Table, row: Row, scope: Scope) -> list[Branch]:
     rolls = any(result.rolls for result in row.results)
     exactly = (lambda frame: plain_calls.row_results(table, row, frame)) if rolls else None
     return odds.odds_of(lambda inner: _row_result(table, row, inner), exactly, row, scope)

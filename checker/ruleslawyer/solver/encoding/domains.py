@@ -10,7 +10,7 @@ from ruleslawyer.core.declarations import FIELD
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import open_assumptions
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.solver.encoding import expressions
+from ruleslawyer.solver.encoding.dispatch import encode
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Maybe, Symbolic, is_missing, maybe, placeholder, unwrapped
 from ruleslawyer.solver.logic import numbers as n
@@ -32,11 +32,11 @@ class Fresh(NamedTuple):
 def field_size(scope: Scope) -> tuple[Num, Num]:
     field, inner = scope.world.scenario.field, scope.inside(FIELD.strip("<>"), {})
     assert field is not None
-    return expressions.encode(field.width, inner), expressions.encode(field.height, inner)
+    return encode(field.width, inner), encode(field.height, inner)
 
 
 def _ends(type_: ty.RangeType, scope: Scope) -> tuple[Num, Num]:
-    return expressions.encode(type_.low, scope), expressions.encode(type_.high, scope)
+    return encode(type_.low, scope), encode(type_.high, scope)
 
 
 def _whole_ends(type_: ty.RangeType, scope: Scope) -> tuple[Num, Num]:
@@ -92,7 +92,7 @@ def is_member(value: Symbolic, type_: ty.Type, scope: Scope) -> Bool:
         elif isinstance(inner, ty.TileType):
             fits = n.at_most(0, value)
         elif isinstance(inner, ty.PlaceType):
-            sizes = [(run.first, expressions.encode(run.size, scope)) for run in inner.runs]
+            sizes = [(run.first, encode(run.size, scope)) for run in inner.runs]
             runs = (n.between(value, first, n.add(size, first - 1)) for first, size in sizes)
             fits = either(inner.tiles and n.at_most(0, value), *runs)
     return either(gone, fits) if isinstance(type_, ty.OptionalType) else both(negate(gone), fits)
@@ -137,5 +137,5 @@ def assumed(scope: Scope) -> Bool:
     kept = []
     for assumption in open_assumptions(scope.world) if scope.world.open_params else ():
         inner = scope.apart().inside(assumption.name, {})
-        kept += [expressions.encode(assumption.test, inner), inner.run.ok]
+        kept += [encode(assumption.test, inner), inner.run.ok]
     return all_of(kept)

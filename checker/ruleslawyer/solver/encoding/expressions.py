@@ -3,43 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
 from typing import Any
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Const, Reading
-from ruleslawyer.core.statements import Condition
-from ruleslawyer.core.types import Point, Value
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import evaluate, layout, option_operands
-from ruleslawyer.limits import GaveUp
-from ruleslawyer.solver.encoding import calls, domains, odds, tiles
+from ruleslawyer.solver.encoding import builtins, calls, domains, odds, ranking, tiles
 from ruleslawyer.solver.encoding import values as v
+from ruleslawyer.solver.encoding.dispatch import ENCODERS
+from ruleslawyer.solver.encoding.dispatch import encode as encode
+from ruleslawyer.solver.encoding.dispatch import holds as holds
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.counting import plainly_follows
-from ruleslawyer.solver.logic.distances import Offset
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, either, implies, negate
-
-
-def encode(expr: e.Expr, scope: Scope) -> Symbolic:
-    if scope.path is False:
-        return v.placeholder(expr.type)
-    if expr.rolls and scope.run.script and (known := odds.known_odds(expr, scope)):
-        return scope.run.script.take(known, expr.type, scope)
-    if type(expr) not in ENCODERS:
-        raise GaveUp("The solver cannot reason about these rules yet.")
-    return ENCODERS[type(expr)](expr, scope)
-
-
-def holds(conditions: Sequence[Condition], scope: Scope) -> Bool:
-    """That all are true. Each is evaluated only if those before it are."""
-    so_far: Bool = True
-    for condition in conditions:
-        so_far = both(so_far, encode(condition.test, scope.under(so_far)))
-    return so_far
 
 
 def _all(exprs: Sequence[e.Expr], scope: Scope) -> tuple[Symbolic, ...]:
@@ -131,23 +112,8 @@ def _compare(expr: e.Compare, scope: Scope) -> Bool:
     return so_far
 
 
-def is_among(value: Symbolic, options: Sequence[e.Expr | e.Interval], ends: Iterator[Symbolic]) -> Bool:
-    """`ends` are the values of `option_operands(options)`."""
-    found = []
-    for option in options:
-        if isinstance(option, e.Interval):
-            low, high = (next(ends) if end else None for end in (option.low, option.high))
-            if value is not None:
-                some = v.unwrapped(value)
-                fits = (low is None or v.at_most(low, some)), (high is None or v.at_most(some, high))
-                found.append(both(negate(v.is_missing(value)), *fits))
-        else:
-            found.append(v.equal(value, next(ends)))
-    return any_of(found)
-
-
 def _in(expr: e.In, scope: Scope) -> Bool:
-    return is_among(encode(expr.subject, scope), expr.options, iter(_all(option_operands(expr.options), scope)))
+    return v.is_among(encode(expr.subject, scope), expr.options, iter(_all(option_operands(expr.options), scope)))
 
 
 ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -164,30 +130,6 @@ def _arithmetic(expr: e.Arithmetic, scope: Scope) -> Symbolic:
     if expr.operator in ("/", "mod"):
         scope.invalid(n.equal(right, 0))
     return ARITHMETIC[expr.operator](left, right)
-
-
-def _builtin(expr: e.Builtin, scope: Scope) -> Symbolic:
-    values = _all(expr.arguments, scope)
-    match expr.name:
-        case "min" | "max":
-            return reduce(n.least if expr.name == "min" else n.greatest, values)
-        case "negate":
-            return n.scale(values[0], -1)
-        case "abs":
-            return n.absolute(values[0])
-        case "floor" | "ceil":
-            return n.floor(values[0]) if expr.name == "floor" else n.ceil(values[0])
-        case "point":
-            return Point(*values)
-        case "x" | "y":
-            return getattr(values[0], expr.name)
-        case "distance":
-            return Offset(*map(n.subtract, *values))
-        case "edge_distance":
-            return reduce(n.least, (*values[0], *map(n.subtract, domains.field_size(scope), values[0])))
-        case "kind" | "exits" | "adjacent":
-            return tiles.fact(expr.name, values, scope)
-    raise GaveUp("The solver cannot reason about these rules yet.")
 
 
 def _elements(clauses: Sequence[e.Clause], scope: Scope, open_: Callable[[], Bool]) -> Iterator[tuple[Bool, Scope]]:
@@ -229,7 +171,13 @@ def _aggregate(expr: e.Aggregate, scope: Scope) -> Symbolic:
     return best
 
 
-ENCODERS: dict[type[e.Expr], Callable[[Any, Scope], Symbolic]] = {
+def _fail(expr: e.Fail, scope: Scope) -> Symbolic:
+    _all(expr.shown, scope)
+    scope.fail((expr.code, expr.subject or scope.owner))
+    return v.placeholder(expr.type)
+
+
+ENCODERS |= {
     e.Literal: lambda x, _: x.value,
     e.Local: lambda x, scope: scope.variables[x.variable],
     e.ConstRef: _const,
@@ -245,9 +193,12 @@ ENCODERS: dict[type[e.Expr], Callable[[Any, Scope], Symbolic]] = {
     e.Compare: _compare,
     e.In: _in,
     e.Arithmetic: _arithmetic,
-    e.Builtin: _builtin,
+    e.Builtin: lambda x, scope: builtins.applied(x, _all(x.arguments, scope), scope),
     e.PathQuery: lambda x, scope: tiles.answer(x, _all(x.arguments, scope), scope),
     e.Aggregate: _aggregate,
+    e.Bind: lambda x, scope: encode(x.body, scope.binding(x.variable, encode(x.value, scope))),
+    e.Rank: ranking.rank,
+    e.Fail: _fail,
     e.Dice: lambda x, scope: odds.throw(x, _all([x.count, x.sides, *filter(None, [x.keep])], scope), scope),
     e.TensAndUnits: lambda _, scope: odds.throw_d66(scope),
     e.Expectation: lambda x, scope: odds.expectation(x, scope),

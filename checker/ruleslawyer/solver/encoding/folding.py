@@ -9,11 +9,11 @@ from ruleslawyer.core.expressions import Local, Variable
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder, resolved, select
 from ruleslawyer.solver.logic.numbers import options_of
 from ruleslawyer.solver.logic.terms import Bool, Term, any_of, both
+from ruleslawyer.values.faults import Fault
 
 T = TypeVar("T")
 Plain: TypeAlias = Callable[[Symbolic], Value]

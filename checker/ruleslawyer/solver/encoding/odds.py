@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ruleslawyer import clock
-from ruleslawyer.core.types import NUMBER, Type, Value
-from ruleslawyer.interpreter import dice, rolling
-from ruleslawyer.interpreter.distribution import Distribution, certain
+from ruleslawyer.core.types import NUMBER, Value
+from ruleslawyer.interpreter import rolling
 from ruleslawyer.interpreter.evaluate import evaluate
-from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.solver.encoding import expressions
+from ruleslawyer.solver.encoding.dispatch import branches_of, encode
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import FaultKey, Roll, Scope
-from ruleslawyer.solver.encoding.values import Symbolic, equal, placeholder
+from ruleslawyer.solver.encoding.script import Branch as Branch
+from ruleslawyer.solver.encoding.script import Script
+from ruleslawyer.solver.encoding.values import Symbolic, equal
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.terms import Bool, Num, any_of, both, either, implies, negate, variable
+from ruleslawyer.values import dice
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.faults import Fault
 
 if TYPE_CHECKING:
     from ruleslawyer.core.expressions import Dice, Expectation, Expr
@@ -30,67 +31,12 @@ _MOST_BRANCHES = 3_000
 _TOO_MANY = "The odds here depend on too many dice and unknown values together."
 
 
-class Branch(NamedTuple):
-    """One way for dice to fall. Where `when` holds, it has the chance `weight`, which is then above zero."""
-
-    when: Bool
-    weight: Num
-    value: Symbolic
-    fault: FaultKey | None = None
-
-    @property
-    def chance(self) -> Num:
-        return n.pick(self.when, self.weight, 0)
-
-
-@dataclass
-class Script:
-    """Which branch to take at each throw of one evaluation. `advance` moves on to the next way for all to fall."""
-
-    picks: list[int] = field(default_factory=list)
-    widths: list[int] = field(default_factory=list)
-    when: Bool = True
-    weight: Num = 1
-
-    def take(self, branches: Sequence[Branch], type_: Type, scope: Scope) -> Symbolic:
-        if len(self.picks) == len(self.widths):
-            self.picks.append(0)
-        taken = branches[self.picks[len(self.widths)]]
-        self.widths.append(len(branches))
-        self.when, self.weight = both(self.when, taken.when), n.multiply(self.weight, taken.weight)
-        if taken.fault:
-            scope.fail(taken.fault)
-        return placeholder(type_) if taken.fault else taken.value
-
-    def advance(self) -> Script | None:
-        for at in reversed(range(len(self.widths))):
-            if self.picks[at] + 1 < self.widths[at]:
-                return Script([*self.picks[:at], self.picks[at] + 1])
-        return None
-
-
-def _branches(cases: Sequence[tuple[Bool, Distribution | Fault]]) -> list[Branch]:
-    spreads = [(when, (certain(spread) if isinstance(spread, Fault) else spread).chances()) for when, spread in cases]
-    branches = []
-    for result in dict.fromkeys(result for _, chances in spreads for result in chances):
-        weight = n.cases((when, exact(chances.get(result, 0))) for when, chances in spreads)
-        fault = result.key if isinstance(result, Fault) else None
-        branches.append(Branch(n.below(0, weight), weight, None if fault else result, fault))
-    return branches
-
-
-def known_odds(expr: Expr, scope: Scope) -> list[Branch] | None:
-    """The odds of an expression that reads nothing unknown."""
-    known = split(lambda frame, _: rolling.roll(expr, frame), expr, scope, 1)
-    return _branches(known) if known else None
-
-
 def odds_of(
     work: Callable[[Scope], Symbolic], exactly: Callable[[Frame], Distribution] | None, node: object, scope: Scope
 ) -> list[Branch]:
     """Every result of `work` with its chance. `exactly` is the same work, done by the interpreter."""
     if exactly and (cases := split(lambda frame, _: exactly(frame), node, scope)):
-        return _branches(cases)
+        return branches_of(cases)
     branches: list[Branch] = []
     script: Script | None = Script()
     for _ in range(_MOST_BRANCHES):
@@ -107,7 +53,7 @@ def odds_of(
 
 def odds_of_expression(expr: Expr, scope: Scope) -> list[Branch]:
     exactly = (lambda frame: rolling.roll(expr, frame)) if expr.rolls else None
-    return odds_of(lambda inner: expressions.encode(expr, inner), exactly, expr, scope)
+    return odds_of(lambda inner: encode(expr, inner), exactly, expr, scope)
 
 
 def chance_of(value: Symbolic, fault: FaultKey | None, branches: Sequence[Branch]) -> Num:
@@ -130,7 +76,7 @@ def expectation(expr: Expectation, scope: Scope) -> Num:
     if cases := split(lambda frame, _: evaluate(expr, frame), expr, scope):
         return gathered(cases, expr.type, scope)
     parts = []
-    for branch in odds_of(lambda inner: expressions.encode(expr.operand, inner), None, expr, scope):
+    for branch in odds_of(lambda inner: encode(expr.operand, inner), None, expr, scope):
         if branch.fault:
             scope.fail(branch.fault, branch.when)
         elif expr.name == "chance":
@@ -155,11 +101,11 @@ def _free_total(low: Num, high: Num, scope: Scope) -> Num:
 
 def throw(expr: Dice, values: tuple[Num, ...], scope: Scope) -> Num:
     """`values` are the count, the sides and, if there is one, the number to keep."""
-    if script := scope.run.script:
+    if scope.run.script:
         cases = split(lambda frame, plain: dice.totals(rolling.pool_of(expr, plain(values), frame)), None, scope)
         if cases is None:
             raise GaveUp(_TOO_MANY)
-        return script.take(_branches(cases), NUMBER, scope)
+        return scope.take(branches_of(cases), NUMBER)
     count, sides, kept = values[0], values[1], values[-1] if expr.keep else values[0]
     is_pool = both(*map(n.is_whole, values), n.at_most(1, sides), n.between(kept, 0, count))
     scope.invalid(negate(is_pool))
@@ -173,16 +119,35 @@ def throw_d66(scope: Scope) -> Num:
     return total
 
 
+def by_interpreter(expr: Expr, scope: Scope) -> Symbolic:
+    """Any of the results that the interpreter finds for an expression that rolls, with rolls that give it."""
+    cases, run = split(lambda frame, _: rolling.roll(expr, frame), expr, scope), scope.run
+    if cases is None:
+        raise GaveUp(_TOO_MANY)
+    if run.script:
+        return scope.take(branches_of(cases), expr.type)
+    every = [(when, certain(odds) if isinstance(odds, Fault) else odds) for when, odds in cases]
+    if sum(len(odds.weights) for _, odds in every) > _MOST_BRANCHES:
+        raise GaveUp(_TOO_MANY)
+    which = variable("roll", "int", 0, max(len(odds.weights) for _, odds in every))
+    ways = [(both(when, n.equal(which, at)), result, odds) for when, odds in every for at, result in enumerate(odds)]
+    is_made = both(scope.path, run.ok)
+    run.unknowns.append(which)
+    run.possible = both(run.possible, implies(is_made, any_of(when for when, _, _ in ways)))
+    run.rolls += [Roll(both(is_made, when), total) for when, result, odds in ways for total in odds.rolls[result]]
+    return gathered([(when, result) for when, result, _ in ways], expr.type, scope)
+
+
 def roll_let(let: Let | Record, scope: Scope) -> Symbolic:
     """The value that a `let` keeps. Of the rolls for an `until`, only the last is recorded."""
     until, run = let.until, scope.run
     if until is None:
-        return expressions.encode(let.value, scope)
+        return encode(let.value, scope)
     if run.script:
-        return run.script.take(let_odds(let, scope), let.value.type, scope)
+        return scope.take(let_odds(let, scope), let.value.type)
     scope.invalid(negate(_can_end(let, scope)))
-    value = expressions.encode(let.value, scope)
-    is_kept = expressions.encode(until, scope.binding(let.variable, value))
+    value = encode(let.value, scope)
+    is_kept = encode(until, scope.binding(let.variable, value))
     run.possible = both(run.possible, implies(both(scope.path, run.ok), is_kept))
     return value
 
@@ -193,8 +158,8 @@ def _attempts(let: Let | Record, scope: Scope) -> list[Branch]:
     assert until is not None
 
     def judged(inner: Scope) -> Symbolic:
-        value = expressions.encode(let.value, inner)
-        return value, expressions.encode(until, inner.binding(let.variable, value))
+        value = encode(let.value, inner)
+        return value, encode(until, inner.binding(let.variable, value))
 
     def exactly(frame: Frame) -> Distribution:
         def judge(value: Value) -> tuple[Value, bool]:
@@ -215,7 +180,7 @@ def let_odds(let: Let | Record, scope: Scope) -> list[Branch]:
     if let.until is None:
         return odds_of_expression(let.value, scope)
     if cases := split(lambda frame, _: rolling.roll_let(let, frame), let, scope):
-        return _branches(cases)
+        return branches_of(cases)
     attempts = _attempts(let, scope)
     whole = n.total(branch.chance for branch in attempts)
     never = Branch(negate(either(*(branch.when for branch in attempts))), 1, None, ("invalid-value", scope.owner))

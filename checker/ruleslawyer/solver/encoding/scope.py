@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.types import Type
 from ruleslawyer.interpreter.configuration import Configuration, Slot
-from ruleslawyer.solver.encoding.values import Symbolic
+from ruleslawyer.solver.encoding.script import Branch, Script
+from ruleslawyer.solver.encoding.script import FaultKey as FaultKey
+from ruleslawyer.solver.encoding.values import Symbolic, placeholder
 from ruleslawyer.solver.logic.terms import Bool, Num, Term, both, either, negate
-
-if TYPE_CHECKING:
-    from ruleslawyer.solver.encoding.odds import Script
-
-FaultKey: TypeAlias = tuple[str, str]
-"""A code and a subject, as `Fault.key`."""
 
 
 class Held(NamedTuple):
@@ -113,6 +110,14 @@ class Scope:
         scope = self._copy()
         scope.path, scope.run = True, Run(script=script)
         return scope
+
+    def take(self, branches: Sequence[Branch], type_: Type) -> Symbolic:
+        """The result of the branch that the run's script says."""
+        assert self.run.script
+        taken = self.run.script.take(branches)
+        if taken.fault:
+            self.fail(taken.fault)
+        return placeholder(type_) if taken.fault else taken.value
 
     def fail(self, key: FaultKey, condition: Bool = True) -> None:
         if condition is not False:

@@ -5,12 +5,14 @@ from typing import Any, TypeAlias
 
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.declarations import Procedure, State
+from ruleslawyer.core.expressions import Meets
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.solver.encoding import calls, domains, odds
+from ruleslawyer.solver.encoding.dispatch import ENCODERS
 from ruleslawyer.solver.encoding.expressions import ARITHMETIC, encode, positions
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Symbolic, is_missing, merge, select, unwrapped
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, negate
+from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, negate
 
 SymbolicState: TypeAlias = tuple[Symbolic, ...]
 
@@ -87,6 +89,13 @@ def _do(do: s.Do, scope: Scope) -> SymbolicState:
     return run(procedure.body, calls.enter(procedure, [encode(argument, scope) for argument in do.arguments], scope))
 
 
+def _meets(expr: Meets, scope: Scope) -> Bool:
+    procedure, inner = scope.world.scenario.get(Procedure, expr.procedure), scope.apart()
+    run(procedure.body, calls.enter(procedure, [encode(argument, scope) for argument in expr.arguments], inner))
+    return any_of(when for (code, _), when in inner.run.faults.items() if code == expr.code)
+
+
+ENCODERS[Meets] = _meets
 RUNNERS: dict[type, Callable[[Any, Scope], SymbolicState]] = {
     s.Assign: _assign,
     s.If: _if,

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ruleslawyer import clock
+from ruleslawyer.builtins.meanings import connected
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core.declarations import Def
 from ruleslawyer.interpreter import tiles as plain_tiles
 from ruleslawyer.limits import GaveUp
@@ -52,12 +55,12 @@ def _of_pair(key: object, answer: Callable[[int, int], Any], ends: Sequence[Num]
 
 
 def fact(name: str, tiles: Sequence[Num], scope: Scope) -> Symbolic:
-    """`kind`, `exits` or `adjacent`."""
+    """A built-in that reads the board, of one tile or two."""
     board, tiles = _board(scope), _as_tiles(tiles, scope)
-    if name == "adjacent":
-        return _of_pair(name, lambda a, b: b in board.neighbours[a], tiles, scope)
-    facts = board.kinds if name == "kind" else [len(others) for others in board.neighbours]
-    return n.cases((when, facts[tile]) for when, tile in _options(tiles[0], board))
+    meaning = partial(BUILT_INS[name].meaning, board)
+    if len(tiles) == 2:
+        return _of_pair(name, meaning, tiles, scope)
+    return n.cases((when, meaning(tile)) for when, tile in _options(tiles[0], board))
 
 
 def _allowed(via: str, scope: Scope) -> list[Bool]:
@@ -82,24 +85,18 @@ def answer(query: PathQuery, ends: Sequence[Num], scope: Scope) -> Symbolic:
 
 
 def _through(name: str, ends: Sequence[Num], allowed: frozenset[int] | None, scope: Scope) -> Symbolic:
-    from ruleslawyer.boards.longest import longest_paths
-    from ruleslawyer.boards.paths import steps
-
     board = _board(scope)
-    if name in ("longest_path", "longest_ends"):
-        longest = longest_paths(board, allowed)
-        if name == "longest_path":
-            return longest.tiles
-        return _of_pair((name, allowed), lambda a, b: (min(a, b), max(a, b)) in longest.ends, ends, scope)
-    joined = _of_pair(("connected", allowed), lambda a, b: steps(board, a, b, allowed) is not None, ends, scope)
-    if name == "connected":
-        return joined
-    scope.invalid(negate(joined))
-    return _of_pair((name, allowed), lambda a, b: steps(board, a, b, allowed) or 0, ends, scope)
+    meaning = partial(BUILT_INS[name].meaning, board, allowed)
+    if not ends:
+        return meaning()
+    if name != "steps":
+        return _of_pair((name, allowed), meaning, ends, scope)
+    scope.invalid(negate(_through("connected", ends, allowed, scope)))
+    return _of_pair((name, allowed), lambda a, b: meaning(a, b) if connected(board, allowed, a, b) else 0, ends, scope)
 
 
 def _through_unknown(query: PathQuery, ends: Sequence[Num], allowed: Sequence[Bool], scope: Scope) -> Symbolic:
-    if query.name in ("longest_path", "longest_ends"):
+    if query.name not in ("connected", "steps"):
         cases = split(lambda frame, plain: plain_tiles.answer(query, plain(tuple(ends)), frame), None, scope)
         if cases is None:
             raise GaveUp("The longest path depends on too many choices of where it may lead.")

@@ -1,14 +1,15 @@
 """Values that may hold terms. Wherever nothing is unknown, they are the interpreter's own values.
 
-A truth, a number, an enum member or a tile is a plain value or a term; a point or a row holds such values; `Maybe` and
-`Text` stand in where it is unknown whether there is a value, or which text it is.
+A truth, a number, an enum member or a tile is a plain value or a term; a point or a row holds such values; `Maybe`,
+`Text` and `Order` stand in where it is unknown whether there is a value, which text it is, or how long an order is.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.expressions import Expr, Interval
 from ruleslawyer.solver.logic import distances
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import Offset
@@ -29,6 +30,18 @@ class Text:
     """`code` is the text's bytes, read as one number."""
 
     code: Term
+
+
+@dataclass(frozen=True)
+class Order:
+    """The first `length` of the items."""
+
+    length: Num
+    items: tuple[Symbolic, ...]
+
+
+def as_order(value: Order | tuple[Symbolic, ...]) -> Order:
+    return value if isinstance(value, Order) else Order(len(value), value)
 
 
 def _code(text: str | Text) -> Num:
@@ -67,6 +80,8 @@ def placeholder(type_: ty.Type) -> Symbolic:
             return ""
         case ty.OptionalType() | ty.NoneType():
             return None
+        case ty.OrderType():
+            return ()
         case ty.RowType(columns):
             return tuple(placeholder(column) for _, column in columns)
     return 0
@@ -97,6 +112,10 @@ def select(options: Sequence[tuple[Bool, Symbolic]]) -> Symbolic:
     if any(value is None or isinstance(value, Maybe) for _, value in options):
         is_none = any_of(both(when, is_missing(value)) for when, value in options)
         return maybe(is_none, select([(when, unwrapped(value)) for when, value in options if value is not None]))
+    if isinstance(sample, tuple | Order) and any(
+        type(v) is Order or len(v) != len(as_order(sample).items) for _, v in options
+    ):
+        return _select_order([(when, as_order(value)) for when, value in options])
     if isinstance(sample, tuple):
         return _like(sample, [select([(when, value[at]) for when, value in options]) for at in range(len(sample))])
     if isinstance(sample, str | Text):
@@ -104,6 +123,12 @@ def select(options: Sequence[tuple[Bool, Symbolic]]) -> Symbolic:
     if _is_truth(sample):
         return any_of(both(when, value) for when, value in options)
     return n.select(options)
+
+
+def _select_order(options: Sequence[tuple[Bool, Order]]) -> Order:
+    longest = max(len(order.items) for _, order in options)
+    items = (select([(when, o.items[at]) for when, o in options if at < len(o.items)]) for at in range(longest))
+    return Order(n.select([(when, order.length) for when, order in options]), tuple(items))
 
 
 def equal(left: Symbolic, right: Symbolic) -> Bool:
@@ -115,6 +140,12 @@ def equal(left: Symbolic, right: Symbolic) -> Bool:
         return either(both(gone, other_gone), both(negate(gone), negate(other_gone), same))
     if isinstance(left, Offset) or isinstance(right, Offset):
         return both(at_most(left, right), at_most(right, left))
+    if isinstance(left, Order) or isinstance(right, Order):
+        one, other = as_order(left), as_order(right)
+        pairs = enumerate(zip(one.items, other.items, strict=False))
+        return both(
+            n.equal(one.length, other.length), *(either(n.at_most(one.length, at), equal(*p)) for at, p in pairs)
+        )
     if isinstance(left, tuple) and isinstance(right, tuple):
         return len(left) == len(right) and all_of(map(equal, left, right))
     if isinstance(left, str | Text) and isinstance(right, str | Text):
@@ -150,6 +181,8 @@ def resolved(value: Symbolic, plain: Callable[[Term], Any]) -> ty.Value:
         return plain(value)
     if isinstance(value, Maybe):
         return None if plain(value.is_none) else resolved(value.value, plain)
+    if isinstance(value, Order):
+        return resolved(value.items[: resolved(value.length, plain)], plain)
     if isinstance(value, Text):
         return _text(plain(value.code))
     if isinstance(value, tuple):
@@ -168,3 +201,18 @@ def renamed(value: Symbolic, twins: Mapping[Term, Term]) -> Symbolic:
     if isinstance(value, tuple):
         return _like(value, [renamed(part, twins) for part in value])
     return twins.get(value, value)
+
+
+def is_among(value: Symbolic, options: Sequence[Expr | Interval], ends: Iterator[Symbolic]) -> Bool:
+    """`ends` are the values of `option_operands(options)`."""
+    found = []
+    for option in options:
+        if isinstance(option, Interval):
+            low, high = (next(ends) if end else None for end in (option.low, option.high))
+            if value is not None:
+                some = unwrapped(value)
+                fits = (low is None or at_most(low, some)), (high is None or at_most(some, high))
+                found.append(both(negate(is_missing(value)), *fits))
+        else:
+            found.append(equal(value, next(ends)))
+    return any_of(found)

@@ -1,0 +1,1 @@
+"""Values, exact arithmetic, dice and distributions. Nothing here knows of expressions."""

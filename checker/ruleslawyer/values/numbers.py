@@ -1,0 +1,69 @@
+"""Exact arithmetic and comparison. Only Python's operators are used, so exact irrational numbers work too."""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ruleslawyer.values.kinds import Point, Value
+
+COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Distance:
+    """Held as its square, which stays exact."""
+
+    square: Value
+
+
+def distance(p: Point, q: Point) -> Distance:
+    across, along = p.x - q.x, p.y - q.y
+    return Distance(across * across + along * along)
+
+
+def exact(number: Value) -> Value:
+    return number.numerator if type(number) is Fraction and number.denominator == 1 else number
+
+
+def arithmetic(symbol: str, left: Value, right: Value) -> Value:
+    """Raises `ZeroDivisionError`."""
+    if symbol == "+":
+        return exact(left + right)
+    if symbol == "-":
+        return exact(left - right)
+    if symbol == "*":
+        return exact(left * right)
+    if symbol == "mod" and type(left) is int and type(right) is int:
+        return left % right
+    if right == 0:
+        raise ZeroDivisionError
+    quotient = (Fraction(left) if type(left) is int else left) / right
+    return exact(quotient if symbol == "/" else left - right * math.floor(quotient))
+
+
+def compare(symbol: str, left: Value, right: Value) -> bool:
+    if type(left) is Distance or type(right) is Distance:
+        left, right = _signed_square(left), _signed_square(right)
+    return bool(COMPARISONS[symbol](left, right))
+
+
+def _signed_square(length: Value) -> Value:
+    if length is None:
+        return None
+    return length.square if type(length) is Distance else length * abs(length)
+
+
+def lies_between(value: Value, low: Value, high: Value) -> bool:
+    """An end that is `None` is open."""
+    if value is None:
+        return False
+    return (low is None or compare("<=", low, value)) and (high is None or compare("<=", value, high))
