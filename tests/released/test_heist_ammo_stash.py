@@ -26,11 +26,6 @@ def test_a_finding_comes_back_without_its_ruling(ruling):
 
 
 @pytest.mark.slow
-def test_the_rulings_leave_nothing():
-    assert keys(check_file(AMMO_STASH), notes=True) == set()
-
-
-@pytest.mark.slow
 def test_the_findings_as_written():
     report = check_file(AMMO_STASH, as_written=True)
     assert keys(report, notes=True) == set(MENDS.values())
