@@ -120,6 +120,10 @@ class Report:
     accepted: tuple[Finding, ...] = ()
     """Findings that a ruling accepts or a comment silences. They do not count."""
     files: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Documents in the folders that could not be checked."""
+    known: int = 0
+    """How many of `accepted` are there only because a baseline lists them."""
 
     @property
     def status(self) -> int:
@@ -134,6 +138,8 @@ class Report:
             self.checks + other.checks,
             self.accepted + other.accepted,
             self.files + other.files,
+            self.unread + other.unread,
+            self.known + other.known,
         )
 
 

@@ -120,6 +120,21 @@ def project_root(path: Path) -> Path:
     return working if folder.is_relative_to(working) else folder
 
 
+def checkouts(path: Path) -> list[Path]:
+    """The file's project, then each repository of which the one before is a submodule."""
+    tops = [project_root(path)]
+    while (outer := project_root(tops[-1])) != tops[-1] and tops[-1].is_relative_to(outer):
+        try:
+            listed = read_source(outer / ".gitmodules", 1_000_000).text
+        except Unreadable:
+            break
+        name = re.escape(tops[-1].relative_to(outer).as_posix())
+        if not re.search(rf'^\s*path\s*=\s*"?{name}"?\s*$', listed, re.MULTILINE):
+            break
+        tops.append(outer)
+    return tops
+
+
 def is_inside(path: Path, folders: tuple[Path, ...]) -> bool:
     """Whether the path, with its links followed, lies in one of the folders."""
     try:

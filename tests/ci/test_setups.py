@@ -47,7 +47,8 @@ def test_the_script_of_the_action(project, tmp_path):
     assert ran.returncode == 1 and ran.stdout.startswith(f"::error file={name},line=1"), ran.stdout
     summary, output, sarif = (Path(file).read_text(encoding="utf-8") for file in files.values())
     assert "On a roll of 5" in summary and '"ruleId": "gap"' in sarif and not (project.top / "x").exists()
-    assert Path(output.strip().removeprefix("comment=")).read_text(encoding="utf-8") == summary
+    assert summary.startswith("## Rules check")
+    assert summary.endswith(Path(output.strip().removeprefix("comment=")).read_text(encoding="utf-8"))
     assert run(*script, OPTIONS="--ignore gap", **inputs | {"SARIF": ""}).returncode == 0
     assert run(*script, OPTIONS="--ignore gap", **inputs | {"SARIF": "", "AGAINST": "nowhere"}).returncode == 2
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from ruleslawyer.cli.main import COMMANDS, run
+from ruleslawyer.cli.application import COMMANDS
+from ruleslawyer.cli.main import run
 from tests.support import command
 
 GAME = """\

@@ -1,7 +1,6 @@
 """The `ruleslawyer` command: its subcommands, and the last guard against a traceback."""
 
 import importlib
-import io
 import os
 import sys
 from contextlib import suppress
@@ -13,7 +12,7 @@ import typer
 from ruleslawyer.cli.console import console, print_json
 from ruleslawyer.cli.help_page import PlainCommand
 from ruleslawyer.findings import Finding, Refusal, Report
-from ruleslawyer.limits import RECURSION, GaveUp, OverLimit
+from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.sources import Span
 
 COMMANDS = (
@@ -86,11 +85,15 @@ def _cause(error: Exception) -> str:
     )
 
 
-def run(arguments: list[str]) -> int:
-    """The exit status. An uncaught exception would exit with 1, which means a finding."""
+def status_of(given: list[str] | None) -> int:
+    """An uncaught exception would exit with 1, which means a finding.
+
+    Typer expands wildcards on Windows, whose shells do not, but only if it is left to fetch the arguments itself.
+    """
+    arguments = sys.argv[1:] if given is None else given
     try:
         try:
-            application(*arguments[:1])(arguments, prog_name="ruleslawyer")
+            application(*arguments[:1])(given, prog_name="ruleslawyer")
         except Refusal as refusal:
             _print_refusal(refusal, arguments)
             return 2
@@ -105,34 +108,13 @@ def run(arguments: list[str]) -> int:
             return 141 if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
         finally:
             sys.stdout.flush()
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
         return 141
     except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise
         cause = _cause(error)
         with suppress(OSError):
             print(f"error: {cause}", file=sys.stderr)
         return 2
     return 0
-
-
-def main() -> None:
-    sys.setrecursionlimit(RECURSION)
-    sys.set_int_max_str_digits(0)
-    # numpy would start a thread for each core, and nothing here uses them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # The caller closed it.
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    status = run(sys.argv[1:])
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:
-            # Python would try to flush again as it exits, and print a traceback.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(status)

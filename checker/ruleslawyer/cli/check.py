@@ -1,5 +1,6 @@
 """The `check` command."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -115,9 +116,12 @@ def _print(analysis: "Analysis", format_: ReportFormat) -> None:
 
             print_json(report_sarif(report))
         case ReportFormat.github:
-            from ruleslawyer.reports.github import report_github
+            from ruleslawyer.reports.github import job_summary, report_github
 
             print_utf8(report_github(report))
+            if page := os.environ.get("GITHUB_STEP_SUMMARY"):
+                with open(page, "a", encoding="utf-8") as file:
+                    file.write(job_summary(report))
         case ReportFormat.junit:
             from ruleslawyer.reports.junit import report_junit
 

@@ -35,12 +35,13 @@ def compare_files(
         if problems := unused_options([*news.values(), *olds.values()], settings.new):
             raise Refusal(problems)
         files = [Both(olds.get(pair.old), news.get(pair.new)) for pair in pairs]
-        edited = [pair for pair in files if not _is_untouched(pair, settings, workers)]
+        moved = [pair for pair in files if _is_only_moved(pair, settings, workers)]
+        edited = [pair for pair in files if pair not in moved and not _is_untouched(pair, settings, workers)]
         comparisons = _comparisons(edited, settings, workers)
         finish_files([pair.new for pair in edited if pair.new], settings.new, workers)
         finish_files([pair.old for pair in edited if pair.old], settings.old, workers)
     old_reports, new_reports = (dict(zip(side, judged([*side.values()], named), strict=True)) for side in (olds, news))
-    total = []
+    total = [_comparison(pair, jobs.Done(Comparison(), ()), set(), settings) for pair in moved]
     for pair, comparison in zip(edited, comparisons, strict=True):
         old = old_reports[pair.old.path].findings if pair.old else ()
         new = new_reports[pair.new.path].findings if pair.new else ()
@@ -65,6 +66,23 @@ def _is_untouched(pair: Both[CheckedFile | None], settings: Both[Settings], work
         new.result_of(workers.run([new.job(jobs.check_sources, new.opened, settings=settings.new)])[0])
     contents = ([own.content_of(path) for own in settings] for path in (new.path, *new.consulted - {new.path}))
     return settings.new.content_of(new.path) is not None and all(before == after for before, after in contents)
+
+
+def _is_only_moved(pair: Both[CheckedFile | None], settings: Both[Settings], workers: Workers) -> bool:
+    """Whether it has a new name since a revision, but reads the same texts."""
+    old, new = pair
+    if not (old and new) or old.path == new.path or settings.old.read == settings.new.read:
+        return False
+    if old.report.findings or new.report.findings or old.path.suffix != new.path.suffix:
+        return False
+    if (old.opened and old.opened.digest) != (new.opened and new.opened.digest):
+        return False
+    texts = []
+    for file, own in (old, settings.old), (new, settings.new):
+        if file.opened and file.opened.cites:
+            file.result_of(workers.run([file.job(jobs.check_sources, file.opened, settings=own)])[0])
+        texts.append({own.content_of(path) for path in (file.path, *file.consulted)})
+    return texts[0] == texts[1]
 
 
 def _compare(old_path: Path, old_settings: Settings, path: Path, settings: Settings) -> Comparison:

@@ -73,9 +73,8 @@ def apply_baseline(report: Report, baseline: Baseline, settings: Settings) -> Re
     old = tuple(finding for finding, name in named if name in known and finding.code not in REFUSALS)
     new = tuple(finding for finding, name in named if name not in known or finding.code in REFUSALS)
     notes = tuple(_stale_note(entry, baseline.source) for entry in _stale(report, baseline, settings))
-    return replace(
-        report, findings=new + (() if "unused-accept" in settings.ignore else notes), accepted=report.accepted + old
-    )
+    shown = new + (() if "unused-accept" in settings.ignore else notes)
+    return replace(report, findings=shown, accepted=report.accepted + old, known=len(old))
 
 
 def _stale(report: Report, baseline: Baseline, settings: Settings) -> list[Entry]:

@@ -13,8 +13,10 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Refusal, Report
 from ruleslawyer.interpreter.pinning import settable
 from ruleslawyer.project.loading import holds_rules, load_scenario, pins_for, uses_board
+from ruleslawyer.project.misnamed import is_saved_as_text, mismarked_blocks
 from ruleslawyer.project.settings import Settings
-from ruleslawyer.sources import Unreadable
+from ruleslawyer.sources import Source, Unreadable, decode
+from ruleslawyer.syntax.markdown import is_markdown
 from ruleslawyer.typecheck.load import has_text
 
 T = TypeVar("T")
@@ -131,4 +133,9 @@ def check_prose(path: Path, settings: Settings) -> Report:
     content = settings.read(path, limits.PROSE_FILE_BYTES)
     if path.suffix.lower() not in PROSE_SUFFIXES:
         raise Unreadable("This kind of file cannot be checked. Give a .rules, .md, .txt, .html, .docx or .pdf file.")
-    return check_document(document_from_bytes(str(path), content))
+    if is_saved_as_text(path) and holds_rules(path, settings):
+        return Report()
+    report = check_document(document_from_bytes(str(path), content))
+    if is_markdown(path.name):
+        report += Report(tuple(mismarked_blocks(Source(str(path), decode(content)))))
+    return report

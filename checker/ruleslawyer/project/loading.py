@@ -9,6 +9,7 @@ from ruleslawyer.core.reads import reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.pinning import pin, settable
+from ruleslawyer.project.misnamed import declares_something, is_saved_as_text
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.sources import Source, Unreadable, decode
 from ruleslawyer.syntax.markdown import rules_blocks
@@ -17,12 +18,14 @@ from ruleslawyer.typecheck.load import ParsedScenario, read_manuscript
 
 def holds_rules(path: Path, settings: Settings) -> bool:
     """Whether it is a rules file, or Markdown with fenced `rules` blocks."""
-    if path.suffix.lower() not in (".md", ".markdown"):
+    if path.suffix.lower() not in (".md", ".markdown") and not is_saved_as_text(path):
         return path.suffix.lower() == ".rules"
     try:
         text = decode(settings.read(path, limits.PROSE_FILE_BYTES))
     except Unreadable:
         return False
+    if is_saved_as_text(path):
+        return declares_something(text)
     if not re.search(r"(```|~~~)[ \t]*rules", text, re.IGNORECASE):
         return False
     return bool(rules_blocks(Source(str(path), text)))

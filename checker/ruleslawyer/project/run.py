@@ -59,14 +59,16 @@ def check_and_list(
 ) -> tuple[Report, set[Path]]:
     """The report, and the files on which it depends. `settled` is given those of a file's findings that are sure."""
     found = find_files(paths, settings)
+    unread = tuple(str(path) for path in dict.fromkeys(found.unread) if path not in found.files)
     if not found.files and not found.problems:
-        return Report(tuple(f for path in paths for f in Refusal.of_file(str(path), NOTHING_TO_CHECK).findings)), set()
+        nothing = [finding for path in paths for finding in Refusal.of_file(str(path), NOTHING_TO_CHECK).findings]
+        return Report(tuple(nothing), unread=unread), set()
     with Workers(settings.jobs, settings.timeout, progress) as workers:
         files = open_files(found.files, settings, workers)
         if unused := unused_options(files, settings):
             return Report(tuple(unused)), {path for file in files for path in file.consulted}
         finish_files(files, settings, workers, settled)
-    report = _once(sum(judged(files, named=paths), Report(tuple(found.problems))))
+    report = _once(sum(judged(files, named=paths), Report(tuple(found.problems), unread=unread)))
     return report, {path for file in files for path in file.consulted}
 
 
@@ -166,4 +168,4 @@ def distinct(findings: Sequence[Finding]) -> tuple[Finding, ...]:
 
 def _once(report: Report) -> Report:
     checks = tuple(dict.fromkeys(report.checks))
-    return Report(distinct(report.findings), checks, distinct(report.accepted), report.files)
+    return replace(report, findings=distinct(report.findings), checks=checks, accepted=distinct(report.accepted))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeAlias
 
@@ -13,11 +14,16 @@ from ruleslawyer.sources import Unreadable, decode, is_inside, project_root, rea
 Ignores: TypeAlias = Callable[[str], bool | None]
 """Whether an absolute path (a folder's ends in `/`) is left out, taken back in with `!`, or not spoken of."""
 
+_OTHER_DOCUMENTS = """.doc .docm .dotx .rtf .odt .pages .wpd .gdoc .epub .mobi .tex .typ .adoc .rst .org .mdx .xls .xlsx
+    .ods .numbers .ppt .pptx .indd .idml .afpub .pub .sla .rule"""
+
 
 class Found(NamedTuple):
     files: list[Path]
     folders: list[Path]
     problems: list[Finding]
+    unread: list[Path]
+    """What looks like rules or a document, but cannot be checked."""
 
 
 def is_rules(path: PurePath) -> bool:
@@ -39,13 +45,15 @@ def is_hidden(name: str) -> bool:
 
 def find_files(paths: Iterable[Path], settings: Settings) -> Found:
     """Each file once, in the order given. A file or folder that is named is taken even if it is ignored."""
-    found = Found([], [], [])
+    found = Found([], [], [], [])
     for path in paths:
         if os.path.isdir(path):
             absolute = os.path.realpath(path)
-            outer = [*_inherited(Path(absolute)), *exclusions(settings)]
-            kept = [ignores for ignores in outer if not ignores(absolute + "/")]
-            _walk(path, absolute, kept, project_root(path / "any"), found)
+            kept, excluded = (
+                [ignores for ignores in outer if not ignores(absolute + "/")]
+                for outer in (_inherited(Path(absolute)), exclusions(settings))
+            )
+            _walk(path, absolute, kept, excluded, found)
         else:
             found.files.append(path)
     first_names = {os.path.realpath(path): path for path in reversed(found.files)}
@@ -58,8 +66,21 @@ def exclusions(settings: Settings) -> list[Ignores]:
     return [_patterns(settings.exclude, os.path.realpath(settings.home))] if settings.exclude else []
 
 
-def _walk(top: Path, absolute_top: str, outer: list[Ignores], root: Path, found: Found) -> None:
-    pending = [(top, absolute_top, outer)]
+def _walk(top: Path, absolute_top: str, outer: list[Ignores], excluded: list[Ignores], found: Found) -> None:
+    root, pending = project_root(top / "any"), [(top, absolute_top, outer)]
+
+    @cache
+    def kept_by_git() -> set[str]:
+        from ruleslawyer.project.git import tracked
+
+        return tracked(Path(absolute_top))
+
+    def is_left_out(place: str, ending: str = "") -> bool:
+        """git ignores no file that it keeps already."""
+        if _is_ignored(place + ending, excluded):
+            return True
+        return _is_ignored(place + ending, ignored) and place not in kept_by_git()
+
     while pending:
         folder, absolute, ignored = pending.pop()
         found.folders.append(folder)
@@ -76,10 +97,14 @@ def _walk(top: Path, absolute_top: str, outer: list[Ignores], root: Path, found:
         for entry in entries:
             path, place = folder / entry.name, os.path.join(absolute, entry.name)
             if entry.is_dir(follow_symlinks=False):
-                if not _is_ignored(place + "/", ignored):
-                    inner.append((path, place, ignored))
-            elif is_checkable(path) and not _is_ignored(place, ignored) and _is_own_file(path, root):
-                found.files.append(path)
+                if not is_left_out(place, "/"):
+                    is_hollow = _is_ignored(place + "/", ignored)
+                    inner.append((path, place, [lambda _: True] if is_hollow else ignored))
+            elif is_checkable(path):
+                if not is_left_out(place):
+                    (found.files if _is_own_file(path, root) else found.unread).append(path)
+            elif path.suffix.lower() in _OTHER_DOCUMENTS.split() and not is_left_out(place):
+                found.unread.append(path)
         pending.extend(reversed(inner))
 
 

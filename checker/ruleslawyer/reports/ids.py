@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 
 from ruleslawyer.findings import REFUSALS, Finding
-from ruleslawyer.sources import project_root
+from ruleslawyer.sources import checkouts
 
 
 def finding_ids(findings: Sequence[Finding]) -> list[str]:
@@ -37,13 +37,18 @@ def identity(finding: Finding) -> tuple[str, str, str]:
 
 def repository_path(name: str) -> str:
     """A file's path from the top of its repository, or else from the working folder, with forward slashes."""
-    return _repository_path(os.path.abspath(name), os.getcwd())
+    return _path_from(os.path.abspath(name), os.getcwd(), 0)
+
+
+def checkout_path(name: str) -> str:
+    """The same, but through any submodules: the path by which a CI service knows the file."""
+    return _path_from(os.path.abspath(name), os.getcwd(), -1)
 
 
 @lru_cache(maxsize=4096)
-def _repository_path(absolute: str, _working_folder: str) -> str:
+def _path_from(absolute: str, _working_folder: str, which: int) -> str:
     path = Path(absolute)
     try:
-        return (path.parent.resolve() / path.name).relative_to(project_root(path)).as_posix()
+        return (path.parent.resolve() / path.name).relative_to(checkouts(path)[which]).as_posix()
     except (OSError, RuntimeError, ValueError):
         return PurePath(absolute).as_posix()

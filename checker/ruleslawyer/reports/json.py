@@ -63,4 +63,5 @@ def report_json(report: Report) -> dict[str, Json]:
         "findings": findings_json(report.findings),
         "checks": [asdict(check) for check in report.checks],
         "accepted": findings_json(report.accepted),
+        "unread": list(report.unread),
     }

@@ -4,24 +4,24 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ruleslawyer.findings import REFUSALS, Finding, Report
-from ruleslawyer.reports.ids import repository_path
+from ruleslawyer.reports.ids import checkout_path
 from ruleslawyer.reports.plain import in_full, printable
 
 
 def report_junit(report: Report) -> str:
     """Errors and warnings fail, input that cannot be used is an error, and notes and accepted findings are skipped."""
-    cases: dict[str, list[Element]] = {repository_path(name): [] for name in report.files}
+    cases: dict[str, list[Element]] = {checkout_path(name): [] for name in report.files}
     for finding in report.findings:
         kind = "error" if finding.code in REFUSALS else "skipped" if finding.severity == "note" else "failure"
-        cases.setdefault(repository_path(finding.file), []).append(_of_finding(finding, kind, finding.message))
+        cases.setdefault(checkout_path(finding.file), []).append(_of_finding(finding, kind, finding.message))
     for finding in report.accepted:
         case = _of_finding(finding, "skipped", f"Accepted: {finding.message}")
-        cases.setdefault(repository_path(finding.file), []).append(case)
+        cases.setdefault(checkout_path(finding.file), []).append(case)
     for check in report.checks:
         if check.verdict in ("proved", "sampled"):
             case = _element("testcase", name=f"{check.code} {check.subject}")
             SubElement(case, "system-out").text = check.verdict
-            cases.setdefault(repository_path(check.file) if check.file else "ruleslawyer", []).append(case)
+            cases.setdefault(checkout_path(check.file) if check.file else "ruleslawyer", []).append(case)
     root = Element("testsuites", name="ruleslawyer")
     taken: Counter[tuple[str, str]] = Counter()
     root.extend(

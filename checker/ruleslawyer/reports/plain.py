@@ -8,15 +8,13 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uff
 
 
 def in_full(finding: Finding) -> str:
-    """The message, the other places, the example and the way to mend it, a line each."""
-    lines = [finding.message]
+    """The message, the way to mend it, the other places and the example: what matters least is cut first."""
+    lines = [finding.message, *([f"To mend it: {finding.mend}"] if finding.mend else ())]
     for label in finding.related:
         where = "Line" if label.span.source.name == finding.file else f"{label.span.source.name}, line"
         lines.append(f"{where} {label.span.line}: {label.text}")
     if finding.witness and finding.witness.story:
         lines += ["For example:", *(f"  {line}" for line in finding.witness.story)]
-    if finding.mend:
-        lines.append(f"To mend it: {finding.mend}")
     return "\n".join(lines)
 
 

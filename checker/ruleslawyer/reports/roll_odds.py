@@ -35,6 +35,8 @@ def print_roll_odds(odds: RollOdds, console: Console) -> None:
     console.print()
     if odds.parameters:
         _print_grid(odds, console)
+    elif len(odds.cases[0].chances) == 1 and (sure := odds.cases[0].mean) is not None and not odds.cases[0].mishaps:
+        say(console, _figure(sure))
     else:
         _print_chart(odds, odds.cases[0], console)
     findings = {(m.finding.code, m.finding.subject): m.finding for case in odds.cases[::-1] for m in case.mishaps}
@@ -42,6 +44,14 @@ def print_roll_odds(odds: RollOdds, console: Console) -> None:
         console.print()
     for finding in findings.values():
         print_finding(finding, console)
+
+
+def _figure(number: Fraction) -> str:
+    """What a calculation such as `chance(2d6 > 7)` comes to."""
+    if number.denominator == 1:
+        return f"It is {number}."
+    decimal = f"{rounded(number * 100)}%" if 0 < number < 1 else rounded(number)
+    return f"It is {exact}, or {decimal}." if (exact := short_fraction(number)) else f"It is about {decimal}."
 
 
 def _label(value: Value, odds: RollOdds) -> str:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from ruleslawyer.findings import REFUSALS, SEVERITIES, Finding, Json, Report
 from ruleslawyer.reports.explanations import explanation
-from ruleslawyer.reports.ids import finding_ids, repository_path
+from ruleslawyer.reports.ids import checkout_path, finding_ids
 from ruleslawyer.reports.plain import in_full
 from ruleslawyer.sources import Span
 
@@ -45,7 +45,8 @@ def _result(finding: Finding, name: str, rule_index: int) -> Json:
         "level": finding.severity,
         "message": _message(in_full(finding)),
         "locations": [{"physicalLocation": _place(finding.span)}],
-        "partialFingerprints": {FINGERPRINT: name},
+        # GitHub reads only the second, and would otherwise make it from the line's text.
+        "partialFingerprints": {FINGERPRINT: name, "primaryLocationLineHash": f"{name}:1"},
         "properties": {"subject": finding.subject},
     }
     if finding.related:
@@ -70,5 +71,5 @@ def _place(span: Span) -> Json:
         "endLine": span.end_line,
         "endColumn": span.end_column,
     }
-    uri = quote(repository_path(span.source.name), errors="surrogateescape")
+    uri = quote(checkout_path(span.source.name), errors="surrogateescape")
     return {"artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}

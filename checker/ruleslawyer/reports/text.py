@@ -17,6 +17,7 @@ _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
 _MOST_STORY_LINES = 40
+_MOST_UNREAD = 10
 
 
 def printable(text: str) -> str:
@@ -137,8 +138,14 @@ def summary(report: Report) -> list[str]:
         counted(severities[severity], severity) for severity in ("error", "warning", "note") if severities[severity]
     ]
     where = f" in {counted(len(report.files), 'file')}" if report.files else ""
-    accepted = f"; {len(report.accepted):,} more accepted as intended" if report.accepted else ""
-    lines = [f"{listed(found) if found else 'No faults found'}{where}{accepted}."]
+    intended = len(report.accepted) - report.known
+    accepted = f"; {intended:,} more accepted as intended" if intended else ""
+    known = f"; {counted(report.known, 'known finding')} in the baseline, not counted" if report.known else ""
+    clean = "No new faults" if report.known else "No faults found"
+    lines = [f"{listed(found) if found else clean}{where}{accepted}{known}."]
+    if unread := [*report.unread[:_MOST_UNREAD]]:
+        unread += [f"{len(report.unread) - len(unread):,} more"] if len(report.unread) > len(unread) else []
+        lines.append(f"Not read: {listed(unread)}. Name one to see why.")
     if report.checks:
         verdicts = Counter(check.verdict for check in report.checks)
         lines.append(

@@ -28,6 +28,8 @@ def keywords(failure: ParseFailure) -> Iterator[Edit]:
     first, here, before = failure.first, failure.here, failure.before
     if (before.text, here.text) == ("else", "if") and before is first:
         yield Edit(before.start, here.end, "elif", "`else if` is written `elif`.")
+    if here.text in ("elif", "elseif", "elsif") and "else" in failure.expected:
+        yield Edit(here.start, here.end, "else if", f"Within a line, `{here.text}` is written `else if`.")
     if (before.text == "for" and here.text == "each") or (failure.at(-2).text, before.text) == ("for", "each"):
         each = before if before.text == "each" else here
         yield Edit(each.start, each.end + 1, "", "`for` is followed directly by a name.")

@@ -1,0 +1,3 @@
+from tests.project.support import project
+
+__all__ = ["project"]
