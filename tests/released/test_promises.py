@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 CALLS = json.loads((HERE / "calls.json").read_text())
 FINDINGS = json.loads((HERE / "findings.json").read_text())
 QUICK = ("last-ferry.md", "last-ferry.md --as-written", "grab-the-cache-combat.rules --as-written", "heist.rules")
-QUICK += ("heist-ammo-stash.rules", "heist-ammo-stash.rules --as-written", "search-for-spuck.rules --as-written")
+QUICK += ("heist-ammo-stash.rules", "heist-ammo-stash.rules --as-written", "stealth-raid.rules")
 
 
 def keys(data, path=""):
