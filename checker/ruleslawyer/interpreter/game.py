@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer import limits
 from ruleslawyer.core.declarations import Move, Outcome, State
 from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.flow import COUNTER
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
 from ruleslawyer.interpreter.dice import Roller
@@ -79,15 +82,39 @@ def instances(declaration: Move | Outcome, world: Configuration) -> list[tuple[V
     return found
 
 
+class Agenda(NamedTuple):
+    """All that may apply at one point of the flow, in file order."""
+
+    outcomes: list[Outcome]
+    rules: list[Move]
+    free_moves: list[Move]
+    last_outcomes: list[Outcome]
+
+
+@lru_cache(8)
+def _agendas(scenario: Scenario) -> list[Agenda]:
+    """By point. A game with no flow has one."""
+    stages = [point.stage for point in scenario.flow.points] if scenario.flow else ["over"]
+    agendas = [Agenda([], [], [], []) for _ in stages]
+    for move in scenario.all(Move):
+        for point in range(len(stages)) if move.at is None else move.at:
+            (agendas[point].rules if move.kind == "rule" else agendas[point].free_moves).append(move)
+    for outcome in scenario.all(Outcome):
+        for agenda, stage in zip(agendas, stages, strict=True):
+            if stage == "over":
+                (agenda.last_outcomes if outcome.at_end else agenda.outcomes).append(outcome)
+    return agendas
+
+
 class Game:
     def __init__(self, world: Configuration, choices: Choices) -> None:
         self.world, self.choices = world, choices
         self._frame = world.frame(choices=choices)
-        moves, outcomes = world.scenario.all(Move), world.scenario.all(Outcome)
-        self._rules = [move for move in moves if move.kind == "rule"]
-        self._free_moves = [move for move in moves if move.kind != "rule"]
-        self._outcomes = [outcome for outcome in outcomes if not outcome.at_end]
-        self._last_outcomes = [outcome for outcome in outcomes if outcome.at_end]
+        self._agendas = _agendas(world.scenario)
+        self._counter = layout(world)[COUNTER, ()] if world.scenario.flow else None
+
+    def agenda(self, state: StateValues) -> Agenda:
+        return self._agendas[0 if self._counter is None else state[self._counter]]
 
     def frame(
         self, owner: str, parameters: Sequence[Variable], arguments: Sequence[Value], state: StateValues
@@ -106,12 +133,13 @@ class Game:
         return tuple(values)
 
     def turn(self, state: StateValues) -> DecisionPoint:
+        outcomes, rules, free_moves, last_outcomes = self.agenda(state)
         try:
-            held = self._holding(self._outcomes, state)
-            if not held and (options := self._options(self._rules, state) or self._options(self._free_moves, state)):
+            held = self._holding(outcomes, state)
+            if not held and (options := self._options(rules, state) or self._options(free_moves, state)):
                 return DecisionPoint(options=options)
             if all(holding.result is None for holding in held):
-                held += self._holding(self._last_outcomes, state)
+                held += self._holding(last_outcomes, state)
         except Fault as fault:
             return DecisionPoint(fault=fault)
         order = self.world.scenario.declarations
@@ -133,27 +161,54 @@ class Game:
     def _holding(self, outcomes: Sequence[Outcome], state: StateValues) -> list[Holding]:
         held: list[Holding] = []
         for outcome in outcomes:
-            earlier = len(held)
-            for arguments in instances(outcome, self.world):
-                frame = self.frame(outcome.name, outcome.parameters, arguments, state)
-                if holds(outcome.when, frame):
-                    result: Result | None = "draw" if outcome.result == "draw" else None
-                    if outcome.winner:
-                        result = self._player(outcome.winner, frame)
-                    held.append(Holding(outcome, arguments, result))
-            winners = {holding.result for holding in held[earlier:] if isinstance(holding.result, int)}
-            if outcome.together and len(winners) > 1:
-                held[earlier:] = [holding._replace(result=tuple(sorted(winners))) for holding in held[earlier:]]
+            own = self.holdings_of(outcome, state)
+            if outcome.together and len(winners := {h.result for h in own if isinstance(h.result, int)}) > 1:
+                own = [holding._replace(result=tuple(sorted(winners))) for holding in own]
+            held += own
+        return held
+
+    def holdings_of(self, outcome: Outcome, state: StateValues) -> list[Holding]:
+        """Each with its own winner, even if they win together. Raises `Fault`."""
+        held = []
+        for arguments in instances(outcome, self.world):
+            frame = self.frame(outcome.name, outcome.parameters, arguments, state)
+            if holds(outcome.when, frame):
+                result: Result | None = "draw" if outcome.result == "draw" else None
+                if outcome.winner:
+                    result = self._player(outcome.winner, frame)
+                held.append(Holding(outcome, arguments, result))
         return held
 
     def _options(self, moves: Sequence[Move], state: StateValues) -> tuple[LegalMove, ...]:
-        options = []
+        options: list[LegalMove] = []
         for move in moves:
-            for arguments in instances(move, self.world):
-                frame = self.frame(move.name, move.parameters, arguments, state)
-                try:
-                    if holds(move.when, frame):
-                        options.append(LegalMove(move, arguments, self._player(move.by, frame) if move.by else None))
-                except Fault as fault:
-                    options.append(LegalMove(move, arguments, None, fault))
+            options += self.options_of(move, state)
         return tuple(options)
+
+    def options_of(self, move: Move, state: StateValues) -> list[LegalMove]:
+        """Whether or not a rule or an outcome comes first."""
+        return [found for each in instances(move, self.world) if (found := self.option(move, each, state))]
+
+    def option(self, move: Move, arguments: tuple[Value, ...], state: StateValues) -> LegalMove | None:
+        """The arguments must be of the move's types."""
+        frame = self.frame(move.name, move.parameters, arguments, state)
+        try:
+            if holds(move.when, frame):
+                return LegalMove(move, arguments, self._player(move.by, frame) if move.by else None)
+        except Fault as fault:
+            return LegalMove(move, arguments, None, fault)
+        return None
+
+    def offered(self, name: str, arguments: tuple[Value, ...], state: StateValues) -> LegalMove | None:
+        """That one of `turn(state).options`, found without listing them all."""
+        move, (outcomes, rules, _, _) = self.world.scenario.by_name.get(name), self.agenda(state)
+        if not isinstance(move, Move) or len(arguments) != len(move.parameters):
+            return None
+        frame = self.world.frame(name)
+        try:
+            is_open = all(value in domain(p.type, frame) for p, value in zip(move.parameters, arguments, strict=True))
+            if not is_open or self._holding(outcomes, state) or (move.kind != "rule" and self._options(rules, state)):
+                return None
+        except Fault:
+            return None
+        return self.option(move, arguments, state)

@@ -96,8 +96,7 @@ def replay_play(world: Configuration, setups: Sequence[Setup], choices: Choices,
     for played in trace:
         if isinstance(state, Fault):
             raise DoesNotReplay(f"Play cannot go on to `{played.move}`: {state.message}")
-        options = game.turn(state).options
-        option = next((o for o in options if (o.move.name, o.arguments) == (played.move, played.arguments)), None)
+        option = game.offered(played.move, tuple(played.arguments), state)
         if option is None:
             raise DoesNotReplay(f"Move {len(made) + 1}, `{played.move}`, is not allowed then.")
         branch = game.branches(option, state, scripted(played.rolls))
