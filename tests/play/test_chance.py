@@ -11,8 +11,8 @@ from hypothesis import given, settings
 
 from ruleslawyer.cli.main import run
 from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.play.chance import share_of, tally
 from ruleslawyer.play.matches import Matches
+from ruleslawyer.play.tally import share_of, tally
 from ruleslawyer.typecheck.load import load_text
 from tests.odds.brute_force import brute_force, rules_of, tiny_games
 from tests.support import RULES, command
@@ -52,7 +52,7 @@ def test_tallies_agree_with_exact_odds(game):
 
 
 def test_a_tally_has_intervals_and_counts_its_faults(bridge, played, capsys):
-    data = played(bridge, "--games", 1500)
+    data = played(bridge, "--games", 1500, status=1)
     run(["odds", bridge, "--format", "json"])
     exact = json.loads(capsys.readouterr().out)
     for key, row in data["results"].items():
@@ -60,6 +60,20 @@ def test_a_tally_has_intervals_and_counts_its_faults(bridge, played, capsys):
     assert abs(float(data["moves"]) - Fraction(exact["moves"])) < 0.1
     assert {finding["code"] for finding in data["findings"]} == {"gap", "two-results"}
     assert sum(finding["games"] for finding in data["findings"]) == data["results"]["none"]["games"]
+
+
+def test_a_tally_checks_claims_and_spares_what_a_ruling_accepts(write, played):
+    rules = "state n: 0..3 = 0\nrule add:\n    when n < 2\n    n += d2\nnever three: n == 3\n"
+    (finding,) = played(write(rules), "--games", 400, status=1)["findings"]
+    assert (finding["code"], finding["subject"], len(finding["witness"]["trace"])) == ("false-claim", "three", 2)
+    assert 70 < finding["games"] < 130
+    played(write(f"{rules}ruling fine:\n    accept false-claim three\n"), "--games", 400)
+
+
+def test_a_tally_that_runs_out_of_time_has_the_games_so_far(write, played):
+    file = write("state n: 0..1 = 0\nrule add:\n    when n == 0\n    n = 1\n")
+    data = played(file, "--games", 10**9, "--timeout", 0.5, status=1)
+    assert data["timed_out"] and 0 < data["games"] == data["results"]["none"]["games"]
 
 
 def test_the_interval_is_wilsons():

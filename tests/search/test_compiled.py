@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from ruleslawyer.values.dice import scripted
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.search.compiled.game import CompiledGame, fairly, rolls_of
 from ruleslawyer.search.goals import probed
+from ruleslawyer.values.dice import scripted
 from ruleslawyer.values.faults import Fault, or_fault
 from tests.generators.games import game
 from tests.search.oracles import worlds_of
@@ -47,7 +47,8 @@ def test_generated_games_play_alike(seed):
 
 
 def test_a_test_that_is_moved_outwards_neither_hides_a_fault_nor_adds_one():
-    (world,), _, _ = worlds_of("""
+    (world,), _, _ = worlds_of(
+        """
 state n: 0..3 = 0
 action hidden(a: 0..1, b: 0..1):
     when 1 / b > 0 and a > 5
@@ -56,7 +57,8 @@ action spared(a: 0..1, b: 0..1):
     when b > 5 and 1 / (a + n) > 0
     n = 2
 players one, two
-""".replace("):", ") by one:"))
+""".replace("):", ") by one:")
+    )
     options = CompiledGame(world, {}).turn((0,)).options
     assert [(o.move.name, o.arguments, o.fault.code) for o in options] == [
         ("hidden", (0, 0), "invalid-value"),

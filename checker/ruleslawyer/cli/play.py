@@ -68,7 +68,7 @@ def play(
             print_json(tally_json(counted))
         else:
             print_tally(counted, screen)
-        return
+        raise typer.Exit(counted.status)
     with progress_line() as progress:
         finding = None if witness is None else service.witnessed(workspace, loaded, witness, progress)
     opening = service.opening(loaded, seed, finding)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from rich.console import Console
 
+from ruleslawyer.checks.choosing import refusal
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean
@@ -20,7 +21,6 @@ from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.chance import Chance
-from ruleslawyer.play.choosing import refusal
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports import menus
 from ruleslawyer.reports.figures import say

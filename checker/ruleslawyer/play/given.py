@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from ruleslawyer.checks.choosing import refusal
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean, listed
@@ -10,7 +11,6 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.play.chance import Chance
-from ruleslawyer.play.choosing import refusal
 from ruleslawyer.play.facts import values_json
 from ruleslawyer.play.position import Match, Position
 

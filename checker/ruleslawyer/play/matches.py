@@ -5,8 +5,9 @@ from itertools import islice
 from random import Random
 
 from ruleslawyer.boards.board import Board
+from ruleslawyer.checks.choosing import random_value
 from ruleslawyer.core import expressions as e
-from ruleslawyer.core.declarations import BoardDef, Move, Outcome, Setup
+from ruleslawyer.core.declarations import BoardDef, Declaration, Move, Outcome, Setup
 from ruleslawyer.core.reads import play_reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import BOOL
@@ -14,7 +15,6 @@ from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, with_assumptions, worlds
 from ruleslawyer.interpreter.questions import Query
-from ruleslawyer.play.choosing import random_value
 from ruleslawyer.play.position import Match
 
 _MOST_WORLDS = 5_000
@@ -23,18 +23,19 @@ _MATCHES_KEPT = 16
 
 
 class Matches:
-    """The games of a scenario: with the setups that play reads, and `setups` too. Those in `first` are done first.
+    """The games of a scenario: with the setups that play reads, and those in or behind `also`.
 
-    An unsettled reading takes its first option. Boards that are written out are preferred to generated ones.
+    Those in `first` are done first. An unsettled reading takes its first option.
+    Boards that are written out are preferred to generated ones.
     """
 
     def __init__(
-        self, scenario: Scenario, pins: Pins, setups: Iterable[Setup] = (), first: Sequence[Setup] = ()
+        self, scenario: Scenario, pins: Pins, also: Iterable[Declaration] = (), first: Sequence[Setup] = ()
     ) -> None:
         if not any(isinstance(each, Move | Outcome | Setup) for each in scenario.declarations):
             message = "There is nothing to play: these rules have no setup, no moves and no outcome."
             raise Refusal.of_file(scenario.span.source.name, message)
-        needed = play_reads(scenario, [*first, *setups])
+        needed = play_reads(scenario, [*first, *also])
         self._setups = [*first, *(setup for setup in needed.setups if setup not in first)]
         settings = {**{reading.name: 0 for reading in with_assumptions(needed).open_readings}, **pins.settings}
         written = tuple(each.board for each in scenario.all(BoardDef) if isinstance(each.board, Board))

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from rich.console import Console
 
+from ruleslawyer.checks.choosing import Pick
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized, listed
@@ -16,7 +17,6 @@ from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
 from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.play.choosing import Pick
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import say
 

@@ -13,9 +13,9 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.names import call_text, result_clause, result_key
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.wording import wording_text
-from ruleslawyer.play.chance import Tally
 from ruleslawyer.play.facts import state_json, values_json
 from ruleslawyer.play.position import Position
+from ruleslawyer.play.tally import Tally
 from ruleslawyer.reports.figures import percent, print_table, rounded, say
 from ruleslawyer.reports.json import finding_json, step_json
 from ruleslawyer.reports.text import print_finding
@@ -88,6 +88,11 @@ def print_tally(tally: Tally, console: Console) -> None:
     console.print()
     mean = rounded(Fraction(tally.moves, tally.games))
     say(console, f"Games lasted {mean} moves on average. This is a sample: `ruleslawyer odds` gives exact figures.")
+    if tally.games < tally.asked:
+        say(
+            console,
+            f"The time ran out after {tally.games:,} of {counted(tally.asked, 'game')}. --timeout allows more.",
+        )
     if tally.unfinished:
         stopped = f"{counted(tally.unfinished, 'game')} had not ended after {counted(tally.most_moves, 'move')}"
         say(console, f"{stopped}. Such a game counts as no result; --max-moves raises the limit.")
@@ -98,13 +103,14 @@ def print_tally(tally: Tally, console: Console) -> None:
     if tally.problems:
         console.print()
     for finding, games in tally.problems.values():
-        say(console, f"{counted(games, 'game')} ended like this:")
+        say(console, f"{counted(games, 'game')} showed this:")
         print_finding(finding, console)
 
 
 def tally_json(tally: Tally) -> dict[str, Json]:
     return {
         "games": tally.games,
+        "timed_out": tally.games < tally.asked,
         "seed": tally.seed,
         "results": {
             key: {"games": games, "share": f"{share:.6f}", "low": f"{low:.6f}", "high": f"{high:.6f}"}

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from ruleslawyer import clock
+from ruleslawyer.checks.probes import probed_in_play
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import SEVERITIES, Finding, Refusal
-from ruleslawyer.play.chance import Chance, Tally, tally
+from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
 from ruleslawyer.play.script import positions_of
+from ruleslawyer.play.tally import Tally, tally
 from ruleslawyer.service.loading import Loaded
 from ruleslawyer.service.misuse import Misuse
 from ruleslawyer.service.workspace import Progress, Workspace
@@ -34,7 +36,7 @@ def opening(loaded: Loaded, seed: int | None = None, finding: Finding | None = N
 
 def play_many(loaded: Loaded, games: int, seed: int, max_moves: int, progress: Progress = None) -> Tally:
     with clock.running(clock.seconds_left(), progress):
-        return tally(Matches(*loaded), games, seed, max_moves)
+        return tally(Matches(*loaded, probed_in_play(loaded.scenario)), games, seed, max_moves)
 
 
 def witnessed(workspace: Workspace, loaded: Loaded, wanted: str, progress: Progress = None) -> Finding:

@@ -147,7 +147,9 @@ def _ways(via: str | None, owner: str, module: Module) -> str:
     holds = _use(test, [Code(tile, values_of(TILE, module))], owner, module)
     module.cost = cost
     lines = [f"work += {8 * len(board.tiles)}", "found = []", f"for {tile} in range({len(board.tiles)}):"]
-    allowed = names[module.define(["s"], [*lines, f" if {holds.text}: found.append({tile})", "return frozenset(found)"])]
+    allowed = names[
+        module.define(["s"], [*lines, f" if {holds.text}: found.append({tile})", "return frozenset(found)"])
+    ]
     uses, by_tiles = module.usage.of(test), Memo(lambda tiles: Ways(board, tiles))
     if not (uses.states or uses.setups):
         return f"{module.held(Memo(lambda _: by_tiles[allowed(())]))}[0]"

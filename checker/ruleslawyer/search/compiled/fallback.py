@@ -7,11 +7,11 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.statements import Let
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.values.dice import totals
 from ruleslawyer.interpreter.evaluate import OPERATIONS, evaluate
 from ruleslawyer.interpreter.rolling import pool_of, roll, roll_let
 from ruleslawyer.search.compiled.runtime import Memo, Odds, remember
 from ruleslawyer.search.compiled.source import Code, Module, Scope, Values, tidy, tuple_of
+from ruleslawyer.values.dice import totals
 from ruleslawyer.values.faults import Fault
 
 _WORK_OF_A_NODE = 15

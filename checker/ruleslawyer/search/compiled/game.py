@@ -11,7 +11,6 @@ from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.expressions import Expr
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
-from ruleslawyer.values.dice import Roller
 from ruleslawyer.interpreter.game import Game, Holding, LegalMove, argument_lists, instances
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import query_results
@@ -20,6 +19,7 @@ from ruleslawyer.search.compiled.domains import fitted
 from ruleslawyer.search.compiled.expressions import expression
 from ruleslawyer.search.compiled.runtime import Memo, Odds
 from ruleslawyer.search.compiled.source import Module, Scope, Unsupported, tuple_of
+from ruleslawyer.values.dice import Roller
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import Fault
 

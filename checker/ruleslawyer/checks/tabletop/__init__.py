@@ -1,0 +1,1 @@
+"""The check of play in a file with pieces, `play:` or pauses."""
