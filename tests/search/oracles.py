@@ -15,7 +15,7 @@ from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.search import explore
-from ruleslawyer.search.vectorised import turns
+from ruleslawyer.search.vectorised import rolling, turns
 from ruleslawyer.typecheck.load import load_text
 
 WAYS = ("one state at a time", "narrow batches", "wide batches")
@@ -27,6 +27,7 @@ def searching(way):
     with (
         patch.object(explore, "_FEWEST_WAITING", math.inf if way == WAYS[0] else 0),
         patch.object(explore, "_MOST_PLAIN_WORK", 0),
+        patch.object(rolling, "_FEW_ROWS", 0 if way == WAYS[2] else math.inf),
         patch.object(turns, "_WIDE", 0 if way == WAYS[2] else math.inf),
     ):
         yield

@@ -1,5 +1,6 @@
 """Where the command starts. All else is imported inside `run`, so that Ctrl-C is answered from the first moment."""
 
+import gc
 import io
 import os
 import sys
@@ -25,6 +26,8 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> None:
     sys.setrecursionlimit(RECURSION)
     sys.set_int_max_str_digits(0)
+    # Little of what is made here is garbage, and start-up alone would set off hundreds of collections.
+    gc.set_threshold(100_000)
     # numpy would start a thread for each core, and nothing here uses them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

@@ -51,11 +51,11 @@ def call(expr: Call, arguments: tuple[Value, ...], frame: Frame) -> Distribution
 def enter(callee: Def | Table | Procedure, arguments: Sequence[Value], span: Span, frame: Frame) -> Frame:
     """The callee's frame. An argument that it does not take is the caller's fault."""
     inner = frame.inside(callee.name, {})
+    blamed = inner.inside(frame.owner, inner.variables)
     for parameter, value in zip(callee.parameters, arguments, strict=True):
-        what = f"`{parameter.name}` of `{callee.name}`"
-        inner.variables[parameter] = plain.fitted(
-            value, parameter.type, what, span, inner.inside(frame.owner, inner.variables)
-        )
+        if not plain.is_member(value, parameter.type, blamed):
+            plain.fitted(value, parameter.type, f"`{parameter.name}` of `{callee.name}`", span, blamed)
+        inner.variables[parameter] = value
     if not isinstance(callee, Procedure) and (broken := plain.first_broken(callee.given, inner)):
         when = f" when {show_variables(inner.variables, frame.world)}" if inner.variables else ""
         message = f"`{callee.name}` is used{when}, which its `given` line rules out."

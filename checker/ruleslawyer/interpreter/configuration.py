@@ -76,7 +76,8 @@ class Frame:
         return Frame(self.world, owner, variables, self.choices, self.state, self.roller, self.memo)
 
     def binding(self, variable: Variable, value: Value) -> Frame:
-        return self.inside(self.owner, {**self.variables, variable: value})
+        variables = {**self.variables, variable: value}
+        return Frame(self.world, self.owner, variables, self.choices, self.state, self.roller, self.memo)
 
     def at(self, state: StateValues) -> Frame:
         return Frame(self.world, self.owner, self.variables, self.choices, state, self.roller, self.memo)

@@ -10,9 +10,7 @@ from ruleslawyer.builtins.meanings import Invalid
 from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Const, Procedure, Reading
-from ruleslawyer.core.types import (
-    Value,
-)
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter import calls, rolling, tiles
 from ruleslawyer.interpreter.configuration import Frame, board_of
 from ruleslawyer.interpreter.evaluate import (
@@ -88,6 +86,10 @@ def _operate(expr: e.Expr, frame: Frame) -> Value:
     return result(expr, tuple([EVALUATORS[type(operand)](operand, frame) for operand in operands(expr)]), frame)
 
 
+def _state(expr: e.StateRef, frame: Frame) -> Value:
+    return frame.state[position(expr, tuple([EVALUATORS[type(i)](i, frame) for i in expr.indexes]), frame)]
+
+
 def _const(expr: e.ConstRef, frame: Frame) -> Value:
     world, key = frame.world, ("const", expr.name)
     if key not in world.memo:
@@ -112,8 +114,8 @@ def _logic(expr: e.Logic, frame: Frame) -> Value:
 
 def _compare(expr: e.Compare, frame: Frame) -> bool:
     left = evaluate(expr.operands[0], frame)
-    for symbol, operand in zip(expr.operators, expr.operands[1:], strict=True):
-        right = evaluate(operand, frame)
+    for link, symbol in enumerate(expr.operators, start=1):
+        right = evaluate(expr.operands[link], frame)
         if not numbers.compare(symbol, left, right):
             return False
         left = right
@@ -153,6 +155,7 @@ EVALUATORS |= {
     **dict.fromkeys(OPERATIONS, _operate),
     e.Literal: lambda x, _: x.value,
     e.Local: lambda x, frame: frame.variables[x.variable],
+    e.StateRef: _state,
     e.ConstRef: _const,
     e.SettingRef: _setting,
     e.Call: lambda x, frame: calls.call(x, tuple([evaluate(a, frame) for a in x.arguments]), frame).only(),

@@ -45,6 +45,8 @@ class Machine:
         self.world, self.starts, self.packing, self.boxes = world, starts, packing, packing.boxes
         self.memo: dict[Hashable, Any] = {}
         self.most_rows: float = MOST_ROWS
+        self.weighs = True
+        """Whether chances matter. Otherwise any small weights will do, which keeps them within 64 bits."""
         self.known_needs = _NEEDS.setdefault(world.scenario, {})
         self.troubles: list[Exception] = [GaveUp()]
         self._numbers: dict[Hashable, int] = {}

@@ -35,6 +35,10 @@ class Column:
         self.codes, self.low, self.high, self.kind, self.faults = codes, low, high, kind, faults
         self.is_constant = type(codes) is not np.ndarray
 
+    def parts(self) -> "Sequence[Column]":
+        """Rows that are alike in these have the same value."""
+        return (self,)
+
     def take(self, rows: Array) -> "Column":
         if self.is_constant and self.faults is None:
             return self
@@ -146,6 +150,27 @@ def select(mask: Mask, yes: Column, no: Column) -> Column:
     return Column(codes, min(yes.low, no.low), max(yes.high, no.high), max(yes.kind, no.kind), faults)
 
 
+def whole_arithmetic(symbol: str, a: Column, b: Column) -> Column | None:
+    if a.kind != PLAIN or b.kind != PLAIN:
+        return None
+    if symbol == "+":
+        low, high = a.low + b.low, a.high + b.high
+    elif symbol == "-":
+        low, high = a.low - b.high, a.high - b.low
+    elif symbol == "*":
+        corners = a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high
+        low, high = min(corners), max(corners)
+    elif symbol == "mod" and b.low > 0:
+        # numpy divides by one number much faster than it takes a remainder.
+        return Column(a.codes - a.codes // b.codes * b.codes, 0, b.high - 1, PLAIN, first_faults(a.faults, b.faults))
+    else:
+        return None
+    if low < -SMALL or high > SMALL:
+        return None
+    codes = a.codes + b.codes if symbol == "+" else a.codes - b.codes if symbol == "-" else a.codes * b.codes
+    return Column(codes, low, high, PLAIN, first_faults(a.faults, b.faults))
+
+
 def joined(columns: Sequence[Column], sizes: Sequence[int]) -> Column:
     """One after another. They have no faults."""
     if all(column.is_constant and column.codes == columns[0].codes for column in columns):
@@ -157,7 +182,7 @@ def joined(columns: Sequence[Column], sizes: Sequence[int]) -> Column:
 def groups(columns: Sequence[Column], size: int) -> tuple[Array, Array]:
     """Sorts out the rows that are alike in all the columns: one row of each group, and the group of each row."""
     keys, span = np.zeros(size, np.int64), 1
-    for column in columns:
+    for column in (part for whole in columns for part in whole.parts()):
         if column.is_constant:
             continue
         width = column.high - column.low + 1 + (column.kind == OPTIONAL)

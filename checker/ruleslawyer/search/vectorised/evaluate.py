@@ -17,7 +17,7 @@ from ruleslawyer.interpreter import calls, tiles
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised import operations as op
-from ruleslawyer.search.vectorised import ranking
+from ruleslawyer.search.vectorised import ranking, ratios
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,
@@ -183,7 +183,9 @@ def _conditional(expr: e.Conditional, batch: Batch) -> Column:
     mask = condition.truth()
     if not anywhere(mask) or not anywhere(negated(mask)):
         return evaluate(expr.then if anywhere(mask) else expr.otherwise, batch).after(condition.faults)
-    return select(mask, evaluate(expr.then, batch), evaluate(expr.otherwise, batch)).after(condition.faults)
+    return ratios.chosen(mask, evaluate(expr.then, batch), evaluate(expr.otherwise, batch), batch).after(
+        condition.faults
+    )
 
 
 def _compare(expr: e.Compare, batch: Batch) -> Column:

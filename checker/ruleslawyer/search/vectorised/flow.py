@@ -102,9 +102,14 @@ def forked(mask: Mask, batch: Batch, yes: Callable[[Batch], Spreads], no: Callab
     opposite = negated(mask)
     if not anywhere(mask) or not anywhere(opposite):
         return (yes if anywhere(mask) else no)(batch)
+    sides = (mask.nonzero()[0], yes), (opposite.nonzero()[0], no)
+    return united([(Branches(len(rows), rows), function(batch.take(rows))) for rows, function in sides])
+
+
+def united(sides: Sequence[tuple[Branches, Spreads]]) -> Spreads:
+    """Two sets of branches, each with what comes of them."""
     parts, failed = [], []
-    for rows, function in ((mask.nonzero()[0], yes), (opposite.nonzero()[0], no)):
-        chosen, spreads = Branches(len(rows), rows), function(batch.take(rows))
+    for chosen, spreads in sides:
         failed += [Failed(chosen.then(each.branches), each.faults) for each in spreads.failed]
         if spreads.branches.size:
             parts.append(Spreads(chosen.then(spreads.branches), spreads.values))

@@ -29,7 +29,11 @@ _TIE = object()
 def boxed_odds(node: object, work: Callable[[Batch], Spreads], batch: Batch) -> Column:
     """Rolls once for all the rows that are alike in what the node reads."""
     alike, places = groups(inputs_of(node, batch), batch.size)
-    spreads = work(batch.take(alike))
+    weighs, batch.machine.weighs = batch.machine.weighs, True
+    try:
+        spreads = work(batch.take(alike))
+    finally:
+        batch.machine.weighs = weighs
     parts = [(each.branches, each.faults, 0) for each in spreads.failed]
     parts += [(spreads.branches, 0, spreads.values[0].codes)] if spreads.branches.size else []
     branches = together([part[0] for part in parts])

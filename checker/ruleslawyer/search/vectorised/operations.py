@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.search.vectorised import ratios
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,
@@ -32,6 +32,7 @@ from ruleslawyer.search.vectorised.columns import (
     joined,
     negated,
     select,
+    whole_arithmetic,
 )
 from ruleslawyer.search.vectorised.packing import START, Field
 from ruleslawyer.search.vectorised.tabulate import answer_of, column_of_answers, faults_of, tabulated
@@ -46,38 +47,19 @@ def by_interpreter(expr: e.Expr, operands: Sequence[Column], batch: Batch) -> Co
     return tabulated(("operation", expr), operands, batch, partial(plain.OPERATIONS[type(expr)][1], expr))
 
 
-def _whole_arithmetic(symbol: str, a: Column, b: Column) -> Column | None:
-    if a.kind != PLAIN or b.kind != PLAIN:
-        return None
-    if symbol == "+":
-        low, high = a.low + b.low, a.high + b.high
-    elif symbol == "-":
-        low, high = a.low - b.high, a.high - b.low
-    elif symbol == "*":
-        corners = a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high
-        low, high = min(corners), max(corners)
-    elif symbol == "mod" and b.low > 0:
-        # numpy divides by one number much faster than it takes a remainder.
-        return Column(a.codes - a.codes // b.codes * b.codes, 0, b.high - 1, PLAIN, first_faults(a.faults, b.faults))
-    else:
-        return None
-    if low < -SMALL or high > SMALL:
-        return None
-    codes = a.codes + b.codes if symbol == "+" else a.codes - b.codes if symbol == "-" else a.codes * b.codes
-    return Column(codes, low, high, PLAIN, first_faults(a.faults, b.faults))
-
-
 def combined(symbol: str, a: Column, b: Column, batch: Batch) -> Column:
     """For `+` and `-`, which meet no fault of their own."""
-    return _whole_arithmetic(symbol, a, b) or tabulated(
-        symbol, (a, b), batch, lambda values, _: numbers.arithmetic(symbol, *values)
+    return (
+        whole_arithmetic(symbol, a, b)
+        or ratios.combined(symbol, a, b, batch)
+        or tabulated(symbol, (a, b), batch, lambda values, _: numbers.arithmetic(symbol, *values))
     )
 
 
 def extreme(name: str, a: Column, b: Column, batch: Batch) -> Column:
     pick: Callable[..., Any] = min if name == "min" else max
     if a.kind != PLAIN or b.kind != PLAIN:
-        return tabulated(name, (a, b), batch, lambda values, _: pick(values))
+        return ratios.combined(name, a, b, batch) or tabulated(name, (a, b), batch, lambda values, _: pick(values))
     each = pick if a.is_constant and b.is_constant else np.minimum if name == "min" else np.maximum
     return Column(each(a.codes, b.codes), pick(a.low, b.low), pick(a.high, b.high), PLAIN, faults_of((a, b)))
 
@@ -90,9 +72,12 @@ def compared(expr: e.Compare, link: int, a: Column, b: Column, batch: Batch) -> 
 
 
 def ordered(symbol: str, a: Column, b: Column, batch: Batch) -> Column:
-    if (a.kind == PLAIN and b.kind == PLAIN) or symbol in ("==", "!="):
+    has_ratio = isinstance(a, ratios.Ratio) or isinstance(b, ratios.Ratio)
+    if (a.kind == PLAIN and b.kind == PLAIN) or (symbol in ("==", "!=") and not has_ratio):
         return flags(numbers.COMPARISONS[symbol](a.codes, b.codes), first_faults(a.faults, b.faults))
-    return tabulated(symbol, (a, b), batch, lambda values, _: numbers.compare(symbol, *values))
+    return ratios.combined(symbol, a, b, batch) or tabulated(
+        symbol, (a, b), batch, lambda values, _: numbers.compare(symbol, *values)
+    )
 
 
 def _has_distance(operands: Sequence[e.Expr]) -> bool:
@@ -248,35 +233,43 @@ def filler(type_: ty.Type) -> Column:
 
 
 def _arithmetic(expr: e.Arithmetic, operands: Sequence[Column], batch: Batch) -> Column:
-    return _whole_arithmetic(expr.operator, *operands) or by_interpreter(expr, operands, batch)
+    a, b = operands
+    quickly = whole_arithmetic(expr.operator, a, b) or ratios.combined(expr.operator, a, b, batch)
+    return quickly or by_interpreter(expr, operands, batch)
 
 
 def _builtin(expr: e.Builtin, operands: Sequence[Column], batch: Batch) -> Column:
-    row, first = BUILT_INS[expr.name], operands[0]
-    if row.reads == "board":
-        return tabulated(("board", expr.name), operands, batch, partial(plain.OPERATIONS[e.Builtin][1], expr))
+    first = operands[0]
     if expr.name in ("min", "max"):
         return reduce(lambda a, b: extreme(expr.name, a, b, batch), operands)
     if expr.name == "negate":
         return combined("-", constant(0), first, batch)
     if first.kind == PLAIN and expr.name in ("floor", "ceil"):
         return first
+    if isinstance(first, ratios.Ratio) and expr.name in ("floor", "ceil"):
+        return ratios.rounded(expr.name, first)
+    if isinstance(first, ratios.Ratio) and expr.name == "abs":
+        return extreme("max", first, combined("-", constant(0), first, batch), batch)
     if first.kind == PLAIN and expr.name == "abs":
         return Column(abs(first.codes), 0, max(-first.low, first.high), PLAIN, first.faults)
     return by_interpreter(expr, operands, batch)
 
 
 def _among(expr: e.In, operands: Sequence[Column], batch: Batch) -> Column:
-    if any(operand.kind != PLAIN for operand in operands):
+    if not isinstance(operands[0], ratios.Ratio) and any(operand.kind != PLAIN for operand in operands):
         return by_interpreter(expr, operands, batch)
-    subject, ends = operands[0].codes, (operand.codes for operand in operands[1:])
+    subject, ends = operands[0], iter(operands[1:])
+
+    def stands(symbol: str) -> Mask:
+        return ordered(symbol, subject, next(ends), batch).truth()
+
     found: Mask = False
     for option in expr.options:
         if isinstance(option, e.Interval):
-            above = option.low is None or subject >= next(ends)
-            found = either(found, both(above, option.high is None or subject <= next(ends)))
+            above = option.low is None or stands(">=")
+            found = either(found, both(above, option.high is None or stands("<=")))
         else:
-            found = either(found, subject == next(ends))
+            found = either(found, stands("=="))
     return flags(found, faults_of(operands))
 
 
@@ -289,7 +282,7 @@ def folded(expr: e.Aggregate, so_far: Column, element: Column, mask: Mask, batch
     if expr.name == "count":
         return Column(so_far.codes + both(mask, element.truth()), 0, so_far.high + 1)
     if expr.name == "sum":
-        return combined("+", so_far, select(mask, element, constant(0)), batch)
+        return combined("+", so_far, ratios.chosen(mask, element, constant(0), batch), batch)
     earlier = so_far if so_far.kind == PLAIN else select(so_far.codes == NONE, element, so_far)
     if earlier.kind == OPTIONAL:
         earlier = Column(earlier.codes, earlier.low, earlier.high)

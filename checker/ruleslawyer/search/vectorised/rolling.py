@@ -17,13 +17,27 @@ from ruleslawyer.interpreter import rolling as plain_rolling
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
-from ruleslawyer.search.vectorised.columns import BOX, POISON, Column, both, constant, faults_where, flags, runs
+from ruleslawyer.search.vectorised.columns import (
+    BOX,
+    POISON,
+    Array,
+    Column,
+    both,
+    constant,
+    faults_where,
+    flags,
+    groups,
+    runs,
+)
 from ruleslawyer.search.vectorised.evaluate import Element, elements, enter, evaluate, operate, start_of
 from ruleslawyer.search.vectorised.flow import Branches, Failed, Flow, Spreads, certain, forked, sure
-from ruleslawyer.search.vectorised.tabulate import Answer, column_of_answers, in_frames, remembered
+from ruleslawyer.search.vectorised.tabulate import Answer, column_of_answers, in_frames, inputs_of, remembered
 from ruleslawyer.values import dice
 from ruleslawyer.values.distribution import Distribution
 from ruleslawyer.values.faults import Fault
+
+_WORTH_SHARING = frozenset((e.Aggregate, e.Call, e.Compare, e.Bind))
+_FEW_ROWS = 200
 
 
 class _Odds(NamedTuple):
@@ -38,7 +52,28 @@ def roll(expr: e.Expr, batch: Batch) -> Spreads:
     if not batch.machine.needs(expr).fields:
         compute = partial(_odds_of, batch.machine, partial(plain_rolling.roll, expr))
         return _drawn(*in_frames(expr, expr, batch, compute, None), batch)
-    return ROLLERS.get(type(expr), _operate)(expr, batch)
+    roller = ROLLERS.get(type(expr), _operate)
+    if type(expr) in _WORTH_SHARING and batch.size > _FEW_ROWS:
+        alike, places = groups(inputs_of(expr, batch), batch.size)
+        if len(alike) * 2 < batch.size:
+            return _shared(roller(expr, batch.take(alike)), len(alike), places, batch.machine)
+    return roller(expr, batch)
+
+
+def _shared(spreads: Spreads, count: int, places: Array, machine: Machine) -> Spreads:
+    """Gives each row the branches of the one, among `count`, that was rolled for it."""
+
+    def copied(branches: Branches) -> tuple[Branches, Array]:
+        sources = branches.sources()
+        lengths = np.bincount(sources, minlength=count)
+        counts = lengths.take(places)
+        machine.allow(int(counts.sum()))
+        picks = sources.argsort(kind="stable").take(runs((lengths.cumsum() - lengths).take(places), counts))
+        return branches.take(picks)._replace(rows=np.arange(len(places)).repeat(counts)), picks
+
+    branches, picks = copied(spreads.branches)
+    failed = [Failed(copies, each.faults.take(at)) for each in spreads.failed for copies, at in [copied(each.branches)]]
+    return Spreads(branches, [value.take(picks) for value in spreads.values], failed)
 
 
 def _odds_of(machine: Machine, compute: Callable[..., Distribution], *arguments: object) -> _Odds:
@@ -52,8 +87,12 @@ def _odds_of(machine: Machine, compute: Callable[..., Distribution], *arguments:
 
 def _drawn(every: Sequence[_Odds], places: Any, batch: Batch) -> Spreads:
     """Gives each row the branches of its odds."""
-    total = math.lcm(*(odds.total for odds in every))
-    weights = [weight * (total // odds.total) for odds in every for weight in odds.weights]
+    if batch.machine.weighs:
+        total = math.lcm(*(odds.total for odds in every))
+        weights = [weight * (total // odds.total) for odds in every for weight in odds.weights]
+    else:
+        total = max(len(odds.weights) for odds in every)
+        weights = [w for odds in every for w in (total + 1 - len(odds.weights), *[1] * (len(odds.weights) - 1))]
     if len(every) == 1:
         batch.machine.allow(len(weights) * batch.size)
         rows, picks = np.tile(np.arange(batch.size), len(weights)), np.arange(len(weights)).repeat(batch.size)

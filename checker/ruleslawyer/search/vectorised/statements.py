@@ -12,10 +12,10 @@ from ruleslawyer.core.expressions import Expr, Meets
 from ruleslawyer.core.reads import walk
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch, Machine
-from ruleslawyer.search.vectorised.columns import NONE, OPTIONAL, PLAIN, Column, Mask, first_faults, flags, select
+from ruleslawyer.search.vectorised.columns import BOX, NONE, OPTIONAL, PLAIN, Column, Mask, first_faults, flags, select
 from ruleslawyer.search.vectorised.evaluate import EVALUATORS, enter, evaluate, rounds
-from ruleslawyer.search.vectorised.flow import Flow, Spreads, certain, forked, of_words
-from ruleslawyer.search.vectorised.rolling import entered, roll_let, with_values
+from ruleslawyer.search.vectorised.flow import Branches, Flow, Spreads, certain, forked, of_words, united
+from ruleslawyer.search.vectorised.rolling import entered, roll, roll_let, with_values
 from ruleslawyer.search.vectorised.tabulate import faults_of
 from ruleslawyer.values.faults import Fault
 
@@ -90,7 +90,22 @@ def _assigned(assign: s.Assign, values: list[Column], batch: Batch) -> Spreads:
 
 def _if(statement: s.If, batch: Batch) -> Spreads:
     yes, no = partial(run, statement.then), partial(run, statement.otherwise)
-    return _with_values([statement.condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
+    condition = statement.condition
+    if condition.rolls and not any(batch.machine.needs(condition)):
+        odds = roll(condition, batch.take(np.zeros(1, int)))
+        if not odds.failed and odds.branches.size == 2:
+            return _both_ways(statement, odds, batch)
+    return _with_values([condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
+
+
+def _both_ways(statement: s.If, odds: Spreads, batch: Batch) -> Spreads:
+    """Where all the rows have the same odds, both blocks run on the batch as it is, with all that it remembers."""
+    batch.machine.allow(2 * batch.size)
+    total, sides = odds.branches.total, []
+    for truth, weight in zip(odds.values[0].codes.tolist(), odds.branches.out_of(total).tolist(), strict=True):
+        chosen = Branches(batch.size, None, np.full(batch.size, weight, object if total > BOX else np.int64), total)
+        sides.append((chosen, run(statement.then if truth else statement.otherwise, batch)))
+    return united(sides)
 
 
 def _for(loop: s.For, batch: Batch) -> Spreads:

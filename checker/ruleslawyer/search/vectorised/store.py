@@ -8,8 +8,10 @@ from ruleslawyer.search.vectorised.packing import Words
 
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 _FOLD = np.uint64(29)
-_SLICE = 1 << 16
+_SLICE = 1 << 15
 """So many at a time stay in the processor's cache."""
+_MANY = 1 << 20
+"""From here on the table only doubles, since fresh memory costs more than entering the states again."""
 _EMPTY = -1
 
 
@@ -105,17 +107,17 @@ class Store:
     def _make_room(self, more: int) -> None:
         wanted = self.size + more
         if wanted > len(self._parents):
-            self._words = [self._grown(word, 2 * wanted) for word in self._words]
-            self._parents = self._grown(self._parents, 2 * wanted)
+            self._words = [self._grown(word, 4 * wanted) for word in self._words]
+            self._parents = self._grown(self._parents, 4 * wanted)
         if wanted * 2 > len(self._table):
-            self._bits = (wanted * 4).bit_length()
+            self._bits = (wanted * (4 if wanted < _MANY else 2)).bit_length()
             self._table = np.empty(0, np.int32)
             self._table = np.full(1 << self._bits, _EMPTY, np.int32)
             for first in range(0, self.size, _SLICE):
                 self._enter_again(first, min(self.size, first + _SLICE))
 
     def _grown(self, array: Array, size: int) -> Array:
-        grown = np.zeros(size, array.dtype)
+        grown = np.zeros(size, array.dtype)  # What is never written takes no memory.
         grown[: self.size] = array[: self.size]
         return grown
 

@@ -21,7 +21,7 @@ from ruleslawyer.search.vectorised.store import Store
 from ruleslawyer.search.vectorised.turns import Rules, Turns
 from ruleslawyer.values.faults import Fault
 
-_MOST_STATES_AT_ONCE = 1 << 16
+_MOST_STATES_AT_ONCE = 40_000
 _BRANCHES_AT_ONCE = 600_000
 _WORDS_A_STATE, _BRANCHES_A_STATE, _LEAST_ROOM = 8, 20, 1_000_000
 """States that are larger or busier than this use up the limit sooner, so that it bounds memory and time."""
@@ -100,7 +100,9 @@ def successors(turns: Turns, width: int) -> tuple[Words, Array]:
 
 def rules_for(errand: Errand) -> Rules:
     packing = Packing([errand.world], len(errand.starts))
-    return Rules(Machine(errand.world, errand.starts, packing), errand.probes)
+    machine = Machine(errand.world, errand.starts, packing)
+    machine.weighs = errand.chances
+    return Rules(machine, errand.probes)
 
 
 def sweep_space(errand: Errand, rules: Rules, firsts: Sequence[StateValues | Fault]) -> Space:

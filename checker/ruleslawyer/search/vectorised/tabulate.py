@@ -11,7 +11,7 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
-from ruleslawyer.search.vectorised.columns import BOXED, POISON, Array, Column, column_of, distinct, first_faults
+from ruleslawyer.search.vectorised.columns import BOXED, PLAIN, POISON, Array, Column, column_of, distinct, first_faults
 
 Answer: TypeAlias = tuple[int, int]
 """A code, and a fault's number or 0."""
@@ -81,7 +81,7 @@ def inputs_of(node: object, batch: Batch) -> list[Column]:
         if ("masks", fields) not in machine.memo:
             machine.memo["masks", fields] = machine.packing.masks(fields)
         masks = zip(batch.words, machine.memo["masks", fields], strict=True)
-        operands += (Column(word & mask if mask else 0, 0, 0, BOXED) for word, mask in masks)
+        operands += (Column(word & mask if mask else 0, 0, mask, BOXED if mask < 0 else PLAIN) for word, mask in masks)
     return operands
 
 

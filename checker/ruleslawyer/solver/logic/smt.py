@@ -220,12 +220,17 @@ def _spelt_out(lookup: Term) -> Bool:
     return all_of(implies(when, given(rows[row])) for when, row in ours)
 
 
+_LARGEST = 2**32 - 1
+"""z3 takes its limits modulo one more than this."""
+
+
 def limit(solver: Any, work: int) -> None:
     """`work` is counted by z3, so a verdict does not depend on the machine. The clock only stands behind it."""
     clock.tick()
     seconds = clock.seconds_left()
     backstop = 60 + work / 20_000
-    solver.set("rlimit", work, "timeout", int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1)
+    wait = int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1
+    solver.set("rlimit", min(work, _LARGEST), "timeout", min(wait, _LARGEST))
 
 
 class Session:
@@ -256,7 +261,7 @@ class Session:
         limit(self._solver, max(1, int(work * units)))
         if units > 1:
             # Among truths, z3 counts next to nothing for learning from a dead end, which is then most of its work.
-            self._solver.set("max_conflicts", max(1, int(work / _WORK_OF_A_DEAD_END)))
+            self._solver.set("max_conflicts", max(1, min(_LARGEST, int(work / _WORK_OF_A_DEAD_END))))
         try:
             verdict = self._solver.check(*supposed)
         except z3.Z3Exception:
