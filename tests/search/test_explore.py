@@ -130,11 +130,11 @@ def test_work_that_has_too_many_branches_is_done_in_smaller_slices():
 def test_a_small_game_does_not_import_numpy():
     program = f"""
 import sys
-from ruleslawyer.interpreter.configuration import World
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.search.difference import first_difference
 from ruleslawyer.search.survey import survey
 from ruleslawyer.typecheck.load import load_text
-world = World(load_text({COIN!r}))
+world = Configuration(load_text({COIN!r}))
 print(survey(world, [], {{}}, 100).states, first_difference(world, world, [], [], 100), "numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "3 None False\n"
