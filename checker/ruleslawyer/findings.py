@@ -10,6 +10,7 @@ from ruleslawyer.sources import Span
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
 Verdict: TypeAlias = Literal["proved", "failed", "sampled", "bounded", "inconclusive"]
+Consequence: TypeAlias = Literal["result", "setup", "odds", "legal", "value"]
 Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
 
 REFUSALS = ("syntax", "type", "input")
@@ -83,11 +84,15 @@ class Finding:
     """A doubtful finding in prose is only a note, whatever its code."""
     host: bool = False
     """Its cause lies wholly in the host game."""
+    consequence: Consequence | None = None
+    """For `ambiguous`: the strongest that was found."""
+    is_slight: bool = False
+    """A loose word that changes only values is only a note."""
     evidence: Evidence | FaultMet | None = field(default=None, compare=False, repr=False)
 
     @property
     def severity(self) -> Severity:
-        return "note" if self.unsure else SEVERITIES[self.code]
+        return "note" if self.unsure or self.is_slight else SEVERITIES[self.code]
 
     @property
     def file(self) -> str:

@@ -14,9 +14,8 @@ from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.evaluate import evaluate, field_size, layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, argument_lists
-from ruleslawyer.interpreter.parting import following, start, what_is_due
 from ruleslawyer.interpreter.replay import query_results
-from ruleslawyer.interpreter.setups import Step, starts
+from ruleslawyer.interpreter.setups import Step, following, start, starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
@@ -87,6 +86,16 @@ def _behaviour(scenario, name, names, pins):
                 yield choices
                 game = Game(world, choices)
                 yield from _graph(game, budget) if name == PLAY else [results_of(declared, game, (), budget)]
+
+
+def what_is_due(stage):
+    try:
+        if not isinstance(stage, Step):
+            return isinstance(stage, Fault)
+        named = getattr(stage.line, "chooser", "dice")
+        return [blank.slot for blank in stage.blanks], named if isinstance(named, str) else stage.chooser()
+    except Fault:
+        return True
 
 
 def _tree(stage, budget):

@@ -13,13 +13,14 @@ from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.checks.queries import value_query
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import play_reads, reads
-from ruleslawyer.diff import formulas, play, setups
-from ruleslawyer.diff.changes import Both
+from ruleslawyer.diff import play
 from ruleslawyer.diff.scenarios import compare_scenarios
+from ruleslawyer.equivalence import setups, values
+from ruleslawyer.equivalence.effort import one_pair
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.interpreter.game import Game
-from ruleslawyer.interpreter.parting import parting
 from ruleslawyer.interpreter.replay import completed_choices, query_results, replay_play
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.typecheck.load import load_text
@@ -101,8 +102,9 @@ def assert_replays(change, old, new):
         cases[0] = case_of(old, change.old_witness)
     if isinstance(declared, d.Setup):
         chains = [reads(side, side.by_name[declared.name], *setups_of(side, witness)).setups for side in (old, new)]
-        skipped = "skipped" in change.message
-        assert skipped or parting(cases[1].world, chains[1], cases[0].world, chains[0], cases[1].choices)
+        worlds = Both(cases[0].world, cases[1].world)
+        comparison = setups.SetupComparison(one_pair(worlds), Both(*chains), CheckOptions())
+        assert comparison.along(worlds, {**cases[1].choices, **dict(witness.example.rival)})
     else:
         before, after = (shown(change, case) for case in cases)
         assert before != after, change.message
@@ -146,7 +148,7 @@ def test_an_edit_to_a_small_scenario(original, text, path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("original", "text", "path"), list(mutants(OWN, 8)))
 def test_the_same_by_the_solver_and_the_fast_search(original, text, path, monkeypatch):
-    for module, limit in ((formulas, "QUICK_CASES"), (setups, "QUICK_CASES"), (play, "QUICK_STATES")):
+    for module, limit in ((values, "QUICK_CASES"), (setups, "QUICK_CASES"), (play, "QUICK_STATES")):
         monkeypatch.setattr(module, limit, 0)
     check_mutant(original, text, path, CheckOptions("z3"))
 

@@ -6,12 +6,13 @@ from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from ruleslawyer.core.declarations import Outcome
+from ruleslawyer.equivalence.play import compare_play
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.verdicts import Same
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
-from ruleslawyer.interpreter.play_parting import play_parting
 from ruleslawyer.interpreter.replay import query_results, replay_play, replay_query
 from ruleslawyer.interpreter.setups import starts
-from ruleslawyer.search.difference import first_difference
 from ruleslawyer.search.explore import explore, first_states
 from ruleslawyer.search.space import Errand, players_of
 from ruleslawyer.search.survey import survey
@@ -135,7 +136,7 @@ def test_the_searches_agree_on_where_two_worlds_part(text, random):
     lengths = []
     for way in WAYS:
         with searching(way):
-            case = first_difference(world, other, setups, setups, 10 * MOST_STATES)
-        assert case is None or (world is not other and play_parting(case, setups, other, setups))
-        lengths.append(case and len(case.trace))
+            verdict = compare_play(Both(world, other), Both(setups, setups), 10 * MOST_STATES)
+        assert isinstance(verdict, Same) or world is not other
+        lengths.append(isinstance(verdict, Same) or len(verdict.cases.new.trace) + 2)
     assert lengths[0] == lengths[1] == lengths[2]

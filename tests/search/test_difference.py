@@ -1,8 +1,9 @@
 import pytest
 
-from ruleslawyer.interpreter.play_parting import play_parting
-from ruleslawyer.limits import GaveUp
-from ruleslawyer.search.difference import first_difference
+from ruleslawyer.equivalence.play import compare_play
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.verdicts import Divergence, Same, Unknown
+from ruleslawyer.explain.sides import clauses
 from tests.search.oracles import worlds_of
 
 pytestmark = pytest.mark.usefixtures("each_way")
@@ -23,8 +24,10 @@ def parting(old, new, max_states=100):
     """The length of the trace, and what happens on each side."""
     (world,), setups, _ = worlds_of(old)
     (other,), others, _ = worlds_of(new)
-    case = first_difference(world, other, setups, others, max_states)
-    return case and (len(case.trace), *play_parting(case, setups, other, others))
+    verdict = compare_play(Both(world, other), Both(setups, others), max_states)
+    if isinstance(verdict, Divergence):
+        return len(verdict.cases.new.trace), *clauses(verdict)
+    return None if isinstance(verdict, Same) else verdict
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,7 @@ def test_a_change_of_odds_alone_is_a_difference():
 
 def test_a_narrower_type_is_a_difference_where_it_is_left():
     length, _, theirs = parting(GAME, GAME.replace("0..9", "0..2"))
-    assert length == 2 and "a fault" in theirs
+    assert length == 2 and "an invalid value" in theirs
 
 
 def test_only_setups_that_both_sides_allow_are_compared():
@@ -76,5 +79,5 @@ def test_only_setups_that_both_sides_allow_are_compared():
 
 
 def test_it_gives_up_rather_than_call_two_games_the_same():
-    with pytest.raises(GaveUp, match="--max-states"):
-        parting(GAME, GAME.replace("win red", "draw"), 3)
+    verdict = parting(GAME, GAME.replace("win red", "draw"), 3)
+    assert isinstance(verdict, Unknown) and "--max-states" in verdict.reason

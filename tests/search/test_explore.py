@@ -131,10 +131,12 @@ def test_a_small_game_does_not_import_numpy():
     program = f"""
 import sys
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.search.difference import first_difference
+from ruleslawyer.equivalence.play import compare_play
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.search.survey import survey
 from ruleslawyer.typecheck.load import load_text
 world = Configuration(load_text({COIN!r}))
-print(survey(world, [], {{}}, 100).states, first_difference(world, world, [], [], 100), "numpy" in sys.modules)
+verdict = compare_play(Both(world, world), Both([], []), 100)
+print(survey(world, [], {{}}, 100).states, type(verdict).__name__, "numpy" in sys.modules)
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "3 None False\n"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "3 Same False\n"

@@ -5,18 +5,23 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.checks.queries import anything, negated, value_query
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Point
+from ruleslawyer.equivalence.effort import one_pair
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.setups import SetupComparison
+from ruleslawyer.equivalence.values import ValueComparison, of_query
+from ruleslawyer.equivalence.verdicts import Same, Unknown
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.numbers import exact
-from ruleslawyer.interpreter.parting import parting
 from ruleslawyer.interpreter.questions import Case, Query
-from ruleslawyer.interpreter.replay import query_results, replay_query, replay_setups
+from ruleslawyer.interpreter.replay import replay_query, replay_setups
 from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.listing import Listing
@@ -70,12 +75,18 @@ def _faults(solver, listing, declaration, world, _):
     assert {fault for faults in found for fault in faults} == {fault for faults in expected for fault in faults}
 
 
+def _compared_alike(by_listing, by_solver):
+    """The solver's proposals are replayed by the comparison itself."""
+    if isinstance(by_listing, Unknown):
+        raise GaveUp(by_listing.reason)
+    assert isinstance(by_solver, Same) == isinstance(by_listing, Same)
+
+
 def _difference(solver, listing, declaration, world, other):
     query = value_query(world.scenario, declaration)
-    if case := _same_verdict(solver, listing, lambda engine: engine.difference(world, query, other, query)):
-        sides = (case.world, case.world.closed({"way": 1}))
-        ours, theirs = (query_results(query, side, case.choices, case.arguments) for side in sides)
-        assert (ours and ours.chances()) != (theirs and theirs.chances())
+    asked = one_pair(Both(other, world)), Both(of_query(query), of_query(query)), Both(query.setups, query.setups)
+    options = CheckOptions("explore", 10 * listing.most_cases)
+    _compared_alike(ValueComparison(*asked, options).run(), ValueComparison(*asked, options).solve())
 
 
 def _up_to(setup, world):
@@ -127,8 +138,9 @@ def _setup_faults(solver, listing, setup, world, _):
 
 def _setup_difference(solver, listing, setup, world, other):
     setups = _up_to(setup, world)
-    if case := _same_verdict(solver, listing, lambda engine: engine.setup_difference(world, setups, other, setups)):
-        assert parting(case.world, setups, case.world.closed({"way": 1}), setups, case.choices)
+    options = CheckOptions("explore", 10 * listing.most_cases)
+    comparison = SetupComparison(one_pair(Both(other, world)), Both(setups, setups), options)
+    _compared_alike(comparison.run(), comparison.solve())
 
 
 _VALUE_COMPARISONS = (_truth, _faults, _difference)

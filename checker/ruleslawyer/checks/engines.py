@@ -87,10 +87,6 @@ class EngineChain:
     def faults(self, world: Configuration, query: Query) -> list[Case]:
         return self._ask(lambda engine: engine.faults(world, query), world, query.setups, query.parameters)
 
-    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
-        setups, arguments = query.setups + other.setups, query.parameters + other.parameters
-        return self._ask(lambda engine: engine.difference(world, query, other_world, other), world, setups, arguments)
-
     def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         return self._ask(lambda engine: engine.impossible(world, setups), world, setups)
 
@@ -102,12 +98,6 @@ class EngineChain:
 
     def setup_faults(self, world: Configuration, setups: Sequence[Setup]) -> list[Case]:
         return self._ask(lambda engine: engine.setup_faults(world, setups), world, setups)
-
-    def setup_difference(
-        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
-    ) -> Case | None:
-        both = [*setups, *others]
-        return self._ask(lambda engine: engine.setup_difference(world, setups, other_world, others), world, both)
 
 
 def engine_for(options: CheckOptions) -> Engine:

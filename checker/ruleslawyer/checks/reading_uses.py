@@ -3,43 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.queries import telling_case, value_query
 from ruleslawyer.checks.surveying import learn
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.reads import Reads, play_reads, reads
-from ruleslawyer.core.types import Type
-from ruleslawyer.english import listed
-from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.equivalence.effort import beside, one_pair
+from ruleslawyer.equivalence.play import compare_play
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.setups import SetupComparison
+from ruleslawyer.equivalence.values import ValueComparison, of_query
+from ruleslawyer.equivalence.verdicts import Divergence, Same, Settles, Verdict
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import closings
-from ruleslawyer.interpreter.distribution import Distribution
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
-from ruleslawyer.interpreter.parting import parting
-from ruleslawyer.interpreter.play_parting import play_parting
 from ruleslawyer.interpreter.questions import Case, Query
-from ruleslawyer.interpreter.replay import completed_choices, query_results, shows
-from ruleslawyer.interpreter.values import show
+from ruleslawyer.interpreter.replay import shows
 from ruleslawyer.limits import GaveUp
-
-_MOST_RESULTS_TOLD = 4
-
-
-class Difference(NamedTuple):
-    """A case of one option, and what follows under that option and under the other."""
-
-    case: Case
-    setups: Sequence[d.Setup]
-    parameters: Sequence[Variable]
-    ours: str
-    theirs: str
-    rival: Choices | None = None
-    """The choice that the options disagree on."""
-
-
-_Compare: TypeAlias = Callable[[Configuration, Configuration], Difference | None]
+from ruleslawyer.search.setup_tree import Budget
 
 
 class ReadingUse(NamedTuple):
@@ -47,133 +29,104 @@ class ReadingUse(NamedTuple):
 
     declaration: d.Declaration | None
     needed: Reads
-    compare: _Compare
+    compare: Callable[[Both[Configuration]], Verdict]
 
 
-def uses_of(context: CheckContext, reading: d.Reading) -> Iterator[ReadingUse]:
+def uses_of(context: CheckContext, reading: d.Reading, budget: Budget | None) -> Iterator[ReadingUse]:
+    """With a `budget`, that is all the work that play gets. What lowering has made counts only through its uses."""
     scenario = context.scenario
-    in_play = play_reads(scenario)
-    if reading.name in in_play.names:
-        yield ReadingUse(None, in_play, partial(_in_play, context, in_play.setups))
-    for each in scenario.declarations:
-        needed = reads(scenario, each)
+
+    def are_unchanged(setups: Sequence[d.Setup]) -> bool:
+        return reading.name not in reads(scenario, *setups).names
+
+    def in_value(query: Query, pair: Both[Configuration]) -> Verdict:
+        formulas, setups = Both(of_query(query), of_query(query)), Both(query.setups, query.setups)
+        return ValueComparison(one_pair(pair), formulas, setups, context.options, are_unchanged(query.setups)).run()
+
+    def in_setup(setups: Sequence[d.Setup], pair: Both[Configuration]) -> Verdict:
+        return SetupComparison(one_pair(pair), Both(setups, setups), context.options, are_unchanged(setups[:-1])).run()
+
+    def in_play(setups: Sequence[d.Setup], figures: Sequence[Query], pair: Both[Configuration]) -> Verdict:
+        if pair.old.open_params:
+            raise GaveUp("Real numbers cannot be tried one by one.")
+        return compare_play(
+            pair,
+            Both(setups, setups),
+            context.options.max_states,
+            figures=[Both(query, query) for query in figures],
+            has_unchanged_setups=are_unchanged(setups),
+            budget=budget,
+        )
+
+    if reading.name in (needed := play_reads(scenario)).names:
+        yield ReadingUse(None, needed, partial(in_play, needed.setups, ()))
+    for rule in scenario.declarations:
+        needed = reads(scenario, rule)
         if reading.name not in needed.names:
             continue
-        if isinstance(each, d.Claim):
-            needed = play_reads(scenario, [each]) if needed.state else needed
-            yield ReadingUse(each, needed, partial(_in_claim, context, each, needed))
-        elif isinstance(each, d.Table | d.Def | d.Const | d.Odds) and not needed.state:
-            yield ReadingUse(each, needed, partial(_in_value, context, value_query(scenario, each), f"`{each.name}`"))
-        elif isinstance(each, d.Setup):
-            yield ReadingUse(each, needed, partial(_in_setup, context, needed.setups))
-        elif isinstance(each, d.Route):
-            for end, what in ((each.start, "its start"), (each.goal, "its goal")):
-                query = replace(value_query(scenario, each), value=end)
-                yield ReadingUse(each, needed, partial(_in_value, context, query, what))
-
-
-def _beside(case: Case, other: Configuration) -> Configuration:
-    """The other option's world, with the values that the case gives to the open params."""
-    return other.closed({param.name: case.world.settings[param.name] for param in other.open_params})
-
-
-def _in_value(
-    context: CheckContext, query: Query, what: str, world: Configuration, other: Configuration
-) -> Difference | None:
-    case = context.engine.difference(world, query, other, query)
-    if case is None:
-        return None
-    sides = [
-        (side, query_results(query, side, completed_choices(side, query.setups, case.choices), case.arguments))
-        for side in (case.world, _beside(case, other))
-    ]
-    odds = [results and results.chances() for _, results in sides]
-    if odds[0] == odds[1]:
-        raise DoesNotReplay(f"`{query.owner}` is the same on both sides of the case that was proposed.")
-    ours, theirs = (_results_text(what, results, odds, query.value.type, side) for side, results in sides)
-    return Difference(case, query.setups, query.parameters, ours, theirs)
-
-
-def _results_text(
-    what: str, results: Distribution | None, odds: Sequence[object], type_: Type, world: Configuration
-) -> str:
-    def text(result: object) -> str:
-        return "nothing valid" if isinstance(result, Fault) else show(result, type_, world)
-
-    if results is None:
-        return f"{what} does not apply"
-    if len(results.weights) == 1:
-        return f"{what} gives {text(next(iter(results)))}"
-    tables = [table for table in odds if isinstance(table, dict)]
-    every = dict.fromkeys(result for table in tables for result in table)
-    differing = [r for r in every if len(tables) == 1 or len({table.get(r, 0) for table in tables}) > 1]
-    differing = [True] if set(every) == {True, False} and isinstance(differing[0], bool) else differing
-    told = [result for result in differing if result in results.weights][:_MOST_RESULTS_TOLD]
-    shares = (f"{text(result)} {float(results.chance(result)):.1%}" for result in told or differing[:1])
-    return f"{what} gives {listed(shares)} of the time"
-
-
-def _in_setup(
-    context: CheckContext, setups: Sequence[d.Setup], world: Configuration, other: Configuration
-) -> Difference | None:
-    case = context.engine.setup_difference(world, setups, other, setups)
-    if case is None:
-        return None
-    parted = parting(case.world, setups, _beside(case, other), setups, case.choices)
-    if parted is None:
-        raise DoesNotReplay(f"`{setups[-1].name}` is the same on both sides of the case that was proposed.")
-    shared, ours, theirs, disputed = parted
-    return Difference(Case(case.world, shared), setups, (), ours, theirs, disputed)
-
-
-def _in_play(
-    context: CheckContext, setups: Sequence[d.Setup], world: Configuration, other: Configuration
-) -> Difference | None:
-    from ruleslawyer.search.difference import first_difference
-
-    context.engine.name = "explore"
-    case = first_difference(world, other, setups, setups, context.options.max_states)
-    if case is None:
-        return None
-    parted = play_parting(case, setups, other, setups)
-    if parted is None:
-        raise DoesNotReplay("Play is the same on both sides of the case that was proposed.")
-    return Difference(case, setups, (), parted.ours, parted.theirs)
+        if isinstance(rule, d.Claim):
+            needed = play_reads(scenario, [rule]) if needed.state else needed
+            yield ReadingUse(rule, needed, partial(_in_claim, context, rule, needed, budget))
+        elif isinstance(rule, d.Odds) and needed.state:
+            needed = play_reads(scenario, [rule])
+            yield ReadingUse(rule, needed, partial(in_play, needed.setups, [value_query(scenario, rule)]))
+        elif needed.state or rule.name != d.written_name(rule.name):
+            continue
+        elif isinstance(rule, d.Table | d.Def | d.Const | d.Odds):
+            yield ReadingUse(rule, needed, partial(in_value, value_query(scenario, rule)))
+        elif isinstance(rule, d.Setup):
+            yield ReadingUse(rule, needed, partial(in_setup, needed.setups[: needed.setups.index(rule) + 1]))
+        elif isinstance(rule, d.Route):
+            for end in (rule.start, rule.goal):
+                query = replace(value_query(scenario, rule), value=end)
+                yield ReadingUse(rule, needed, partial(in_value, query))
 
 
 def _in_claim(
-    context: CheckContext, claim: d.Claim, needed: Reads, world: Configuration, other: Configuration
-) -> Difference | None:
+    context: CheckContext, claim: d.Claim, needed: Reads, budget: Budget | None, pair: Both[Configuration]
+) -> Verdict:
     query = Query(claim.name, claim.parameters, claim.given, telling_case(claim), tuple(needed.setups))
+    options = replace(context.options, engine="explore", max_states=budget.cases) if budget else context.options
 
     def telling(side: Configuration) -> Case | None:
         if not needed.state:
             return shows(query, context.engine.satisfy(side, query))
+        if budget:
+            budget.spend()
         goal = "probe", claim.name
-        knowledge = learn(side, query.setups, {claim.name: query}, [goal], context.options)
+        knowledge = learn(side, query.setups, {claim.name: query}, [goal], options)
         if knowledge.engine(goal) is None:
             raise GaveUp(knowledge.shortfall)
         return shows(query, knowledge.found.get(goal))
 
-    shown, lacking = ("can come about", "cannot") if claim.kind == "possible" else ("fails here", "always holds")
-    if world.open_params and not needed.state and context.options.engine != "explore":
+    if pair.old.open_params and not needed.state and context.options.engine != "explore":
         from ruleslawyer.solver.engine import Solver
 
-        solver = Solver(context.options.effort)
-        lone = (shows(query, solver.one_sided(*sides, query)) for sides in ((world, other), (other, world)))
+        solver, context.engine.name = Solver(context.options.effort), "z3"
+        asked = ((side, shows(query, solver.one_sided(pair[side], pair[1 - side], query))) for side in (0, 1))
+        lone = ((side, case) for side, case in asked if case)
     else:
-        lone = (case for case, rival in _one_sided(telling, world, other) if telling(_beside(case, rival)) is None)
-    if (case := next(filter(None, lone), None)) is None:
-        return None
-    return Difference(case, query.setups, claim.parameters, f"`{claim.name}` {shown}", f"it {lacking}")
+        lone = (
+            (side, case)
+            for side, case in _one_sided(telling, pair)
+            if telling(beside(pair[1 - side], case.world)) is None
+        )
+    for side, case in lone:
+        has_case = Both(side == 0, side == 1)
+        cases = each(lambda world, has, case=case: case if has else Case(beside(world, case.world)), pair, has_case)
+        difference = Settles(d.written_name(claim.name), claim.parameters, claim.kind == "possible", has_case)
+        return Divergence(
+            cases, each(lambda has: query.setups if has else (), has_case), difference, context.engine.name
+        )
+    return Same(context.engine.name)
 
 
 def _one_sided(
-    telling: Callable[[Configuration], Case | None], world: Configuration, other: Configuration
-) -> Iterator[tuple[Case, Configuration]]:
-    """Cases that settle a claim on one side, each with the other side. Every value of the params gets its turn."""
-    cases = [(case, opposite) for side, opposite in ((world, other), (other, world)) if (case := telling(side))]
+    telling: Callable[[Configuration], Case | None], pair: Both[Configuration]
+) -> Iterator[tuple[int, Case]]:
+    """Cases that settle a claim on one side, each with that side. Every value of the params gets its turn."""
+    cases = [(side, case) for side in (0, 1) if (case := telling(pair[side]))]
     yield from cases
-    if cases and world.open_params:
-        for closed in closings(world):
-            yield from _one_sided(telling, closed, _beside(Case(closed), other))
+    if cases and pair.old.open_params:
+        for closed in closings(pair.old):
+            yield from _one_sided(telling, Both(closed, beside(pair.new, closed)))

@@ -1,64 +1,66 @@
-"""Whether the options of a reading ever differ."""
+"""Whether the options of a reading, or the meanings of a loose word, ever differ, and how much that matters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import permutations
 
+from ruleslawyer import clock
 from ruleslawyer.checks.context import CheckContext, Confidence
-from ruleslawyer.checks.reading_uses import Difference, ReadingUse, uses_of
+from ruleslawyer.checks.queries import anything
+from ruleslawyer.checks.reading_consequences import weigh_play, weigh_setups, work_for
+from ruleslawyer.checks.reading_pairs import Rivals
+from ruleslawyer.checks.reading_uses import ReadingUse, uses_of
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import named_in
-from ruleslawyer.english import listed
-from ruleslawyer.explain.witness import witness_of
-from ruleslawyer.findings import Finding, Label
+from ruleslawyer.core.reads import named_in, play_reads, reads
+from ruleslawyer.equivalence.allowed import compare_allowed
+from ruleslawyer.equivalence.record import Record
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.verdicts import Divergence, Same, Unknown, Verdict
+from ruleslawyer.explain.ambiguity import ambiguous
+from ruleslawyer.findings import Check, Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import DoesNotReplay
-from ruleslawyer.interpreter.replay import check_settings
-from ruleslawyer.interpreter.wording import wording_text
+from ruleslawyer.interpreter.configurations import with_assumptions, worlds
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.search.setup_tree import Budget
+
+_STATES_A_STEP = 50
+"""A step of two lowered games side by side costs about as much as searching this many states."""
 
 
 def check_reading(context: CheckContext, reading: d.Reading) -> None:
-    scenario = context.scenario
-    naming = {each.name for each in scenario.declarations if reading.name in named_in(each)}
-    alike: set[str] = set()
-    confidences, passed = [], []
-    places = sorted(uses_of(context, reading), key=lambda place: _rank(place, naming))
-    for place in places:
+    if reading.word == "timing":
+        _check_timing(context, reading)
+        return
+    naming = {each.name for each in context.scenario.declarations if reading.name in named_in(each)}
+    budget = Budget(_most_work(context)) if context.scenario.flow else None
+    places = sorted(uses_of(context, reading, budget), key=lambda place: _rank(place, naming))
+    record, alike = Record(), set[str]()
+    confidences, passed = list[Confidence](), list[ReadingUse]()
+    for place in [*_limits_on(context, reading), *places]:
         if place.needed.names & naming <= alike:
             continue
-        finding, confidence = _compared(context, reading, place)
-        if finding:
-            context.rest_on(place.needed)
-            context.rests_on -= {place.declaration.name} if place.declaration else set()
-            context.report([_on_the_table(context, reading, place, places) or finding], confidence.engine)
-            return
+        divergence, confidence = _compared(context, reading, place)
+        if divergence:
+            record.add(divergence)
+            passed = [place]
+            break
         confidences.append(confidence)
-        passed.append(place.needed)
+        passed.append(place)
         # A def that reads a setup was compared on finished setups only, but may be used in the middle of one.
         if isinstance(place.declaration, d.Table | d.Def | d.Const) and not place.needed.setups:
             alike |= set() if confidence.doubt else {place.declaration.name}
-    for needed in passed:
-        context.rest_on(needed)
-    _record_harmless(context, reading, confidences)
-
-
-def _compared(context: CheckContext, reading: d.Reading, place: ReadingUse) -> tuple[Finding | None, Confidence]:
-    sweep = Sweep(context, place.needed, leave_open=not place.needed.state and place.declaration is not None)
-    ask = partial(_differences, reading, place, sweep)
-    hit = sweep.first(lambda world: next(ask(world), None))
-    return hit and sweep.shrunk(*hit, ask), sweep.confidence
-
-
-def _on_the_table(
-    context: CheckContext, reading: d.Reading, place: ReadingUse, places: Sequence[ReadingUse]
-) -> Finding | None:
-    """Where a def differs, the first setup that uses it may show that in a way that players would meet."""
-    if isinstance(place.declaration, d.Def):
-        for other in places:
-            if isinstance(other.declaration, d.Setup) and place.declaration.name in other.needed.names:
-                return _compared(context, reading, other)[0]
-    return None
+    first = passed[0].declaration if record.best else None
+    is_open = any(confidence.doubt for confidence in confidences)
+    if (record.best and not context.options.stop_at) or (is_open and not record.best):
+        first = _weigh(context, reading, places, record, first)
+    for place in passed:
+        context.rest_on(place.needed)
+    if record.best:
+        context.rests_on -= {first.name} if first else set()
+        context.report([ambiguous(reading, record.best, first, record.failures)], record.best.engine)
+    else:
+        _record_no_difference(context, reading, confidences)
 
 
 def _rank(place: ReadingUse, naming: set[str]) -> tuple[bool, bool]:
@@ -66,57 +68,114 @@ def _rank(place: ReadingUse, naming: set[str]) -> tuple[bool, bool]:
     return place.needed.state or place.declaration is None, not (place.declaration and place.declaration.name in naming)
 
 
-def _record_harmless(context: CheckContext, reading: d.Reading, confidences: Sequence[Confidence]) -> None:
-    engines = [confidence.engine for confidence in confidences]
+def _has_pieces(context: CheckContext) -> bool:
+    return bool(context.scenario.flow and context.scenario.flow.pieces)
+
+
+def _most_work(context: CheckContext) -> int:
+    """With pieces, a search that stops early is `bounded`. Without, it would leave a warning, so it goes on longer."""
+    return work_for(context) if _has_pieces(context) else max(1, context.options.max_states // _STATES_A_STEP)
+
+
+def _compared(context: CheckContext, reading: d.Reading, place: ReadingUse) -> tuple[Divergence | None, Confidence]:
+    is_static = not place.needed.state and place.declaration is not None
+    sweep, rivals = Sweep(context, place.needed, leave_open=is_static), Rivals(context, reading, place.needed)
+    engines = {"z3" if context.options.engine == "z3" and is_static else "explore"}
+
+    def ask(world: Configuration) -> Divergence | None:
+        is_limit = isinstance(place.declaration, d.Assumption | d.Param)
+        for pair in [Both(world, world)] if is_limit else rivals.pairs_in(world):
+            verdict = place.compare(pair)
+            if isinstance(verdict, Unknown):
+                raise GaveUp(verdict.reason)
+            engines.add(verdict.engine)
+            if isinstance(verdict, Divergence):
+                return verdict
+        return None
+
+    hit = sweep.first(ask)
+    return hit and sweep.smallest(*hit, ask), sweep.confidence._replace(engine=max(engines))
+
+
+def _limits_on(context: CheckContext, reading: d.Reading) -> list[ReadingUse]:
+    """The first assumption or param through which the reading says what may be played.
+
+    To rule an option out altogether, or along with an option of another reading, is no difference between them.
+    """
+    scenario = context.scenario
+    limits = (each for each in scenario.declarations if isinstance(each, d.Assumption | d.Param))
+    reading_it = [each for each in limits if reading.name in reads(scenario, each).names]
+    if not reading_it:
+        return []
+    rivals = Rivals(context, reading, reads(scenario, *reading_it))
+    names = [each.name for each in with_assumptions(rivals.needed).open_readings]
+
+    def is_ever_allowed(world: Configuration) -> bool:
+        options = {name: world.settings[name] for name in (*names, reading.name)}
+        pins = replace(context.pins, settings={**context.pins.settings, **options})
+        return any(_can_be_closed(context, each) for each in worlds(rivals.needed, pins))
+
+    def compare(pair: Both[Configuration]) -> Verdict:
+        world = pair.old if reading.name in pair.old.settings else pair.old.closed({reading.name: 0})
+        for options in permutations(range(len(reading.answers)), 2):
+            if world.settings[reading.name] in options[: 2 if reading.word else 1]:
+                sides = Both(*(world.closed({reading.name: option}) for option in options))
+                verdict = compare_allowed(sides, rivals.assumptions, context.options)
+                if isinstance(verdict, Divergence) and is_ever_allowed(sides.new):
+                    return verdict
+        return Same()
+
+    return [ReadingUse(reading_it[0], rivals.needed, compare)]
+
+
+def _can_be_closed(context: CheckContext, world: Configuration) -> bool:
+    return not world.open_params or bool(context.engine.satisfy(world, anything("game", world.scenario.span)))
+
+
+def _weigh(
+    context: CheckContext, reading: d.Reading, places: Sequence[ReadingUse], record: Record, first: d.Declaration | None
+) -> d.Declaration | None:
+    """Where a value differs, the first setup that uses it may show that as players would meet it."""
+    setups = [place for place in places if isinstance(place.declaration, d.Setup)]
+    if isinstance(first, d.Def | d.Table | d.Const):
+        for place in [place for place in setups if first.name in place.needed.names][:1]:
+            if divergence := _compared(context, reading, place)[0]:
+                record.best, first = None, place.declaration
+                record.add(divergence)
+    if record.best:
+        weigh_setups(context, reading, setups, record)
+    if (weighing := weigh_play(context, reading, record)) and record.best:
+        weighing.try_completing()
+        weighing.try_odds()
+    return first
+
+
+def _check_timing(context: CheckContext, reading: d.Reading) -> None:
+    """To judge an outcome later always makes play last longer. That matters only if the result can change."""
+    record, needed = Record(), play_reads(context.scenario)
+    weighing = weigh_play(context, reading, record)
+    if weighing and weighing.doubt and record.wants("result") and not _has_pieces(context):
+        weighing.follow_every_game(_most_work(context))
+    context.rest_on(needed)
+    if record.best and not record.wants("result"):
+        context.report([ambiguous(reading, record.best, None, record.failures)], "explore")
+    else:
+        confidence = Confidence("explore", weighing.doubt if weighing else "", bool(weighing and weighing.is_sampled))
+        _record_no_difference(context, reading, [confidence])
+
+
+def _record_no_difference(context: CheckContext, reading: d.Reading, confidences: Sequence[Confidence]) -> None:
     confidence = Confidence(
-        "z3" if "z3" in engines else "explore",
+        max((confidence.engine for confidence in confidences), default="explore"),
         next((confidence.doubt for confidence in confidences if confidence.doubt), ""),
         any(confidence.is_sampled for confidence in confidences),
     )
+    if confidence.doubt and _has_pieces(context) and clock.seconds_left() != 0:
+        context.checks.append(Check("ambiguous", reading.name, "bounded", confidence.engine))
+        return
     context.none_found("ambiguous", reading.name, f"the options of `{reading.name}` ever differ", confidence)
-    if not confidence.doubt:
+    if not (confidence.doubt or reading.word):
         where = "on the boards that were tried" if confidence.is_sampled else "in any case"
         message = f"How `{reading.name}` is read makes no difference {where}."
         mend = "Leave it as it is, or `read` it one way in a ruling, to spare players the question."
         context.findings.append(Finding("harmless-reading", reading.name, message, reading.span, mend=mend))
-
-
-def _differences(reading: d.Reading, place: ReadingUse, sweep: Sweep, world: Configuration) -> Iterator[Finding]:
-    """Compares the world's option with the next one that the params and assumptions allow."""
-    later = range(world.settings[reading.name] + 1, len(reading.type.members))
-    others = (world.closed({reading.name: option}) for option in later)
-    other = next((other for other in others if _is_allowed(other, sweep)), None)
-    if other and (difference := place.compare(world, other)):
-        yield _ambiguous(reading, place, difference, {world.settings[reading.name], other.settings[reading.name]})
-
-
-def _is_allowed(world: Configuration, sweep: Sweep) -> bool:
-    try:
-        check_settings(world)
-    except DoesNotReplay:
-        return False
-    return sweep.allows(world)
-
-
-def _ambiguous(reading: d.Reading, place: ReadingUse, difference: Difference, options: set[int]) -> Finding:
-    case, names = difference.case, reading.type.members
-    ours = case.world.settings[reading.name]
-    (theirs,) = options - {ours}
-    sides = {names[ours]: difference.ours, names[theirs]: difference.theirs}
-    answers = {name: wording_text(answer, case.world) for name, answer in zip(names, reading.answers, strict=True)}
-    ending = [f'Read as {option} ("{answers[option]}"), {clause}.' for option, clause in sides.items()]
-    witness = witness_of(
-        case, difference.setups, difference.parameters, ending=ending, untold=[reading.name], rival=difference.rival
-    )
-    where = f"`{place.declaration.name}`" if place.declaration else "play"
-    both = listed(names[option] for option in sorted(options))
-    return Finding(
-        "ambiguous",
-        reading.name,
-        f"It matters how `{reading.name}` is read: {both} differ in {where}.",
-        reading.span,
-        wording_text(reading.notes.wording, case.world) or "this can be read in more than one way",
-        (Label(place.declaration.span, "and that makes a difference here"),) if place.declaration else (),
-        replace(witness, sides=sides),
-        f"Settle it with a ruling, such as `read {reading.name} as {names[0]}`.",
-    )

@@ -90,16 +90,19 @@ class Sweep:
         return scoped(finding, scope)
 
     def shrunk(self, world: Configuration, finding: Finding, ask: Ask) -> Finding:
-        """The same fault on the smallest generated board that still shows it."""
+        return self.smallest(world, finding, lambda smaller: _again(finding, ask(smaller)))
+
+    def smallest(self, world: Configuration, found: T, ask: Callable[[Configuration], T | None]) -> T:
+        """What is found on the smallest generated board on which anything still is."""
         if not (world.board and world.board.generated):
-            return finding
+            return found
         from ruleslawyer.boards.generate import shrink
 
-        shown = {world.board: finding}
+        shown = {world.board: found}
 
         def still_fails(board: Board) -> bool:
             try:
-                if self.allows(world.on(board)) and (again := _again(finding, ask(world.on(board)))):
+                if self.allows(world.on(board)) and (again := ask(world.on(board))):
                     shown[board] = again
             except GaveUp:
                 return False

@@ -2,22 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer.findings import Finding, Json, Witness
 from ruleslawyer.sources import Span
-
-T = TypeVar("T", covariant=True)
 
 Kind: TypeAlias = Literal["changed", "added", "removed", "odds", "unknown"]
 """`unknown` stands among the changes so that a script cannot take a limit for "no change"."""
 Verdict: TypeAlias = Literal["same", "changed", "sampled", "inconclusive"]
 """`same` is proved, for every case that both versions allow. `sampled` is the same on some generated boards."""
-
-
-class Both(NamedTuple, Generic[T]):
-    old: T
-    new: T
 
 
 class Contrast(NamedTuple):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.core.declarations import Ruling
-from ruleslawyer.diff.changes import Both, Change, Comparison
+from ruleslawyer.diff.changes import Change, Comparison
 from ruleslawyer.diff.matching import unmatched
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
 from ruleslawyer.project import jobs
 from ruleslawyer.project.loading import holds_rules, load_scenario, pins_for

@@ -1,18 +1,16 @@
 """Changes that need no search: to boards and enums, to the order of the setups, and what has come or gone."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import combinations
+from collections.abc import Iterable
 
 from ruleslawyer.boards.board import Board, Recipe
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import play_reads, walk
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import EnumType, TileType
-from ruleslawyer.diff.changes import Both, Change
-from ruleslawyer.diff.shapes import ordered_types, shape
-from ruleslawyer.diff.versions import each
+from ruleslawyer.diff.changes import Change
+from ruleslawyer.diff.shapes import ordered_types
 from ruleslawyer.english import capitalized, counted, listed
+from ruleslawyer.equivalence.seen import Both, each
 
 _MOST_NAMED = 6
 
@@ -104,20 +102,3 @@ def _board_differences(boards: Both[Board], scenarios: Both[Scenario]) -> list[s
     if not parts and any(isinstance(type_, TileType) for type_ in ordered):
         return ["its tiles come in another order, on which the rules depend"]
     return parts
-
-
-def order_changes(scenarios: Both[Scenario]) -> Iterator[Change]:
-    """Who chooses later knows more. That matters to setups that do not read each other only if play reads both."""
-    before = [setup.name for setup in play_reads(scenarios.old).setups]
-    setups = [setup for setup in play_reads(scenarios.new).setups if setup.name in before]
-    for first, second in combinations(setups, 2):
-        choosers = _choosers(first), _choosers(second)
-        is_swapped = before.index(first.name) > before.index(second.name)
-        if is_swapped and all(choosers) and len(choosers[0] | choosers[1]) > 1:
-            message = f"The setup `{first.name}` now comes before `{second.name}`, so who knows what has changed."
-            yield Change(first.name, message, first.span)
-
-
-def _choosers(setup: d.Setup) -> set[Hashable]:
-    rolls = {"random" for node in walk(setup) if getattr(node, "rolls", False)}
-    return {*rolls, *(shape(node.chooser) for node in walk(setup) if isinstance(node, Choose))}

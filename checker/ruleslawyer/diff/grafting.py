@@ -1,17 +1,16 @@
 """The old version of a game, with some of the new one's rules in it."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from dataclasses import replace
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.types import Type
-from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.rewriting import rewritten, with_names
-from ruleslawyer.diff.shapes import family
-from ruleslawyer.diff.versions import Unlike
+from ruleslawyer.equivalence.effort import Unlike
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.sides import stores_alike
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.evaluate import layout
 
 _COPIED = (d.Const, d.Def, d.Table, d.Procedure, d.Reading, d.Param)
 
@@ -20,22 +19,11 @@ def state_types(state: d.State) -> list[Type]:
     return [state.type, *(index.type for index in state.indexes)]
 
 
-def stores_alike(pair: Both[Configuration]) -> bool:
-    """Whether equal values stand for the same position on both sides."""
-
-    def storage(world: Configuration) -> Hashable:
-        states, players = world.scenario.all(d.State), world.scenario.players
-        types = [family(type_) for state in states for type_ in state_types(state)]
-        return tuple(layout(world)), tuple(types), players and family(players)
-
-    return storage(pair.old) == storage(pair.new)
-
-
 def grafted(pair: Both[Configuration], names: Collection[str]) -> Configuration:
     """The named state, moves and outcomes are the new ones, with their own copies of all that they use."""
     if not names:
         return pair.old
-    if not stores_alike(pair):
+    if pair.old.scenario.flow or pair.new.scenario.flow or not stores_alike(pair):
         raise Unlike
     old, new = pair.old.scenario, pair.new.scenario
     taken = [new.by_name[name] for name in names if name in new.by_name]

@@ -16,15 +16,17 @@ from ruleslawyer.core.reads import named_in, play_reads, reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.diff import fixtures, measures
-from ruleslawyer.diff.changes import Both, Change, Verdict
+from ruleslawyer.diff.changes import Change, Verdict
 from ruleslawyer.diff.contrasts import described
-from ruleslawyer.diff.formulas import ValueComparison
 from ruleslawyer.diff.play import PlayComparison, Suspects
-from ruleslawyer.diff.proofs import Prover, all_of
-from ruleslawyer.diff.setups import SetupComparison
+from ruleslawyer.diff.proofs import Prover
+from ruleslawyer.diff.setups import setup_change
 from ruleslawyer.diff.shapes import shape
-from ruleslawyer.diff.versions import Versions, each
+from ruleslawyer.diff.versions import Versions, divergence_in
 from ruleslawyer.english import capitalized
+from ruleslawyer.equivalence.allowed import all_of
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.values import Formula, ValueComparison, of_query
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.limits import GaveUp, OverLimit
@@ -80,6 +82,20 @@ class Judge:
         own = {getattr(nodes.new, "name", "")}
         return shape(nodes.old) == shape(nodes.new) and all(map(self.is_same, named_in(nodes.new) - own))
 
+    def _is_untouched_midway(self, name: str) -> bool:
+        """What reads a setup is compared on finished setups only, but a setup may use it before it is finished."""
+        old, new = self._versions.declared(name)
+        if new is None or shape(old) != shape(new):
+            return False
+        scenario = self._versions.scenarios.new
+
+        def is_as_before(other: str) -> bool:
+            rule = scenario.by_name.get(other)
+            is_midway = rule and not isinstance(rule, d.Setup) and reads(scenario, rule).setups
+            return self._is_untouched_midway(other) if is_midway else self.is_same(other)
+
+        return all(map(is_as_before, named_in(new) - {name}))
+
     def _are_unchanged(self, setups: Sequence[d.Setup]) -> bool:
         for setup in setups:
             self._judge(setup.name)
@@ -134,13 +150,16 @@ class Judge:
         elif isinstance(old, d.State) and isinstance(new, d.State):
             if not self._is_untouched(Both(old.indexes, new.indexes)):
                 entries = each(measures.of_entries, declared)
-                self._attempt(new, partial(self._formula_change, self._versions, entries, new))
+                self._attempt(new, partial(self._formula_change, self._versions, entries, Both(old, new)))
+        elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
+            if not self._is_untouched_midway(name):
+                self._attempt(new, partial(setup_change, self._versions, Both(old, new), self._are_unchanged))
         elif self._is_untouched(declared) or self._reads_state(name):
             return
-        elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
-            self._attempt(new, SetupComparison(self._versions, Both(old, new), self._are_unchanged).run)
         elif isinstance(new, _Valued | d.Route | d.Param | d.Field):
-            self._attempt(new, partial(self._formula_change, self._versions, self._formulas(Both(old, new)), new))
+            self._attempt(
+                new, partial(self._formula_change, self._versions, self._formulas(Both(old, new)), Both(old, new))
+            )
 
     def _judge_lone(self, name: str) -> None:
         """A def that other rules use is a way of writing them: what its coming or going does shows in those."""
@@ -154,20 +173,23 @@ class Judge:
                     change = Change(name, capitalized(f"{fixtures.noun(old)} {other}."), new.span)
                 self._record(name, change)
 
-    def _formulas(self, declared: Both[Any]) -> Both[measures.Formula]:
+    def _formulas(self, declared: Both[Any]) -> Both[Formula]:
         for kind, formula in ((d.Route, measures.of_route), (d.Param, measures.of_param), (d.Field, measures.of_field)):
             if isinstance(declared.new, kind):
                 return each(formula, declared)
         are_tables = all(isinstance(table, d.Table) for table in declared)
         by_roll = are_tables and self._is_untouched(each(lambda table: (table.parameters, table.subject), declared))
         queries = each(value_query, self._versions.scenarios, declared)
-        return each(lambda query, own: measures.of_query(query, [own], own if by_roll else None), queries, declared)
+        return each(lambda query, own: of_query(query, [own], own if by_roll else None), queries, declared)
 
     def _formula_change(
-        self, versions: Versions, formulas: Both[measures.Formula], rule: d.Declaration
+        self, versions: Versions, formulas: Both[Formula], declared: Both[d.Declaration]
     ) -> Change | None:
-        hunt = ValueComparison(versions, formulas, self._are_unchanged)
-        return described(hunt, rule) if hunt.run() else None
+        needed = versions.reads(each(lambda formula: formula.roots, formulas))
+        setups = each(lambda read: read.setups, needed)
+        unchanged = self._are_unchanged(setups.new) and len(setups.old) == len(setups.new)
+        comparison = ValueComparison(versions.pairs(needed), formulas, setups, versions.options, unchanged, True)
+        return described(comparison, declared) if divergence_in(comparison.run()) else None
 
     def _judge_assumptions(self) -> None:
         """Together, since one may take over from another; and in the worlds that they leave out, too."""
@@ -177,16 +199,16 @@ class Judge:
         if edited is None:
             return
 
-        def formula(scenario: Scenario) -> measures.Formula:
+        def formula(scenario: Scenario) -> Formula:
             test = all_of([assumption.test for assumption in scenario.all(d.Assumption)], edited.span)
-            return measures.of_query(Query(edited.name, (), (), test), [test])
+            return of_query(Query(edited.name, (), (), test), [test])
 
         def unassuming(scenario: Scenario) -> Scenario:
             kept = tuple(rule for rule in scenario.declarations if not isinstance(rule, d.Assumption))
             return replace(scenario, declarations=kept)
 
         versions = replace(self._versions, scenarios=each(unassuming, scenarios))
-        self._attempt(edited, partial(self._formula_change, versions, each(formula, scenarios), edited))
+        self._attempt(edited, partial(self._formula_change, versions, each(formula, scenarios), Both(edited, edited)))
 
     def _attempt(self, rule: d.Declaration, find: Callable[[], Change | None]) -> None:
         try:

@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
-from ruleslawyer.diff.changes import Both, Comparison
+from ruleslawyer.diff.changes import Comparison
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.findings import REFUSALS, Finding
 from ruleslawyer.reports.ids import identity
 

@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 from ruleslawyer.core.declarations import Declaration, Outcome
 from ruleslawyer.core.reads import play_reads
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.diff.changes import Both, Change, Contrast
-from ruleslawyer.diff.versions import Versions, each
+from ruleslawyer.diff.changes import Change, Contrast
+from ruleslawyer.diff.versions import Versions
 from ruleslawyer.diff.words import how_often, sentence, settings_values, settings_words
 from ruleslawyer.english import counted, listed
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.verdicts import Figure, Manner
+from ruleslawyer.explain.seen import players_text, seen_text
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.limits import GaveUp, OverLimit
 
 if TYPE_CHECKING:
-    from ruleslawyer.search.odds.game import GameOdds, ResultOdds
-    from ruleslawyer.search.odds.reach import Figure
+    from ruleslawyer.search.odds.game import GameOdds
 
 _MOST_GAMES = 8
 _STATES_A_SOLVED_STATE = 25
@@ -82,37 +83,32 @@ def _is_among(pair: Both[Configuration], telling: Sequence[Both[Configuration]])
     return any(settings_values(pair).items() <= settings_values(other).items() for other in telling)
 
 
-def _by_name(odds: "GameOdds") -> "dict[str, ResultOdds]":
-    return {result_key(result, odds.world): figures for result, figures in odds.results.items()}
-
-
 def _contrasts(odds: "Both[GameOdds]") -> Iterator[Contrast]:
-    """The least and the most are told only where random and best play show nothing."""
-    from ruleslawyer.search.odds.reach import NEVER
+    from ruleslawyer.equivalence.figures import figures
 
-    worlds, (old, new) = each(lambda one: one.world, odds), each(_by_name, odds)
+    worlds = each(lambda one: one.world, odds)
     where = [f"on the board {worlds.new.board.name}"] if worlds.new.board else []
     where += [f"when {listed(words)}"] if (words := settings_words(worlds)) else []
     values = settings_values(worlds) | ({"board": worlds.new.board.name} if worlds.new.board else {})
     has_choices = bool(odds.old.deciders or odds.new.deciders)
-    for manners in (("random", "best"), ("low", "high")) if has_choices else (("random",),):
-        is_told = False
-        for manner, result in ((manner, result) for manner in manners for result in new | old):
-            before, after = (getattr(side.get(result), manner, NEVER) for side in (old, new))
-            if before and after and abs(before.value - after.value) > before.error + after.error:
-                is_told = True
-                circumstances = " ".join([_MANNERS[manner]] * has_choices + where)
-                text = sentence(circumstances, f"{_happens(result, manner)} {how_often(after.value, before.value)}")
-                yield Contrast(text, values | {"result": result, "play": manner}, _json(before), _json(after))
-        if is_told:
-            return
+    for figure in figures(odds):
+        circumstances = " ".join([_MANNERS[figure.play]] * has_choices + where)
+        text = sentence(circumstances, f"{_happens(figure)} {how_often(figure.chances.new, figure.chances.old)}")
+        about: dict[str, Json] = {"result": _key(figure.result), "play": figure.play}
+        yield Contrast(text, values | about, *each(_json, figure.chances, figure.are_exact))
 
 
-def _happens(result: str, manner: str) -> str:
-    if result in ("draw", "none"):
-        return "the game is now drawn" if result == "draw" else "the game now has no clear result"
-    return f"{result} can now force a win" if manner == "best" else f"{result} now wins"
+def _key(result: Manner | None) -> str:
+    return "none" if result is None else "+".join(sorted(map(seen_text, result.players))) or "draw"
 
 
-def _json(figure: "Figure") -> Json:
-    return f"{float(figure.value):.10f}?" if figure.error else str(figure.value)
+def _happens(figure: Figure) -> str:
+    if figure.result is None or figure.result.kind == "draw":
+        return "the game is now drawn" if figure.result else "the game now has no clear result"
+    if len(figure.result.players) > 1:
+        return f"{players_text(figure.result)} now win together"
+    return f"{_key(figure.result)} {'can now force a win' if figure.play == 'best' else 'now wins'}"
+
+
+def _json(chance: Fraction, is_exact: bool) -> Json:
+    return str(chance) if is_exact else f"{float(chance):.10f}?"

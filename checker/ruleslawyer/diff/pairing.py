@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.git import Revision
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.findings import Refusal
 from ruleslawyer.project.run import NOTHING_TO_CHECK
 from ruleslawyer.project.settings import Settings

@@ -11,23 +11,19 @@ from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.types import Value
-from ruleslawyer.diff.changes import Both, Change, Contrast
-from ruleslawyer.diff.contrasts import statement
-from ruleslawyer.diff.formulas import paired_arguments
-from ruleslawyer.diff.grafting import grafted, stores_alike
-from ruleslawyer.diff.measures import answer
-from ruleslawyer.diff.positions import Position, told
-from ruleslawyer.diff.turns import first_states, meet
-from ruleslawyer.diff.versions import NOTHING_IN_COMMON, Unlike, Versions, each, paired_starts
-from ruleslawyer.diff.words import Chances, chances_json
-from ruleslawyer.interpreter.configuration import Configuration, StateValues
-from ruleslawyer.interpreter.game import Game
-from ruleslawyer.interpreter.names import call_text
-from ruleslawyer.interpreter.play_parting import Side, sides_of
-from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.diff.changes import Change
+from ruleslawyer.diff.grafting import grafted
+from ruleslawyer.diff.positions import told
+from ruleslawyer.diff.versions import NOTHING_IN_COMMON, Versions
+from ruleslawyer.equivalence.effort import Unlike
+from ruleslawyer.equivalence.play import PlayWalk, compare_play, figure_differences
+from ruleslawyer.equivalence.positions import Meeting, Position
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.starts import paired_starts, require_alike
+from ruleslawyer.equivalence.verdicts import Begins, Difference, Divergence, Effect, Offer, Standing, Unknown
+from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_play
-from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
@@ -36,7 +32,6 @@ QUICK_STATES = 1_000
 _MOST_DOUBTS = 3
 _STATES_A_STEP = 50
 """A step side by side costs about as much as searching this many states."""
-_MOST_ARGUMENTS = 100_000
 
 
 class Suspects(NamedTuple):
@@ -112,7 +107,7 @@ class PlayComparison:
         with suppress(Unlike):
             while self.left and passed != self._changed_rules:
                 passed = self._changed_rules
-                self.versions.require_alike(pair, self._setups)
+                require_alike(pair, self._setups)
                 self._walk(self._beyond(pair), budget, is_beyond=True)
 
     @property
@@ -131,20 +126,20 @@ class PlayComparison:
 
     def _search(self, pair: Both[Configuration]) -> None:
         """Each change that is found is copied into the old version, so that the next search gets past it."""
-        from ruleslawyer.search.difference import first_difference
-
         self._prove_what_is_left()
         most, is_beyond = self.versions.options.max_states, False
         try:
             while left := self.left:
                 if set(left) & set(self.suspects.figures):
                     raise Unlike
-                self.versions.require_alike(pair, self._setups)
                 mended = self._beyond(pair).old if is_beyond else grafted(pair, self._changed_rules)
-                case = first_difference(pair.new, mended, self._setups.new, self._setups.old, most)
-                if case is None:
+                verdict = compare_play(Both(mended, pair.new), self._setups, most, has_unchanged_setups=self._unchanged)
+                if isinstance(verdict, Unknown):
+                    raise GaveUp(verdict.reason)
+                if not isinstance(verdict, Divergence):
                     self._has_begun = True
                     return
+                case = verdict.cases.new
                 self._walk(pair, Budget(most), case)
                 if self.left == left and is_beyond:
                     self._walk(Both(mended, pair.new), Budget(most), case, is_beyond=True)
@@ -159,41 +154,30 @@ class PlayComparison:
         self, pair: Both[Configuration], budget: Budget, along: Case | None = None, *, is_beyond: bool = False
     ) -> None:
         """Breadth first, over the positions that the same moves reach in both; or only those `along` a case."""
-        sides, is_alike = Both(*sides_of(*pair)), stores_alike(pair)
         made = None if along is None else replay_play(pair.new, self._setups.new, along.choices, along.trace or ()).made
-        queue = list(self._first_positions(pair, sides, budget, along))
-        seen = {(position.games, position.states) for position in queue}
-        for position in queue:
+
+        def is_wanted(position: Position) -> bool:
+            steps = () if made is None else made[position.depth - 1 : position.depth]
+            return made is None or not position.depth or [step.after for step in steps] == [position.states.new]
+
+        walk = PlayWalk(pair, budget, pair.new.scenario.by_name.keys() - self.suspects.rules, is_wanted)
+        for meeting in walk.openings(self._starts(pair, budget, along)):
+            self._note_all(meeting, is_beyond=False)
             if not self.left:
                 return
-            budget.spend()
-            games, self._has_begun = position.games, True
-            is_same_start = is_alike and games.old.choices == games.new.choices
-            meeting = meet(sides, games, position.states, self.suspects.rules, is_alike=is_same_start)
-            for name, contrasts in meeting.differences.items():
-                self._note(name, contrasts, position, is_beyond)
-            for name in self._worth_working_out(meeting.differences):
-                self._note(name, list(self._figure_contrasts(name, position)), position, is_beyond)
-            for played, after in meeting.onward:
-                is_wanted = made is None or [m.after for m in made[position.depth :][:1]] == [after.new]
-                if is_wanted and (position.games, after) not in seen:
-                    seen.add((position.games, after))
-                    queue.append(Position(position.games, after, position.depth + 1, played, position))
+        for meeting in walk.meetings():
+            self._has_begun = True
+            for name in self._worth_working_out(self._note_all(meeting, is_beyond=is_beyond)):
+                queries = each(value_query, self.versions.scenarios, self.versions.declared(name))
+                self._note(name, list(figure_differences(queries, meeting.position)), meeting.position, is_beyond)
+            if not self.left:
+                return
 
-    def _first_positions(
-        self, pair: Both[Configuration], sides: Both[Side], budget: Budget, along: Case | None
-    ) -> Iterator[Position]:
+    def _starts(self, pair: Both[Configuration], budget: Budget, along: Case | None) -> Iterator[Both[Choices]]:
         for choices in paired_starts(pair, self._setups, budget.spend, unchanged=self._unchanged):
             self._is_tried = True
             if along is None or along.choices.items() <= choices.new.items():
-                games = each(Game, pair, choices)
-                states, differences = first_states(sides, games)
-                for name, text in differences.items():
-                    self._note(name, [Contrast(text, {}, None, None)], Position(games, Both((), ())))
-                if states:
-                    yield Position(games, states)
-                if not self.left:
-                    return
+                yield choices
 
     def _worth_working_out(self, differing: Iterable[str]) -> list[str]:
         """The figures, and the helpers of the rules that differ in a position."""
@@ -202,25 +186,27 @@ class PlayComparison:
         helpers = [name for name in self.suspects.helpers if name in used]
         return [name for name in (*self.suspects.figures, *helpers) if name not in self.changes]
 
-    def _figure_contrasts(self, name: str, position: Position) -> Iterator[Contrast]:
-        declared, pair = self.versions.declared(name), each(lambda game: game.world, position.games)
-        queries = each(value_query, self.versions.scenarios, declared)
+    def _note_all(self, meeting: Meeting, *, is_beyond: bool) -> list[str]:
+        """Returns the rules that differ."""
+        by_rule: dict[str, list[Difference]] = {}
+        for difference in meeting.differences:
+            by_rule.setdefault(_rule_of(difference), []).append(difference)
+        for name, differences in by_rule.items():
+            self._note(name, differences, meeting.position, is_beyond)
+        return list(by_rule)
 
-        def chances(query: Query, game: Game, state: StateValues, given: tuple[Value, ...] | None) -> Chances | None:
-            found = None if given is None else answer(query, Case(game.world, game.choices, given), state)
-            return found.chances if found else None
-
-        parameters = each(lambda query: query.parameters, queries)
-        for arguments in paired_arguments(parameters, each(Configuration.frame, pair), Budget(_MOST_ARGUMENTS)):
-            if (odds := each(chances, queries, position.games, position.states, arguments)).old != odds.new:
-                side = 0 if arguments.new is None else 1
-                given = arguments[side] or ()
-                text = statement(odds, call_text(name, parameters[side], given, pair[side]))
-                values = variables_json(dict(zip(parameters[side], given, strict=True)), pair[side])
-                yield Contrast(text, values, *map(chances_json, odds))
-
-    def _note(self, name: str, contrasts: Sequence[Contrast], position: Position, is_beyond: bool = False) -> None:
-        if contrasts and name not in self.changes:
-            change = told(self.versions.declared(name), contrasts, position, self._setups)
+    def _note(self, name: str, differences: Sequence[Difference], position: Position, is_beyond: bool) -> None:
+        if differences and name not in self.changes:
+            change = told(self.versions.declared(name), differences, position, self._setups)
             self.changes[name] = replace(change, old_witness=None, is_beyond=True) if is_beyond else change
-            self.telling_worlds.append(each(lambda game: game.world, position.games))
+            self.telling_worlds.append(each(lambda game: game.side.world, position.games))
+
+
+def _rule_of(difference: Difference) -> str:
+    match difference:
+        case Standing(element):
+            return element.name
+        case Begins(failures):
+            return next(failure.subject for failure in failures if failure)
+    assert isinstance(difference, Offer | Effect) and difference.call is not None
+    return difference.call.name

@@ -6,26 +6,29 @@ them with each element of the state as a free param.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any, NamedTuple
 
-from ruleslawyer.checks.engines import engine_for
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.reads import named_in, reads, walk
 from ruleslawyer.core.types import BOOL, OptionalType, RangeType, without_none
-from ruleslawyer.diff.changes import Both
-from ruleslawyer.diff.grafting import state_types, stores_alike
+from ruleslawyer.diff.grafting import state_types
 from ruleslawyer.diff.rewriting import rewritten
-from ruleslawyer.diff.shapes import family, shape
-from ruleslawyer.diff.versions import Unlike, Versions, each
+from ruleslawyer.diff.shapes import shape
+from ruleslawyer.diff.versions import Versions
+from ruleslawyer.equivalence.allowed import all_of
+from ruleslawyer.equivalence.effort import Unlike, one_pair
+from ruleslawyer.equivalence.seen import Both, each, family
+from ruleslawyer.equivalence.sides import stores_alike
+from ruleslawyer.equivalence.starts import require_alike
+from ruleslawyer.equivalence.values import ValueComparison, of_query
+from ruleslawyer.equivalence.verdicts import Same
 from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.sources import Span
 
 _MOST_ELEMENTS = 200
 
@@ -141,11 +144,13 @@ class Prover:
             )
         )
         for pair in self._versions.closed_worlds(needed):
-            self._versions.require_alike(pair, setups)
+            require_alike(pair, setups)
             if not stores_alike(pair):
                 raise Unlike
             old, new = each(lambda world, query: _with_free_state(world, query, states), pair, queries)
-            if engine_for(self._versions.options).difference(*new, *old):
+            freed, formulas = Both(old[0], new[0]), Both(of_query(old[1]), of_query(new[1]))
+            own = Both(old[1].setups, new[1].setups)
+            if not isinstance(ValueComparison(one_pair(freed), formulas, own, self._versions.options).run(), Same):
                 raise Unlike
 
 
@@ -155,11 +160,6 @@ def _query(owner: str, scope: _Scope, value: e.Expr, setups: tuple[d.Setup, ...]
     if reads_a_let or any(isinstance(node, e.Local) for node in walk(scope.free)):
         raise Unlike
     return Query(owner, scope.free, (), value, setups)
-
-
-def all_of(tests: Sequence[e.Expr], span: Span) -> e.Expr:
-    always: e.Expr = e.Literal(True, type=BOOL, span=span)
-    return reduce(lambda left, test: e.Logic("and", left, test, type=BOOL, span=span), tests, always)
 
 
 def _result(assign: s.Assign) -> e.Expr:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.diff.alignment import renamed
-from ruleslawyer.diff.changes import Both
 from ruleslawyer.diff.fixtures import noun, settled_option
 from ruleslawyer.diff.shapes import shape
 from ruleslawyer.english import capitalized, listed
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.interpreter.configurations import Pins
 
 _WORTH_A_WORD = d.Claim | d.Reading | d.Ruling | d.Odds | d.Move | d.Outcome

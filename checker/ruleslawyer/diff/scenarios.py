@@ -7,12 +7,13 @@ from ruleslawyer.core.declarations import BoardDef
 from ruleslawyer.core.reads import BOARD, play_reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.diff.alignment import in_order, renamed
-from ruleslawyer.diff.changes import Both, Compared, Comparison
-from ruleslawyer.diff.fixtures import order_changes
+from ruleslawyer.diff.changes import Compared, Comparison
 from ruleslawyer.diff.judge import Judge
 from ruleslawyer.diff.odds import odds_changes
 from ruleslawyer.diff.remarks import pinned, remarks
+from ruleslawyer.diff.setups import order_changes
 from ruleslawyer.diff.versions import Versions
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.interpreter.configurations import Pins
 
 
@@ -26,7 +27,7 @@ def compare_scenarios(
     versions = Versions(Both(old, new), Both(old_pins, new_pins), options or CheckOptions())
     judge = Judge(replace(versions, scenarios=Both(in_order(old, new), new)))
     judge.judge_all()
-    changes = [*judge.changes.values(), *order_changes(versions.scenarios)]
+    changes = [*judge.changes.values(), *order_changes(versions, judge.changes)]
     in_play = play_reads(old).names | play_reads(new).names
     boards = {board.name for board in new.all(BoardDef)} if BOARD in in_play else set()
     notes = remarks(versions.scenarios, names, {change.subject for change in changes})

@@ -6,9 +6,9 @@ from dataclasses import fields, is_dataclass
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
-from ruleslawyer.core.types import EnumType, OptionalType, RangeType, RowType, Type, is_numeric, without_none
+from ruleslawyer.core.types import EnumType, RangeType, RowType, Type, without_none
 
-_NOT_MEANING = {"span", "extent", "notes", "section", "rulings", "ruling", "answers", "legend", "rolls", "setup"}
+_NOT_MEANING = {"span", "extent", "notes", "section", "rulings", "ruling", "answers", "legend", "rolls"}
 
 
 def shape(node: object, blurred: Collection[str] = ()) -> Hashable:
@@ -72,15 +72,3 @@ def ordered_types(node: object) -> list[Type]:
         case s.For(variable) | s.SetupLoop(variable):
             operands = (variable,)
     return [without_none(operand.type) for operand in operands if operand]
-
-
-def family(type_: Type) -> Hashable:
-    """Equal for types in which one stored value means one thing, which the engines take for granted."""
-    match type_:
-        case OptionalType(inner):
-            return family(inner)
-        case EnumType(members=members):
-            return members
-        case RowType(columns):
-            return tuple((name, family(column)) for name, column in columns)
-    return "number" if is_numeric(type_) else type(type_).__name__

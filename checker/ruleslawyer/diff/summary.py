@@ -64,7 +64,7 @@ def in_full(comparison: Comparison) -> tuple[list[Change], str]:
 
 def other_cases(change: Change) -> list[str]:
     """Those that the message does not tell."""
-    texts = [case.text for case in change.cases if case.text != change.message]
+    texts = list(dict.fromkeys(case.text for case in change.cases if case.text != change.message))
     most = _MOST_CASES_PASSED_ON if change.because else _MOST_CASES_SHOWN
     if len(texts) > most:
         least = "at least " * change.more_cases

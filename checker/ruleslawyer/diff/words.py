@@ -1,41 +1,40 @@
 """Saying how two sets of chances differ."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
 from ruleslawyer.core.declarations import Param, Reading
-from ruleslawyer.core.types import RowType, Type, Value, without_none
-from ruleslawyer.diff.changes import Both
+from ruleslawyer.diff.measures import Measured
 from ruleslawyer.english import capitalized
+from ruleslawyer.equivalence.seen import Both, Failure, Seen
+from ruleslawyer.equivalence.verdicts import Odds
+from ruleslawyer.explain.seen import seen_text
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show, to_json
 
 Chances: TypeAlias = Mapping[str, Fraction]
 """By result, as it is shown."""
 
 _MOST_RESULTS_TOLD = 3
+_OWN_FAULTS = {"gap": "no result", "overlap": "two results", "invalid-value": "an invalid value"}
 _CELL = re.compile(r'(?:^|, )((?:"[^"]*"|\([^)]*\)|[^,])+)')
 
 
-def result_text(result: Value, type_: Type, world: Configuration, owner: str) -> str:
-    """Equal on two sides just where the results are."""
-    if isinstance(result, Fault):
-        return fault_text(result, owner)
-    if isinstance(row := without_none(type_), RowType) and result is not None:
-        cells = zip(row.columns, result, strict=True)
-        return ", ".join(sorted(f"{name} {show(cell, column, world)}" for (name, column), cell in cells))
-    return show(result, type_, world)
+def shown(odds: Odds, owner: str) -> Chances:
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for result, chance in odds.items():
+        chances[result_text(result, owner)] += chance
+    return dict(chances)
 
 
-def fault_text(fault: Fault, owner: str) -> str:
-    if fault.subject == owner:
-        return {"gap": "no result", "overlap": "two results", "invalid-value": "an invalid value"}[fault.code]
-    what = {"gap": "a gap", "overlap": "an overlap", "invalid-value": "an invalid value"}[fault.code]
-    return f"{what} in `{fault.subject}`"
+def result_text(result: Seen, owner: str) -> str:
+    if isinstance(result, Failure) and result.subject == owner and result.code in _OWN_FAULTS:
+        return _OWN_FAULTS[result.code]
+    return result.text if isinstance(result, Measured) else seen_text(result)
 
 
 def percent(chance: Fraction | float, digits: int = 0) -> str:

@@ -60,12 +60,6 @@ class Engine(Protocol):
     def faults(self, world: Configuration, query: Query) -> list[Case]:
         """Cases which between them show every code and subject of fault that the query can meet."""
 
-    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
-        """A case of `world`, legal on both sides, in which `given` or the odds of the results (faults too) differ.
-
-        The worlds have the same board and open params, and may be of two scenarios. Arguments pair up by position.
-        """
-
     def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         """Values of the open params for which the earlier setups can be completed, but never the last one."""
 
@@ -81,12 +75,6 @@ class Engine(Protocol):
     def setup_faults(self, world: Configuration, setups: Sequence[Setup]) -> list[Case]:
         """For every code and subject of fault in the last setup, legal choices up to it. Where a requirement meets it,
         the values that were being tested are included."""
-
-    def setup_difference(
-        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
-    ) -> Case | None:
-        """Choices of `world` that are legal on both sides up to a step of the last setup where the sides part: its
-        values (included) are legal on one side only, or its chooser, its odds or what is due there differ."""
 
 
 Goal: TypeAlias = tuple[str, str]

@@ -20,7 +20,7 @@ from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame,
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.evaluate import domain, evaluate, first_broken, fitted, holds, is_member, rounds
-from ruleslawyer.interpreter.faults import Fault, NotSetYet
+from ruleslawyer.interpreter.faults import Fault, NotSetYet, or_fault
 from ruleslawyer.interpreter.rolling import roll_let
 from ruleslawyer.interpreter.values import element_name
 
@@ -165,6 +165,14 @@ def begin(world: Configuration, setups: Sequence[Setup]) -> Stage:
     for setup in reversed(setups):
         todo = _Todo(setup, None, {}, (), todo)
     return _advance(world, todo, {})
+
+
+def start(world: Configuration, setups: Sequence[Setup]) -> Stage | Fault:
+    return or_fault(lambda: begin(world, setups))
+
+
+def following(step: Step, values: Sequence[Value]) -> Stage | Fault:
+    return or_fault(lambda: step.after(values))
 
 
 def _advance(world: Configuration, todo: _Todo | None, choices: Choices) -> Stage:

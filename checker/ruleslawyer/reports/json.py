@@ -42,6 +42,8 @@ def finding_json(finding: Finding) -> dict[str, Json]:
     data: dict[str, Json] = {"code": finding.code, "severity": finding.severity, "subject": finding.subject}
     data |= _place(finding.span)
     data["message"] = finding.message
+    if finding.consequence:
+        data["consequence"] = finding.consequence
     if finding.related:
         data["related"] = [{**_place(label.span), "message": label.text} for label in finding.related]
     if finding.witness:

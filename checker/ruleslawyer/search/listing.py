@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Setup
@@ -10,15 +9,13 @@ from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.statements import Choose, Condition
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame
+from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import closings
 from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.parting import derived_difference, following, start, verdict_on, what_is_due
 from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.interpreter.replay import query_results
-from ruleslawyer.interpreter.setups import Completed, Stage, Step
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
 
@@ -40,25 +37,6 @@ class Listing:
             for fault in results.faults if results else ():
                 found.setdefault(fault, case)
         return list(found.values())
-
-    def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
-        budget = Budget(self.most_cases)
-        for one, two in _paired(world, other_world):
-            theirs = {_key(choices) for choices in self._whole_tree(two, other.setups).completions}
-            for choices in self._whole_tree(one, query.setups).completions:
-                if _key(choices) not in theirs:
-                    continue
-                ours = _argument_lists(query.parameters, one.frame(query.owner, choices=choices))
-                others = _argument_lists(other.parameters, two.frame(other.owner, choices=choices))
-                seen = set()
-                for arguments in chain(ours, others):
-                    if arguments not in seen:
-                        seen.add(arguments)
-                        budget.spend()
-                        results = query_results(query, one, choices, arguments)
-                        if _odds(results) != _odds(query_results(other, two, choices, arguments)):
-                            return Case(one, choices, arguments)
-        return None
 
     def impossible(self, world: Configuration, setups: Sequence[Setup]) -> Clash | None:
         for closed in closings(world):
@@ -90,16 +68,6 @@ class Listing:
                 if fault not in earlier:
                     found.setdefault(fault, Case(closed, choices))
         return list(found.values())
-
-    def setup_difference(
-        self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
-    ) -> Case | None:
-        budget = Budget(self.most_cases)
-        for one, two in _paired(world, other_world):
-            choices = _parting(start(one, setups), start(two, others), {}, budget)
-            if choices is not None:
-                return Case(one, choices)
-        return None
 
     def _tree(self, world: Configuration, setups: Sequence[Setup]) -> SetupTree:
         read = reads(world.scenario, *setups)
@@ -151,44 +119,3 @@ def _argument_lists(parameters: Sequence[Variable], frame: Frame) -> Iterator[tu
         clock.tick()
         for rest in _argument_lists(parameters[1:], frame):
             yield (value, *rest)
-
-
-def _paired(world: Configuration, other_world: Configuration) -> Iterator[tuple[Configuration, Configuration]]:
-    for closed in closings(world):
-        yield closed, other_world.closed({param.name: closed.settings[param.name] for param in world.open_params})
-
-
-def _key(choices: Choices) -> Hashable:
-    return frozenset(choices.items())
-
-
-def _odds(results: Distribution | None) -> object:
-    return results and results.chances()
-
-
-def _parting(one: Stage | Fault, other: Stage | Fault, choices: Choices, budget: Budget) -> Choices | None:
-    if derived_difference(one, other) or what_is_due(one) != what_is_due(other):
-        return choices
-    if isinstance(one, Completed | Fault) or isinstance(other, Completed | Fault):
-        return None
-    try:
-        one.chooser()
-        ours, theirs = _offers(one, budget), _offers(other, budget)
-    except Fault:
-        return None
-    may_pass = any(isinstance(step.line, Choose) and step.line.if_possible for step in (one, other))
-    for values in dict.fromkeys(ours + theirs):
-        is_pass = may_pass and all(value is None for value in values)
-        if not is_pass and verdict_on(one, values) != verdict_on(other, values):
-            return one.filled(values)
-    for values in ours:
-        budget.spend()
-        found = _parting(following(one, values), following(other, values), one.filled(values), budget)
-        if found is not None:
-            return found
-    return None
-
-
-def _offers(step: Step, budget: Budget) -> list[tuple[Value, ...]]:
-    every = step.legal(budget.spend) if isinstance(step.line, Choose) else step.rolls()
-    return [values for values in every if not isinstance(values, Fault)]

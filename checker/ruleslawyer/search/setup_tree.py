@@ -8,8 +8,7 @@ from ruleslawyer.core.declarations import Setup
 from ruleslawyer.core.statements import Choose, Condition, SetupLoop, SetupStep
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.parting import following, start
-from ruleslawyer.interpreter.setups import Completed, Stage, Step
+from ruleslawyer.interpreter.setups import Completed, Stage, Step, following, start
 from ruleslawyer.limits import GaveUp
 
 

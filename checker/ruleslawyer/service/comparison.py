@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruleslawyer.diff.changes import Both, Change, Comparison
+from ruleslawyer.diff.changes import Change, Comparison
+from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.findings import Json, Refusal
 from ruleslawyer.project.selection import exit_status
 from ruleslawyer.service.workspace import Progress, Workspace

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ruleslawyer.core.statements import Choose, Let, Record
 from ruleslawyer.core.types import NumberType, RangeType, Type, without_none
@@ -53,12 +53,12 @@ def query_odds(query: Query, arguments: Sequence[Symbolic], scope: Scope) -> lis
 
 
 class Parting(NamedTuple):
-    """If `condition` holds, the sides part at `step` of `side`: before it, or over the values `tried` there."""
+    """If `condition` holds, the sides part at `step` of `side`: before it, or over what is `tried` there."""
 
     condition: Bool
     side: Setups
     step: Step
-    tried: bool
+    tried: Literal["no", "values", "nothing"]
 
 
 def _rolls(step: Step) -> bool:
@@ -71,7 +71,11 @@ def _is_open(step: Step) -> bool:
 
 def _key(step: Step) -> Hashable:
     line = step.line
-    names = tuple(t.name for t in line.targets) if isinstance(line, Choose) else line.variable.name if line else None
+    names = (
+        tuple(t.name for t in line.targets)
+        if isinstance(line, Choose)
+        else (line.variable if line else step.setup).name
+    )
     return type(line).__name__, _rolls(step), names, step.outer
 
 
@@ -90,16 +94,21 @@ def partings(ours: Setups, theirs: Setups) -> Iterator[Parting]:
     agreed: Bool = True
     for one, other in _paired(ours.steps, theirs.steps):
         if one and other:
-            yield Parting(both(agreed, _differ_before(one, other)), ours, one, False)
+            yield Parting(both(agreed, _differ_before(one, other)), ours, one, "no")
+            if one.line is None and one.setup.name == other.setup.name:
+                skips = (side.scope.skipped[one.setup.name] for side in (ours, theirs))
+                yield Parting(both(agreed, one.is_sound, negate(same_truth(*skips))), ours, one, "no")
             for side, step, rival in ((ours, one, other), (theirs, other, one)) if _is_open(one) else ():
-                yield Parting(both(agreed, step.is_due, _fares_better(step, rival)), side, step, True)
+                yield Parting(both(agreed, step.is_due, _fares_better(step, rival)), side, step, "values")
+                if step.passes is not False and rival.passes is False:
+                    yield Parting(both(agreed, step.is_due, step.is_sound, step.is_stuck), side, step, "nothing")
             kept = (equal(held.value, other.blanks.get(slot, _UNSET).value) for slot, held in one.blanks.items())
             is_same = all_of(implies(held.is_set, same) for held, same in zip(one.blanks.values(), kept, strict=True))
             agreed = both(agreed, one.is_done, other.is_done, same_truth(one.passes, other.passes), is_same)
         else:
             side, lone = (ours, one) if one else (theirs, other)
             assert lone is not None
-            yield Parting(both(agreed, lone.is_due, _is_open(lone) or negate(lone.is_sound)), side, lone, False)
+            yield Parting(both(agreed, lone.is_due, _is_open(lone) or negate(lone.is_sound)), side, lone, "no")
             agreed = both(agreed, lone.is_done)
 
 

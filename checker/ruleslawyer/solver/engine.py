@@ -10,7 +10,6 @@ from ruleslawyer.core.declarations import Setup
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Point, Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.interpreter.parting import parting
 from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.solver import differences, setup_questions
 from ruleslawyer.solver.encoding import domains, odds
@@ -137,6 +136,10 @@ class Solver:
         return [situation.case(model) for model in models if model is not None]
 
     def difference(self, world: Configuration, query: Query, other_world: Configuration, other: Query) -> Case | None:
+        """A case of `world`, legal on both sides, in which `given` or the odds of the results (faults too) differ.
+
+        The worlds have the same board and open params, and may be of two scenarios. Arguments pair up by position.
+        """
         differences.require_alike(*([parameter.type for parameter in side.parameters] for side in (query, other)))
         make = cache(variable)
         situation = _Situation(world, query.setups, make)
@@ -207,25 +210,19 @@ class Solver:
                 cases.append(situation.case(found[1], situation.setups.choices(found[1], *found[0])))
         return cases
 
-    def setup_difference(
+    def setup_differences(
         self, world: Configuration, setups: Sequence[Setup], other_world: Configuration, others: Sequence[Setup]
-    ) -> Case | None:
+    ) -> Iterator[Case]:
+        """Choices up to a step at which the sides may part, with the values tried there. With none, they never do."""
         make = cache(variable)
         situation = _Situation(world, setups, make)
         theirs = Setups(others, Scope(other_world, situation.start.params), make=make)
-        is_sure = True
         for condition, side, step, tried in differences.partings(situation.setups, theirs):
             if (model := situation.solve(condition, self.effort)) is not None:
-                case = situation.case(model, side.choices(model, step, tried))
-                closed = other_world.closed(
-                    {param.name: case.world.settings[param.name] for param in world.open_params}
-                )
-                if parting(case.world, setups, closed, others, case.choices):
-                    return case
-                is_sure = False
-        if not is_sure:
-            raise Undecided("The two versions take their steps in ways too unlike to be compared in full.")
-        return None
+                choices = side.choices(model, step, tried != "no")
+                if tried == "nothing":
+                    choices = {slot: None if slot in step.blanks else value for slot, value in choices.items()}
+                yield situation.case(model, choices)
 
 
 def _argument_choices(sides: Sequence[tuple[Query, Scope]]) -> Iterator[list[domains.Fresh]]:

@@ -6,14 +6,16 @@ from itertools import chain
 
 import numpy as np
 
-from ruleslawyer.core.declarations import Move, Outcome, State
-from ruleslawyer.core.expressions import Variable
-from ruleslawyer.core.reads import reads
-from ruleslawyer.core.types import EnumType, TileType, Type, without_none
-from ruleslawyer.interpreter.configuration import Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer import clock
+from ruleslawyer.core.declarations import Move, Outcome
+from ruleslawyer.equivalence.positions import Meeting, Position, meet
+from ruleslawyer.equivalence.seen import Both, family
+from ruleslawyer.equivalence.sides import stores_alike
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import instances
-from ruleslawyer.interpreter.play_parting import GamePair
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.search.explore import too_many_states
+from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.vectorised.batch import Batch, Machine
 from ruleslawyer.search.vectorised.columns import BOXED, Array, Column, constant, groups, joined
@@ -26,41 +28,45 @@ Records = tuple[Branches, list[Column]]
 """Branches whose rows are states, and what there is to say about each."""
 
 
-def are_alike(world: Configuration, other: Configuration) -> bool:
-    """Whether a state of one is a state of the other, with the same names for all its values."""
-    return _shape(world) == _shape(other)
+def are_alike(pair: Both[Configuration]) -> bool:
+    """Whether a state of one is a state of the other, and a move's arguments mean the same on both sides."""
+
+    def calls(world: Configuration) -> Hashable:
+        judged: list[Move | Outcome] = [*world.scenario.all(Move), *world.scenario.all(Outcome)]
+        return players_of(world)[:1], frozenset(
+            (each.name, tuple(family(p.type) for p in each.parameters), tuple(instances(each, world)))
+            for each in judged
+            if each.parameters
+        )
+
+    return stores_alike(pair) and calls(pair.old) == calls(pair.new)
 
 
-def _shape(world: Configuration) -> Hashable:
-    def names(type_: Type | None) -> Hashable:
-        inner = type_ and without_none(type_)
-        if isinstance(inner, TileType):
-            return world.board and world.board.tiles
-        return inner.members if isinstance(inner, EnumType) else type(inner).__name__
-
-    def of(variables: Sequence[Variable]) -> Hashable:
-        return tuple(names(variable.type) for variable in variables)
-
-    scenario = world.scenario
-    states = tuple((names(state.type), of(state.indexes)) for state in scenario.all(State))
-    judged: list[Move | Outcome] = [*scenario.all(Move), *scenario.all(Outcome)]
-    calls = frozenset(
-        (each.name, of(each.parameters), tuple(instances(each, world))) for each in judged if each.parameters
-    )
-    players = scenario.players and (names(scenario.players), *players_of(world)[:1])
-    return tuple(layout(world)), states, calls, players
+def first_in_bulk(firsts: Sequence[Position], unchanged: frozenset[str], max_states: int) -> Meeting | None:
+    """The first position in which the sides differ. They must be alike. Raises `GaveUp` past `max_states`."""
+    comparison, budget = _Comparison(firsts, unchanged), Budget(max_states)
+    for state in comparison.suspects(max_states):
+        clock.tick()
+        path = comparison.sweep.path_to(state)
+        position, last = firsts[path.start], path.states[-1]
+        if meet(position._replace(states=Both(last, last)), budget).differences:
+            for after in path.states[1:]:
+                position = next(p for p in meet(position, budget).onward if p.states.new == after)
+            return meet(position, budget)
+    if comparison.sweep.expanded < comparison.sweep.store.size:
+        raise GaveUp(too_many_states(comparison.sweep.store.size, max_states))
+    return None
 
 
-class Comparison:
-    def __init__(self, every: Sequence[GamePair], firsts: Sequence[StateValues]) -> None:
-        """The worlds must be alike."""
-        ours, theirs = every[0].game.world, every[0].other_game.world
-        packing = Packing([ours, theirs], len(every))
-        one = Machine(ours, [twins.game.choices for twins in every], packing)
-        other = Machine(theirs, [twins.other_game.choices for twins in every], packing)
+class _Comparison:
+    def __init__(self, firsts: Sequence[Position], unchanged: frozenset[str]) -> None:
+        theirs, ours = ([position.games[side].game for position in firsts] for side in (0, 1))
+        packing = Packing([ours[0].world, theirs[0].world], len(firsts))
+        one, other = (Machine(own[0].world, [game.choices for game in own], packing) for own in (ours, theirs))
         self._rules = Rules(one, {}), Rules(other, {})
-        self._same = _same_moves(ours, theirs)
-        self.sweep = Sweep([one, other], firsts)
+        is_same_start = all(a.choices == b.choices for a, b in zip(ours, theirs, strict=True))
+        self._same = unchanged if is_same_start else frozenset()
+        self.sweep = Sweep([one, other], [position.states.new for position in firsts])
 
     def suspects(self, max_states: int) -> Iterator[int]:
         """In order, the states in which the sides may part. They agree in all others."""
@@ -104,15 +110,6 @@ class Comparison:
             if branches.size:
                 told = [column.take(branches.sources()) for column in about]
                 yield choices.then(branches), [*told, constant(has_failed), *words]
-
-
-def _same_moves(world: Configuration, other: Configuration) -> frozenset[str]:
-    """Those that read nothing in which two worlds of one scenario differ."""
-    if world.scenario is not other.scenario or world.board is not other.board:
-        return frozenset()
-    differing = {name for name, _ in world.settings.items() ^ other.settings.items()}
-    moves = world.scenario.all(Move)
-    return frozenset(move.name for move in moves if not reads(world.scenario, move).names & differing)
 
 
 def _whole(codes: Array) -> Column:

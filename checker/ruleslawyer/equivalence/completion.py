@@ -1,0 +1,60 @@
+"""Whether the setups can be completed on one side only."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.sides import SeenGame, Side
+from ruleslawyer.equivalence.verdicts import Completion, Divergence
+from ruleslawyer.interpreter.configuration import StateValues
+from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.interpreter.replay import replay_play, replay_setups
+from ruleslawyer.interpreter.setups import completions
+from ruleslawyer.search.setup_tree import Budget
+from ruleslawyer.values.faults import Fault, or_fault
+
+
+def compare_completion(
+    cases: Both[Case], setups: Sequence[Setup], budget: Budget, *, into_play: bool
+) -> Divergence | None:
+    """After the cases. `into_play` goes on through the setups that move pieces or set state. Raises `GaveUp`."""
+    can = each(lambda case: _can_complete(case, setups, budget, into_play), cases)
+    return Divergence(cases, Both(setups, setups), Completion(can)) if can.old != can.new else None
+
+
+def _can_complete(case: Case, setups: Sequence[Setup], budget: Budget, into_play: bool) -> bool:
+    stage = replay_setups(case.world, setups, case.choices).end
+    side = Side(case.world, case.world) if into_play else None
+    for choices in () if isinstance(stage, Fault) else completions(stage, budget.spend):
+        if side is None:
+            return True
+        game = SeenGame(side, choices)
+        state = (
+            replay_play(case.world, setups, choices, case.trace).end if case.trace else or_fault(game.game.first_state)
+        )
+        if not isinstance(state, Fault) and _reaches_play(game, state, budget):
+            return True
+    return False
+
+
+def _reaches_play(game: SeenGame, first: StateValues, budget: Budget) -> bool:
+    """Depth first, since most setups can be completed whatever is chosen."""
+    met = {first}
+
+    def onward(state: StateValues) -> Iterator[StateValues]:
+        for option in game.turn(state).options:
+            for after in game.game.branches(option, state):
+                budget.spend()
+                if not isinstance(after, Fault) and after not in met:
+                    met.add(after)
+                    yield after
+
+    pending = [iter([first])]
+    while pending:
+        if (state := next(pending[-1], None)) is None:
+            pending.pop()
+        elif (point := game.side.point(state)) is None or point.stage != "setup":
+            return True
+        else:
+            pending.append(onward(state))
+    return False

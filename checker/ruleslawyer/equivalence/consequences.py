@@ -1,0 +1,92 @@
+"""How much it matters that two options of a reading differ: the search for the strongest consequence in play."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from ruleslawyer.clock import OutOfTime
+from ruleslawyer.core.declarations import Outcome, Setup
+from ruleslawyer.equivalence.completion import compare_completion
+from ruleslawyer.equivalence.lockstep import follow_every_game
+from ruleslawyer.equivalence.paired_games import play_pairs
+from ruleslawyer.equivalence.record import Record
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.verdicts import Divergence
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.search.setup_tree import Budget
+
+_SOLVED_STATES = 20_000
+
+
+@dataclass
+class Weighing:
+    """`work` is in moves of the core, for each of the searches."""
+
+    every_pair: Callable[[], Iterable[Both[Configuration]]]
+    """The smallest first."""
+    sample: Sequence[Both[Configuration]]
+    setups: Sequence[Setup]
+    work: int
+    record: Record = field(default_factory=Record)
+    doubt: str = ""
+    """Why the results may yet differ. With none, every pair of games has been followed to its end."""
+    is_sampled: bool = False
+    """Whether generated boards were among the pairs."""
+
+    def run(self) -> None:
+        self.follow_every_game(self.work)
+        if self.doubt and self.record.wants("result"):
+            play_pairs(self.sample, self.setups, self.record, self.work)
+
+    def follow_every_game(self, work: int) -> None:
+        budget, self.doubt = Budget(work), ""
+        try:
+            for pair in self.every_pair():
+                self.is_sampled |= bool(pair.old.board and pair.old.board.generated)
+                follow_every_game(pair, self.setups, self.record, budget)
+                if not self.record.wants("result"):
+                    return
+        except OutOfTime:
+            raise
+        except GaveUp as reason:
+            self.doubt = str(reason)
+
+    def try_completing(self) -> None:
+        """For setups that move pieces or set state: from the start, and from where the sides were seen to part."""
+        best = self.record.best
+        roots = (each(Case, pair) for pair in self.sample)
+        with until_spent(self.work) as budget:
+            for cases in (*roots, *([best.cases] if best and best.cases.old.trace is not None else ())):
+                if self.record.wants("setup") and (
+                    found := compare_completion(cases, self.setups, budget, into_play=True)
+                ):
+                    self.record.add(found)
+
+    def try_odds(self) -> None:
+        scenario = self.sample[0].old.scenario if self.sample else None
+        if not (scenario and scenario.all(Outcome) and self.record.wants("odds")) or (self.doubt and scenario.flow):
+            return
+        from ruleslawyer.equivalence.figures import figures
+        from ruleslawyer.search.odds.game import game_odds
+
+        with until_spent(_SOLVED_STATES) as room:
+            for pair in self.sample:
+                odds = each(lambda world: game_odds(world, room.left), pair)
+                for figure in figures(odds):
+                    self.record.add(Divergence(each(Case, pair), Both((), ()), figure))
+                    return
+                room.left -= max(odds.old.states, odds.new.states, _SOLVED_STATES // 10)
+                room.spend()
+
+
+@contextmanager
+def until_spent(work: int) -> Iterator[Budget]:
+    """A stronger consequence is looked for only so far. Not to find one promises nothing."""
+    try:
+        yield Budget(work)
+    except OutOfTime:
+        raise
+    except GaveUp:
+        return
