@@ -126,7 +126,7 @@ STORIES = {
         "action rest by warden:\n    pass",
         "ambiguous",
         "The words allow two answers. "
-        "If the answer is “Near”: Step cannot happen. If the answer is “Far”: The raider may step.",
+        "If the answer is “Near”: The raider may not step. If the answer is “Far”: The raider may step.",
     ),
 }
 
