@@ -2,16 +2,21 @@
 
 import re
 from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ruleslawyer.book.english.spelling import spelt
-from ruleslawyer.book.marks import capitalized, typed
+from ruleslawyer.book.marks import capitalized, typed, unmarked
 from ruleslawyer.core.types import EnumType, Type, Value
 from ruleslawyer.english import spoken
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.reports.figures import rounded
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_CARDINALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+if TYPE_CHECKING:
+    import inflect
+
+_MOST_IN_WORDS = 10
+_ORDINAL = re.compile("first|second|third|(four|fif|six|seven|eigh|nin|ten)th|last|next|earlier|later")
 _QUALITY = re.compile(
     r"(on|in|at|off|out|under|within|behind|near|clear of|free of) .*|(\w+ )*(\w\w+[^e]ed|\w{3,}(able|ible))"
     r"|(stand|hid|mov|fight|wait|rest|burn|runn|carry|hold|miss|fly|sleep|flee|look)ing"
@@ -61,30 +66,36 @@ def leading_verb(name: str) -> tuple[str, str] | None:
     return (match[1], match[2]) if match and not _DANGLING.search(match[2]) else None
 
 
+@cache
+def _grammar() -> "inflect.engine":
+    """Its import takes seconds, so it waits for the first word that needs it."""
+    import inflect
+
+    return inflect.engine()
+
+
 def ordinal(number: int) -> str:
-    return _ORDINALS[number - 1] if number <= len(_ORDINALS) else f"number {number}"
+    return _grammar().ordinal(cardinal(number)) if number <= _MOST_IN_WORDS else f"number {number}"
 
 
 def cardinal(number: int) -> str:
-    return _CARDINALS[number] if 0 <= number < len(_CARDINALS) else str(number)
+    return str(_grammar().number_to_words(str(number), zero="no")) if 0 <= number <= _MOST_IN_WORDS else str(number)
 
 
 def is_ordinal(name: str) -> bool:
-    return name in (*_ORDINALS, "last", "next", "earlier", "later")
+    return bool(_ORDINAL.fullmatch(name))
 
 
 def a(noun: str) -> str:
     if noun.startswith("other "):
         return f"an{noun}"
-    return f"{'an' if re.match('[aeio]|u(?!ni|s)|8|1[18](?![0-9])', noun.lstrip(chr(2)).lower()) else 'a'} {noun}"
+    said = re.sub(r"^[0-9]{1,9}", lambda digits: f"{_grammar().number_to_words(digits[0])} ", unmarked(noun).strip())
+    return f"{_grammar().a(said or 'blank').split()[0]} {noun}"
 
 
 def plural(noun: str) -> str:
-    if noun.startswith("number of "):
-        return noun.replace("number", "numbers", 1)
-    if re.search("[^aeiou]y$", noun):
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "sh", "ch", "x")) else "s")
+    """Initials and figures take a small s: "HQs", "D6s"."""
+    return _grammar().plural_noun(noun) if noun[-1:].islower() and noun != "it" else f"{noun}s"
 
 
 def player(value: int, players: Type | None) -> str:
