@@ -15,15 +15,16 @@ def draw(
     marks: Mapping[int, str] | None = None,
     path: Sequence[int] = (),
     symbols: Mapping[int, str] | None = None,
+    widest: int = 2,
 ) -> list[str]:
     """A map under its column letters, or else chains of tile names.
 
-    `marks` puts one or two characters on a tile, and `symbols` gives a character for each kind. The path is drawn with
-    lines on a map, and with `==` in a chain.
+    `marks` puts up to `widest` characters on a tile, and `symbols` gives a character for each kind. The path is drawn
+    with lines on a map, and with `==` in a chain.
     """
     if board.cells is None:
         return _draw_chains(board, marks or {}, path, symbols)
-    return _draw_map(board, board.cells, marks or {}, path, symbols)
+    return _draw_map(board, board.cells, {tile: mark[:widest] for tile, mark in (marks or {}).items()}, path, symbols)
 
 
 def map_rows(board: Board, symbols: Mapping[int, str] | None = None) -> list[str]:
@@ -64,10 +65,10 @@ def _draw_map(
     symbols: Mapping[int, str] | None,
 ) -> list[str]:
     width, height = _extent(cells)
-    pitch = 4 if width * 4 < _LINE_WIDTH else 3
+    pitch = max([4 if width * 4 < _LINE_WIDTH else 3, *(len(mark) + 1 for mark in marks.values())])
     squares = [list(row) for row in map_rows(board, symbols)]
     for tile, mark in marks.items():
-        squares[cells[tile][1]][cells[tile][0]] = mark[:2]
+        squares[cells[tile][1]][cells[tile][0]] = mark
     walked = {(min(cells[a], cells[b]), max(cells[a], cells[b])) for a, b in pairwise(path)}
     margin = len(str(height)) + 2
     lines = [" " * margin + "".join(column_name(x).ljust(pitch) for x in range(width))]

@@ -19,7 +19,7 @@ from ruleslawyer.core.declarations import Route, Setup
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Choose, Record, Target
 from ruleslawyer.english import counted
-from ruleslawyer.explain.witness import kind_symbols
+from ruleslawyer.explain.table import kind_symbols
 from ruleslawyer.interpreter.board_figures import BoardFigures
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot
 from ruleslawyer.interpreter.evaluate import evaluate, field_size

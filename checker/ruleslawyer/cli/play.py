@@ -36,8 +36,8 @@ def play(
     from ruleslawyer.reports.play import (
         game_json,
         print_ending,
-        print_last_step,
         print_opening,
+        print_steps,
         print_tally,
         tally_json,
     )
@@ -84,8 +84,12 @@ def play(
         Prompt(script, finding, chance, screen, most_moves=max_moves, own_dice=own_dice).run()
         return
     screen.print()
-    for end in (position for part in (script, chance.play_on(script[-1], max_moves)) for position in part):
-        print_last_step(end, screen)
+    end = script[-1]
+    try:
+        for end in chance.play_on(script[-1], max_moves):  # noqa: B007  (The last is told even if time runs out.)
+            pass
+    finally:
+        print_steps(None, end, screen)
     screen.print()
     print_position(end, screen, whole=True)
     print_ending(end, screen)

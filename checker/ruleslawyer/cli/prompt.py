@@ -1,9 +1,9 @@
 """Playing at a prompt."""
 
-import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -22,9 +22,10 @@ from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.position import Position
-from ruleslawyer.reports import menus
+from ruleslawyer.reports import menus, move_menus
 from ruleslawyer.reports.figures import say
-from ruleslawyer.reports.play import print_ending, print_last_step
+from ruleslawyer.reports.move_menus import words_of
+from ruleslawyer.reports.play import print_ending, print_steps
 from ruleslawyer.reports.position import print_position
 from ruleslawyer.reports.text import printable
 
@@ -32,6 +33,7 @@ T = TypeVar("T")
 _COMMANDS = ("random", "auto", "undo", "state", "dice", "help", "quit")
 _SHORT = {**{command[0]: command for command in _COMMANDS}, "?": "help", "exit": "quit", "back": "undo"}
 _MOST_UNASKED = 100
+_STEPS_A_MOVE = 20
 
 
 class _Command(Exception):
@@ -65,6 +67,9 @@ class Prompt:
         self.finding, self.script_end = finding, script[-1]
         self.decisions: list[Position] = []
         """Where the player has been asked."""
+        self.told = script[0]
+        """All that led there has been printed."""
+        self.is_lowered = script[0].world.scenario.flow is not None
 
     def run(self) -> None:
         if sys.stdin.isatty():
@@ -74,6 +79,8 @@ class Prompt:
         self.arrive(self.position)
         while self.position.step and not self.finding and not self.own_dice and self.is_automatic():
             self.arrive(self.chance.step(self.position))
+        if self.is_lowered and not self.own_dice:
+            self.advance(self.position)
         while True:
             self.decisions.append(self.position)
             try:
@@ -88,7 +95,7 @@ class Prompt:
         while self.decisions and self.decisions[-1] is here:
             self.decisions.pop()
         say(self.console, "Taken back." if self.decisions else "There is nothing to take back.")
-        self.position = self.decisions.pop() if self.decisions else here
+        self.told = self.position = self.decisions.pop() if self.decisions else here
 
     def take_a_turn(self) -> None:
         try:
@@ -101,28 +108,37 @@ class Prompt:
                     for position in self.chance.play_on(self.position, self.most_moves):
                         self.arrive(position)
         except _Unrolled:
-            self.position = self.decisions.pop()
+            self.told = self.position = self.decisions.pop()
             say(self.console, "Taken back.")
         except GaveUp as reason:
             say(self.console, str(reason), "yellow")
 
     def arrive(self, position: Position) -> None:
         self.position = position
-        print_last_step(position, self.console)
         if self.finding and position is self.script_end:
+            self.tell()
             say(self.console, f"That is the whole witness. {self.finding.message}", "bold yellow")
+
+    def tell(self) -> None:
+        print_steps(self.told, self.position, self.console, with_ends=True)
+        self.told = self.position
 
     def advance(self, position: Position) -> None:
         """Goes there, and on through whatever needs no decision."""
-        self.arrive(position)
-        for _ in range(_MOST_UNASKED):
-            is_in_witness = self.position in self.scripted or (self.finding and self.position is self.script_end)
-            if is_in_witness or not self.is_automatic():
+        if position is not self.position:
+            self.arrive(position)
+        for _ in range(_MOST_UNASKED * (_STEPS_A_MOVE if self.is_lowered else 1)):
+            following, is_lowered = self.scripted.get(self.position), self.is_lowered and not self.position.step
+            if (following and not is_lowered) or (self.finding and self.position is self.script_end):
                 return
-            self.arrive(self.chance.step(self.position, self.roll))
+            if not self.is_automatic():
+                return
+            self.arrive(following or self.chance.step(self.position, self.roll))
 
     def is_automatic(self) -> bool:
         step, options = self.position.step, self.position.turn.options
+        if step is None and self.is_lowered:
+            return bool(options) and not self.position.is_decision
         if step is None:
             return len(options) == 1 and options[0].move.kind == "rule"
         if not isinstance(step.line, Choose) or step.line.chooser == "random":
@@ -136,41 +152,55 @@ class Prompt:
 
     def decide(self) -> None:
         here = self.position
+        self.tell()
         self.console.print()
         print_position(here, self.console)
         if here.is_over:
             print_ending(here, self.console)
             self.ask("undo or quit", _only_commands)
-        elif here.step is None:
-            menus.print_moves(here, self.console)
-            self.offer_script()
-            chosen = self.ask("move", self.parse_move)
+        elif here.is_decision:
+            chosen = self.pick_move()
             self.advance(here.after_move(chosen, self.roll) if chosen else self.scripted[here])
         elif self.is_automatic():
             self.offer_script()
             self.ask("Enter goes on", _only_enter)
             self.advance(self.scripted.get(here) or self.chance.step(here, self.roll))
-        else:
+        elif here.step:
             self.choose(here.step)
 
     def offer_script(self) -> None:
         if following := self.scripted.get(self.position):
             say(self.console, f"Enter follows the witness: {menus.step_text(following)}.", "yellow")
 
-    def parse_move(self, text: str) -> LegalMove | None:
+    def pick_move(self) -> LegalMove | None:
         """`None` follows the witness."""
-        options = menus.menu_order(self.position)
-        if not text and self.position in self.scripted:
-            return None
-        names = [menus.option_text(option, self.position) for option in options]
-        words = _words(text)
-        found = [n for n, name in enumerate(names) if words in ([str(n + 1)], _words(name))]
-        found = found or [n for n, name in enumerate(names) if _words(name)[: len(words)] == words]
-        found = found or [n for n, name in enumerate(names) if not text.isdigit() and _words(name)[1:] == words]
-        if len(found) == 1:
-            return options[found[0]]
-        numbers = "1" if len(options) == 1 else f"a number from 1 to {len(options)}"
-        raise ValueError(f"Type {numbers}, or help.{did_you_mean(text, [*names, *_COMMANDS])}")
+        here = self.position
+        every = options = move_menus.menu_order(here)
+        while True:
+            entries = move_menus.menu(options, here)
+            move_menus.print_moves(entries, here, self.console)
+            if options is every:
+                self.offer_script()
+            else:
+                say(self.console, "Enter goes back to all the moves.", "dim")
+            answer = self.ask(
+                move_menus.question_for(options, here), partial(self.parse_move, entries, options is every)
+            )
+            if answer is None or len(answer) == 1:
+                return answer[0] if answer else None
+            options = answer or every
+
+    def parse_move(self, entries: Sequence[move_menus.Entry], is_top: bool, text: str) -> list[LegalMove] | None:
+        """The moves that are left: none to go back, and `None` to follow the witness."""
+        if not text and (not is_top or self.position in self.scripted):
+            return None if is_top else []
+        options = [option for entry in entries for option in entry.options]
+        picked = [each for n, each in enumerate(entries, 1) if words_of(text) in ([str(n)], words_of(each.label))]
+        found = picked[0].options if picked else move_menus.matching(text, options, self.position) if text else options
+        if len(found) == 1 or (text and self.is_lowered and found):
+            return found
+        numbers = "1" if len(entries) == 1 else f"a number from 1 to {len(entries)}"
+        raise ValueError(f"Type {numbers}, or help.{did_you_mean(text, [*(x.label for x in entries), *_COMMANDS])}")
 
     def choose(self, step: Step) -> None:
         here, legal = self.position, self.chance.chooser.listed(step)
@@ -183,7 +213,7 @@ class Prompt:
             if not text and here in self.scripted and not values:
                 return None
             for number, entry in enumerate(menu, start=1):
-                if _words(text) in ([str(number)], _words(menus.values_text(step, entry))):
+                if words_of(text) in ([str(number)], words_of(menus.values_text(step, entry))):
                     return entry
             if not text or (menu and (len(step.blanks) > 1 or text.isdigit())):
                 raise ValueError(f"Type {f'a number from 1 to {len(menu)}' if menu else 'a value'}, or random.")
@@ -238,6 +268,7 @@ class Prompt:
 
     def read(self, question: str, rolling: bool) -> str:
         """When input that is no terminal runs out, a witness is still followed to its end."""
+        self.tell()
         sys.stdout.flush()
         try:
             text = input(printable(f"{question}> "))
@@ -249,10 +280,6 @@ class Prompt:
         if not sys.stdin.isatty():
             print(printable(text))
         return text.strip()
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s(),]+", text.casefold())
 
 
 def _only_enter(text: str) -> None:

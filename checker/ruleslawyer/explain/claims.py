@@ -1,6 +1,6 @@
 """The findings of claims and assumptions."""
 
-from ruleslawyer.core.declarations import Claim, written_name
+from ruleslawyer.core.declarations import Claim
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.evidence import kinds as k
 from ruleslawyer.explain.reasons import reasons
@@ -27,14 +27,15 @@ def broken(evidence: k.BrokenClaim, scenario: Scenario) -> Finding:
         "example": f"The worked example `{claim.name}` is wrong.",
     }[claim.kind]
     message += _quoted(claim, frame.world)
-    if example.trace:
-        message += f" The move `{written_name(example.trace[-1].move)}` breaks it."
+    witness = witness_for(example, scenario, claim.parameters, ending=reasons(claim.test, frame))
+    if witness.trace and (last := witness.trace[-1].move) not in ("play", "end_phase"):
+        message += f" The move `{last}` breaks it."
     return Finding(
         "false-claim",
         claim.name,
         message,
         claim.span,
-        witness=witness_for(example, scenario, claim.parameters, ending=reasons(claim.test, frame)),
+        witness=witness,
         mend="Change the rule that allows this case or, if the case is fine, correct the claim.",
     )
 

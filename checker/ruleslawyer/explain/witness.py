@@ -3,24 +3,26 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ruleslawyer.core.declarations import BoardDef, Param, Reading, Setup
-from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.declarations import Param, Reading, Setup, State
+from ruleslawyer.core.expressions import SettingRef, Variable
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Choose, Record
 from ruleslawyer.core.types import TileType, Value, without_none
-from ruleslawyer.english import capitalized, listed
+from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.evidence.example import Example
-from ruleslawyer.findings import Json, TraceStep, Witness
+from ruleslawyer.explain.beats import point_of
+from ruleslawyer.explain.story import last_moment, play_story, trace_of
+from ruleslawyer.explain.table import Piece, board_lines, kind_symbols, pieces_of, place_lines
+from ruleslawyer.findings import Json, Witness
 from ruleslawyer.interpreter.cases import case_of, example_of, setups_of
-from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame
+from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
+from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import (
-    call_text,
-    changes,
-    changes_text,
     choice_text,
     player_name,
+    slot_name,
 )
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, completed_choices, replay_play, replay_setups
@@ -45,18 +47,31 @@ def witness_of(
     world = case.world
     setup = replay_setups(world, setups, case.choices)
     arguments = dict(zip(parameters, case.arguments, strict=False))
-    story = [*settings_story(world, untold), *_board_story(world, setup), *map(step_story, setup.taken)]
-    trace = None
-    if case.trace is not None:
-        made = replay_play(world, setups, case.choices, case.trace).made
-        trace = tuple(trace_step(move, world) for move in made)
-        story += [f"{number}. {move_story(move, world)}" for number, move in enumerate(made, start=1)]
+    play = None if case.trace is None else replay_play(world, setups, case.choices, case.trace)
+    state = (
+        ()
+        if play is None
+        else play.end
+        if not isinstance(play.end, Fault)
+        else play.made[-1].before
+        if play.made
+        else ()
+    )
+    pieces = pieces_of(state, world) if state else []
+    story = [
+        *settings_story(world, untold),
+        *(() if pieces else _board_story(world, setup)),
+        *map(step_story, setup.taken),
+    ]
+    if play:
+        story += [*play_story(play.made, world), *last_moment(play.made, world), *_table_story(pieces, world)]
     if arguments:
         story.append(f"Take the case in which {show_variables(arguments, world)}.")
     return Witness(
         {**_settings_json(world), **_choices_json(setup, setups, world), **variables_json(arguments, world)}
+        | (setup_variables_json(play.made, state, world) if play else {})
         | dict(values or {}),
-        trace,
+        trace_of(play.made, world) if play else None,
         (*story, *ending),
         _board_json(world) if world.board and world.board.generated else None,
         world.scenario.span.source.name,
@@ -93,19 +108,44 @@ def _settings_json(world: Configuration) -> dict[str, Json]:
 
 
 def settings_story(world: Configuration, untold: Collection[str] = ()) -> list[str]:
-    parts = [
-        f"{setting.name} {'is read as' if isinstance(setting, Reading) else 'is'} {show(value, setting.type, world)}"
-        for setting, value in _settings(world)
-        if setting.name not in untold
-    ]
+    parts = [_setting_text(setting, value, world) for setting, value in _settings(world) if setting.name not in untold]
     return [f"Say that {listed(parts)}."] if parts else []
 
 
-def kind_symbols(scenario: Scenario) -> Mapping[int, str]:
-    from ruleslawyer.boards.drawing import symbols_for
+def _setting_text(setting: Param | Reading, value: Value, world: Configuration) -> str:
+    if isinstance(setting, Reading) or not setting.size_of:
+        verb = "is read as" if isinstance(setting, Reading) else "is"
+        return f"{setting.name} {verb} {show(value, setting.type, world)}"
+    pieces, runs = counted(value, f"{setting.size_of} piece"), world.scenario.flow.pieces if world.scenario.flow else ()
+    own = (each.owner for each in runs if isinstance(each.run.size, SettingRef) and each.run.size.name == setting.name)
+    owner = next(own, None)
+    return (
+        f"there {'is' if value == 1 else 'are'} {pieces}"
+        if owner is None
+        else f"{player_name(owner, world)} has {pieces}"
+    )
 
-    legends = {kind: symbol for board in scenario.all(BoardDef) for symbol, kind in board.legend}
-    return {**symbols_for(scenario.kinds), **legends}
+
+def setup_variables_json(made: Sequence[Made], state: StateValues, world: Configuration) -> dict[str, Json]:
+    """Those that the setups of a lowered game have set so far."""
+    point = point_of(state, world)
+    values = {}
+    for (name, indexes), at in layout(world).items() if point else ():
+        declared = world.scenario.get(State, name)
+        is_set = (point and point.stage != "setup") or any(move.before[at] != state[at] for move in made)
+        if declared.role == "variable" and is_set:
+            values[slot_name(declared, indexes, world)] = to_json(state[at], declared.type, world)
+    return values
+
+
+def _table_story(pieces: Sequence[Piece], world: Configuration) -> list[str]:
+    if not pieces:
+        return []
+    board, kinds, symbols = world.board, world.scenario.kinds, kind_symbols(world.scenario) if world.board else {}
+    key = [f"{symbols[kind]} is {kinds[kind]}" for kind in sorted(set(board.kinds) - {0})] if board else []
+    title = f" on {'a generated board, ' if board.generated else 'the board '}{board.name}" if board else ""
+    lines = [*board_lines(pieces, world), *place_lines(pieces, world)]
+    return [f"The pieces stand so{title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
 
 
 def _board_story(world: Configuration, setup: SetupReplay) -> list[str]:
@@ -168,25 +208,3 @@ def step_story(taken: Taken) -> str:
     if (player := step.chooser()) is not None:
         return f"{capitalized(player_name(player, step.frame.world))} chooses {chosen}."
     return f"Chance gives {chosen}." if step.line.chooser == "random" else f"The setup has {chosen}."
-
-
-def move_story(made: Made, world: Configuration) -> str:
-    option, move = made.option, made.option.move
-    doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
-    if option.by is not None:
-        doer = capitalized(player_name(option.by, world))
-    rolling = f", rolling {listed(map(str, made.rolls))}" if made.rolls else ""
-    effect = "it goes wrong" if isinstance(made.after, Fault) else changes_text(made.before, made.after, world)
-    return f"{doer}: {call_text(move.name, move.parameters, option.arguments, world)}{rolling} -> {effect}"
-
-
-def trace_step(made: Made, world: Configuration) -> TraceStep:
-    option, players = made.option, world.scenario.players
-    changed = () if isinstance(made.after, Fault) else changes(made.before, made.after, world)
-    return TraceStep(
-        option.move.name,
-        variables_json(dict(zip(option.move.parameters, option.arguments, strict=True)), world),
-        None if option.by is None or players is None else to_json(option.by, players, world),
-        made.rolls,
-        {name: to_json(value, type_, world) for name, value, type_ in changed},
-    )

@@ -6,13 +6,14 @@ from ruleslawyer.core.declarations import Move, State, written_name
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.types import EnumType, Type, Value
 from ruleslawyer.english import listed
-from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.configuration import Configuration, Slot, StateValues
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.interpreter.game import Result
+from ruleslawyer.interpreter.game import Holding, Result
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import element_name, show
 
 _MOST_CHANGES_TOLD = 12
+_UNTOLD = ("hidden", "round", "active")
 
 
 def player_name(player: int, world: Configuration) -> str:
@@ -46,16 +47,37 @@ def choice_text(step: Step, values: Sequence[Value]) -> str:
     return listed(f"{blank.name} = {show(value, blank.type, step.frame.world)}" for blank, value in pairs)
 
 
+def slot_name(state: State, indexes: Sequence[Value], world: Configuration) -> str:
+    """`carried[2]`, `round`, or a piece's place, part or field: `Sack 1.place`."""
+    if state.role in ("place", "field"):
+        return f"{show(indexes[0], state.indexes[0].type, world)}.{state.label or 'place'}"
+    name = state.role if state.role in ("round", "active") else state.label or state.name
+    return element_name(name, indexes, [index.type for index in state.indexes], world)
+
+
+def _differing(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[State, Slot, Value]]:
+    for slot, at in layout(world).items():
+        if before[at] != after[at] and (state := world.scenario.get(State, slot[0])).role not in _UNTOLD:
+            yield state, slot, after[at]
+
+
 def changes(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[str, Value, Type]]:
-    """The name, new value and type of each element of the state that differs."""
-    for (name, indexes), at in layout(world).items():
-        if before[at] != after[at]:
-            state = world.scenario.get(State, name)
-            yield element_name(name, indexes, [index.type for index in state.indexes], world), after[at], state.type
+    """The name, new value and type of each element of the writer's state that differs."""
+    for state, (_, indexes), value in _differing(before, after, world):
+        yield slot_name(state, indexes, world), value, state.type
 
 
 def changes_text(before: StateValues, after: StateValues, world: Configuration) -> str:
-    told = [f"{name} = {show(value, type_, world)}" for name, value, type_ in changes(before, after, world)]
+    """Pieces that move come first."""
+    flow, moved, others = world.scenario.flow, dict[str, str](), []
+    for state, (_, indexes), value in _differing(before, after, world):
+        if state.role == "place" and flow:
+            place = "is removed" if value == flow.removed else f"to {show(value, state.type, world)}"
+            piece = slot_name(state, indexes, world).removesuffix(".place")
+            moved[piece if world.board and value >= 0 else piece.rpartition(".")[0] or piece] = place
+        else:
+            others.append(f"{slot_name(state, indexes, world)} = {show(value, state.type, world)}")
+    told = [*(f"{piece} {place}" for piece, place in moved.items()), *others]
     if len(told) > _MOST_CHANGES_TOLD:
         told[_MOST_CHANGES_TOLD - 1 :] = [f"and {len(told) - _MOST_CHANGES_TOLD + 1} more changes"]
     return ", ".join(told) or "nothing changes"
@@ -67,5 +89,17 @@ def call_text(name: str, parameters: Sequence[Variable], arguments: Sequence[Val
     return f"{name}({', '.join(shown)})" if shown else name
 
 
+def outcome_text(held: Holding, world: Configuration) -> str:
+    """The argument of a lowered outcome is only its winner."""
+    outcome = held.outcome
+    if world.scenario.flow:
+        return written_name(outcome.name)
+    return call_text(outcome.name, outcome.parameters, held.arguments, world)
+
+
+def move_name(move: Move) -> str:
+    return "end_phase" if move.role == "end_phase" else written_name(move.name)
+
+
 def move_text(move: Move, arguments: Sequence[Value], world: Configuration) -> str:
-    return call_text(written_name(move.name), move.parameters, arguments, world)
+    return call_text(move_name(move), move.parameters, arguments, world)

@@ -1,18 +1,20 @@
 """A position as names and plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ruleslawyer.core.declarations import Param, Reading, State
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Record
 from ruleslawyer.core.types import Type, Value
+from ruleslawyer.explain.witness import setup_variables_json
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.names import slot_name
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.setups import public_names
-from ruleslawyer.interpreter.values import element_name, to_json
+from ruleslawyer.interpreter.values import to_json
 from ruleslawyer.play.position import Position
 
 
@@ -36,14 +38,19 @@ def setup_facts(position: Position) -> Iterator[Fact]:
     for slot, value in position.choices.items():
         if slot[0] in public and slot in known:
             yield Fact(known[slot][0], slot, value, known[slot][1])
+    if position.world.scenario.flow:
+        done = setup_variables_json(position.made, position.state, position.world)
+        yield from (fact for fact in state_facts(position, ("variable",)) if fact.name in done)
 
 
-def state_facts(position: Position) -> Iterator[Fact]:
+def state_facts(
+    position: Position, roles: Collection[str] = ("written", "place", "field", "round", "active")
+) -> Iterator[Fact]:
     world = position.world
     for (name, indexes), value in zip(layout(world) if position.state else (), position.state, strict=True):
         state = world.scenario.get(State, name)
-        shown = element_name(name, indexes, [index.type for index in state.indexes], world)
-        yield Fact(shown, (name, indexes), value, state.type)
+        if state.role in roles:
+            yield Fact(slot_name(state, indexes, world), (name, indexes), value, state.type)
 
 
 def state_json(position: Position) -> dict[str, Json]:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from ruleslawyer.core.declarations import Outcome, Setup
+from ruleslawyer.core.declarations import Outcome, Setup, written_name
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
+from ruleslawyer.explain.beats import NUMBERED, point_of
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, StateValues
 from ruleslawyer.interpreter.dice import Roller
@@ -18,6 +19,7 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
 from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.setups import Stage, Step, begin
+from ruleslawyer.play.flow import is_decision
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64
@@ -54,7 +56,7 @@ class Position:
     previous: Position | None = None
     last: Taken | Made | None = None
     moves: int = 0
-    """The moves of play so far."""
+    """The moves of play so far, as a story numbers them."""
 
     @property
     def world(self) -> Configuration:
@@ -67,6 +69,20 @@ class Position:
     @property
     def is_over(self) -> bool:
         return not self.step and not self.turn.options
+
+    @cached_property
+    def is_decision(self) -> bool:
+        """Somebody has a say in the next move. Where the rules were not lowered, every move counts as one."""
+        return self.game is not None and is_decision(self.turn.options, self.game[0], self.state)
+
+    @property
+    def is_setting_up(self) -> bool:
+        point = point_of(self.state, self.world)
+        return bool(self.step or (point and point.stage == "setup" and self.turn.options))
+
+    @property
+    def made(self) -> list[Made]:
+        return [done for done in self.history if isinstance(done, Made)]
 
     @property
     def result(self) -> Result | None:
@@ -85,10 +101,11 @@ class Position:
         """What is wrong with how the game has ended."""
         turn, scenario = self.turn, self.world.scenario
         if turn.fault or self.trouble or self.step:
-            return turn.fault.finding if turn.fault else self.trouble
-        if not turn.problem or not scenario.all(Outcome):
+            found = turn.fault.finding if turn.fault else self.trouble
+            return found and replace(found, subject=written_name(found.subject))
+        if not turn.problem or not any(isinstance(each, Outcome) for each in scenario.written):
             return None
-        code, subject = turn.problem
+        code, subject = turn.problem[0], written_name(turn.problem[1])
         if code == "no-result":
             span = turn.outcomes[0].outcome.span if turn.outcomes else scenario.span
             return Finding(code, subject, "Play has stopped, and no outcome says who wins.", span)
@@ -131,4 +148,14 @@ class Position:
         (after,) = branch
         state, trouble = (self.state, after.finding) if isinstance(after, Fault) else (after, None)
         made = Made(option, branch.rolls[after], self.state, after)
-        return Position(self.match, self.choices, None, self.game, state, trouble, self, made, self.moves + 1)
+        return Position(
+            self.match,
+            self.choices,
+            None,
+            self.game,
+            state,
+            trouble,
+            self,
+            made,
+            self.moves + (option.move.role in NUMBERED),
+        )

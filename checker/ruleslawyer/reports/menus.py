@@ -1,7 +1,6 @@
-"""What a player at the prompt is asked."""
+"""What a player at the prompt is asked in a setup, and the help."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from rich.console import Console
 
@@ -11,14 +10,14 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.interpreter.evaluate import bounds
 from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.interpreter.names import call_text, choice_text, player_name
+from ruleslawyer.interpreter.names import choice_text, player_name
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
 from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import say
+from ruleslawyer.reports.move_menus import option_text, print_entries
 
 _MOST_LISTED = 40
 HELP = """\
@@ -30,44 +29,18 @@ HELP = """\
   state          show the map and all that is settled
   dice           switch between typing your own rolls and having them rolled
   quit           stop"""
-_GLUE = "\N{NO-BREAK SPACE}"
-
-
-def option_text(option: LegalMove, position: Position) -> str:
-    return call_text(option.move.name, option.move.parameters, option.arguments, position.world)
 
 
 def step_text(position: Position) -> str:
     """The step that led there."""
     if isinstance(position.last, Made):
-        rolling = f", rolling {listed(map(str, position.last.rolls))}" if position.last.rolls else ""
+        rolling = (
+            f", rolling {listed(map(str, position.last.rolls))}"
+            if position.last.rolls and position.last.option.move.role != "draw"
+            else ""
+        )
         return option_text(position.last.option, position) + rolling
     return choice_text(*position.last) if position.last else "the next step"
-
-
-def menu_order(position: Position) -> list[LegalMove]:
-    """Each player's moves together, and events last."""
-    return sorted(position.turn.options, key=lambda o: (o.move.kind == "event", o.by is None, o.by or 0))
-
-
-def _heading(option: LegalMove, position: Position) -> str:
-    if option.by is not None:
-        return f"{capitalized(player_name(option.by, position.world))} may:"
-    return {"rule": "By rule:", "event": "It may happen that:", "action": "Anyone may:"}[option.move.kind]
-
-
-def print_moves(position: Position, console: Console) -> None:
-    numbered = enumerate(menu_order(position), start=1)
-    for heading, theirs in groupby(numbered, key=lambda entry: _heading(entry[1], position)):
-        say(console, heading, "bold")
-        for move, entries in groupby(theirs, key=lambda entry: entry[1].move):
-            _print_entries(console, [f"{number:>2}) {option_text(option, position)}" for number, option in entries])
-            if wording := wording_text(move.notes.wording, position.world):
-                say(console, wording, "dim", indent=6)
-
-
-def _print_entries(console: Console, entries: Sequence[str]) -> None:
-    say(console, "   ".join(entry.replace(" ", _GLUE) for entry in entries), indent=2)
 
 
 def values_text(step: Step, values: Sequence[ty.Value]) -> str:
@@ -92,7 +65,7 @@ def print_choice(position: Position, legal: Sequence[Pick] | None, console: Cons
     if wording := wording_text(step.line.notes.wording or step.setup.notes.wording, world):
         say(console, wording, "dim", indent=2)
     if menu := choice_menu(step, legal):
-        _print_entries(console, [f"{n:>2}) {values_text(step, values)}" for n, values in enumerate(menu, start=1)])
+        print_entries(console, [f"{n:>2}) {values_text(step, values)}" for n, values in enumerate(menu, start=1)])
     elif legal and len(legal) <= _MOST_LISTED:
         allowed = [values_text(step, values) for values in legal if not isinstance(values, Fault)]
         say(console, f"It may be {listed(allowed, 'or')}.", indent=2)

@@ -7,11 +7,12 @@ from rich.console import Console
 from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import capitalized, counted, listed
-from ruleslawyer.explain.witness import move_story, settings_story, step_story, trace_step
+from ruleslawyer.explain.story import play_story, trace_of
+from ruleslawyer.explain.witness import settings_story, step_story
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.names import call_text, result_clause, result_key
-from ruleslawyer.interpreter.replay import Made, Taken
+from ruleslawyer.interpreter.names import outcome_text, result_clause, result_key
+from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.facts import state_json, values_json
 from ruleslawyer.play.position import Position
@@ -33,11 +34,14 @@ def print_opening(world: Configuration, varying: list[str], console: Console) ->
         say(console, f"Chance picked {listed(varying)}. To pick for yourself, add --set {varying[0]}=...", "dim")
 
 
-def print_last_step(position: Position, console: Console) -> None:
-    if isinstance(position.last, Taken):
-        say(console, step_story(position.last), hang=4)
-    elif position.last:
-        say(console, f"{position.moves}. {move_story(position.last, position.world)}", hang=4)
+def print_steps(since: Position | None, position: Position, console: Console, *, with_ends: bool = False) -> None:
+    """What has happened between two positions of one game."""
+    told = len(since.history) if since else 0
+    for done in position.history[told:]:
+        if isinstance(done, Taken):
+            say(console, step_story(done), hang=4)
+    for line in play_story(position.made, position.world, len(since.made) if since else 0, with_ends=with_ends):
+        say(console, line, "bold" if line.endswith(":") else "", hang=4)
 
 
 def print_ending(position: Position, console: Console) -> None:
@@ -49,7 +53,7 @@ def print_ending(position: Position, console: Console) -> None:
     elif position.result is not None:
         say(console, f"{capitalized(result_clause(position.result, world))}, {after}.", "bold green")
         for held in position.turn.outcomes:
-            name = call_text(held.outcome.name, held.outcome.parameters, held.arguments, world)
+            name = outcome_text(held, world)
             wording = wording_text(held.outcome.notes.wording, world)
             say(console, f"{name}: {wording}" if wording else f"The outcome is {name}.", indent=2)
     elif world.scenario.all(Move):
@@ -62,7 +66,7 @@ def game_json(end: Position, seed: int | None) -> dict[str, Json]:
     return {
         "seed": seed,
         "values": values_json(end),
-        "trace": [step_json(trace_step(done, end.world)) for done in end.history if isinstance(done, Made)],
+        "trace": [step_json(step) for step in trace_of(end.made, end.world)],
         "state": state_json(end),
         "result": result_key(end.result, end.world),
         "finished": end.is_over,

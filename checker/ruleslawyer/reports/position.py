@@ -7,10 +7,12 @@ from string import ascii_uppercase
 from rich.console import Console
 from rich.text import Text
 
-from ruleslawyer.boards.drawing import draw
 from ruleslawyer.core.declarations import State
 from ruleslawyer.core.types import BOOL, POINT, TILE, Type, Value, without_none
-from ruleslawyer.explain.witness import kind_symbols
+from ruleslawyer.english import capitalized
+from ruleslawyer.explain.beats import moments
+from ruleslawyer.explain.story import moment_text
+from ruleslawyer.explain.table import Piece, board_lines, kind_symbols, pieces_of, place_lines
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import field_size
 from ruleslawyer.interpreter.values import number_text, show
@@ -24,11 +26,16 @@ _FIELD_COLUMNS, _FIELD_ROWS = 48, 16
 
 def print_position(position: Position, console: Console, *, whole: bool = False) -> None:
     """What matters for the next step. With `whole`, all that the setups have settled too."""
-    world, state = position.world, list(state_facts(position))
+    world, state = position.world, list(state_facts(position, ("written",)))
+    pieces = pieces_of(position.state, world) if position.state else []
     settled = list(setup_facts(position))
     due = [without_none(blank.type) for blank in position.step.blanks] if position.step else []
-    if world.board and (whole or TILE in due or any(_is_about_tiles(fact, world) for fact in state)):
-        _print_map(world, [*state, *settled], console)
+    if world.scenario.flow and not position.is_over and (now := moment_text(moments(position.made, world)[-1], world)):
+        console.print(Text(printable(f"== {capitalized(now)} =="), "bold cyan"), soft_wrap=True)
+    if world.board and (whole or pieces or TILE in due or any(_is_about_tiles(fact, world) for fact in state)):
+        _print_map(world, [*state, *settled], pieces, console)
+    for line in place_lines(pieces, world, min(console.width, 100) - 2) if pieces else ():
+        console.print(Text(printable(f"  {line}")), soft_wrap=True)
     points = _of_type(settled, POINT)
     if POINT in due or (whole and points):
         _print_field(world, points, console)
@@ -75,7 +82,7 @@ def _marks(facts: Sequence[Fact]) -> dict[str, str]:
     return letters
 
 
-def _print_map(world: Configuration, facts: Sequence[Fact], console: Console) -> None:
+def _print_map(world: Configuration, facts: Sequence[Fact], pieces: Sequence[Piece], console: Console) -> None:
     board, kinds, symbols = world.board, world.scenario.kinds, kind_symbols(world.scenario)
     assert board is not None
     placed = [(fact, fact.value) for fact in _of_type(facts, TILE)]
@@ -87,7 +94,7 @@ def _print_map(world: Configuration, facts: Sequence[Fact], console: Console) ->
         marks[tile] += letters[fact.slot[0]]
         places[fact.slot[0]].append(board.tiles[tile])
     shown = {tile: mark if len(mark) <= 2 else mark[0] + "+" for tile, mark in marks.items()}
-    for line in draw(board, shown, symbols=symbols):
+    for line in board_lines(pieces, world, shown):
         console.print(Text(printable(f"  {line}"), "cyan"), soft_wrap=True)
     key = [(f"{letters[name]}:", f"{name} ({', '.join(tiles)})") for name, tiles in places.items()]
     _flow(console, key + [(f"{symbols[kind]}:", kinds[kind]) for kind in sorted(set(board.kinds) - {0})], "")

@@ -11,7 +11,7 @@ from ruleslawyer.core.declarations import Setup
 from ruleslawyer.findings import Finding, Json
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.faults import DoesNotReplay
-from ruleslawyer.interpreter.names import result_key
+from ruleslawyer.interpreter.names import move_name, result_key
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.interpreter.wording import wording_text
@@ -20,6 +20,7 @@ from ruleslawyer.service.loading import Loaded, guarded
 if TYPE_CHECKING:
     from ruleslawyer.interpreter.game import LegalMove
     from ruleslawyer.play.position import Position
+    from ruleslawyer.values.dice import Roller
 
 
 class Scenario:
@@ -63,6 +64,7 @@ class Game:
 
         if not isinstance(scenario, Scenario):
             raise TypeError("Game() takes a scenario from load().")
+        self._since: Position | None = None
         self._file, self._chance = scenario._loaded.file, Chance(seed)
         with guarded(self._file):
             matches = Matches(*scenario._loaded, scenario._loaded.scenario.all(Setup))
@@ -101,24 +103,34 @@ class Game:
         position, given = self._settled(), None if rolls is None else tuple(rolls)
         if not isinstance(move, Move):
             raise TypeError('apply() takes one of legal_moves(), or a move such as Move("advance").')
-        named = (option for option in position.turn.options if option.move.name == move.name)
+        named = (option for option in position.turn.options if move_name(option.move) == move.name)
         if (option := next((option for option in named if self._arguments(option) == move.arguments), None)) is None:
             raise ValueError(f"`{move.name}` with the arguments {dict(move.arguments)} is not a legal move now.")
         following = copy(self)
         with guarded(self._file):
             try:
-                roller = self._chance.roller if given is None else scripted(given)
-                following._position = position.after_move(option, roller)
+                script = None if given is None else scripted(given)
+                moved = position.after_move(option, script or self._chance.roller)
+                following._position = self._chance.go_on(moved, script and self._then_chance(script, moved, given))
+                following._since = position
             except DoesNotReplay as error:
                 raise ValueError(str(error)) from None
-        if given is not None and following.rolls != given:
+        if given is not None and following.rolls[: len(given)] != given:
             raise ValueError(f"`{move.name}` takes only the rolls {list(following.rolls)}.")
         return following
 
     @property
     def rolls(self) -> tuple[int, ...]:
-        """What the dice gave in the move that led here."""
-        return self._position.last.rolls if isinstance(self._position.last, Made) else ()
+        """What the dice gave in the move that led here, and in all that then happened by itself."""
+        position, rolls = self._position, tuple[int, ...]()
+        while position.previous and position is not self._since and isinstance(last := position.last, Made):
+            rolls, position = (() if last.option.move.role == "draw" else last.rolls) + rolls, position.previous
+        return rolls
+
+    def _then_chance(self, script: Roller, moved: Position, given: tuple[int, ...] | None) -> Roller:
+        """The rolls that the move itself has left over, and then chance's."""
+        left = iter(range(len(given or ()) - len(moved.last.rolls if isinstance(moved.last, Made) else ())))
+        return lambda pool: self._chance.roller(pool) if next(left, None) is None else script(pool)
 
     def _settled(self) -> Position:
         with guarded(self._file):
@@ -130,8 +142,9 @@ class Game:
 
     def _move(self, option: LegalMove) -> Move:
         world, move = self._position.world, option.move
+        kind = "choice" if move.role in ("choice", "open", "order") else move.kind
         by = None if option.by is None else result_key(option.by, world)
-        return Move(move.name, self._arguments(option), move.kind, by, wording_text(move.notes.wording, world))
+        return Move(move_name(move), self._arguments(option), kind, by, wording_text(move.notes.wording, world))
 
     def __repr__(self) -> str:
         return f"<Game of {self._file} after {self._position.moves} moves>"
