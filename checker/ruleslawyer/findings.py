@@ -17,9 +17,9 @@ REFUSALS = ("syntax", "type", "input")
 _ERRORS = """gap overlap invalid-value impossible-setup blocked-setup no-route no-result two-results endless false-claim
     broken-citation changed-source tie blocked-choice overloaded"""
 _WARNINGS = """unreachable undecided stall vacuous-claim ambiguous inconclusive dangling-reference numbering
-    number-mismatch left-behind"""
+    number-mismatch conflicting-number wrong-sum wrong-odds left-behind"""
 _NOTES = """no-time-limit harmless-reading unused unused-accept missing-tie missing-rounding term-drift vague
-    repeated-sentence not-transcribed cannot-win never-seen"""
+    repeated-sentence not-transcribed not-read cannot-win never-seen"""
 SEVERITIES: Mapping[str, Severity] = {
     **dict.fromkeys((*REFUSALS, *_ERRORS.split()), "error"),
     **dict.fromkeys(_WARNINGS.split(), "warning"),

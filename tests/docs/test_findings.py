@@ -14,7 +14,7 @@ def test_every_code_is_explained_with_its_severity():
         assert re.match(rf"An? {severity}: ", explanation(code).text)
 
 
-@pytest.mark.parametrize("code", SEVERITIES)
+@pytest.mark.parametrize("code", [code for code in SEVERITIES if code != "not-read"])  # its example would be a PDF
 def test_the_example_gives_its_finding_and_no_other_fault(code, tmp_path, monkeypatch, capsys):
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", explanation(code).text, re.MULTILINE | re.DOTALL))
     monkeypatch.chdir(tmp_path)

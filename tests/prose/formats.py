@@ -5,6 +5,7 @@ import io
 import json
 
 import docx
+import odfdo
 import typst
 
 SAMPLE = [
@@ -19,6 +20,12 @@ SAMPLE = [
     ("heading", "Setting up"),
     ("paragraph", "Take the following three steps:"),
     ("list", ["Lay out the reeds.", "Moor the punt.", "Hide each loot token.", "Turn one loot counter over."]),
+]
+ODT_STYLES = [
+    '<text:list-style style:name="steps"><text:list-level-style-number text:level="1" style:num-format="1"/>'
+    "</text:list-style>",
+    '<style:style style:name="struck" style:family="text">'
+    '<style:text-properties style:text-line-through-style="solid"/></style:style>',
 ]
 
 
@@ -76,6 +83,10 @@ def word(parts):
 
 
 def pdf(parts, page='paper: "a5"'):
+    return typeset(f"#set page({page})\n" + typst_source(parts).decode())
+
+
+def typst_source(parts):
     def strings(texts):
         return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
 
@@ -86,7 +97,54 @@ def pdf(parts, page='paper: "a5"'):
             return f"#enum({strings(content)})"
         return f"#{'heading' if kind == 'heading' else 'par'}({strings([content])})"
 
-    return typeset(f"#set page({page})\n" + "\n\n".join(written(*part) for part in parts))
+    return "\n\n".join(written(*part) for part in parts).encode()
+
+
+def latex(parts):
+    def written(kind, content):
+        if kind == "table":
+            rows = "".join(" & ".join(row).replace("–", "--") + " \\\\ \\hline\n" for row in content)
+            return f"\\begin{{tabular}}{{l|l}}\n{rows}\\end{{tabular}}"
+        if kind == "list":
+            return "\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in content) + "\\end{enumerate}"
+        return f"\\section{{{content}}}" if kind == "heading" else content.replace("”", "''")
+
+    return "\n\n".join(written(*part) for part in parts).encode()
+
+
+def asciidoc(parts):
+    def written(kind, content):
+        if kind == "table":
+            return "|===\n" + "".join(f"|{' |'.join(row)}\n" for row in content) + "|==="
+        if kind == "list":
+            return "\n".join(f". {item}" for item in content)
+        return f"== {content}" if kind == "heading" else content
+
+    return "\n\n".join(written(*part) for part in parts).encode()
+
+
+def open_document(parts):
+    def written(kind, content):
+        if kind == "table":
+            cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+            rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in content)
+            return f"<table:table>{rows}</table:table>"
+        if kind == "list":
+            item = "<text:list-item><text:p>{}</text:p></text:list-item>".format
+            return f'<text:list text:style-name="steps">{"".join(map(item, content))}</text:list>'
+        return (
+            f'<text:h text:outline-level="1">{content}</text:h>' if kind == "heading" else f"<text:p>{content}</text:p>"
+        )
+
+    document = odfdo.Document("text")
+    document.body.clear()
+    for part in parts:
+        document.body.append(odfdo.Element.from_tag(written(*part)))
+    for style in ODT_STYLES:
+        document.content.get_element("//office:automatic-styles").append(odfdo.Element.from_tag(style))
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
 
 
 def typeset(source):
@@ -94,3 +152,4 @@ def typeset(source):
 
 
 WRITERS = {".md": markdown, ".txt": plain, ".html": web_page, ".docx": word, ".pdf": pdf}
+WRITERS |= {".odt": open_document, ".tex": latex, ".typ": typst_source, ".adoc": asciidoc}

@@ -12,6 +12,23 @@ def test_a_whole_transcription_is_clean(raid):
 
 
 @pytest.mark.parametrize(
+    ("words", "test", "message"),
+    [
+        ("over 10", "> 11", "`wakes` has 11, but the words that it cites have 10."),
+        ("over 10", ">= 10", "`wakes` has `>= 10`, but the words that it cites have over 10."),
+        ("10 or more", "> 10", "`wakes` has `> 10`, but the words that it cites have 10 or more."),
+        ("over 10", ">= 11", None),
+        ("over 10", "<= 10", None),
+        ("high. For example, a band of 13 may roll 4", "> 8", None),
+    ],
+)
+def test_thresholds(project, words, test, message):
+    project.write("raid.md", f"# Noise\n\nRoll 2D6. The guard wakes if the total is {words}.")
+    project.write("raid.rules", f'source "raid.md"\ncite "Noise"\ndef wakes = 2d6 {test}')
+    assert [finding.message for finding in project.findings()] == ([message] if message else [])
+
+
+@pytest.mark.parametrize(
     ("old", "new", "said"),
     [
         ('cite "Dawn"', 'cite "Dawm"', 'Did you mean "Dawn"?'),

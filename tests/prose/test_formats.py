@@ -43,9 +43,11 @@ def refusal(name, content):
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_every_format_gives_the_same_findings(suffix):
-    found = told("marsh" + suffix, WRITERS[suffix](SAMPLE))
-    assert [finding[:2] for finding in found] == EXPECTED
-    assert found == told("marsh.md", formats.markdown(SAMPLE))
+    expected = told("marsh.md", formats.markdown(SAMPLE))
+    assert [finding[:2] for finding in expected] == EXPECTED
+    if suffix in (".tex", ".typ"):  # any macro may set italics
+        expected = [finding for finding in expected if finding[0] != "dangling-reference"]
+    assert told("marsh" + suffix, WRITERS[suffix](SAMPLE)) == expected
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -89,7 +91,7 @@ RETYPINGS = {
 
 
 @pytest.mark.parametrize("way", RETYPINGS)
-@pytest.mark.parametrize("suffix", [".md", ".txt", ".html"])
+@pytest.mark.parametrize("suffix", [".md", ".txt", ".html", ".adoc"])
 def test_how_a_text_is_saved_makes_no_difference(suffix, way):
     def spots(content):
         return [(f.code, f.severity, f.line, f.column) for f in findings("marsh" + suffix, content)]
@@ -103,6 +105,9 @@ def test_how_a_text_is_saved_makes_no_difference(suffix, way):
     [
         ("a.md", "Each **player** must place a [crate](crates.html) *near* the jetty."),
         ("a.html", "<p>Each&nbsp;<b>player</b> must\n  place a crate <i>near</i> the jetty.</p>"),
+        ("a.tex", "Each \\textbf{player} must % not\nplace a crate \\emph{near} the jetty."),
+        ("a.typ", "Eh bién, each *player* must /* not */ place a crate #emph[near] the jetty."),
+        ("a.adoc", "Each *player* must place a link:crates.html[crate] _near_ the jetty."),
         ("a.txt", "Each player must place a\ncrate near the jetty."),
     ],
 )
@@ -131,7 +136,7 @@ def test_a_locked_pdf():
     assert "password" in refusal("locked.pdf", content.replace(b"trailer\n<<", lock))
 
 
-@pytest.mark.parametrize("suffix", [".pdf", ".docx"])
+@pytest.mark.parametrize("suffix", [".pdf", ".docx", ".odt"])
 def test_a_file_cut_short(suffix):
     assert "damaged" in refusal("cut" + suffix, WRITERS[suffix](SAMPLE)[:300])
 

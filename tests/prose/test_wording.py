@@ -8,6 +8,8 @@ FAULTY = {
     "dangling-reference": [
         "# Night\n\nUse [the lamp rules](#lamp).\n\n# Lamps",
         "The guide rolls first.[^guide]",
+        "# Lamps\n\nUse (the lamp rules)[#lamps].",
+        "A sapper may dig (see below).",
         "Archers shoot twice.†\n\n‡ Not in rain.",
         "| Unit | Cost |\n| - | - |\n| Archer* | 5 |",
         "# Contents\n\n- Moving\n- Shooting\n- Morale\n\n# Moving\n\n# Shooting",
@@ -17,7 +19,31 @@ FAULTY = {
         "The units shown in bold are veterans.",
         "1. Move.\n2. Shoot.\n3. If you hit, go to step 5.",
     ],
+    "conflicting-number": [
+        "Tolls is a card game for 2 to 6 players.\n\n- Players: 2-5",
+        "The game lasts six rounds.\n\n# End\n\nThe game ends after the fifth round.",
+        "# Moving\n\nA scout moves 6 inches.\n\n# Summary\n\n- Scouts move 8 inches",
+        "# Components\n\n- 48 event cards\n\n# Setup\n\nShuffle the 52 event cards.",
+    ],
+    "wrong-sum": [
+        "The box holds 60 cards (30 red, 20 blue and 8 black).",
+        "- 40 cubes (8 in each of 4 colours)",
+        "She scores 3 + 2 x 4 = 12 points.",
+        "| Suit | Cards |\n| - | - |\n| Oars | 10 |\n| Nets | 12 |\n| Total | 24 |",
+    ],
+    "wrong-odds": [
+        "A shot hits on a 5+ on a D6 (50%).",
+        "There is a 1 in 12 chance of rolling a 12 on 2D6.",
+        "| 2D6 | Sky | Chance |\n| - | - | - |\n| 2-4 | Rain | 17% |\n| 5-7 | Fog | 52% |\n| 8-12 | Sun | 42% |",
+    ],
+    "unreachable": [
+        "The gun jams on a roll of 1 on 2D6.",
+        "Roll a D6. On a 7 or more, the gate opens.",
+        "A nerve test is made on 2D6.\n\n# Heroes\n\nHeroes ignore nerve tests of 13.",
+        "The game lasts 5 turns. In turn 6, the tide rises.",
+    ],
     "numbering": [
+        "A turn has three steps, in this order.\n\n1. Move\n2. Shoot",
         "1. Move.\n2. Shoot.\n4. Rally.",
         "1. Move.\n2. Shoot.\n2. Rally.",
         "1. Move.\n2. Shoot.\n5. Fight.\n4. Rally.",
@@ -34,6 +60,8 @@ FAULTY = {
         "Each player rolls a die. The higher roll wins.",
         "The winner is the player holding the most flags.",
         "The player with more gold wins. Draw a card.",
+        "The side with the most flags wins. On a tie, the side with more gold wins.",
+        "Roll a die to see who goes first.",
     ],
     "missing-rounding": [
         "A stunned model's Attacks are halved.",
@@ -41,6 +69,7 @@ FAULTY = {
         "A carrier moves at half its normal Move.",
         "The defender deploys half of their models.",
         "The gold is shared equally among the survivors.",
+        "A shield cuts the harm by half.",
     ],
     "vague": [
         "Place the cart near the centre of the table.",
@@ -51,6 +80,7 @@ FAULTY = {
     "term-drift": [
         "Place a supply token. A model may carry one supply counter.",
         "Each Watch Tower has a guard. Nobody may climb a Watch-Tower.",
+        "Gold goes to the Hoard. A thief takes from the Horde.",
     ],
     "repeated-sentence": [
         "A model may carry only one crate. It drops it to shoot. A model may carry only one crate.",
@@ -59,6 +89,21 @@ FAULTY = {
     ],
 }
 SOUND = [
+    "The game lasts 6 rounds.\n\n# Rules\n\n## Short variant\n\nThe game lasts 4 rounds.",
+    "Tolls is a game for 3-5 players.\n\nFor 4-5 players:\n\n- Use both decks.",
+    "# Moving\n\nA scout moves 6 inches. A mounted scout moves 8 inches.\n\n# Summary\n\n- Scouts move 8 inches",
+    "The box holds 60 cards (including 30 red and 20 blue), and 40 cubes (10 in each of 4 colours).",
+    "The result is 1-3 = 2 hits, or D6 + 2 + 1 = 4 at least.",
+    "A shot needs 8+ on 2D6, about a 40% chance. It fails 58% of the time if it needs 8+ on 2D6.",
+    "With a re-roll, a 5+ on a D6 has a 56% chance.",
+    "Roll a D6 and add your rank. On a 7 or more, the gate opens.",
+    "The gun jams on a roll of 1 on 2D6, on either die.",
+    "The side with the most flags wins. On a tie, the side with more gold wins. If still tied, they share the win.",
+    "# Aim\n\nThe side with the most flags wins.\n\n# End\n\nTied sides share the win.",
+    "Shuffle the cards. Place the spare tokens near the board. Some cards let a player move twice.",
+    "# Contents\n\n- 1 board\n- 40 cards\n- Setup\n\n# Setup",
+    "Roll 1 die: it opens on 5-6 (thieves open it on 3-6).",
+    "# Day\n\nEach player rolls two dice and adds them up.\n\n# Night\n\nEach player rolls two dice and adds them up.",
     "# Arms & armour\n\n[Arms](#arms--armour), [again](#arms--armour-1), [up](#top).\n\n# Arms & armour",
     '<a id="lamp"></a>\n\nUse [the lamp](#lamp).',
     "The guide rolls first.[^guide]\n\n[^guide]: Or the oldest player.",

@@ -13,7 +13,7 @@ from ruleslawyer.findings import Refusal
 
 
 def draft(
-    text: Annotated[Path, typer.Argument(help="A .md, .txt, .html, .docx or .pdf file.")],
+    text: Annotated[Path, typer.Argument(help="A .md, .txt, .html, .docx, .odt, .pdf, .tex, .typ or .adoc file.")],
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="FILE", help="Where to write it, or - to print it. Default: beside TEXT."),

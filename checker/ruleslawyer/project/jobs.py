@@ -132,7 +132,10 @@ def check_prose(path: Path, settings: Settings) -> Report:
     clock.tick()
     content = settings.read(path, limits.PROSE_FILE_BYTES)
     if path.suffix.lower() not in PROSE_SUFFIXES:
-        raise Unreadable("This kind of file cannot be checked. Give a .rules, .md, .txt, .html, .docx or .pdf file.")
+        raise Unreadable(
+            "This kind of file cannot be checked. "
+            "Give a .rules, .md, .txt, .html, .docx, .odt, .pdf, .tex, .typ or .adoc file."
+        )
     if is_saved_as_text(path) and holds_rules(path, settings):
         return Report()
     report = check_document(document_from_bytes(str(path), content))

@@ -17,7 +17,10 @@ from ruleslawyer.project.walk import find_files, is_rules
 from ruleslawyer.project.workers import Job, Unfinished, Workers
 from ruleslawyer.sources import Span
 
-NOTHING_TO_CHECK = "There is nothing to check here: no .rules, .md, .txt, .html, .docx or .pdf file that git would see."
+NOTHING_TO_CHECK = (
+    "There is nothing to check here: "
+    "no .rules, .md, .txt, .html, .docx, .odt, .pdf, .tex, .typ or .adoc file that git would see."
+)
 
 
 @dataclass

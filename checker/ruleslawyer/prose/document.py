@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -10,11 +11,16 @@ from typing import TypeAlias
 from ruleslawyer.prose.text import Text, folded
 from ruleslawyer.sources import Source, Span
 
+_LONGEST_SCENARIO = 200
+"""In sentences."""
+
 
 @dataclass(frozen=True, eq=False)
 class Heading:
     text: Text
     level: int
+    marker: str = ""
+    """The number that a word processor puts before it."""
 
     @property
     def span(self) -> Span:
@@ -40,6 +46,12 @@ class Paragraph:
 class Row:
     cells: tuple[Text, ...]
     span: Span
+    merged: Mapping[int, Text] = field(default_factory=dict)
+    """By column, the cells of rows above that reach down into this one. They are blank in `cells`."""
+
+    @property
+    def as_read(self) -> list[Text]:
+        return [self.merged.get(column, cell) for column, cell in enumerate(self.cells)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +94,10 @@ class Content:
     """Code and other literal text, in order."""
     pages: list[int] = field(default_factory=list)
     """The offset at which each page of a PDF starts."""
+    is_guessed: bool = False
+    """Its headings, lists and tables show only in how it is laid out, so one may have been missed or cut short."""
+    pictured_pages: list[int] = field(default_factory=list)
+    """The numbers of the pages that hold a picture and no text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +151,11 @@ class Document:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return [sentence for section in self.sections for sentence in section.sentences]
+
+    @property
+    def is_long(self) -> bool:
+        """More than a scenario: a book with boxes and columns, or a chapter that points to others."""
+        return len(self.sentences) > _LONGEST_SCENARIO
 
     @cached_property
     def by_heading(self) -> dict[str, list[Section]]:

@@ -14,6 +14,21 @@ _DIGIT_WORD = "|".join(_SMALL.split()[1:10])
 WORD = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_DIGIT_WORD}))?|{'|'.join(_SMALL.split())})\b"
 FIGURE = r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?!\d)(?:\.\d{1,6}|/[1-9]\d?(?!\d)| ?[½¼¾⅓⅔])?|[½¼¾⅓⅔]"
 NUMBER = rf"(?<![\w.])(?:{FIGURE}|{WORD}(?: (?:hundred|thousand)\b)?)"
+ORDINALS = (
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+)
+ORDINAL = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(ORDINALS)})"
 
 _UNITS = {
     "inches": r"\"|''|inch(?:es)?\b|in\.",
@@ -38,6 +53,10 @@ def value_of(written: str) -> Fraction:
     *words, last = re.split("[- ]", written)
     total = Fraction(sum(WORDS[word] for word in words))
     return total + WORDS[last] if last in WORDS else total * {"hundred": 100, "thousand": 1000}[last]
+
+
+def value_of_ordinal(written: str) -> int:
+    return ORDINALS.index(written) + 1 if written in ORDINALS else int(written[:-2])
 
 
 def unit_of(written: str) -> str:

@@ -11,7 +11,8 @@ from ruleslawyer.sources import Source, Unreadable, decode, read_bytes
 
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".html", ".htm", ".xhtml")
-PROSE_SUFFIXES = (*_MARKDOWN, ".txt", *_HTML, ".docx", ".pdf")
+_ASCIIDOC = (".adoc", ".asciidoc")
+PROSE_SUFFIXES = (*_MARKDOWN, ".txt", *_HTML, ".docx", ".odt", ".pdf", ".tex", ".typ", *_ASCIIDOC)
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
@@ -30,7 +31,7 @@ def document_from_bytes(name: str, content: bytes) -> Document:
         found = _read(name, content)
     except Unreadable as problem:
         raise Refusal.of_file(name, str(problem)) from None
-    if not found.blocks and not found.code:
+    if not found.blocks and not found.code and not _has_markup(name, found):
         raise Refusal.of_file(name, "The file holds no text.")
     return outline(found)
 
@@ -39,6 +40,11 @@ def document_from_markdown(source: Source) -> Document:
     from ruleslawyer.prose.readers.markdown import read_markdown
 
     return outline(read_markdown(source))
+
+
+def _has_markup(name: str, found: Content) -> bool:
+    """A file of front matter, styles or macros has been read, and has nothing to check."""
+    return PurePath(name).suffix.lower() in (*_MARKDOWN, ".tex", ".typ", *_ASCIIDOC) and bool(found.source.text.strip())
 
 
 def _read(name: str, content: bytes) -> Content:
@@ -59,7 +65,23 @@ def _read(name: str, content: bytes) -> Content:
         from ruleslawyer.prose.readers.word import read_word
 
         return read_word(name, content)
+    if suffix == ".odt":
+        from ruleslawyer.prose.readers.open_document import read_open_document
+
+        return read_open_document(name, content)
     source = Source(name, decode(content))
+    if suffix == ".tex":
+        from ruleslawyer.prose.readers.latex import read_latex
+
+        return read_latex(source)
+    if suffix == ".typ":
+        from ruleslawyer.prose.readers.typst import read_typst
+
+        return read_typst(source)
+    if suffix in _ASCIIDOC:
+        from ruleslawyer.prose.readers.asciidoc import read_asciidoc
+
+        return read_asciidoc(source)
     if suffix in _MARKDOWN:
         from ruleslawyer.prose.readers.markdown import read_markdown
 

@@ -23,6 +23,10 @@ _PLAIN_FORMS = str.maketrans(
     }
 )
 INVISIBLE = re.compile("\xad\n|[\xad\u200b-\u200f\u2060\ufeff]+")
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SYMBOL_FONT = dict(zip(b"\x2d\xa2\xa3\xae\xb0\xb1\xb2\xb3\xb4\xb8\xb9", "−′≤→°±″≥×÷≠", strict=True))
+"""The signs that Adobe's Symbol font has in the places of other characters."""
+PRIVATE_SYMBOLS = {0xF000 + code: sign for code, sign in SYMBOL_FONT.items()}
 _ENTITY = re.compile(r"&#?\w{1,31};")
 
 

@@ -65,11 +65,14 @@ def _signs(document: Document) -> Iterator[Finding]:
         return
     notes = {sign for text, _ in _texts(document) for sign in _NOTE.findall(text.written)}
     # A note that starts with a star reads as an item of a list.
-    notes.update(re.findall(r"(?m)^[ \t>]*\\?(\*) ", document.source.text))
+    notes.update(re.findall(r"(?m)^[ \t>_*]*\\?(\*) ", document.source.text))
     for sign, places in marks.items():
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."
             unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
+            # On a page, a note may stand anywhere, or belong to a picture.
+            unsure |= document.content.is_guessed and (document.is_long or bool(document.content.pages))
+            unsure |= document.source.text.count(sign) > len(places) and document.source.name.endswith(".tex")
             yield _finding(sign, next(iter(places.values())), mend, unsure=unsure)
 
 

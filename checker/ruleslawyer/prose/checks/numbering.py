@@ -1,4 +1,4 @@
-"""Steps that repeat or skip a number, and lists that are not as long as they are said to be."""
+"""Steps that repeat or skip a number."""
 
 import re
 from collections import defaultdict
@@ -15,12 +15,6 @@ _LABELLED = re.compile(
     rf"(?P<label>step|phase|stage|part|chapter|section|rule|act) (?P<n>\d{{1,3}}|{WORD})(?= ?[:.)-](?!\d)|$| [a-z])"
 )
 _FIGURED = re.compile(r"(?P<label>(?:\d{1,3}\.)*)(?P<n>\d{1,3})(?:[.):]|(?<=\.\d)|(?<=\.\d\d)) +(?=[a-z\"])")
-_COUNT = rf"(?P<n>\d{{1,2}}\b|{WORD})"
-_PROMISES = re.compile(
-    rf"\b(?:(?P<sure>following|these) |(?:there are|has|have|consists? of|made up of|into|in|one of) ){_COUNT}"
-    r"(?: (?!of\b)(?:[a-z-]+ ){0,2}?(?P<noun>[a-z]+s)\b(?P<rest>[^:.]{0,60}))?(?P<end>[:.]|$)"
-)
-_NOT_ITEMS = re.compile(r"(?:turn|round|day|hour|inche|point|time|action|player|minute|week|wound|dice|use|charge)s")
 _WIDEST_SLIP = 3
 
 
@@ -39,10 +33,9 @@ def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
     for section in document.sections:
         if not section.is_contents:
             runs += _list_runs(section.blocks)
-            yield from _broken_promises(section, rows)
     for run in runs:
         if not any(item.span.line in rows for item in run):
-            yield from _slips(run)
+            yield from _slips(run, is_guessed=document.content.is_guessed, is_long=document.is_long)
 
 
 def _labelled(plain: str, span: Span, *, is_heading: bool) -> tuple[str, _Item] | None:
@@ -95,7 +88,7 @@ def _list_runs(blocks: Sequence[Block]) -> Iterator[list[_Item]]:
     yield from runs.values()
 
 
-def _slips(run: list[_Item]) -> Iterator[Finding]:
+def _slips(run: list[_Item], *, is_guessed: bool, is_long: bool) -> Iterator[Finding]:
     steps = [after.number - before.number for before, after in pairwise(run)]
     if not steps or (len(steps) > 1 and not any(steps)) or (steps.count(-1) > steps.count(1) and run[0].number > 1):
         return
@@ -117,60 +110,28 @@ def _slips(run: list[_Item]) -> Iterator[Finding]:
         )
         is_rare = len(slips) <= max(1, len(steps) // 3)
         sure = is_rare and abs(step) <= _WIDEST_SLIP and run[0].number <= 1 and (item.follows_on or step >= 0)
-        if is_rare or abs(step) <= _WIDEST_SLIP:
+        if is_guessed:
+            # Columns and boxes shuffle the items of a page, and two lists may stand with nothing between them.
+            sure = sure and all(other.follows_on for other in run[1:]) and len(slips) == 1 and item.number > 1
+        if step > 1 and _stands_near(before, item, 3000 if is_guessed else 0):
+            continue
+        if sure or (not is_guessed and (is_rare or abs(step) <= _WIDEST_SLIP)):
             mend = "Renumber them, or add what is missing." if step > 1 else "Renumber them."
             message = f"The numbering skips: {message}" if step > 1 else message[0].upper() + message[1:]
             related = (Label(before.span, "the one before"),)
-            yield Finding("numbering", "", message, item.span, related=related, mend=mend, unsure=not sure)
-
-
-def _broken_promises(section: Section, rows: Collection[int]) -> Iterator[Finding]:
-    closing = {sentence.block: sentence for sentence in section.sentences}
-    for at, block in enumerate(section.blocks):
-        if not isinstance(block, Paragraph) or block not in closing:
-            continue
-        text = closing[block].text
-        match = _PROMISES.search(text.plain)
-        if not match or (match["noun"] and _NOT_ITEMS.fullmatch(match["noun"]) and not match["sure"]):
-            continue
-        promised, rest = int(value_of(match["n"])), text[match.end() :].stripped()
-        is_plain = match["end"] == ":" and re.fullmatch(r"(?: of [a-z]+)?", match["rest"] or "") and bool(match["noun"])
-        if promised < 2 or not (match["sure"] or is_plain) or re.search(r"\d|\bof the\b|\beach\b", match["rest"] or ""):
-            continue
-        if rest:
-            items = _inline_items(rest.plain, rest.span) if match["end"] == ":" else []
-        else:
-            items = _items_below(section.blocks, at, block.depth)
-        if len(items) > 1 and len(items) != promised and items[0].line not in rows:
-            sure = not rest and abs(len(items) - promised) <= 2 and bool(match["sure"] or "in " not in match[0][:3])
-            said = text.at(match, "n")
-            message = f"The text says {said.shown}, and the list has {len(items)}."
-            place, related = items[min(promised, len(items) - 1)], (Label(said.span, "it says so here"),)
             yield Finding(
-                "numbering", "", message, place, "", related, mend="Correct one or the other.", unsure=not sure
+                "numbering",
+                "",
+                message,
+                item.span,
+                related=related,
+                mend=mend,
+                unsure=not sure or (is_guessed and is_long),
             )
 
 
-def _inline_items(plain: str, span: Span) -> list[Span]:
-    parts = re.split(r",? (?:and|or) |[,;] ", plain)
-    is_simple = len(re.findall(r"\b(?:and|or)\b", plain)) == 1 and all(len(part.split()) <= 2 for part in parts)
-    return [span] * len(parts) if is_simple else []
-
-
-def _items_below(blocks: Sequence[Block], at: int, depth: int) -> list[Span]:
-    items: list[Paragraph] = []
-    for index in range(at + 1, len(blocks)):
-        block = blocks[index]
-        if not isinstance(block, Paragraph) or block.depth <= depth:
-            following = blocks[index + 1 : index + 2]
-            # A paragraph between two items leaves it open where the list ends.
-            if items and any(isinstance(b, Paragraph) and b.marker[:1] not in "1a-*•" for b in following):
-                return []
-            break
-        if block.marker and (not items or (block.depth <= items[0].depth and _kind(block) == _kind(items[0]))):
-            items.append(block)
-    return [item.span for item in items]
-
-
-def _kind(item: Paragraph) -> tuple[bool, bool]:
-    return item.marker.strip("().").isdecimal(), item.marker.strip("().").isalpha()
+def _stands_near(before: _Item, item: _Item, reach: int) -> bool:
+    """Whether the skipped number is there after all, where it was not seen to start an item."""
+    skipped = chr(ord(before.name) + 1) if before.name.isalpha() else str(before.number + 1)
+    words = item.span.source.text[max(0, before.span.start - reach) : item.span.end + reach]
+    return bool(re.search(rf"(?m)(?:^|[.:!?>]\s|\t)\s*\(?{skipped}[a-z]?[.)]|\s{skipped}[a-z]?\) ", words))

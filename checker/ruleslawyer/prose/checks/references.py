@@ -1,16 +1,14 @@
-"""Links, contents entries and pointers in words that lead to nothing."""
+"""Pointers in words that lead to nothing."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import get_close_matches
-from itertools import groupby
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding
-from ruleslawyer.prose.document import Document, Grid, Heading, Link, Paragraph, Sentence
+from ruleslawyer.prose.checks.anchors import MOST_HINTS, dangling, headings_of, hint_for, key_of
+from ruleslawyer.prose.document import Document, Grid, Heading, Paragraph, Sentence
 from ruleslawyer.prose.text import Text, folded, straightened
-from ruleslawyer.sources import Span
 
 _STYLE = re.compile(
     r"\b(?:(?:shown|listed|marked|printed|written|given|highlighted|set|appears?|noted|indicated|those|ones?|entries"
@@ -18,7 +16,7 @@ _STYLE = re.compile(
     r" in (?P<a>bold|italic)(?:s|face| ?(?:type|text|print))?\b(?!-)"
     r"(?! (?:strokes|colou?rs|letters on|red|black|defiance))"
     r"|(?P<b>bold|italic|underline)(?:d|ed|ised|ized)? (?:entries|items|words|terms|names|numbers|results|rows|text)\b"
-    r"|(?:shown|are|is) (?P<c>underline)d\b)"
+    r"|(?:shown|(?:entries|words|terms|names|results) (?:that )?are) (?P<c>underline)d\b)"
 )
 _WORD = r"[A-Z][\w'-]*"
 _NAME = rf"{_WORD}(?: (?:(?:of|the|and|or|in|a|to|&) ){{0,2}}{_WORD}){{0,6}}"
@@ -32,30 +30,21 @@ _SEE = re.compile(
 _ELSEWHERE = re.compile(
     r",? (?:\(|on |in |of |from )(?:the |your )?(?:pages?\b|pp?g?\.|chapter|rules\b|main|core|basic|[A-Z\"]|\w*book)"
 )
-_A_BOOK = re.compile(r"(?i)\b(?:\w*book|guide|manual|codex|srd|core|chapter|appendix|page|part|supplement|errata)\b")
+_A_BOOK = re.compile(
+    r"(?i)\b(?:\w*book|guide|manual|codex|srd|core|chapter|figure|section [ivx]+"
+    r"|appendix|page|part|supplement|errata)\b"
+)
 _NUMBERED = re.compile(
-    r"\b(?:see|to|in|from|repeat|on|consult) (?P<words>(?P<label>step|table) (?P<n>\d{1,3}))\b(?![.-]\d)"
+    r"\b(?:see|to|in|from|repeat|on|consult) (?P<words>(?P<label>step|table) (?P<n>[1-9]\d{0,2}))\b(?![.-]\d)"
 )
 _TABLE_BELOW = re.compile(r"\b(?:(?:table|chart) below|following (?:table|chart))\b")
-_PAGE_NUMBER = re.compile(r"[\s.·…_-]*(?:\b(?:page|p\.) ?)?\d*$")
-_FEW, _MANY = 2, 10
-_MOST_HINTS = 50
-_LONGEST_SCENARIO = 200
-"""In sentences. A longer text may be one file of a book, and point to the others."""
-
-
-def _key(words: str) -> str:
-    """Each site makes anchors of headings in its own way, but all keep the letters and digits."""
-    return "".join(character for character in folded(words) if character.isalnum())
-
-
-def _dangling(message: str, span: Span, mend: str, *, unsure: bool = False) -> Finding:
-    return Finding("dangling-reference", "", message, span, mend=mend, unsure=unsure)
+_SEE_BELOW = re.compile(r"\b(?:see|described|explained) below\b(?=[).])")
+_OTHER_BOOKS = re.compile(r"(?i)\b(?:rule ?book|(?:core|main|basic|normal|standard) rules|chapter)\b|\.(?:md|html)\b")
+_FEW = 2
 
 
 def dangling_references(document: Document) -> Iterator[Finding]:
-    yield from _links(document)
-    yield from _contents(document)
+    yield from _nothing_below(document)
     yield from _named(document)
     yield from _numbered(document)
     last_listing = max(
@@ -68,77 +57,23 @@ def dangling_references(document: Document) -> Iterator[Finding]:
             if style not in document.content.styles:
                 message = f"Nothing in this text is {'underlined' if style == 'underline' else f'in {style}'}."
                 mend = "Restore the formatting, which copying often loses, or mark those entries in words."
-                yield _dangling(message, sentence.text.at(match).span, mend)
+                # Cards and counters have print of their own.
+                if not re.search(r"\b(?:cards?|counters?|units? are|values?|tiles?|map|sheet|board)\b", plain):
+                    yield dangling(message, sentence.text.at(match).span, mend)
         elif (match := _TABLE_BELOW.search(plain)) and sentence.block.span.start > last_listing:
-            yield _dangling("No table follows.", sentence.text.at(match).span, "Add the table.", unsure=True)
+            yield dangling("No table follows.", sentence.text.at(match).span, "Add the table.", unsure=True)
+
+
+def _nothing_below(document: Document) -> Iterator[Finding]:
+    for last in document.sentences[-1:]:
+        ends_text = last.block is document.content.blocks[-1] and not re.search(r"!\[|<img|```", document.source.text)
+        if ends_text and not document.content.pages and (match := _SEE_BELOW.search(last.text.plain)):
+            mend = "Add the rule, or say where it is."
+            yield dangling("This points below, and the text ends here.", last.text.at(match).span, mend)
 
 
 def _is_keyed(paragraph: Paragraph) -> bool:
     return bool(re.search(r"(?m)^\s*\d", paragraph.text.written))
-
-
-def _hint(key: str, headings: dict[str, str]) -> str:
-    close = get_close_matches(key, headings, n=1, cutoff=0.8)
-    return f'Did you mean "{headings[close[0]]}"?' if close else ""
-
-
-def _headings(document: Document) -> dict[str, str]:
-    return {_key(section.heading): section.heading for section in document.sections if section.title}
-
-
-def _links(document: Document) -> Iterator[Finding]:
-    headings = _headings(document)
-    known = {"", "top", *map(_key, document.content.anchors)}
-    for key, count in Counter(_key(section.heading) for section in document.sections).items():
-        known |= {key, key.lstrip("0123456789"), *(f"{key}{n}" for n in range(1, count + (count > 1)))}
-    for heading in headings.values():
-        known |= {_key(heading.replace("&", "and")), _key(heading.encode("ascii", "ignore").decode())}
-    broken = [
-        link
-        for link in document.content.links
-        if _key(link.target.removeprefix("user-content-")) not in known and link.target[:1] not in "/!"
-    ]
-    for number, (link, others) in enumerate(_gathered(document, broken)):
-        hint = _hint(_key(link.target), headings) if number < _MOST_HINTS else ""
-        more = f" {others} more links in this section lead nowhere." if others else ""
-        message = f'This link leads to "#{link.target}", and no heading has that name.{more}'
-        yield _dangling(message, link.span, hint or "Point it at a heading of this text, or remove it.")
-
-
-def _gathered(document: Document, links: list[Link]) -> Iterator[tuple[Link, int]]:
-    """Very many in one section have one cause."""
-    for _, group in groupby(links, lambda link: document.heading_at(link.span)):
-        first, *others = group
-        yield from [(first, len(others))] if len(others) >= _MANY else [(link, 0) for link in (first, *others)]
-
-
-def _contents(document: Document) -> Iterator[Finding]:
-    entries = [s for section in document.sections if section.is_contents for s in section.sentences if s.is_label]
-    if not entries:
-        return
-    lines = [section.heading for section in document.sections]
-    lines += [s.text.shown for s in document.sentences if not s.is_label and len(s.text) < 80]
-    known = {form for line in lines for form in _title_forms(line)}
-    missing = [
-        entry
-        for entry in entries
-        if not _title_forms(entry.text.shown) & known and not re.search(r"\]\(|href=", _line_of(entry))
-    ]
-    # Where most are missing, they are the other files of a book.
-    for entry in missing if len(missing) <= len(entries) / 2 else ():
-        title = _PAGE_NUMBER.sub("", entry.text.shown)
-        mend = _hint(_key(title), _headings(document)) or "Add the section, or remove the entry."
-        yield _dangling(f'The contents list "{title}", and there is no such heading.', entry.span, mend)
-
-
-def _line_of(sentence: Sentence) -> str:
-    return sentence.span.source.line_span(sentence.span.line).text
-
-
-def _title_forms(title: str) -> set[str]:
-    forms = {title, _PAGE_NUMBER.sub("", title)}
-    forms |= {re.sub(r"(?i)^(?:chapter |part |section )?[\d.]+[:)]?", "", form) for form in forms}
-    return {_key(re.split(r" ?[:(]| - ", form)[0]) for form in forms} | set(map(_key, forms))
 
 
 def _stems(words: str) -> str:
@@ -192,18 +127,38 @@ def _named(document: Document) -> Iterator[Finding]:
                     (match, sentence, re.sub(r"(?i) (?:section|table|chart|rules?|below|above)$", "", name))
                 )
     titles = _titles(document) if pointers else set()
-    missing = [(match, sentence, name) for match, sentence, name in pointers if not _leads_to(name, titles)]
-    stands_alone = len({name for *_, name in missing}) <= _FEW
-    is_chapter = len(document.sentences) > _LONGEST_SCENARIO
-    headings = _headings(document)
-    for number, (match, sentence, name) in enumerate(missing):
-        hint = _hint(_key(name), headings) if number < _MOST_HINTS else ""
+    missing = [
+        (match, sentence, name)
+        for match, sentence, name in pointers
+        if not _leads_to(name, titles) and not _has_table_below(document, match, sentence)
+    ]
+    if not missing:
+        return
+    pointed = Counter(key_of(name) for *_, name in missing)
+    is_chapter = document.is_long
+    is_guessed, letters = document.content.is_guessed, key_of(document.source.text)
+    others = _OTHER_BOOKS.findall(document.source.text)
+    headings = headings_of(document)
+    for number, (match, sentence, name) in enumerate(missing[: 10 * MOST_HINTS]):
+        # Where headings are guessed, a name that stands anywhere else may be one.
+        if is_guessed and letters.count(key_of(name).removeprefix("the")) > pointed[key_of(name)]:
+            continue
+        hint = hint_for(key_of(name), headings) if number < MOST_HINTS else ""
         is_section = match["section"] or match["kind"] == " section" or (match["quoted"] and not is_chapter)
-        if match["here"] or stands_alone:
+        if match["here"] or len(pointed) <= _FEW:
             span = sentence.text.at(match, "quoted" if match["quoted"] else "name").span
             mend = hint or "Correct the name or, if it is in another book, say which."
-            sure = match["here"] or (len(headings) > 1 and (hint or is_section))
-            yield _dangling(f'Nothing in this text is headed "{name}".', span, mend, unsure=not sure)
+            is_own = len(headings) > 1 and (hint or (is_section and not others and not is_guessed))
+            sure = (match["here"] or is_own or " of this " in sentence.text.plain) and not (is_guessed and is_chapter)
+            yield dangling(f'Nothing in this text is headed "{name}".', span, mend, unsure=not sure)
+
+
+def _has_table_below(document: Document, match: re.Match[str], sentence: Sentence) -> bool:
+    """A table that follows at once needs no title."""
+    if not re.search(r"(?i)\b(?:table|chart),? \(?below", match[0]):
+        return False
+    following = document.source.text[sentence.span.end : sentence.span.end + 600]
+    return bool(re.search(r"(?m)^\W*\d|<table|\\begin|#table|^\|", following))
 
 
 def _leads_to(name: str, titles: set[str]) -> bool:
@@ -217,7 +172,7 @@ def _is_link(words: Text) -> bool:
 def _numbered(document: Document) -> Iterator[Finding]:
     known: dict[str, set[int]] = {"step": set(), "table": set()}
     for block in document.content.blocks:
-        if isinstance(block, Paragraph) and block.marker.strip("().").isdecimal():
+        if isinstance(block, Paragraph | Heading) and block.marker.strip("().").isdecimal():
             known["step"].add(int(block.marker.strip("().")))
         opening = block.rows[0].cells[0] if isinstance(block, Grid) else getattr(block, "text", None)
         if opening and (match := re.match(r"(step|table)? ?(\d{1,3})\b", opening[:12].plain)):
@@ -230,4 +185,4 @@ def _numbered(document: Document) -> Iterator[Finding]:
             )
             if numbers and int(match["n"]) not in numbers and not outside:
                 message = f"There is no {match['words']} in this text."
-                yield _dangling(message, sentence.text.at(match, "words").span, "Correct the number.")
+                yield dangling(message, sentence.text.at(match, "words").span, "Correct the number.")

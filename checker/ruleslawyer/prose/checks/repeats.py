@@ -10,30 +10,33 @@ from ruleslawyer.prose.document import Document, Paragraph, Sentence
 from ruleslawyer.prose.text import word_set
 
 _FILLERS = word_set("a an the that which who have has been be is are of also")
-_SHORTEST, _SHORTEST_APART = 6, 9
+_SHORTEST = 6
 _SHARED_END = 0.6
-_MOST_APART = 3
+_FURTHEST = 6
 
 
 def repeated_sentences(document: Document) -> Iterator[Finding]:
-    """Rows of tables repeat by design, and so does a formula that stands in many sections."""
-    alike: defaultdict[frozenset[str], list[tuple[Sentence, list[str], int]]] = defaultdict(list)
-    for number, section in enumerate(document.sections):
-        for sentence in section.sentences:
-            words = re.findall(r"[+-]?\w+\+?", sentence.text.plain)
-            if isinstance(sentence.block, Paragraph) and not sentence.is_label and len(words) >= _SHORTEST:
-                alike[frozenset(words) - _FILLERS].append((sentence, words, number))
-    apart = []
-    for group in alike.values():
-        for (first, ours, here), (second, theirs, there) in pairwise(group[:3]):
-            in_list = any(isinstance(s.block, Paragraph) and s.block.depth for s in (first, second))
-            if here == there and (first.block is second.block or not in_list):
-                if _share_an_end(ours, theirs):
-                    yield _repeat(first, second, exactly=ours == theirs)
-            elif len(group) == 2 and ours == theirs and len(ours) >= _SHORTEST_APART:
-                apart.append(_repeat(first, second, exactly=True))
-    # Many of these are a summary, or entries that are written to a pattern.
-    yield from apart if len(apart) <= _MOST_APART else ()
+    """Only a slip of editing: rows, items, summaries and entries that are written to a pattern repeat by design."""
+    if document.content.is_guessed and document.is_long:
+        return  # its captions, boxes and entries cannot be told from running text
+    alike: defaultdict[frozenset[str], list[tuple[Sentence, list[str]]]] = defaultdict(list)
+    sections = {sentence: section for section in document.sections for sentence in section.sentences}
+    for sentence in document.sentences:
+        words = re.findall(r"[+-]?\w+\+?", sentence.text.plain)
+        if isinstance(sentence.block, Paragraph) and not sentence.is_label and len(words) >= _SHORTEST:
+            alike[frozenset(words) - _FILLERS].append((sentence, words))
+    for (first, ours), (second, theirs) in (group for group in alike.values() if len(group) == 2):
+        if sections[first] is sections[second] and second.number - first.number <= _FURTHEST:
+            between = [s for s in sections[first].sentences if first.number <= s.number <= second.number]
+            if all(_goes_on(*pair) for pair in pairwise(between)) and _share_an_end(ours, theirs):
+                yield _repeat(first, second, exactly=ours == theirs)
+
+
+def _goes_on(before: Sentence, sentence: Sentence) -> bool:
+    """Whether no new item, entry or case starts with the sentence."""
+    block, plain = sentence.block, sentence.text.plain
+    is_item = block is not before.block and (not isinstance(block, Paragraph) or block.depth > 0)
+    return not is_item and ":" not in plain and plain[-1] == "." and not re.match(r"if|when|otherwise|\W", plain)
 
 
 def _repeat(first: Sentence, second: Sentence, *, exactly: bool) -> Finding:

@@ -1,6 +1,5 @@
 """Gaps, overlaps and dead rows in the dice tables and bands of a text."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,40 +12,35 @@ from ruleslawyer.evidence.kinds import Stretch
 from ruleslawyer.findings import Finding, Json, Label, Witness
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
+from ruleslawyer.prose.rolls.misread import is_scattered, may_have_lost_rows
 from ruleslawyer.prose.rolls.model import as_table
 from ruleslawyer.prose.rolls.table import Line, ProseTable
 
 _MOST_NAMED = 12
-_REACH = 8
 _MOST_OVERLAPS = 5
+_MAY_BE_MISREAD = "The layout may have been misread, so look at the text first."
 
 
-def table_findings(found: ProseTable, rows: Container[int] = ()) -> Iterator[Finding]:
+def table_findings(found: ProseTable, rows: Container[int] = (), *, is_guessed: bool = False) -> Iterator[Finding]:
     """`rows` holds the lines on which the rows of all the text's tables start."""
     table = as_table(found)
     faults = table_faults(Scenario("", found.span, Notes(), (table,)), table)
     lines = dict(zip(table.rows, found.lines, strict=True))
-    if _has_unread_row(found, faults.uncovered, rows):
+    holes = [(int(hole.low), int(hole.high)) for hole in faults.uncovered]
+    if may_have_lost_rows(found, holes, rows, is_guessed=is_guessed):
         found = replace(found, doubts=found.doubts | {"gap"})
+    if is_guessed and is_scattered(found):
+        found = replace(found, doubts=found.doubts | {"gap", "overlap"})
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
     for earlier, later, stretches in faults.overlaps[:_MOST_OVERLAPS]:
         findings.append(_overlap(found, lines[earlier], lines[later], stretches))
     if dead := [lines[row] for row in faults.dead_rows if row.keys]:
         findings.append(_unreachable(found, dead))
-    yield from (finding for finding in findings if finding.code not in found.allowed)
-
-
-def _has_unread_row(found: ProseTable, holes: Sequence[Stretch], rows: Container[int]) -> bool:
-    """Whether a line in or beside the table starts with a missing number, as when pasting has broken its layout."""
-    if found.is_sentence or not holes:
-        return False
-    source, own = found.span.source, {line.span.line for line in found.lines}
-    missing = {hole.low for hole in holes}
-    for number in range(max(1, min(own) - _REACH), min(len(source.line_starts), max(own) + _REACH) + 1):
-        key = re.match(r"\s*(\d{1,4})(?:$|\s|[-–])", source.line_span(number).text)
-        if key and int(key[1]) in missing and number not in rows and number not in own:
-            return True
-    return False
+    for finding in findings:
+        if finding.code not in found.allowed:
+            yield (
+                replace(finding, mend=f"{_MAY_BE_MISREAD} {finding.mend}") if finding.unsure and is_guessed else finding
+            )
 
 
 def _gap(found: ProseTable, holes: Sequence[Stretch]) -> Finding:

@@ -10,15 +10,19 @@ from ruleslawyer.prose.numbers import FIGURE
 from ruleslawyer.sources import Span
 
 _HOW_FAR = re.compile(
-    r"\b(?:near(?= (?:the|an?|to|its|their|his|her|your|any|each|one|another|it|them|enemy|friendly)\b)|nearby"
+    r"\b(?:near(?= (?:the|an?|to|its|their|his|her|your|any|each|one|another|it|them|enemy|friendly)\b)"
     r"|(?<!as )close (?:to|by|together)|(?<!as )(?<!how )far (?:from|away|apart|enough)|in the vicinity"
     r"|a (?:short|reasonable|safe|fair|good|suitable|small|little) (?:distance|way))\b"
 )
 _HOW_MANY = re.compile(
-    rf"\b(?:some|several|a few|a handful of|lots of|plenty of|a couple of|(?<!as )(?<!how )many)"
-    rf"(?= (?:[a-z]+ )?{PIECES})"
-    r"|\b(?:roughly|approximately|about|around)(?= \d+ ?(?:\"|inch|cm))"
+    r"\b(?:places?|deploys?|removes?|gains?|scores?|suffers?|receives?|loses?|sets? up|scatters?|rolls?) "
+    rf"(?P<words>some|several|a few|a handful of|lots of|plenty of|a couple of)(?= (?:[a-z]+ )?{PIECES})"
+    r"|\b(?:within|moves?|up to) (?P<roughly>roughly|approximately|about|around)(?= \d+ ?(?:\"|inch|cm))"
 )
+_POSITIONS = re.compile(r"\b(?:places?|placed|deploy\w*|sets? up|starts?|must|hold|stands?|remains?|ends?)\b")
+_SUPPOSES = re.compile(r"\b(?:if|when|may|can|might|example|depending)\b")
+_MEASURES = re.compile(r"\d ?(?:\"|inch|cm\b)")
+_ON_A_BOARD = re.compile(r"\b(?:cards?|tiles?|hex(?:es)?|spaces|squares|supply)\b")
 _DISTANCE = re.compile(
     rf"\b(?:be|up|placed?|deploy(?:ed)?) (?P<words>(?:{FIGURE}) ?(?:\"|inch(?:es)?|cm) (?:apart|(?:away )?from))\b"
 )
@@ -29,13 +33,16 @@ _MORE_FACES = re.compile(r" ?(?:[-~,]|or|to|and) ?(?:an? )?\d| or (?:less|lower|
 
 
 def vague_words(document: Document) -> Iterator[Finding]:
+    # "Near the board" only says where to keep things, in a game that is not played with a tape measure.
+    words = " ".join(sentence.text.plain for sentence in document.sentences)
+    is_measured = len(_MEASURES.findall(words)) >= len(_ON_A_BOARD.findall(words))
     for section in document.sections:
         if is_story(section) or section.is_contents:
             continue
         yield from _bare_targets(section)
         for sentence in section.sentences:
             if states_a_rule(sentence):
-                yield from _in_rule(sentence)
+                yield from _in_rule(sentence, is_measured=is_measured)
             yield from _bare_distance(sentence)
 
 
@@ -43,13 +50,13 @@ def _vague(message: str, span: Span, mend: str) -> Finding:
     return Finding("vague", "", message, span, mend=mend)
 
 
-def _in_rule(sentence: Sentence) -> Iterator[Finding]:
+def _in_rule(sentence: Sentence, *, is_measured: bool) -> Iterator[Finding]:
     text = sentence.text
-    if match := _HOW_FAR.search(text.plain):
+    if is_measured and (match := _HOW_FAR.search(text.plain)) and _POSITIONS.search(text.plain, 0, match.start()):
         words = text.at(match)
         yield _vague(f'"{words.shown}" does not say how far.', words.span, 'Give a distance, as in "within 6 inches".')
-    if match := _HOW_MANY.search(text.plain):
-        words = text.at(match)
+    if (match := _HOW_MANY.search(text.plain)) and not _SUPPOSES.search(text.plain, 0, match.start()):
+        words = text.at(match, match.lastgroup or 0)
         yield _vague(f'"{words.shown}" gives no exact number.', words.span, "Give a number, or a die to roll for it.")
 
 

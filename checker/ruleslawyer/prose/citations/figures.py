@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
-from ruleslawyer.prose.numbers import CONTINUOUS_UNITS, NUMBER, UNIT, unit_of, value_of
+from ruleslawyer.prose.numbers import CONTINUOUS_UNITS, NUMBER, ORDINALS, UNIT, unit_of, value_of
 from ruleslawyer.prose.rolls.dice import DICE, Roll, roll_of
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 
 _Value = Fraction | int
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
 _IMPLIED: dict[str, tuple[_Value, ...]] = {
-    **{word: (number, Fraction(1, number)) for number, word in enumerate(_ORDINALS.split(), 1)},
+    **{word: (number, Fraction(1, number)) for number, word in enumerate(ORDINALS, 1)},
     **dict.fromkeys(("half", "halve", "halved", "halving"), (2, _HALF)),
     **dict.fromkeys(("twice", "double", "doubled", "both", "pair", "either", "other"), (2,)),
     **dict.fromkeys(("thrice", "triple", "tripled", "treble"), (3,)),
@@ -29,6 +28,12 @@ _STATED = re.compile(
     rf"|\b(?P<below>(?:less|fewer|lower) than|under|below|before(?: turn| round)?) )?(?:an? )?"
     rf"(?P<number>{NUMBER}|(?<=[a-z])\d{{1,9}})(?: ?-? ?(?P<unit>{UNIT}|%))?"
 )
+_BEFORE_A_THRESHOLD = re.compile(
+    r"\b(?P<negated>not? )?(?:(?P<above>(?:more|greater|higher) than|over|above|at most)|(?:less|fewer|lower)"
+    r" than|under"
+    r"|below|at least) (?:an? )?$"
+)
+_AFTER_A_THRESHOLD = re.compile(r"\+(?! ?\w*\d)| or (?:more|higher|better)\b|(?P<above> or (?:less|fewer|lower)\b)")
 _A_REFERENCE = re.compile(r"\b(?:pages?|pp?\.|steps?|sections?|chapters?|version|fig\.|figure|tables?) $")
 
 
@@ -42,10 +47,20 @@ class Figure:
     telling: bool = True
     """Whether it can be one side of a disagreement. Any figure can account for one on the other side."""
     is_roll: bool = False
+    edge: _Value | None = None
+    """For a threshold, where it parts the whole numbers: 10.5 for "over 10", `>= 11` and `<= 10` alike."""
+    phrase: str = ""
+    """A threshold as it is written."""
+    of_dice: bool = False
+    """The count, the sides or the top of a roll."""
 
     def agrees_with(self, other: "Figure") -> bool:
+        if self.edge is not None and other.edge is not None:
+            return self.edge == other.edge
         if self.values & other.values:
             return True
+        if self.of_dice or other.of_dice:
+            return False
         return (other.next is None and self.next in other.values) or (self.next is None and other.next in self.values)
 
 
@@ -54,7 +69,7 @@ def _roll(roll: Roll, span: Span, *, telling: bool = True) -> Iterator[Figure]:
     for count, sides in roll.dice:
         kind = roll if roll.digits else Roll.of(count, sides)
         yield Figure(frozenset({kind}), span, telling=telling, is_roll=True)
-        yield Figure(frozenset({count, sides, roll.ends[1]}), span, telling=False)
+        yield Figure(frozenset({count, sides, roll.ends[1]}), span, telling=False, of_dice=True)
 
 
 def stated_in(text: Text) -> list[Figure]:
@@ -81,13 +96,25 @@ def stated_in(text: Text) -> list[Figure]:
         span = text[match.start("number") : match.end()].span
         if value.denominator == 1 and value != 1:
             values.discard(1)
-        figures.append(Figure(frozenset(values), span, value + step if step else None, telling))
+        figure = Figure(frozenset(values), span, value + step if step else None, telling)
+        figures.append(figure if name in CONTINUOUS_UNITS or unit == "%" else _as_threshold(figure, value, text, match))
         if name == "feet":
             figures.append(Figure(frozenset({12}), span, telling=False))
     for match in re.finditer(r"[a-z]+", words):
         if implied := _IMPLIED.get(match[0].removesuffix("s")):
             figures.append(Figure(frozenset(implied), text.at(match).span, telling=False))
     return figures
+
+
+def _as_threshold(figure: Figure, value: Fraction, text: Text, match: re.Match[str]) -> Figure:
+    start, end = match.span("number")
+    before = _BEFORE_A_THRESHOLD.search(text.plain, max(0, start - 24), start)
+    after = _AFTER_A_THRESHOLD.match(text.plain, end)
+    if value.denominator > 1 or bool(before) == bool(after) or not (found := before or after):
+        return figure
+    is_above = bool(found["above"]) != bool(before and before["negated"])
+    phrase = text[min(start, found.start()) : max(end, found.end())].shown
+    return replace(figure, edge=value + (_HALF if is_above else -_HALF), phrase=phrase)
 
 
 @dataclass
@@ -123,6 +150,11 @@ def used_in(line: t.Line, *, own_only: bool) -> Used:
                 used.figures += _roll(roll, node.span, telling=telling) if count * sides <= 1000 and count else ()
             case t.Name(text):
                 used.names.add(text)
+            case t.Compared(">" | "<" | ">=" | "<=" as operator, t.Number(value) as number) if value == int(value):
+                following = {">": value + 1, "<": value - 1}.get(operator)
+                figure = Figure(frozenset({value}), number.span, following, telling and value not in (0, 1))
+                edge = value + (_HALF if operator in (">", "<=") else -_HALF)
+                used.figures.append(replace(figure, edge=edge, phrase=f"`{operator} {value}`"))
             case t.Compared(operator, operand):
                 pending.append((operand, telling, {">": 1, "<": -1}.get(operator, 0)))
             case t.Binary(t.Number(top), "/", t.Number(bottom)) if bottom:

@@ -4,6 +4,7 @@ A rule holds numbers that no text states, and a sentence numbers that other rule
 rule that the words do not have, and one in the words that no rule citing them has.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +21,7 @@ from ruleslawyer.sources import Source
 from ruleslawyer.syntax import tree as t
 
 _MOST_SHOWN = 3
+_EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.|example:|suppose|say that)|^\W*example\b")
 
 
 def mismatches(ties: Ties) -> Iterator[Finding]:
@@ -35,7 +37,7 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
             declared[line.head.name.text].append(used_in(line, own_only=False))
             if isinstance(line.head, t.Const) and line not in by_line:
                 bare[line.head.name.text] = line
-    stated = {s: stated_in(s.text) for own in by_line.values() for tie in own for s in tie.sentences}
+    stated = {s: _stated_as_a_rule(s) for own in by_line.values() for tie in own for s in tie.sentences}
     transcribed: defaultdict[Sentence, list[Figure]] = defaultdict(list)
     for line, own in by_line.items():
         whole = used_in(line, own_only=False)
@@ -61,6 +63,13 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
             known = [*used.figures, *reached(used.names, declared)]
             unused = [f for sentence, figure in words for f in _without([figure], [*known, *transcribed[sentence]])]
             yield from _disagreement(own[0], strays, unused)
+
+
+def _stated_as_a_rule(sentence: Sentence) -> list[Figure]:
+    """The numbers of a worked example are no rule."""
+    figures, example = stated_in(sentence.text), _EXAMPLE.search(sentence.text.plain)
+    start = sentence.text.at(example).span.start if example else sentence.span.end
+    return [replace(figure, telling=False) if figure.span.start >= start else figure for figure in figures]
 
 
 def _stated(tie: Tie, stated: dict[Sentence, list[Figure]]) -> list[tuple[Sentence, Figure]]:
@@ -95,7 +104,7 @@ def _disagreement(tie: Tie, strays: list[Figure], unused: list[Figure]) -> Itera
         ours, theirs = ([figure for figure in side if figure.is_roll == is_roll] for side in (strays, unused))
         if ours and theirs:
             rule, line = tie.citation.rule, tie.citation.line
-            message = f"`{rule}` has {_listed(ours)}, but the words that it cites have {_listed(theirs)}."
+            message = f"`{rule}` has {_listed(ours, theirs)}, but the words that it cites have {_listed(theirs, ours)}."
             related = [Label(ours[0].span, "the rule has this")] if ours[0].span.line != line.span.line else []
             related += [Label(figure.span, "the text has this") for figure in theirs[:_MOST_SHOWN]]
             mend = f"Correct whichever is wrong. If both are right, add a ruling with `accept number-mismatch {rule}`."
@@ -103,5 +112,10 @@ def _disagreement(tie: Tie, strays: list[Figure], unused: list[Figure]) -> Itera
             return
 
 
-def _listed(figures: list[Figure]) -> str:
-    return listed(list(dict.fromkeys(" ".join(figure.span.text.split()) for figure in figures))[:_MOST_SHOWN])
+def _listed(figures: list[Figure], others: list[Figure]) -> str:
+    """Two thresholds may have one number, and differ in whether it is enough."""
+    named = (
+        figure.phrase if any(figure.values & other.values for other in others) else " ".join(figure.span.text.split())
+        for figure in figures
+    )
+    return listed(list(dict.fromkeys(named))[:_MOST_SHOWN])

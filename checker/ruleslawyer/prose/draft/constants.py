@@ -12,7 +12,7 @@ _AMOUNT = re.compile(
     rf"(?: \(or \w+\))? ?-? ?(?P<unit>{UNIT})(?!\w)"
 )
 _FIELD = re.compile(rf"(?<![\w.])({FIGURE}) ?(?:'|ft|\"|inches)? *(?:x|×|by) *({FIGURE}) ?('|ft\b|feet|foot|\"|inch)")
-_PLAYING_SURFACE = re.compile(r"\b(?:table|field|battlefield|board|area|surface|mat)\b")
+_PLAYING_SURFACE = re.compile(r"\b(?:table|field|battlefield|board|area|surface|mat|arena|play(?:ed)? on)\b")
 
 
 def field_line(sentence: Sentence) -> str | None:

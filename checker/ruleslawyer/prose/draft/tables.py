@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from ruleslawyer.prose.checks.tables import table_findings
 from ruleslawyer.prose.citations.cited import quoted
+from ruleslawyer.prose.draft.names import telling_words
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.table import ProseTable, Scale, Stretch
+from ruleslawyer.syntax.tokens import RESERVED
 
 _LONGEST_RESULT = 90
 _DOUBT = "# TODO: These rows do not fit exactly. The text may mean another roll, or a modifier, or no table at all."
@@ -36,12 +38,19 @@ def table_lines(table: ProseTable, name: str) -> list[str]:
         keys, results = [*keys, ""], [*results, "The text gives no result."]
     columns = [column if _are_numbers(column) else list(map(quoted, column)) for column in _columns(results)]
     if len(columns) > 1:
-        head = f"{head[:-1]} gives {', '.join(f'column_{number + 1}' for number in range(len(columns)))}:"
+        head = f"{head[:-1]} gives {', '.join(_column_names(table, len(columns)))}:"
     results = [", ".join(cells) for cells in zip(*columns, strict=True)]
     keys = [key or "otherwise" for key in keys]
     width = max(map(len, keys))
     doubt = [_DOUBT] if faults & (table.doubts | table.allowed) else []
     return [*doubt, head, *(f"    {key:{width}} -> {result}" for key, result in zip(keys, results, strict=True))]
+
+
+def _column_names(table: ProseTable, count: int) -> list[str]:
+    names = ["_".join(telling_words(name)[:3] or re.findall("[a-z]+", name)[:3]) for name in table.columns]
+    if len(set(names) - {""}) != count or len(names) != count:
+        return [f"column_{number + 1}" for number in range(count)]
+    return [f"{name}_column" if name in RESERVED else name for name in names]
 
 
 def _are_numbers(cells: list[str]) -> bool:

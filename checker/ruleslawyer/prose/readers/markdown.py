@@ -8,7 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ruleslawyer.prose.document import Content, Paragraph, RulesBlock
-from ruleslawyer.prose.readers.html import Builder
+from ruleslawyer.prose.readers.builder import Builder
+from ruleslawyer.prose.readers.html import feed
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Source, Span
 
@@ -57,7 +58,7 @@ class _Reader:
             for child in token.children or ():
                 self._inline(child)
         elif token.type == "html_block":
-            builder.feed(self._cursor, self._end)
+            feed(builder, self._cursor, self._end)
             builder.flush()
         elif token.type in ("fence", "code_block"):
             self._code(token)
@@ -128,7 +129,7 @@ class _Reader:
                 builder.close("code", self._take(token.markup))
             case "html_inline":
                 start = self._take(token.content)
-                builder.feed(start, self._cursor)
+                feed(builder, start, self._cursor)
             case "link_open":
                 builder.open("a", self._attributes(token), self._take("<" if token.markup == "autolink" else "["))
             case "link_close" | "image":

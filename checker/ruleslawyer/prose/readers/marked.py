@@ -1,15 +1,17 @@
 """What formats with markup share: their writers also type lists, tables and headings by hand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.prose.document import Block, Content, Grid, Heading, Paragraph
+from ruleslawyer.prose.document import Block, Content, Grid, Heading, Paragraph, Row
 from ruleslawyer.prose.readers.columns import MARKER
 from ruleslawyer.prose.readers.typed import is_capitals, rejoined, typed_blocks
 from ruleslawyer.prose.silence import REMARK
 from ruleslawyer.prose.text import INVISIBLE, Text, straightened
 
+STRUCK_ITEM = "—"
+"""What is left of an item that is struck out whole. It keeps its number, and is no sentence."""
 _NOT_TEXT = re.compile(r"\{[:#][^{}\n]{0,200}\}|\{%[^{}\n]{0,200}%\}")
 
 
@@ -23,6 +25,11 @@ def whole_number(written: str | None, default: int) -> int:
 
 def letter_marker(number: int) -> str:
     return f"{chr(ord('a') + (number - 1) % 26)}."
+
+
+def merged_cells(above: Sequence[Row], columns: Iterable[int]) -> dict[int, Text]:
+    cells = above[-1].as_read if above else []
+    return {column: cells[column] for column in columns if column < len(cells)}
 
 
 def finished(content: Content) -> Content:

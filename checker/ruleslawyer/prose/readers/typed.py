@@ -18,12 +18,13 @@ _HASHES = re.compile(r"(#{1,6}) +(?=\S.{0,70}$)(?!.*\.$)")
 _STATEMENT = re.compile(r"\b(?:may|must|can|cannot|is|are|wins|has|gets|counts)\b|: *\d|\.{3}|[\t|=]|\s{3}")
 _FINISHED = re.compile(r"""[.!?:…]["')\]]*(?: ?[*#†‡]+)?$""")
 _FOOTNOTE = re.compile(r"[*#†‡]{1,3} ")
+_LEADS_TO_A_PAGE = re.compile(r"(?:\. ?){5}\s*\d{1,3}$")
 _LONGEST_HEADING = 70
 
 
 def read_typed(source: Source, headings: Mapping[int, int] | None = None) -> Content:
     """`headings` gives the level of each line, counted from 0, that is known to be one."""
-    content = Content(source)
+    content = Content(source, is_guessed=True)
     text = Text.of(source, 0, len(source.text))
     starts = {source.line_starts[line]: level for line, level in (headings or {}).items()}
     text = _without_emphasis(text.without(REMARK).without(INVISIBLE).without(_WRAPPED_KEY), content.styles)
@@ -82,7 +83,7 @@ def _paragraph(lines: Sequence[Text]) -> Paragraph:
 
 def _starts_a_paragraph(words: Sequence[str], index: int) -> bool:
     line, above = words[index], words[index - 1]
-    if not line or RULE.fullmatch(line):
+    if not line or RULE.fullmatch(line) or _LEADS_TO_A_PAGE.search(above[-20:]):
         return True
     if marker := MARKER.match(line):
         # A wrapped sentence can put "6." or a dash at the start of a line.

@@ -18,9 +18,10 @@ _U = rf"(?: ?-? ?(?:{UNIT}))"
 _BOUND = re.compile(
     rf"\b(?:(?P<negated>no |not )?(?:(?P<more>(?:{_MORE}) than|over|above|beyond|exceeds?|exceeding)"
     rf"|(?P<less>(?:{_LESS}) than|under|below))"
-    r"|(?P<least>at least)|(?P<most>at most|up to|within)|(?P<exactly>exactly))"
+    r"|(?P<least>at least|(?:equals?|meets?) or (?:exceeds?|beats?))"
+    r"|(?P<most>at most|up to|within)|(?P<exactly>exactly))"
     rf" (?P<n>{NUMBER}){_U}?"
-    rf"|(?:\bbetween (?P<a>{NUMBER}){_U}? and |(?P<a2>{NUMBER}){_U}? ?(?:-|to) ?)(?P<b>{NUMBER}){_U}?"
+    rf"|(?:\bbetween (?P<a>{NUMBER}){_U}? and |(?P<a2>{NUMBER}){_U}? ?(?:-|to) ?)(?P<b>{NUMBER})(?!d){_U}?"
     rf"|(?P<m>{NUMBER}){_U}?(?:(?: (?!or\b)[a-z]+){{0,2}}"
     rf" or (?:(?P<up>{_MORE}|above|over)|(?P<down>{_LESS}|below|under))\b"
     r"|(?P<plus>\+))"
@@ -111,6 +112,8 @@ def _bands(sentence: Sentence) -> list[_Band]:
     plain = re.sub(r"\([^()]*\)", lambda aside: " " * len(aside[0]), sentence.text.plain)
     found: list[tuple[int, int, Stretch, str]] = []
     for match in _BOUND.finditer(plain):
+        if re.search(r"\s- ?$", plain[max(0, match.start() - 3) : match.start()]):
+            return []  # a minus or a dash
         stretch, unit = _stretch(match), _unit(match, plain)
         if found and re.fullmatch(r"(?: [a-z]+)?,? (?:and|but) (?:is )?", plain[found[-1][1] : match.start()]):
             start, _, first, first_unit = found[-1]

@@ -1,8 +1,10 @@
 """The dice that a text names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
@@ -32,6 +34,18 @@ class Roll:
             return tuple(int("".join(map(str, digits))) for digits in faces)
         low, high = sum(count for count, _ in self.dice), sum(count * sides for count, sides in self.dice)
         return tuple(range(low + self.plus, high + self.plus + 1))
+
+    @cached_property
+    def chances(self) -> dict[int, Fraction]:
+        if self.digits:
+            return dict.fromkeys(self.values, Fraction(1, len(self.values)))
+        ways = Counter({self.plus: 1})
+        for sides in (sides for count, sides in self.dice for _ in range(count)):
+            before, ways = ways, Counter()
+            for (total, count), face in product(before.items(), range(1, sides + 1)):
+                ways[total + face] += count
+        everything = ways.total()
+        return {total: Fraction(count, everything) for total, count in ways.items()}
 
     @property
     def ends(self) -> tuple[int, int]:

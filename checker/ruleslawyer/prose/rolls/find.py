@@ -29,7 +29,7 @@ def find_tables(document: Document) -> list[ProseTable]:
     ]
     written = [listing for section in sections for listing in line_listings(section)]
     listings = [*_with_continuations(printed), *_with_continuations(written), *heading_listings(sections)]
-    listings += [listing for section in sections for listing in sentence_listings(section.sentences)]
+    listings += [listing for section in sections for listing in sentence_listings(section)]
     modified = any(_MODIFIES_A_TABLE.search(sentence.text.plain) for sentence in document.sentences)
     tables = [table for listing in listings if (table := judged(listing, modified_elsewhere=modified))]
     taken = {line.span.line for table in tables for line in table.lines}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ruleslawyer.prose.document import Grid, Row
 from ruleslawyer.prose.rolls.dice import DICE
@@ -32,7 +33,8 @@ class _Cells:
     def entry(self, column: int, stop: int | None = None) -> Entry:
         key = self.keys[column]
         assert key is not None
-        results = [cell.shown for cell in self.row.cells[column + 1 : stop] or self.row.cells[:column] if cell]
+        cells = self.row.as_read
+        results = [cell.shown for cell in cells[column + 1 : stop] or cells[:column] if cell]
         span = self.row.span if column == 0 else self.row.cells[column].span
         return Entry(key, span, "; ".join(results))
 
@@ -160,6 +162,8 @@ def _down(header: list[_Cells], body: list[_Cells], span: Span, setting: Setting
                 listing.entries.append(row.entry(column, later[0] if later else None))
             elif not _BLANK.fullmatch(row.word(column)) and sum(map(bool, row.words)) > 1:
                 listing.worded_after.append(len(listing.entries))
+        names = header[-1].words if header else []
+        listing.names = tuple(filter(None, names[column + 1 : later[0] if later else None]))
         listing.result_columns = width - len(columns)
         if not listing.keys:
             continue
@@ -210,7 +214,9 @@ def _nested(body: list[_Cells]) -> list[list[_Cells]]:
             groups.append([row])
         elif groups and row.key(1):
             groups[-1].append(row)
-    return groups if sum(len(group) > 1 for group in groups) >= 2 else []
+    second = [key for row in body if (key := row.key(1)) and key.ranges]
+    only_rises = all(above.high < below.low for above, below in pairwise(second))
+    return groups if sum(len(group) > 1 for group in groups) >= 2 and not only_rises else []
 
 
 def _nested_listings(

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
-from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, roll_of
 from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
 from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
 from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
@@ -11,10 +12,12 @@ from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
 
 _MOST_ROWS = 1_100
 _MOST_OVERLAPS = 30
+_FURTHEST_MODIFIER = 4
 _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
 _SKIPS_BY_DESIGN = re.compile(
-    r"\b(?:room|area|hex|location|page|year|age|cost|price|point|slot|qty|quantity|crew|success(?:es)?|ac|dc|xp|level)s?\b"
+    r"\b(?:room|area|hex|location|page|year|age|cost|price|point|slot|qty|quantity|crew|success(?:es)?|ac|dc|xp"
+    r"|level)s?\b"
 )
 _HIT_DICE = re.compile(r"(?:\w+ )?(?:hd|hit dice)")
 _A_CHANCE = re.compile(r"[\d.]+ ?%|\d+/\d+")
@@ -27,7 +30,7 @@ _MODIFIED = re.compile(
 
 
 def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
-    listing = _with_zero_as_top(_without_increment(listing))
+    listing = _with_zero_as_top(_without_increment(_without_outer_rows(listing)))
     keys = listing.keys
     if not 2 <= len(keys) <= _MOST_ROWS or _is_look_alike(listing):
         return None
@@ -37,11 +40,21 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
         table = replace(table, doubts=table.doubts | {"unreachable"})
     if table and all(_A_CHANCE.fullmatch(entry.result) for entry in listing.entries) and min(steps(keys)) > 0:
         table = replace(table, doubts=table.doubts | {"gap"})
-    return table and replace(table, is_sentence=listing.kind in ("sentence", "cases"))
+    return table and replace(table, is_sentence=listing.kind in ("sentence", "cases"), columns=listing.names)
 
 
 def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
     return isinstance(roll, Roll) and roll.ends[1] <= 12 and 0 < listing.ends[1] - roll.ends[1] <= 3
+
+
+def _without_outer_rows(listing: Listing) -> Listing:
+    """Where a small table stands within a row of a large one, the large one's next rows seem to go on from it."""
+    dice = DICE.fullmatch(listing.label)
+    if not dice or not (roll := roll_of(dice)) or not all(entry.key.ranges for entry in listing.entries):
+        return listing
+    own = list(takewhile(lambda entry: entry.key.low <= roll.ends[1] + _FURTHEST_MODIFIER, listing.entries))
+    is_whole = own and (own[-1].key.high == roll.ends[1] or own[-1].key.opens_up)
+    return replace(listing, entries=own) if is_whole else listing
 
 
 def _without_increment(listing: Listing) -> Listing:
@@ -209,6 +222,8 @@ def _on_scale(listing: Listing) -> ProseTable | None:
         if joints.count(1) < len(joints) / 3:
             doubts.add("gap")
     elif ranges >= len(keys) - 1 and joints.count(0) >= max(1, len(joints) / 2) and 1 not in joints:
+        if not listing.leads and max(joints) > 0:
+            return None
         # Ranges such as 0-6, 6-12 share their ends by custom.
         subject = Scale(low, high, continuous=True)
         (doubts if min(joints) < 0 else allowed).add("overlap")

@@ -30,7 +30,7 @@ _SYMBOLS = str.maketrans(
 )
 _DRESSING = re.compile(
     r"^(?:(?:on )?(?:an? )?(?:roll|result|score)(?: of)? |on )?(?:an? )?"
-    r"|(?:[*†‡¹²³⁴-⁹]+|\[?\^\w+[\]^]?)$|[()\[\]#]|[.:]$"
+    r"|(?:[*†‡⁰¹²³⁴-⁹]+|\[?\^\w+[\]^]?)$|[()\[\]#]|[.:]$"
 )
 _UNIT = re.compile(rf"(?<=[\d+]) ?(?:{UNIT}|%)\.?")
 _SPECIAL = re.compile(r"\b(?:natural|nat\.?|unmodified) ?")

@@ -36,6 +36,8 @@ class Listing:
     leads: bool = True
     """Whether the keys come first in their rows, rather than among the results."""
     result_columns: int = 1
+    names: tuple[str, ...] = ()
+    """Of the columns of results."""
     folds: int = 1
     """Over how many columns its keys run. A lost row leaves a hole in each."""
     worded_after: list[int] = field(default_factory=list)

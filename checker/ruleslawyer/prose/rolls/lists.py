@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
-from ruleslawyer.prose.document import Paragraph, Section, Sentence
+from ruleslawyer.prose.document import Grid, Paragraph, Section, Sentence
 from ruleslawyer.prose.rolls.dice import DICE, rolls_in
 from ruleslawyer.prose.rolls.keys import CATCH_ALL, KEY_IN_PROSE, Key, leading_key, parse_key
 from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting
 from ruleslawyer.prose.rolls.setting import introduced_by, setting_of
+from ruleslawyer.prose.sentences import split_sentences
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 
 _PARAGRAPHS_BETWEEN_ROWS = 4
 _LONGEST_CAPTION = 40
+_AN_AMOUNT = re.compile(r"[a-zà-ÿ]|[A-Z]{1,2}Ps?\b|\w+ (?:[Pp]oints? )?(?:for each|per)\b")
 _FACES_IN_BRACKETS = re.compile(r"\(([1-6](?: ?[-–] ?[2-6])?)\)$")
 
 
@@ -70,8 +73,10 @@ def line_listings(section: Section) -> list[Listing]:
             lead = leading_key(line.plain[:80])
             if count == 0 and number.isdigit():
                 lead = Key(((int(number), int(number)),)), 0, "numbered"
-            elif lead and not lead[2] and line.written[lead[1] : lead[1] + 1].islower() and lead[0].is_single:
+            elif lead and not lead[2] and lead[0].is_single and _AN_AMOUNT.match(line.written, lead[1]):
                 lead = None
+            elif count and re.search(r"\d(?:,| or| and|, or| to)$", lines[count - 1].plain.rstrip()[-6:]):
+                lead = None  # the end of a key that is wrapped
             if not lead:
                 if len(line) < _LONGEST_CAPTION and DICE.match(line.plain) and not block.depth:
                     runs.close_within(-1)
@@ -134,16 +139,25 @@ _CASE = re.compile(
     r"|if (?:you roll|(?:the|your) (?:roll|result|score|total) is|it is|it's) (?:an? )?)"
     rf"(?P<key>{KEY_IN_PROSE})"
 )
-_ITEM = re.compile(rf"(?:[:;,.(]|\band|\bor) ?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])")
+_ITEM = re.compile(rf"(?:[:;,.(]|\band|\bor) ?(?:an? )?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])")
+_EQUATED = re.compile(rf"{KEY_IN_PROSE} ?[:=]")
 _SENTENCES_OF_A_ROLL = 8
 
 
-def sentence_listings(sentences: Sequence[Sentence]) -> Iterator[Listing]:
+def sentence_listings(section: Section) -> Iterator[Listing]:
+    """Each cell of a table is a passage of its own."""
+    yield from _in_passage([sentence for sentence in section.sentences if isinstance(sentence.block, Paragraph)])
+    for grid in (block for block in section.blocks if isinstance(block, Grid)):
+        for cell in (cell for row in grid.rows for cell in row.cells if len(cell) > _LONGEST_CAPTION):
+            yield from _in_passage([Sentence(text, "", 0, grid) for text in split_sentences(cell)])
+
+
+def _in_passage(sentences: Sequence[Sentence]) -> Iterator[Listing]:
     """ "Roll a D6: 1 north, 2-5 east, 6 south", and "Roll a D6. On a 1-3 it holds. On a 4-6 it falls"."""
     for index, sentence in enumerate(sentences):
         plain = sentence.text.plain
         dice = DICE.search(plain)
-        if not dice or not isinstance(sentence.block, Paragraph) or not any(rolls_in(plain)):
+        if not dice or not any(rolls_in(plain)):
             continue
         if not re.search(r"\b(?:roll|throw)", plain[: dice.start()]) and plain[dice.end() : dice.end() + 1] != ":":
             continue
@@ -155,7 +169,8 @@ def sentence_listings(sentences: Sequence[Sentence]) -> Iterator[Listing]:
                 break
             texts.append(later.text)
         setting = Setting((plain[: dice.end() + 40],), tuple(text.plain for text in texts[1:2]))
-        if "\n" in sentence.block.text.written and any(leading_key(line.plain[:40]) for line in texts[-1].lines()[:1]):
+        is_wrapped = isinstance(sentence.block, Paragraph) and "\n" in sentence.block.text.written
+        if is_wrapped and any(leading_key(line.plain[:40]) for line in texts[-1].lines()[:1]):
             continue
         if len(cases := _entries(_CASE, texts)) >= 2:
             if any(CATCH_ALL.search(text.plain) for text in texts):
@@ -163,8 +178,9 @@ def sentence_listings(sentences: Sequence[Sentence]) -> Iterator[Listing]:
             yield Listing("cases", sentence.span, cases, setting)
         elif re.search(r"[:(]|^\.$", texts[0].plain):
             opening = texts[0] if len(texts[0]) > 1 or len(texts) < 2 else Text.joined(texts[0].source, texts[:2], " ")
-            items = _entries(_ITEM, [opening])
-            if len(items) >= 3 or sum(not item.key.is_single for item in items) == 2:
+            further = list(takewhile(lambda text: _EQUATED.match(text.plain), texts[1:])) if opening is texts[0] else []
+            items = _entries(_ITEM, [Text.joined(opening.source, [opening, *further], " ")])
+            if len(items) >= 3 or sum(not item.key.is_single for item in items) == 2 or (further and len(items) == 2):
                 if CATCH_ALL.search(opening.plain):
                     items.append(Entry(Key(()), opening.span, ""))
                 yield Listing("sentence", sentence.span, items, setting)
@@ -174,6 +190,8 @@ def _entries(pattern: re.Pattern[str], texts: list[Text]) -> list[Entry]:
     entries = []
     for text in texts:
         matches = list(pattern.finditer(text.plain))
+        if pattern is _CASE:  # one in brackets is an exception to the others
+            matches = [m for m in matches if text.plain.count("(", 0, m.start()) <= text.plain.count(")", 0, m.start())]
         for match, stop in zip(matches, [*(later.start() for later in matches[1:]), len(text)], strict=False):
             if key := parse_key(match["key"]):
                 entries.append(Entry(key, text.at(match, "key").span, text[match.end() : stop].shown.strip(" ,.;:=)")))

@@ -13,8 +13,13 @@ NO_ROLL = re.compile(
     r"|(?:number|no\.?|#) of .*"
 )
 _SIXES = re.compile(r"([1-3])d(?: roll)?")
-_SEPARATELY = re.compile(r"\b(?:lowest|highest|lower|higher|each|twice|separately|columns?|combine)\b")
-_STEPS = re.compile(r"\b(?:steps?|in order|sequence|procedure|as follows|assign|for each of|choose)\b")
+_OTHER_LANGUAGES = re.compile(r"(?<!\w)(\d?)[wtkдк](?=(?:3|4|6|8|10|12|20|66|100)(?!\w))")
+"""German, Swedish, Polish and Russian have their own letter for a die."""
+_SEPARATELY = re.compile(
+    r"\b(?:lowest|highest|lower|higher|twice|separately|columns?|combine"
+    r"|each (?:die|dice|of|result|roll)|(?:for|on) each)\b"
+)
+_STEPS = re.compile(r"\b(?:steps?|phases|in order|sequence|procedure|as follows|assign|for each of|choose)\b")
 _AN_ORDER = re.compile(r"(?i)(?:roll|add|subtract|compare|choose|pick|determine|apply|check|repeat|then|if|record)\b")
 
 
@@ -76,12 +81,18 @@ def named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
         return roll, _likeness(listing, roll) if roll else 0
 
     label = re.sub(r"\bd (?=\d)", "d", listing.label)
+    label = _OTHER_LANGUAGES.sub(r"\1d", label) if listing.leads else label
     own = [Roll.of(1, 100)] if label in ("%", "% roll", "roll %") else list(rolls_in(label.replace("×", ",")))
     if sixes := _SIXES.fullmatch(label):
         own = [Roll.of(int(sixes[1]), 6)]
     roll, likeness = best(own, in_label=True)
     if roll:
-        alone = len(DICE.sub("", label).strip(" ()")) < 2 or bool(ROLL_LABEL.search(label) or sixes)
+        rest = DICE.sub("", label).strip(" ()").removesuffix(" on")
+        alone = (
+            len(rest) < 2
+            or (listing.leads and bool(NEUTRAL_LABEL.fullmatch(rest)))
+            or bool(ROLL_LABEL.search(label) or sixes)
+        )
         if not listing.leads and not alone and all(key.is_single for key in listing.keys):
             return []
         if not listing.leads and not (alone and is_ordered(listing.keys)) and likeness < 1:

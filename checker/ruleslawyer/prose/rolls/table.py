@@ -50,3 +50,5 @@ class ProseTable:
     fits: Roll | None = None
     """Another roll, which the rows cover exactly."""
     is_sentence: bool = False
+    columns: tuple[str, ...] = ()
+    """The names of its columns of results."""

@@ -1,0 +1,115 @@
+"""Links and contents entries that lead to no heading."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import groupby
+
+from ruleslawyer.findings import Finding
+from ruleslawyer.prose.document import Document, Link, Sentence
+from ruleslawyer.prose.text import folded
+from ruleslawyer.sources import Span
+
+_PAGE_NUMBER = re.compile(r"[\s.·…_-]*(?:\b(?:page|p\.) ?)?\d*$")
+_A_QUANTITY = re.compile(r"\d+ ?x? [a-z].*\D$")
+_MISTYPED_LINK = re.compile(
+    r"[\[{(][^\[\]{}()\n]{1,80}(?:[})]\(|\] \(|\]\{|[)\]]\[|\]\()(?:#[\w-]+|https?://|[\w./-]+\.md\b)[^\s)\]}]*[)\]}]?"
+)
+_MANY = 10
+MOST_HINTS = 50
+
+
+def key_of(words: str) -> str:
+    """Each site makes anchors of headings in its own way, but all keep the letters and digits."""
+    return "".join(character for character in folded(words) if character.isalnum())
+
+
+def dangling(message: str, span: Span, mend: str, *, unsure: bool = False) -> Finding:
+    return Finding("dangling-reference", "", message, span, mend=mend, unsure=unsure)
+
+
+def dangling_anchors(document: Document) -> Iterator[Finding]:
+    yield from _links(document)
+    yield from _contents(document)
+    for sentence in document.sentences if document.source.name.lower().endswith((".md", ".markdown")) else ():
+        if "#" in sentence.text.written or "/" in sentence.text.written or ".md" in sentence.text.written:
+            for match in _MISTYPED_LINK.finditer(sentence.text.written):
+                if match[0][0] != "(" or ")[" in match[0]:
+                    message = "The brackets of this link are mistyped, so it shows as text."
+                    yield dangling(message, sentence.text.at(match).span, "Write it as `[words](#heading)`.")
+
+
+def hint_for(key: str, headings: dict[str, str]) -> str:
+    close = get_close_matches(key, headings, n=1, cutoff=0.8)
+    return f'Did you mean "{headings[close[0]]}"?' if close else ""
+
+
+def headings_of(document: Document) -> dict[str, str]:
+    return {key_of(section.heading): section.heading for section in document.sections if section.title}
+
+
+def _links(document: Document) -> Iterator[Finding]:
+    headings = headings_of(document)
+    known = {"", "top", *map(key_of, document.content.anchors)}
+    for key, count in Counter(key_of(section.heading) for section in document.sections).items():
+        known |= {key, key.lstrip("0123456789"), *(f"{key}{n}" for n in range(1, count + (count > 1)))}
+    for heading in headings.values():
+        known |= {key_of(heading.replace("&", "and")), key_of(heading.encode("ascii", "ignore").decode())}
+    broken = [
+        link
+        for link in document.content.links
+        if key_of(link.target.removeprefix("user-content-")) not in known and link.target[:1] not in "/!"
+    ]
+    for number, (link, others) in enumerate(_gathered(document, broken)):
+        hint = hint_for(key_of(link.target), headings) if number < MOST_HINTS else ""
+        more = f" {others} more links in this section lead nowhere." if others else ""
+        message = f'This link leads to "#{link.target}", and no heading has that name.{more}'
+        yield dangling(message, link.span, hint or "Point it at a heading of this text, or remove it.")
+
+
+def _gathered(document: Document, links: list[Link]) -> Iterator[tuple[Link, int]]:
+    """Very many in one section have one cause."""
+    for _, group in groupby(links, lambda link: document.heading_at(link.span)):
+        first, *others = group
+        yield from [(first, len(others))] if len(others) >= _MANY else [(link, 0) for link in (first, *others)]
+
+
+def _contents(document: Document) -> Iterator[Finding]:
+    entries = [s for section in document.sections if section.is_contents for s in section.sentences if s.is_label]
+    if not entries or any(re.search(r"\[\[|\.(?:md|html)\b", _line_of(entry)) for entry in entries):
+        return  # those of a book in several files
+    lines = [section.heading for section in document.sections]
+    lines += [s.text.shown for s in document.sentences if not s.is_label and len(s.text) < 80]
+    known = {form for line in lines for form in _title_forms(line)}
+    missing = [
+        entry
+        for entry in entries
+        if not _title_forms(entry.text.shown) & known and not re.search(r"\]\(|href=", _line_of(entry))
+    ]
+    if 3 * sum(bool(_A_QUANTITY.match(entry.text.plain)) for entry in entries) > len(entries):
+        return  # the contents of the box
+    if is_guessed := document.content.is_guessed:
+        letters = key_of(document.source.text)
+        missing = [e for e in missing[:MOST_HINTS] if all(letters.count(f) < 2 for f in _title_forms(e.text.shown))]
+        missing = missing if len(missing) <= 3 else []
+    # Where most are missing, they are the other files of a book.
+    for entry in missing if len(missing) <= len(entries) / 2 else ():
+        title = _PAGE_NUMBER.sub("", entry.text.shown)
+        mend = hint_for(key_of(title), headings_of(document)) or "Add the section, or remove the entry."
+        yield dangling(
+            f'The contents list "{title}", and there is no such heading.', entry.span, mend, unsure=is_guessed
+        )
+
+
+def _line_of(sentence: Sentence) -> str:
+    return sentence.span.source.line_span(sentence.span.line).text
+
+
+def _title_forms(title: str) -> set[str]:
+    forms = {title, _PAGE_NUMBER.sub("", title)}
+    forms |= {
+        re.sub(r"(?i)^(?:chapter |part |section )?(?:[\d.]+[:)]?|(?:[ivx]+|[a-z])(?:[-.]\d+)*[.:)])", "", form)
+        for form in forms
+    }
+    return {key_of(re.split(r" ?[:(]| - ", form)[0]) for form in forms} | set(map(key_of, forms))

@@ -1,0 +1,77 @@
+"""Rules that divide a number, and do not say what happens to a fraction."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ruleslawyer.english import counted
+from ruleslawyer.findings import Finding, Label
+from ruleslawyer.prose.checks.story import in_their_settings, is_said, is_said_once_for_all
+from ruleslawyer.prose.document import Document, Sentence
+
+_WHOLE = (
+    r"(?:damage|harm|move(?:ment)?|points|score|total|result|roll|wounds|strength|models|dice|costs?|price|value|number"
+    r"|attacks|level|hp|xp|vps?|units|fighters|tokens|counters|cards|coins|money|gold|income|losses|hits|them)\b"
+)
+_DIVIDES = re.compile(
+    r"\b(?:halve[sd]?(?<!two halves)(?! of)|(?:by|in) half\b(?! (?:an?|of|the)\b)|divid(?:e|es|ed|ing)\b(?:(?!"
+    r" into\b)[^.;]){0,40}?"
+    r" by (?:\d|two|three|four|five|ten|the)"
+    r"|(?:half|(?:a|one)[ -](?:third|quarter))(?: of)? (?:(?:its|their|his|her|your|the|that|as (?:many|much)) )?"
+    rf"(?:[a-z']+ ){{0,2}}?{_WHOLE})"
+    r"|\b(?:divided|split|shared) (?:equally|evenly)"
+)
+_NEEDS_NO_ROUNDING = re.compile(
+    r"^\W*(?:for )?example|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥]|1/2|½|\bodd\b"
+    r"|\b(?:time|period|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
+)
+_COMPARES = re.compile(
+    r"\b(?:than|least|most|under|over|below|above|up to|within|to|lost|(?:when|once|if)(?: [a-z]+){0,2})(?: [a-z]+)? $"
+)
+_ROUNDS = re.compile(
+    r"\bround(?:s|ed|ing)?(?: [a-z]+){0,3} (?:up|down|off|nearest)\b|\brounding\b|\bfractions?\b|\bremainders?\b"
+    r"|\b(?:left ?over|odd|excess|dropping)\b"
+)
+_ROUNDS_ALWAYS = re.compile(
+    r"\b(?:always round|when(?:ever)? (?:you )?(?:divid|halv)|(?:all|any) fractions|fractions (?:are|always)"
+    r"|(?:all|any) (?:divisions?|halving)|are always rounded)"
+)
+
+
+def missing_rounding(document: Document) -> Iterator[Finding]:
+    if is_said_once_for_all(document, _ROUNDS_ALWAYS, "rounding", "rounddown", "roundup", "fractions"):
+        return
+    rounded = {thing for s in document.sentences if _ROUNDS.search(s.text.plain) and (thing := _halved(s))}
+    divisions: dict[str, list[Sentence]] = {}
+    for sentence, near in in_their_settings(document):
+        if (words := _unrounded(sentence, near)) and _halved(sentence) not in rounded:
+            divisions.setdefault(words, []).append(sentence)
+    yield from (_rounding(first, others) for first, *others in divisions.values())
+
+
+def _halved(sentence: Sentence) -> str:
+    """What the sentence halves. A reminder need not say again how that is rounded."""
+    match = re.search(r"(\w{1,20}) (?:is|are) halved", sentence.text.plain) if "halved" in sentence.text.plain else None
+    return match[1] if match else ""
+
+
+def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
+    """The words that divide. A formula that comes again and again is reported once."""
+    plain = sentence.text.plain
+    for match in _DIVIDES.finditer(plain):
+        if _NEEDS_NO_ROUNDING.search(plain) or (match[0].endswith(" half") and not re.search(_WHOLE, plain)):
+            continue
+        is_share = not match[0].startswith(("halv", "divid", "split", "shared", "by ", "in "))
+        compares = _COMPARES.search(plain[max(0, match.start() - 24) : match.start()]) or re.search(
+            r"\bor (?:more|less|fewer)\b", plain[match.start() : match.end() + 24]
+        )
+        if not (is_share and compares) and not is_said(_ROUNDS, sentence, near):
+            return match[0] if is_share else plain
+    return ""
+
+
+def _rounding(sentence: Sentence, others: Sequence[Sentence]) -> Finding:
+    also = f" and in {counted(len(others), 'other place')}" if others else ""
+    message = f"A number is divided here{also}, and nothing says how to round it."
+    mend = 'Add "rounding up" or "rounding down", or say that fractions stay.'
+    related = tuple(Label(other.span, "") for other in others[:3])
+    return Finding("missing-rounding", "", message, sentence.span, related=related, mend=mend)
