@@ -46,3 +46,8 @@ def test_questions_share_the_outermost_allowance():
         with pytest.raises(Undecided):
             all(check(easy, WORK) for _ in range(100))
     assert check(easy, WORK)
+
+
+def test_more_work_than_z3_can_count_is_still_enough():
+    a, b = variable("a", "int", 0, 100_000), variable("b", "int", 0, 100_000)
+    assert check(n.equal(n.weighted([(a, 7), (b, 11)]), 59), 2**32 + 1) is None

@@ -12,12 +12,12 @@ from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import DecisionPoint
 from ruleslawyer.interpreter.questions import Case, Goal, Played
-from ruleslawyer.interpreter.replay import replay_play
+from ruleslawyer.interpreter.replay import end_of_play, replay_play
 
 
 def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:
-    replay = replay_play(case.world, setups, case.choices, case.trace or ())
-    return DecisionPoint(fault=replay.end) if isinstance(replay.end, Fault) else replay.game.turn(replay.end)
+    game, end = end_of_play(case, setups)
+    return DecisionPoint(fault=end) if isinstance(end, Fault) else game.turn(end)
 
 
 def _not_shown(goal: Goal) -> DoesNotReplay:

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer import limits
 from ruleslawyer.core.declarations import Move, Outcome, State
 from ruleslawyer.core.expressions import Expr, Variable
-from ruleslawyer.core.flow import COUNTER
-from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
+from ruleslawyer.interpreter.agendas import Agenda, agendas_of
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.distribution import Distribution, certain
@@ -82,39 +80,15 @@ def instances(declaration: Move | Outcome, world: Configuration) -> list[tuple[V
     return found
 
 
-class Agenda(NamedTuple):
-    """All that may apply at one point of the flow, in file order."""
-
-    outcomes: list[Outcome]
-    rules: list[Move]
-    free_moves: list[Move]
-    last_outcomes: list[Outcome]
-
-
-@lru_cache(8)
-def _agendas(scenario: Scenario) -> list[Agenda]:
-    """By point. A game with no flow has one."""
-    stages = [point.stage for point in scenario.flow.points] if scenario.flow else ["over"]
-    agendas = [Agenda([], [], [], []) for _ in stages]
-    for move in scenario.all(Move):
-        for point in range(len(stages)) if move.at is None else move.at:
-            (agendas[point].rules if move.kind == "rule" else agendas[point].free_moves).append(move)
-    for outcome in scenario.all(Outcome):
-        for agenda, stage in zip(agendas, stages, strict=True):
-            if stage == "over":
-                (agenda.last_outcomes if outcome.at_end else agenda.outcomes).append(outcome)
-    return agendas
-
-
 class Game:
     def __init__(self, world: Configuration, choices: Choices) -> None:
         self.world, self.choices = world, choices
         self._frame = world.frame(choices=choices)
-        self._agendas = _agendas(world.scenario)
-        self._counter = layout(world)[COUNTER, ()] if world.scenario.flow else None
+        self._agendas = agendas_of(world.scenario)
 
     def agenda(self, state: StateValues) -> Agenda:
-        return self._agendas[0 if self._counter is None else state[self._counter]]
+        counter, at, elsewhere = self._agendas
+        return elsewhere if counter is None else at.get(state[layout(self.world)[counter, ()]], elsewhere)
 
     def frame(
         self, owner: str, parameters: Sequence[Variable], arguments: Sequence[Value], state: StateValues

@@ -1,6 +1,6 @@
 """Checking a proposed case against the rules, step by step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -91,21 +91,37 @@ def completed_choices(world: Configuration, setups: Sequence[Setup], choices: Ch
 
 def replay_play(world: Configuration, setups: Sequence[Setup], choices: Choices, trace: Sequence[Played]) -> PlayReplay:
     game = Game(world, completed_choices(world, setups, choices))
-    made: list[Made] = []
-    state: StateValues | Fault = or_fault(game.first_state)
-    for played in trace:
+    first = or_fault(game.first_state)
+    made = tuple(_made(game, first, trace, 0))
+    return PlayReplay(game, made, made[-1].after if made else first)
+
+
+def end_of_play(case: Case, setups: Sequence[Setup]) -> tuple[Game, StateValues | Fault]:
+    """Replays it, keeping only the end. It goes on from the last case, if this one begins with all of that."""
+    world, trace = case.world, case.trace or ()
+    start, done, game, state = world.memo.get("replayed", (None, (), None, ()))
+    if start != (tuple(setups), case.choices) or trace[: len(done)] != done:
+        done, game = (), Game(world, completed_choices(world, setups, case.choices))
+        state = or_fault(game.first_state)
+    for made in _made(game, state, trace, len(done)):
+        state = made.after
+    world.memo["replayed"] = (tuple(setups), case.choices), trace, game, state
+    return game, state
+
+
+def _made(game: Game, state: StateValues | Fault, trace: Sequence[Played], done: int) -> Iterator[Made]:
+    for number, played in enumerate(trace[done:], start=done + 1):
         if isinstance(state, Fault):
             raise DoesNotReplay(f"Play cannot go on to `{played.move}`: {state.message}")
         option = game.offered(played.move, tuple(played.arguments), state)
         if option is None:
-            raise DoesNotReplay(f"Move {len(made) + 1}, `{played.move}`, is not allowed then.")
+            raise DoesNotReplay(f"Move {number}, `{played.move}`, is not allowed then.")
         branch = game.branches(option, state, scripted(played.rolls))
         (after,) = branch
         if branch.rolls[after] != tuple(played.rolls):
-            raise DoesNotReplay(f"Move {len(made) + 1}, `{played.move}`, has more rolls than it needs.")
-        made.append(Made(option, played.rolls, state, after))
+            raise DoesNotReplay(f"Move {number}, `{played.move}`, has more rolls than it needs.")
+        yield Made(option, played.rolls, state, after)
         state = after
-    return PlayReplay(game, tuple(made), state)
 
 
 def query_results(

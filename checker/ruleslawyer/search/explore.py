@@ -1,12 +1,14 @@
 """Searching every state of a game."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Outcome, State
 from ruleslawyer.core.types import RangeType, without_none
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import bounds
+from ruleslawyer.interpreter.evaluate import bounds, domain, layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, instances
 from ruleslawyer.limits import GaveUp
@@ -16,6 +18,7 @@ from ruleslawyer.search.walk import Walk
 
 _FEWEST_WAITING = 12
 _MOST_PLAIN_WORK = 4_000
+_MANY_ELEMENTS = 6
 
 
 def first_states(world: Configuration, starts: Sequence[Choices]) -> list[StateValues | Fault]:
@@ -78,13 +81,34 @@ def too_many_states(states: int, max_states: int) -> str:
     return f"The game has more than {max_states:,} states, so the search stopped early. --max-states raises the limit."
 
 
+def largest_state(world: Configuration) -> str:
+    """A sentence that names the variable which does most to make the game large, if one with many elements does."""
+    if world.scenario.flow:
+        return ""
+    sizes: dict[State, float] = {}
+    try:
+        elements = Counter(name for name, _ in layout(world))
+        for each in world.scenario.all(State):
+            sizes[each] = elements[each.name] * math.log10(len(domain(each.type, world.frame())) or 1)
+    except (Fault, GaveUp):
+        return ""
+    state = max(sizes, key=sizes.__getitem__, default=None)
+    if state is None or elements[state.name] < _MANY_ELEMENTS or sizes[state] * 2 < sum(sizes.values()):
+        return ""
+    return (
+        f" Most of that is `{state.name}`, which has {elements[state.name]:,} values of its own. If they track things "
+        "that are alike, such as cards or models, declare those as `pieces`, as in `pieces 18 Card in deck`: the "
+        "search then need not tell them apart."
+    )
+
+
 def build_graph(world: Configuration, starts: Sequence[Choices], max_states: int) -> StateGraph:
     """Raises `GaveUp` if there are more than `max_states` states."""
     import numpy as np
 
     space = explore(Errand(world, starts, max_states, edges=True, chances=True), first_states(world, starts))
     if not space.is_whole:
-        raise GaveUp(too_many_states(space.states, max_states))
+        raise GaveUp(too_many_states(space.states, max_states) + largest_state(world))
     *columns, chances = space.edges
     firsts, results, choice_starts, owners, branch_starts, targets, chance_ids = (
         column if isinstance(column, np.ndarray) else np.array(column, np.int32)

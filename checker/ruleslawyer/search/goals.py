@@ -1,8 +1,7 @@
 """The goals that one state shows, and the traces that lead to them, by the interpreter."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
 
 from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.core.types import Value
@@ -13,6 +12,19 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, argumen
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.search.space import Errand, Path
+
+MANY_STEPS = 500
+"""After so many, compiling the rules is sure to pay."""
+_MOVES_REMEMBERED = 50_000
+
+
+def game_for(errand: Errand, start: int, steps: int) -> Game:
+    """For work that has taken so many steps."""
+    if steps < MANY_STEPS:
+        return Game(errand.world, errand.starts[start])
+    from ruleslawyer.search.compiled.game import CompiledGame
+
+    return CompiledGame(errand.world, errand.starts[start])
 
 
 def probe_fault(key: str, fault: Fault) -> Goal:
@@ -66,15 +78,26 @@ class Tracer:
 
     def __init__(self, errand: Errand) -> None:
         self.errand = errand
-        self.game = lru_cache(None)(lambda start: Game(errand.world, errand.starts[start]))
-        self._turn = lru_cache(None)(lambda start, state: self.game(start).turn(state))
-        self._move = lru_cache(None)(self._find_move)
+        self._steps = 0
+        self._games: dict[int, Game] = {}
+        self._move = lru_cache(_MOVES_REMEMBERED)(self._find_move)
+        self._shared: dict[Played, Played] = {}
+
+    def game(self, start: int) -> Game:
+        if start not in self._games:
+            self._games[start] = game_for(self.errand, start, self._steps)
+        return self._games[start]
 
     def _find_move(self, start: int, before: StateValues, after: StateValues) -> Played:
-        return move_to(self.game(start), before, self._turn(start, before).options, after)
+        self._steps += 1
+        if self._steps == MANY_STEPS:
+            self._games.clear()
+        game = self.game(start)
+        move = move_to(game, before, game.turn(before).options, after)
+        return self._shared.setdefault(move, move)
 
     def case(self, path: Path, arguments: tuple[Value, ...] = (), *last: Played) -> Case:
-        trace = [self._move(path.start, before, after) for before, after in pairwise(path.states)]
+        trace = map(partial(self._move, path.start), path.states, path.states[1:])
         return Case(self.errand.world, self.errand.starts[path.start], arguments, (*trace, *last))
 
     def case_for(self, goal: Goal, path: Path) -> Case:
@@ -85,7 +108,7 @@ class Tracer:
             for met, arguments in probed(game, {key: self.errand.probes[key]}, state):
                 if met == goal:
                     return self.case(path, arguments)
-        turn = self._turn(path.start, state)
+        turn = game.turn(state)
         if goal in goals_of_turn(turn, has_outcomes=bool(game.world.scenario.all(Outcome))):
             return self.case(path)
         for option in turn.options:

@@ -24,7 +24,7 @@ def undecided_states(space: Space) -> dict[str, int]:
     """
     if not space.contested:
         return {}
-    columns = (column if isinstance(column, list) else column.data for column in space.edges[:-1])
+    columns = (column if isinstance(column, list) else memoryview(column) for column in space.edges[:-1])
     edges = Edges._make((*columns, space.edges.chances))
     undecided: dict[str, int] = {}
     for backwards in (False, True):

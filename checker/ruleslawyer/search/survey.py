@@ -11,7 +11,7 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.endings import unending
-from ruleslawyer.search.explore import explore, first_states, has_sound_types, too_many_states
+from ruleslawyer.search.explore import explore, first_states, has_sound_types, largest_state, too_many_states
 from ruleslawyer.search.goals import Tracer, as_asked, move_to
 from ruleslawyer.search.order import undecided_states
 from ruleslawyer.search.space import CutShort, Errand, Path, Space
@@ -38,7 +38,9 @@ def survey(
     result = Survey("explore")
     try:
         is_whole = _search(result, errand, guided)
-        result.shortfall = shortfall or ("" if is_whole else too_many_states(result.states, max_states))
+        result.shortfall = shortfall or (
+            "" if is_whole else too_many_states(result.states, max_states) + largest_state(world)
+        )
     except clock.OutOfTime as reason:
         result.shortfall = str(reason)
     if result.shortfall:

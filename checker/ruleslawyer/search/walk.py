@@ -1,6 +1,8 @@
 """The breadth-first search of a small game, one state at a time, by the interpreter."""
 
-from collections.abc import Collection
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from functools import cached_property
 
@@ -10,7 +12,7 @@ from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
 from ruleslawyer.interpreter.questions import Goal
-from ruleslawyer.search.goals import goals_of_turn, probed
+from ruleslawyer.search.goals import MANY_STEPS, game_for, goals_of_turn, probed
 from ruleslawyer.search.graph import (
     ANYONE,
     DRAW,
@@ -28,6 +30,11 @@ from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, playe
 OWNERS = {"rule": RULE, "event": EVENT, "action": ANYONE}
 
 
+def numbers(*first: int) -> "array[int]":
+    """A list of whole numbers that takes four bytes for each."""
+    return array("i", first)
+
+
 class Walk:
     """`firsts` has the first state of each start, or its fault."""
 
@@ -36,13 +43,13 @@ class Walk:
         self._players = {player: position for position, player in enumerate(players_of(errand.world))}
         self._has_outcomes = bool(errand.world.scenario.all(Outcome))
         self._games: dict[int, Game] = {}
-        self._numbers: dict[tuple[int, StateValues], int] = {}
-        self._states: list[tuple[int, StateValues]] = []
-        self._parents: list[int] = []
+        self._numbers: dict[int, dict[StateValues, int]] = defaultdict(dict)
+        self._states: list[StateValues] = []
+        self._starts, self._parents = numbers(), numbers()
         self._sightings: dict[Goal, int] = {}
         self._contested: dict[str, list[int]] = {}
         self._chances = {Fraction(1): 0}
-        self._edges = Edges([], [0], [], [0], [], [], ())
+        self._edges = Edges(numbers(), numbers(0), numbers(), numbers(0), numbers(), numbers(), ())
         self.expanded = 0
         self._first_states = [self._number(start, first, NOWHERE) for start, first in enumerate(firsts)]
 
@@ -63,10 +70,12 @@ class Walk:
 
     def _expand_next(self) -> None:
         number, edges = self.expanded, self._edges
-        start, state = self._states[number]
+        start, state = self._starts[number], self._states[number]
         clock.tick(None if number % 500 else f"{len(self._states):,} states")
+        if number == MANY_STEPS:
+            self._games.clear()
         if start not in self._games:
-            self._games[start] = Game(self.errand.world, self.errand.starts[start])
+            self._games[start] = game_for(self.errand, start, number)
         game = self._games[start]
         turn = game.turn(state)
         goals = [*goals_of_turn(turn, has_outcomes=self._has_outcomes)]
@@ -90,6 +99,7 @@ class Walk:
         self.expanded += 1
 
     def space(self) -> Space:
+        self._numbers.clear()
         edges = self._edges._replace(chances=tuple(self._chances))
         return Space(
             len(self._states),
@@ -100,22 +110,23 @@ class Walk:
             edges,
             ListAnalyses(edges),
             self._path_to,
-            lambda number: self._states[number][1],
+            self._states.__getitem__,
         )
 
     def _number(self, start: int, state: StateValues | Fault, parent: int) -> int:
         if isinstance(state, Fault):
             return NOWHERE
-        number = self._numbers.setdefault((start, state), len(self._states))
+        number = self._numbers[start].setdefault(state, len(self._states))
         if number == len(self._states):
-            self._states.append((start, state))
+            self._states.append(state)
+            self._starts.append(start)
             self._parents.append(parent)
         return number
 
     def _path_to(self, number: int) -> Path:
-        start, states = self._states[number][0], []
+        start, states = self._starts[number], []
         while number != NOWHERE:
-            states.append(self._states[number][1])
+            states.append(self._states[number])
             number = self._parents[number]
         return Path(start, states[::-1])
 
@@ -137,18 +148,28 @@ class ListAnalyses:
 
     def __init__(self, edges: Edges) -> None:
         self._edges, self._count = edges, len(edges.results)
-        self._choices = [range(edges.choice_starts[s], edges.choice_starts[s + 1]) for s in range(self._count)]
-        self._sources = [state for state, choices in enumerate(self._choices) for _ in choices]
+        starts = edges.choice_starts
+        self._sources = array("i", (s for s in range(self._count) for _ in range(starts[s], starts[s + 1])))
 
     @cached_property
-    def _leading_to(self) -> list[list[int]]:
-        """The choices that can lead to each state, then to unexplored states, then nowhere."""
-        edges = self._edges
-        choices: list[list[int]] = [[] for _ in range(self._count + 2)]
+    def _arrivals(self) -> tuple["array[int]", "array[int]", "array[int]"]:
+        """Chains of branches: the last to each state, then to unexplored ones, then nowhere; the one before each; and
+        the choice of each."""
+        edges, last, before, choices = self._edges, numbers(-1) * (self._count + 2), numbers(), numbers()
         for choice in range(len(edges.owners)):
             for target in edges.targets[edges.branch_starts[choice] : edges.branch_starts[choice + 1]]:
-                choices[min(target, self._count)].append(choice)
-        return choices
+                place = min(target, self._count)
+                before.append(last[place])
+                last[place] = len(choices)
+                choices.append(choice)
+        return last, before, choices
+
+    def _leading_to(self, place: int) -> Iterator[int]:
+        last, before, choices = self._arrivals
+        branch = last[place]
+        while branch >= 0:
+            yield choices[branch]
+            branch = before[branch]
 
     def can_stop(self, *, unexplored_stops: bool) -> list[bool]:
         return [not safe for safe in self._safe(set(self._edges.owners), (), unexplored_stops)]
@@ -158,13 +179,14 @@ class ListAnalyses:
 
     def _safe(self, theirs: Collection[int], ours: Collection[int], unexplored_stops: bool) -> list[bool]:
         owners = self._edges.owners
-        safe = [bool(choices) for choices in self._choices]
-        ways_out = [sum(owners[choice] in ours for choice in choices) for choices in self._choices]
-        spoilt = [False] * len(owners)
+        safe, ways_out, spoilt = [False] * self._count, numbers(0) * self._count, bytearray(len(owners))
+        for state, owner in zip(self._sources, owners, strict=True):
+            safe[state] = True
+            ways_out[state] += owner in ours
         lost = [NOWHERE, *(state for state in range(self._count) if not safe[state])]
         lost += [self._count] if unexplored_stops else []
         while lost:
-            for choice in self._leading_to[lost.pop()]:
+            for choice in self._leading_to(lost.pop()):
                 state = self._sources[choice]
                 if safe[state] and not spoilt[choice]:
                     spoilt[choice] = True

@@ -25,8 +25,8 @@ def starts_from(counts: Ints) -> Ints:
 
 def spans(starts: Ints, picked: Ints) -> Ints:
     """The numbers from `starts[i]` up to `starts[i + 1]` for each picked `i`, joined."""
-    first = starts[picked]
-    counts = starts[picked + 1] - first
+    first = starts.take(picked)
+    counts = starts[1:].take(picked) - first
     ends = counts.cumsum()
     joined: Ints = (first - ends + counts).repeat(counts) + np.arange(ends[-1] if len(ends) else 0)
     return joined
@@ -41,7 +41,7 @@ def distinct(items: Ints, scratch: Ints) -> Ints:
     """Without repeats, and without sorting. `scratch` has a place for every possible item."""
     places = np.arange(len(items))
     scratch[items] = places
-    kept: Ints = items[scratch[items] == places]
+    kept: Ints = items.compress(scratch.take(items) == places)
     return kept
 
 

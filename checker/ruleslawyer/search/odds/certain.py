@@ -28,18 +28,22 @@ def drawn_to(arena: Arena, seeds: Flags, willing: Flags, barred: Flags | None = 
     inside, picks = seeds.copy(), arena.choice_starts[:-1].copy()
     hit = np.zeros(len(arena.choice_nodes), bool) if barred is None else barred.copy()
     wanted = np.where(willing, 1, arena.choice_counts)
+    some_resist = bool((wanted > 1).any())
     scratch = np.empty(max(len(hit), arena.size), np.int64)
     frontier: Ints = np.flatnonzero(seeds)
     while len(frontier):
         clock.tick()
-        choices = arrivals[spans(arrival_starts, frontier)]
-        choices = distinct(choices[~hit[choices]], scratch)
+        choices = arrivals.take(spans(arrival_starts, frontier))
+        choices = choices.compress(~hit.take(choices))
         hit[choices] = True
-        nodes = arena.choice_nodes[choices]
-        np.subtract.at(wanted, nodes, 1)
-        joins = (wanted[nodes] <= 0) & ~inside[nodes]
-        picks[nodes[joins]] = choices[joins]
-        frontier = distinct(nodes[joins], scratch)
+        choices = choices.compress(~inside.take(arena.choice_nodes.take(choices)))
+        if some_resist:
+            choices = distinct(choices, scratch)
+            np.subtract.at(wanted, nodes := arena.choice_nodes.take(choices), 1)
+            choices = choices.compress(wanted.take(nodes) <= 0)
+        nodes = arena.choice_nodes.take(choices)
+        picks[nodes] = choices
+        frontier = nodes.compress(picks.take(nodes) == choices) if some_resist else distinct(nodes, scratch)
         inside[frontier] = True
     return Drawn(inside, picks, hit)
 
