@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from ruleslawyer.evidence.example import Example
-from ruleslawyer.evidence.kinds import Evidence, FaultMet
+from ruleslawyer.evidence.kinds import Evidence, FaultMet, Searched
 from ruleslawyer.sources import Span
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
@@ -116,6 +116,8 @@ class Check:
     verdict: Verdict
     engine: str
     file: str = ""
+    searched: Searched | None = None
+    """How far the search went, where the verdict is `bounded`."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
+from ruleslawyer.checks.tabletop.verdicts import with_play_concluded
 from ruleslawyer.core.declarations import Assumption, Claim, Ruling, Setup
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
@@ -12,7 +13,7 @@ from ruleslawyer.explain.findings import explain
 from ruleslawyer.findings import Check, Finding, Report
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
-_ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup")
+_ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup", "cannot-win", "never-seen")
 MAY_BE_WITHDRAWN = (*_ABSENCES, "false-claim")
 """Whether these are reported can depend on any other task."""
 _VERDICTS_WORST_FIRST = ("failed", "inconclusive", "bounded", "sampled", "proved")
@@ -20,7 +21,7 @@ _VERDICTS_WORST_FIRST = ("failed", "inconclusive", "bounded", "sampled", "proved
 
 def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = None) -> Report:
     """`extra` has the findings about citations, which rulings may accept too."""
-    extra = extra or Report()
+    extra, parts = extra or Report(), with_play_concluded(scenario, parts)
     accepts = {(accept.code, accept.subject) for ruling in scenario.all(Ruling) for accept in ruling.accepts}
     kept = _with_one_finding_a_cause(scenario, parts, accepts)
     findings = [*_distinct(kept), *_inconclusive(scenario, [doubt for part in kept for doubt in part.doubts])]
@@ -72,6 +73,8 @@ def _without_absences(scenario: Scenario, part: Part, codes: Collection[str]) ->
 
     def is_absence(code: str, subject: str) -> bool:
         claim = scenario.by_name.get(subject)
+        if code == "impossible-setup" and part.play:
+            return False
         return code in codes or (code == "false-claim" and isinstance(claim, Claim) and claim.kind == "possible")
 
     return replace(
@@ -110,7 +113,7 @@ def _inconclusive(scenario: Scenario, doubts: Sequence[Doubt]) -> Iterator[Findi
 
 def _unused_accepts(scenario: Scenario, findings: Sequence[Finding]) -> Iterator[Finding]:
     occurring = {(finding.code, finding.subject) for finding in findings}
-    in_doubt = {subject for code, subject in occurring if code == "inconclusive"}
+    in_doubt = {subject for code, subject in occurring if code in ("inconclusive", "never-seen")}
     for ruling in scenario.all(Ruling):
         idle = [
             at

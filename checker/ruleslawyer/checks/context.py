@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleslawyer.checks.engines import EngineChain
 from ruleslawyer.checks.options import CheckOptions
+from ruleslawyer.checks.tabletop.notes import Later, Notes
 from ruleslawyer.core.declarations import Assumption, Declaration, Setup
 from ruleslawyer.core.reads import Reads
 from ruleslawyer.core.scenario import Scenario
@@ -38,6 +39,10 @@ class Part:
     involves_play: bool
     play_meets_fault: bool
     is_pinned: bool
+    play: Notes | None = None
+    """What it has learnt of a game with a flow. `combine` draws the conclusions."""
+    later: tuple[Later, ...] = ()
+    """Work that it leaves for `run.run_later`."""
 
 
 class Confidence(NamedTuple):
@@ -65,6 +70,8 @@ class CheckContext:
     rests_on: set[str] = field(default_factory=set)
     involves_play: bool = False
     play_meets_fault: bool = False
+    play: Notes | None = None
+    later: tuple[Later, ...] = ()
 
     def rest_on(self, needed: Reads) -> None:
         self.rests_on.update(foundations(needed) - {self.owner})
@@ -110,6 +117,8 @@ class CheckContext:
             self.involves_play,
             self.play_meets_fault,
             bool(self.pins.settings or self.pins.boards),
+            self.play,
+            self.later,
         )
 
 

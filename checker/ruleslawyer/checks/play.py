@@ -17,6 +17,7 @@ from ruleslawyer.evidence.kinds import ImpossibleClaim, NeverHappens, VacuousCla
 from ruleslawyer.explain.claims import applies_question, holds_question
 from ruleslawyer.explain.faults import fault_finding
 from ruleslawyer.explain.findings import explain
+from ruleslawyer.explain.questions import question_of
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import DoesNotReplay
@@ -26,17 +27,6 @@ from ruleslawyer.search.space import players_of
 
 _PREMISE = "?"
 """Ends the key of the probe for a claim's premise. No name holds it."""
-_QUESTIONS = {
-    "gap": "play always finds a row in its tables",
-    "overlap": "play meets rows that disagree",
-    "invalid-value": "every value in play stays within its limits",
-    "no-result": "play can stop with no result",
-    "two-results": "two results can hold at once",
-    "undecided": "the order of rules that apply at once matters",
-    "endless": "the game can always end",
-    "stall": "a player can keep the game going for ever",
-    "no-time-limit": "the game has a time limit",
-}
 
 
 def check_play(context: CheckContext, claims: Sequence[Claim], *, claims_only: bool = False) -> None:
@@ -189,9 +179,9 @@ class _PlayCheck:
             elif kind == "stall" and goal not in self.doubts and not overall.doubt:
                 for player in _players(tried):
                     if (kind, player) not in hits:
-                        context.none_found(kind, player, _QUESTIONS[kind], confidence(goal))
-            elif kind in _QUESTIONS and not any(code == kind for code, _ in hits):
-                context.none_found(kind, GAME, _QUESTIONS[kind], confidence(goal))
+                        context.none_found(kind, player, question_of(kind, GAME), confidence(goal))
+            elif kind != "probe-fault" and not any(code == kind for code, _ in hits):
+                context.none_found(kind, GAME, question_of(kind, GAME), confidence(goal))
         for goal, (finding, question) in self.expected.items():
             if finding.subject in self.faulty_claims:
                 continue

@@ -1,6 +1,6 @@
 """Checking a scenario, as tasks that do not depend on each other."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,6 +17,8 @@ from ruleslawyer.checks.readings import check_reading
 from ruleslawyer.checks.routes import check_route
 from ruleslawyer.checks.rows import check_table
 from ruleslawyer.checks.setups import check_setup
+from ruleslawyer.checks.tabletop.notes import Later
+from ruleslawyer.checks.tabletop.questions import questions_of
 from ruleslawyer.checks.unused import unused
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.expressions import Literal
@@ -26,9 +28,11 @@ from ruleslawyer.findings import Finding, Report
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.search.setup_tree import SetupTree
 
-__all__ = ["CheckOptions", "Part", "Task", "check_scenario", "combine", "find", "tasks"]
+__all__ = ["CheckOptions", "Later", "Part", "Task", "check_scenario", "combine", "find", "run_later", "tasks"]
 
 _WHOLE_FILE = ""
+_OF_PLAY = ("stall", "cannot-win", "left-behind", "overloaded")
+"""Their subjects are players and kinds of piece."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,31 @@ class Task:
 
 
 def check_scenario(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | None = None) -> Report:
-    return combine(scenario, [task() for task in tasks(scenario, pins, options)])
+    parts = [task() for task in tasks(scenario, pins, options)]
+    return combine(scenario, [*parts, *_later_parts(scenario, parts, pins, options)])
+
+
+def run_later(scenario: Scenario, later: Later, pins: Pins | None = None, options: CheckOptions | None = None) -> Part:
+    """Work that a part has left. Its own parts go to `combine` after all those of the tasks."""
+    from ruleslawyer.checks.tabletop.looks import later_look
+
+    chosen = options or CheckOptions()
+    context = CheckContext(scenario, pins or Pins(), chosen, EngineChain(chosen, {}), GAME)
+    context.rest_on(questions_of(scenario).needed)
+    later_look(context, later)
+    return context.part()
+
+
+def _later_parts(
+    scenario: Scenario, parts: Iterable[Part], pins: Pins | None, options: CheckOptions | None
+) -> list[Part]:
+    return [run_later(scenario, later, pins, options) for part in parts for later in part.later]
+
+
+def _first_look(context: CheckContext) -> None:
+    from ruleslawyer.checks.tabletop.looks import first_look
+
+    first_look(context)
 
 
 def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | None = None) -> list[Task]:
@@ -62,7 +90,14 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
         return Task(owner, frozenset((owner, *subjects)), needed.names, run)
 
     made = [task(_WHOLE_FILE, Reads(scenario, frozenset()), lambda context: context.findings.extend(unused(scenario)))]
+    if scenario.flow:
+        # It goes before the rest, since it has the most to tell.
+        asked = questions_of(scenario)
+        names = [d.written_name(each.name) for each in (*_in_play(scenario), *scenario.written)]
+        made.append(task(GAME, asked.needed, _first_look, *(name for name in names if _is_of_play(name, scenario))))
     for declaration in scenario.declarations:
+        if declaration.name != d.written_name(declaration.name):
+            continue
         needed = reads(scenario, declaration)
         if not needed.state and (work := _work_on(declaration, needed, fixed)):
             made.append(task(declaration.name, needed, work))
@@ -98,9 +133,14 @@ def _in_play(scenario: Scenario) -> list[d.Declaration]:
     return [each for each in scenario.declarations if isinstance(each, d.State | d.Move | d.Outcome)]
 
 
+def _is_of_play(name: str, scenario: Scenario) -> bool:
+    declared = scenario.by_name.get(name)
+    return declared is None or isinstance(declared, d.Move | d.Outcome) or reads(scenario, declared).state
+
+
 def _plays(scenario: Scenario) -> Iterator[tuple[Reads, list[d.Claim], bool]]:
     """A claim that reads a setup, a param or a board that play does not would multiply the game: it gets its own."""
-    if not _in_play(scenario):
+    if scenario.flow or not _in_play(scenario):
         return
 
     def varying(needed: Reads) -> frozenset[str]:
@@ -141,13 +181,16 @@ def find(
             owners = part.rests_on | ({GAME} if part.involves_play else set())
             parts.update({other: other() for other in every if other.owner in owners and other not in parts})
             break
-    report = combine(scenario, [parts[task] for task in every if task in parts])
+    done = [parts[task] for task in every if task in parts]
+    if not (any_witness and any((f.code, f.subject) == (code, subject) for part in done for f in part.findings)):
+        done += _later_parts(scenario, done, pins, options)
+    report = combine(scenario, done)
     return next((f for f in report.findings + report.accepted if (f.code, f.subject) == (code, subject)), None)
 
 
 def _candidates(every: Sequence[Task], code: str, subject: str) -> Sequence[Task]:
     if code == "unused-accept":
         return every
-    wanted = {"unused": _WHOLE_FILE, "stall": GAME}.get(code, subject)
+    wanted = _WHOLE_FILE if code == "unused" else GAME if code in _OF_PLAY or subject == "play" else subject
     own = [task for task in every if wanted in task.subjects]
     return own + [task for task in every if code in FAULT_CODES and subject in task.reads and task not in own]

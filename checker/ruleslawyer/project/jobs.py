@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from ruleslawyer import clock, limits
-from ruleslawyer.checks.run import CheckOptions, Part, Task, combine, tasks
+from ruleslawyer.checks import run as checks
+from ruleslawyer.checks.run import CheckOptions, Later, Part, Task, combine, tasks
 from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Refusal, Report
@@ -105,6 +106,12 @@ def _digest(scenario: Scenario) -> str:
 
 def run_task(opened: Opened, number: int, settings: Settings) -> Part:
     return _prepared(opened, settings).tasks[number]()
+
+
+def run_later(opened: Opened, later: Later, settings: Settings) -> Part:
+    scenario = _prepared(opened, settings).scenario
+    options = CheckOptions(engine=settings.engine, max_states=settings.max_states)
+    return checks.run_later(scenario, later, pins_for(scenario, settings), options)
 
 
 def check_sources(opened: Opened, settings: Settings) -> Report:

@@ -116,24 +116,32 @@ def finish_files(
         work += [(file, file.job(jobs.run_task, opened, n, settings=settings)) for n in range(len(opened.owners))]
     early: dict[Path, list[Part]] = {file.path: [] for file in files}
 
-    def arrived(number: int, done: jobs.Done[Any] | Unfinished) -> None:
-        file = work[number][0]
-        if settled and isinstance(done, jobs.Done):
-            if number < len(prose):
-                settled(done.result)
-            elif file.opened and isinstance(done.result, Part):
-                early[file.path].append(done.result)
-                settled(Report(settled_findings(file.opened, early[file.path])))
+    def do(work: Sequence[tuple[CheckedFile, Job[jobs.Done[Any]]]], prose: int) -> None:
+        """The first `prose` jobs are those of documents."""
 
-    results = workers.run([job for _, job in work], arrived=arrived)
-    for number, ((file, _), done) in enumerate(zip(work, results, strict=True)):
-        result = file.result_of(done)
-        if number < len(prose):
-            file.prose = result
-        elif isinstance(result, Report):
-            file.report += result
-        else:
-            file.parts.append(result)
+        def arrived(number: int, done: jobs.Done[Any] | Unfinished) -> None:
+            file = work[number][0]
+            if settled and isinstance(done, jobs.Done):
+                if number < prose:
+                    settled(done.result)
+                elif file.opened and isinstance(done.result, Part):
+                    early[file.path].append(done.result)
+                    settled(Report(settled_findings(file.opened, early[file.path])))
+
+        results = workers.run([job for _, job in work], arrived=arrived)
+        for number, ((file, _), done) in enumerate(zip(work, results, strict=True)):
+            result = file.result_of(done)
+            if number < prose:
+                file.prose = result
+            elif isinstance(result, Report):
+                file.report += result
+            else:
+                file.parts.append(result)
+
+    do(work, len(prose))
+    left = [(file, opened, later) for file, opened in scenarios for part in file.parts for later in part.later]
+    if left:
+        do([(file, file.job(jobs.run_later, opened, later, settings=settings)) for file, opened, later in left], 0)
     closing = [f.job(jobs.conclude, opened, f.parts, _once(f.report), settings=settings) for f, opened in scenarios]
     for (file, _), done in zip(scenarios, workers.run(closing, timed=False), strict=True):
         file.report = file.result_of(done)

@@ -1,8 +1,6 @@
 """Findings as JSON. The keys are a contract with users' scripts."""
 
-from dataclasses import asdict
-
-from ruleslawyer.findings import Finding, Json, Report, TraceStep, Witness
+from ruleslawyer.findings import Check, Finding, Json, Report, TraceStep, Witness
 from ruleslawyer.reports.ids import finding_ids
 from ruleslawyer.sources import Span
 
@@ -59,11 +57,18 @@ def findings_json(findings: tuple[Finding, ...]) -> list[Json]:
     return [{**finding_json(finding), "id": id_} for finding, id_ in zip(findings, finding_ids(findings), strict=True)]
 
 
+def _check_json(check: Check) -> Json:
+    data: dict[str, Json] = {key: getattr(check, key) for key in ("code", "subject", "verdict", "engine", "file")}
+    if searched := check.searched:
+        data["searched"] = {"sizes": [dict(sizes) for sizes in searched.sizes], "games": searched.games}
+    return data
+
+
 def report_json(report: Report) -> dict[str, Json]:
     return {
         "version": 1,
         "findings": findings_json(report.findings),
-        "checks": [asdict(check) for check in report.checks],
+        "checks": [_check_json(check) for check in report.checks],
         "accepted": findings_json(report.accepted),
         "unread": list(report.unread),
     }

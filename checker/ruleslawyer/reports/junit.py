@@ -18,7 +18,7 @@ def report_junit(report: Report) -> str:
         case = _of_finding(finding, "skipped", f"Accepted: {finding.message}")
         cases.setdefault(checkout_path(finding.file), []).append(case)
     for check in report.checks:
-        if check.verdict in ("proved", "sampled"):
+        if check.verdict in ("proved", "sampled", "bounded"):
             case = _element("testcase", name=f"{check.code} {check.subject}")
             SubElement(case, "system-out").text = check.verdict
             cases.setdefault(checkout_path(check.file) if check.file else "ruleslawyer", []).append(case)

@@ -4,19 +4,22 @@ import re
 import shlex
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from ruleslawyer.english import counted, listed
+from ruleslawyer.explain.bounds import searched_text
+from ruleslawyer.explain.questions import question_of
 from ruleslawyer.findings import Finding, Label, Report
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
 _MOST_STORY_LINES = 40
+_MOST_QUESTIONS = 5
 _MOST_UNREAD = 10
 
 
@@ -148,11 +151,24 @@ def summary(report: Report) -> list[str]:
         lines.append(f"Not read: {listed(unread)}. Name one to see why.")
     if report.checks:
         verdicts = Counter(check.verdict for check in report.checks)
+        bounded = f"{verdicts['bounded']:,} bounded, " if verdicts["bounded"] else ""
         lines.append(
             f"{counted(len(report.checks), 'check')}: {verdicts['proved']:,} proved, {verdicts['failed']:,} failed, "
-            f"{verdicts['sampled']:,} only sampled, {verdicts['inconclusive']:,} left open."
+            f"{bounded}{verdicts['sampled']:,} only sampled, {verdicts['inconclusive']:,} left open."
         )
-    return lines
+    return [*lines, *_bounded_lines(report)]
+
+
+def _bounded_lines(report: Report) -> Iterator[str]:
+    bounded = [check for check in report.checks if check.verdict == "bounded"]
+    for file in dict.fromkeys(check.file for check in bounded):
+        own = [check for check in bounded if check.file == file]
+        questions = [f"whether {question}" for question in dict.fromkeys(question_of(c.code, c.subject) for c in own)]
+        if len(questions) > _MOST_QUESTIONS:
+            questions[_MOST_QUESTIONS - 1 :] = [f"{len(questions) - _MOST_QUESTIONS + 1:,} more questions"]
+        where = f" in {file}" if report.files[1:] else ""
+        searched = next((searched_text(check.searched) for check in own if check.searched), "")
+        yield f"Bounded{where}: no fault was found, but it is not proved {listed(questions, 'or')}. {searched}".strip()
 
 
 def print_report(report: Report, console: Console, replay_flags: Sequence[str] = ()) -> None:

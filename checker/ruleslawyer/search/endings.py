@@ -8,7 +8,7 @@ from ruleslawyer.core.types import EnumType
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
-from ruleslawyer.search.space import Edges, Space, players_of
+from ruleslawyer.search.space import Analyses, Edges, players_of
 
 _LONGEST_LOOP = 24
 _MOST_STATES_FOR_A_LOOP = 5_000
@@ -28,9 +28,9 @@ class Unending(NamedTuple):
     loop: list[Step]
 
 
-def unending(space: Space, world: Configuration) -> Iterator[Unending]:
+def unending(edges: Edges, sets: Analyses, is_whole: bool, world: Configuration) -> Iterator[Unending]:
     """What is found in a space that is not whole is real too."""
-    sets, players = space.analyses, players_of(world)
+    players = players_of(world)
     everyone = {*range(len(players)), ANYONE, EVENT, RULE}
     together = sets.can_go_on({RULE}, everyone - {RULE})
     dawdling = sets.first(together)
@@ -40,8 +40,8 @@ def unending(space: Space, world: Configuration) -> Iterator[Unending]:
     is_worse = False
     if (state := sets.first(can_stop, negated=True)) is not None:
         is_worse = True
-        yield Unending(("endless", "game"), state, _loop(space.edges, state, together, None))
-    if not space.is_whole:
+        yield Unending(("endless", "game"), state, _loop(edges, state, together, None))
+    if not is_whole:
         can_stop = sets.can_stop(unexplored_stops=False)
     names = world.scenario.players
     for position, player in enumerate(players):
@@ -51,9 +51,9 @@ def unending(space: Space, world: Configuration) -> Iterator[Unending]:
         if (state := sets.first(alone, can_stop)) is not None:
             is_worse = True
             name = names.members[player] if isinstance(names, EnumType) else str(player)
-            yield Unending(("stall", name), state, _loop(space.edges, state, alone, ours))
-    if space.is_whole and not is_worse:
-        yield Unending(("no-time-limit", "game"), dawdling, _loop(space.edges, dawdling, together, None))
+            yield Unending(("stall", name), state, _loop(edges, state, alone, ours))
+    if is_whole and not is_worse:
+        yield Unending(("no-time-limit", "game"), dawdling, _loop(edges, dawdling, together, None))
 
 
 def _steps_within(edges: Edges, state: int, within: Any, preferred: set[int] | None) -> list[Step]:

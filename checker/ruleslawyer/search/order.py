@@ -6,6 +6,7 @@ different numbers always mean different odds, and different odds share a number 
 """
 
 from collections.abc import Iterator
+from functools import cache
 from hashlib import blake2b
 
 from ruleslawyer import clock
@@ -28,7 +29,7 @@ def undecided_states(space: Space) -> dict[str, int]:
     edges = Edges._make((*columns, space.edges.chances))
     undecided: dict[str, int] = {}
     for backwards in (False, True):
-        rests = _Rests(edges, backwards)
+        rests = Rests(edges, backwards)
         for rule, states in space.contested.items():
             for state in space.analyses.doubtful(states, backwards=backwards):
                 if state >= undecided.get(rule, space.states):
@@ -39,12 +40,12 @@ def undecided_states(space: Space) -> dict[str, int]:
     return undecided
 
 
-class _Rests:
+class Rests:
     """The worth of each state, when the first (or last) of the rules that apply always goes first."""
 
     def __init__(self, edges: Edges, backwards: bool) -> None:
         self._edges, self._backwards = edges, backwards
-        self._chances = [c.numerator * pow(c.denominator, -1, _PRIME) % _PRIME for c in edges.chances]
+        self._chance = cache(lambda at: edges.chances[at].numerator * pow(edges.chances[at].denominator, -1, _PRIME))
         self._worth = {NOWHERE: _scrambled(NOWHERE)}
 
     def after(self, choice: int) -> int:
@@ -66,7 +67,7 @@ class _Rests:
     def _branches(self, choice: int) -> list[tuple[int, int]]:
         edges = self._edges
         branches = range(edges.branch_starts[choice], edges.branch_starts[choice + 1])
-        return [(edges.targets[branch], self._chances[edges.chance_ids[branch]]) for branch in branches]
+        return [(edges.targets[branch], self._chance(edges.chance_ids[branch])) for branch in branches]
 
     def _onward(self, state: int) -> list[tuple[int, int]]:
         edges = self._edges

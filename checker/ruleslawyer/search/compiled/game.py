@@ -112,6 +112,13 @@ class CompiledGame(Game):
     def spend(self, work: int) -> None:
         self._names["work"] += work
 
+    def steps_of_all_moves(self) -> int:
+        """How large the rules are, with their loops gone through."""
+        program = _Program(self.world)
+        for move in self.world.scenario.all(Move):
+            _ = program.singles[move], program.bodies[move]
+        return program.module.cost
+
     def options_of(self, move: Move, state: StateValues) -> list[LegalMove]:
         self._names["C"] = self._frame
         if function := self._program.listings[move]:

@@ -69,7 +69,7 @@ def fresh(name: str, type_: ty.Type, scope: Scope, make: Make = variable) -> Fre
             )
             return Fresh(ty.Point(x.value, y.value), both(x.fits, y.fits), x.unknowns + y.unknowns)
         case ty.PlaceType():
-            codes = domain(type_, scope.world.frame()) or (0,)
+            codes = [code for _, code in rounds(type_, scope)] or [0]
             some = _number(name, "int", codes[0], codes[-1], make)
             return some._replace(fits=both(some.fits, is_member(some.value, type_, scope)))
         case ty.NumberType() | ty.OrderType():
@@ -113,6 +113,10 @@ def rounds(type_: ty.Type, scope: Scope) -> Sequence[tuple[Bool, ty.Value]]:
     """Each value that a finite type may have, in order, with the condition under which it has it."""
     if isinstance(type_, ty.OptionalType):
         return [(True, None), *rounds(type_.inner, scope)]
+    if isinstance(type_, ty.PlaceType):
+        sizes = [(run.first, encode(run.size, scope)) for run in type_.runs]
+        pieces = [(n.below(at, size), first + at) for first, size in sizes for at in range(n.high_of(size))]
+        return [*pieces, *(rounds(ty.TILE, scope) if type_.tiles else ())]
     if not isinstance(type_, ty.RangeType):
         return [(True, value) for value in domain(type_, scope.world.frame())]
     low, high = _whole_ends(type_, scope)

@@ -90,7 +90,8 @@ def _attempt(work: Work[T], node: object, scope: Scope, known: Mapping[Term, Val
     world = scope.world
     if scope.params:
         # What was worked out from a supposed value of a param must not be remembered for other values.
-        world = Configuration(world.scenario, _Settings(scope, plain), world.board, (), {} if known else world.memo)
+        memo = {key: world.memo[key] for key in world.memo.keys() & {"layout"}} if known else world.memo
+        world = Configuration(world.scenario, _Settings(scope, plain), world.board, (), memo)
     read = _locals_in(node) if node else ()
     variables = {local: plain(scope.variables[local]) for local in read if local in scope.variables}
     state: Any = _State(scope, plain)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.declarations import Procedure, State
 from ruleslawyer.core.expressions import Meets
+from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.solver.encoding import calls, domains, odds
 from ruleslawyer.solver.encoding.dispatch import ENCODERS
@@ -28,11 +29,11 @@ def any_state(scope: Scope) -> tuple[SymbolicState, Bool, tuple[Term, ...]]:
     return tuple(slot.value for slot in slots), all_of(slot.fits for slot in slots), unknowns
 
 
-def first_state(scope: Scope) -> SymbolicState:
+def first_state(scope: Scope, has_slot: Callable[[Slot], Bool] = lambda _: True) -> SymbolicState:
     values = []
     for name, indexes in layout(scope.world):
         state = scope.world.scenario.get(State, name)
-        inner = scope.inside(name, dict(zip(state.indexes, indexes, strict=True)))
+        inner = scope.inside(name, dict(zip(state.indexes, indexes, strict=True))).under(has_slot((name, indexes)))
         values.append(domains.fitted(encode(state.initial, inner), state.type, inner))
     return tuple(values)
 

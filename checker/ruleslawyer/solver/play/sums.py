@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any, TypeAlias
 
 from ruleslawyer.core.declarations import State
@@ -14,9 +15,34 @@ from ruleslawyer.solver.logic.terms import Bool, Num, Term
 from ruleslawyer.solver.play.system import System
 
 _Equation: TypeAlias = dict[int, int]
-"""Factors by position among the measures, whose weighted sum is zero. The last measure is always 1."""
+"""Factors by position among the measures, whose weighted sum is zero."""
 
 _MOST_MEASURES = 600
+
+
+class Equations:
+    """Among so many numbers. At first it holds every equation; each point that it is shown takes some away."""
+
+    def __init__(self, numbers: int) -> None:
+        self._equations: list[_Equation] = [{at: 1} for at in range(numbers)]
+
+    def admit(self, point: Sequence[Any]) -> bool:
+        """Keeps the combinations of the equations that hold for these values too. Says whether any was lost."""
+        errors = [sum(factor * point[at] for at, factor in equation.items()) for equation in self._equations]
+        if not (broken := [at for at, error in enumerate(errors) if error]):
+            return False
+        spent = min(broken, key=lambda at: (len(self._equations[at]), -at))
+        for at in broken:
+            if at != spent:
+                self._equations[at] = _combined(self._equations[at], errors[spent], self._equations[spent], -errors[at])
+        del self._equations[spent]
+        return True
+
+    def conditions(self, numbers: Sequence[Num]) -> list[Bool]:
+        return [n.equal(n.weighted((numbers[at], f) for at, f in each.items()), 0) for each in self._equations]
+
+    def keep(self, flags: Sequence[bool]) -> None:
+        self._equations = list(compress(self._equations, flags))
 
 
 class Sums:
@@ -24,35 +50,17 @@ class Sums:
 
     def __init__(self, system: System) -> None:
         self._measures: list[Num] = [*list(_measures(system))[:_MOST_MEASURES], 1]
-        self._equations: list[_Equation] = [{at: 1} for at in range(len(self._measures))]
-        self.conditions: list[Bool] = []
-        self._restate()
+        self._equations = Equations(len(self._measures))
+        self.conditions = self._equations.conditions(self._measures)
 
     def admit(self, values: Model) -> None:
-        """Keeps the combinations of the equations that hold for these values too."""
-        point = [value_in(values, measure) for measure in self._measures]
-        errors = [sum(factor * point[at] for at, factor in equation.items()) for equation in self._equations]
-        broken = [at for at, error in enumerate(errors) if error]
-        if broken:
-            spent = min(broken, key=lambda at: (len(self._equations[at]), -at))
-            for at in broken:
-                if at != spent:
-                    self._equations[at] = _combined(
-                        self._equations[at], errors[spent], self._equations[spent], -errors[at]
-                    )
-            del self._equations[spent]
-            self._restate()
+        if self._equations.admit([value_in(values, measure) for measure in self._measures]):
+            self.conditions = self._equations.conditions(self._measures)
 
     def give_up(self, conditions: Sequence[Bool]) -> None:
         doomed = set(conditions)
-        self._equations = [each for each in self._equations if self._condition(each) not in doomed]
-        self._restate()
-
-    def _restate(self) -> None:
-        self.conditions = [self._condition(equation) for equation in self._equations]
-
-    def _condition(self, equation: _Equation) -> Bool:
-        return n.equal(n.weighted((self._measures[at], factor) for at, factor in equation.items()), 0)
+        self._equations.keep([condition not in doomed for condition in self.conditions])
+        self.conditions = self._equations.conditions(self._measures)
 
 
 def _combined(one: _Equation, factor: int, other: _Equation, other_factor: int) -> _Equation:

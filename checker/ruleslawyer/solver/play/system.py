@@ -10,7 +10,7 @@ from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Outcome, Setup
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import RangeType, is_continuous
-from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
 from ruleslawyer.limits import GaveUp
@@ -56,7 +56,7 @@ class Sign(NamedTuple):
     """Whether the condition reads nothing that a later state could see differently, such as dice."""
 
 
-class _Instance(NamedTuple):
+class Instance(NamedTuple):
     scope: Scope
     arguments: tuple[Symbolic, ...]
     fits: Bool
@@ -65,7 +65,7 @@ class _Instance(NamedTuple):
 
 class _Offer(NamedTuple):
     move: Move
-    instance: _Instance
+    instance: Instance
     is_allowed: Bool
     applies: Bool
 
@@ -88,7 +88,7 @@ class System:
         self.values, fits, self.state = statements.any_state(scope)
         self.fits = both(fits, *(_is_tidy(value) for value in self.values))
         opening = scope.apart()
-        self.first = self._assignment(statements.first_state(opening))
+        self.first = self._assignment(statements.first_state(opening, self.has_slot))
         self.begins, self.first_faults = opening.run.ok, opening.run.faults
         self.ways: list[Way] = []
         self.signs: dict[Goal, list[Sign]] = {}
@@ -96,6 +96,9 @@ class System:
         self._encode_turn()
         for key, query in probes.items():
             self._encode_probe(key, query)
+
+    def has_slot(self, slot: Slot) -> Bool:
+        return True
 
     def _assignment(self, values: Sequence[Symbolic]) -> dict[Term, Any]:
         """What to put for the state's unknowns to get these values. Those that stay are left out."""
@@ -113,25 +116,30 @@ class System:
         if sign.condition is not False:
             self.signs.setdefault(goal, []).append(sign)
 
-    def _instances(self, owner: str, parameters: Sequence[Variable], widest: float) -> Iterator[_Instance]:
-        frame = self.world.frame(owner)
-        choices: list[Sequence[domains.Fresh]] = []
-        for parameter in parameters:
-            values = None if is_continuous(parameter.type) else domain(parameter.type, frame)
-            if values is None or (isinstance(parameter.type, RangeType) and len(values) > widest):
-                choices.append([domains.fresh(parameter.name, parameter.type, self._scope.apart())])
-            elif len(values) <= _MOST_INSTANCES:
-                choices.append([domains.Fresh(value, True, ()) for value in values])
-            else:
-                raise _too_many(owner)
+    def _instances(self, owner: str, parameters: Sequence[Variable], widest: float) -> Iterator[Instance]:
+        choices = [self._values_of(owner, parameter, widest) for parameter in parameters]
         if math.prod(map(len, choices)) > _MOST_INSTANCES:
             raise _too_many(owner)
         for each in product(*choices):
             clock.tick()
-            arguments = tuple(one.value for one in each)
-            scope = self._scope.apart().inside(owner, dict(zip(parameters, arguments, strict=True)))
-            unknowns = tuple(unknown for one in each for unknown in one.unknowns)
-            yield _Instance(scope, arguments, all_of(one.fits for one in each), unknowns)
+            yield self._instance(owner, parameters, each)
+
+    def _values_of(self, owner: str, parameter: Variable, widest: float) -> Sequence[domains.Fresh]:
+        values = None if is_continuous(parameter.type) else domain(parameter.type, self.world.frame(owner))
+        if values is None or (isinstance(parameter.type, RangeType) and len(values) > widest):
+            return [domains.fresh(parameter.name, parameter.type, self._scope.apart())]
+        if len(values) > _MOST_INSTANCES:
+            raise _too_many(owner)
+        return [domains.Fresh(value, True, ()) for value in values]
+
+    def _instance(self, owner: str, parameters: Sequence[Variable], values: Sequence[domains.Fresh]) -> Instance:
+        arguments = tuple(one.value for one in values)
+        scope = self._scope.apart().inside(owner, dict(zip(parameters, arguments, strict=True)))
+        unknowns = tuple(unknown for one in values for unknown in one.unknowns)
+        return Instance(scope, arguments, all_of(one.fits for one in values), unknowns)
+
+    def _move_instances(self, move: Move) -> Iterator[Instance]:
+        return self._instances(move.name, move.parameters, math.inf if move.kind == "rule" else _WIDE)
 
     def _player(self, expr: Expr, scope: Scope) -> Symbolic:
         players = self.world.scenario.players
@@ -144,7 +152,7 @@ class System:
             for instance in self._instances(outcome.name, outcome.parameters, math.inf):
                 if outcome.at_end == at_end:
                     scope = judging.inside(outcome.name, instance.scope.variables)
-                    condition = holds(outcome.when, scope)
+                    condition = both(instance.fits, holds(outcome.when, scope.under(instance.fits)))
                     result = _DRAW if outcome.result == "draw" else None
                     if outcome.winner:
                         result = self._player(outcome.winner, scope.under(condition))
@@ -154,7 +162,7 @@ class System:
     def _offers(self, *, rules: bool) -> Iterator[_Offer]:
         for move in self.world.scenario.all(Move):
             if (move.kind == "rule") == rules:
-                for instance in self._instances(move.name, move.parameters, math.inf if rules else _WIDE):
+                for instance in self._move_instances(move):
                     is_allowed = holds(move.when, instance.scope)
                     if move.by:
                         self._player(move.by, instance.scope.under(is_allowed))

@@ -1,0 +1,213 @@
+"""The pieces of work that look at play: a first look, and then more games, a ladder of whole searches, and proofs."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from ruleslawyer import clock
+from ruleslawyer.checks.context import CheckContext
+from ruleslawyer.checks.tabletop.family import WORK_OF_A_START, Family
+from ruleslawyer.checks.tabletop.findings import finding_of
+from ruleslawyer.checks.tabletop.notes import Found, Later, Notes
+from ruleslawyer.checks.tabletop.questions import PREMISE, questions_of
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.questions import Case, Goal, Played
+from ruleslawyer.interpreter.replay import shows
+from ruleslawyer.limits import DEFAULT_MAX_STATES, GaveUp
+from ruleslawyer.search.starts import listed_starts
+from ruleslawyer.search.tabletop.guided import GuidedGames
+from ruleslawyer.search.tabletop.lookout import Lookout
+from ruleslawyer.search.tabletop.shrinking import Shrinker
+from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
+from ruleslawyer.search.tabletop.whole import Standing, WholeSearch
+
+# Work is counted in about tenths of a microsecond.
+_FIRST_SEARCH = 3_000_000
+_FIRST_GAMES = 3_000_000
+_LADDER = 10_000_000
+_LADDER_WITHOUT_PIECES = 200_000_000
+_GAMES = 5_000_000
+_SHRINKING = 2_400_000
+_SEARCH_OF_SETUPS = 5_000_000
+_WORK_OF_A_CONFIGURATION = 30_000
+_BATCHES = 2
+_CONFIGURATIONS_A_BATCH = 4
+_GAMES_A_CONFIGURATION = 60
+_MOST_OVERTIME = 4
+"""Long games may take this many times their work, to reach that number."""
+_STATES_OF_AN_ORDER = 150
+_UNENDING = ("endless", "stall", "no-time-limit")
+_MAY_GIVE_WAY = ("no-time-limit", "blocked-setup")
+"""A later look may find something graver, so these are not shown early."""
+
+
+def first_look(context: CheckContext) -> None:
+    look = _Look(context, Notes())
+    look.do(lambda: look.climb(_FIRST_SEARCH))
+    if not look.notes.is_whole:
+        look.do(look.first_games)
+    notes = look.finish()
+    if not (notes.is_whole or notes.is_out_of_time):
+        context.later = (
+            Later("ladder", 0, notes),
+            *[Later("proofs", 0, notes)] * (context.options.engine != "explore"),
+            *(Later("games", number, notes) for number in range(_BATCHES)),
+        )
+
+
+def later_look(context: CheckContext, later: Later) -> None:
+    look = _Look(context, later.first)
+    flow = context.scenario.flow
+    if later.work == "ladder":
+        look.do(lambda: look.climb(_LADDER if flow and flow.pieces else _LADDER_WITHOUT_PIECES))
+    else:
+        look.do(look.prove if later.work == "proofs" else lambda: look.more_games(later.number))
+    look.finish()
+
+
+class _Look:
+    def __init__(self, context: CheckContext, first: Notes) -> None:
+        self._context, self._first, self.notes = context, first, Notes()
+        self._questions = questions_of(context.scenario)
+        self._family = Family(self._questions.needed, context.pins)
+        self._effort = max(1.0, context.options.max_states / DEFAULT_MAX_STATES)
+        self._seen = set(first.seen)
+        self._cases: dict[Goal, tuple[Case, tuple[Played, ...], bool]] = {}
+
+    def do(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except GaveUp as reason:
+            self.notes = replace(self.notes, obstacle=str(reason), is_out_of_time=isinstance(reason, clock.OutOfTime))
+
+    def climb(self, work: int) -> None:
+        """Searches every game of each size in turn, until the work runs out."""
+        budget, sizes = Budget(int(work * self._effort)), self._first.sizes
+        for rung in islice(self._family.ladder(), len(sizes), None):
+            if not all(self._search(world, budget) for world in self._family.worlds(rung)):
+                return
+            sizes += (tuple(rung.items()),)
+            self.notes = replace(self.notes, sizes=sizes)
+        self.notes = replace(self.notes, is_whole=True)
+
+    def _search(self, world: Configuration, budget: Budget) -> bool:
+        if world.open_params:
+            raise GaveUp("Real numbers cannot be tried one by one.")
+        if budget.is_spent:
+            return False
+        lookout = Lookout(self._questions.probes, self._known(only_least=True))
+        starts, shortfall = self._starts(world, budget)
+        try:
+            is_whole = WholeSearch(starts, lookout).run(budget, self._context.options.max_states)
+        finally:
+            self._collect(lookout, is_least=True)
+            self.notes = replace(
+                self.notes, left_an_order_open=self.notes.left_an_order_open or lookout.left_an_order_open
+            )
+            world.memo.clear()
+        return is_whole and not shortfall
+
+    def _starts(self, world: Configuration, budget: Budget) -> tuple[list[Standing], str]:
+        choices, shortfall = listed_starts(world, self._family.setups, max(1, budget.left // WORK_OF_A_START))
+        budget.spend(_WORK_OF_A_CONFIGURATION)
+        starts: list[Standing] = []
+        for each in choices:
+            if budget.is_spent:
+                return starts, "There are too many setups."
+            budget.watch(game := FlowGame(world, each))
+            starts.append((game.first, Trail(game)))
+        return starts, shortfall
+
+    def first_games(self) -> None:
+        random, family = Random(0), self._family
+        largest, smallest = family.largest(), family.smallest()
+        self._play(family.drawn(largest, random, is_first=True), _FIRST_GAMES // 2, random, is_full_size=True)
+        self._play(family.drawn(smallest, random, is_first=True), _FIRST_GAMES // 2, random, smallest == largest)
+
+    def more_games(self, batch: int) -> None:
+        """At full size, and at sizes between."""
+        random, largest = Random(batch + 1), self._family.largest()
+        count = _CONFIGURATIONS_A_BATCH * int(self._effort**0.5)
+        work = int(_GAMES * self._effort / count)
+        for number in range(count):
+            world = self._family.drawn({} if number % 4 == 3 else largest, random)
+            is_full_size = bool(world and all(world.settings[name] == size for name, size in largest.items()))
+            self._play(world, work, random, is_full_size, _MOST_OVERTIME)
+
+    def _play(
+        self, world: Configuration | None, work: int, random: Random, is_full_size: bool, overtime: int = 1
+    ) -> None:
+        if world is None:
+            return
+        lookout = Lookout(self._questions.probes, self._known(only_least=False), _STATES_OF_AN_ORDER)
+        budget = Budget(work * overtime)
+        games = GuidedGames(world, self._family.starter(world, random, budget), lookout, random)
+        try:
+            while not budget.is_spent and (games.games < _GAMES_A_CONFIGURATION or budget.left > work * (overtime - 1)):
+                clock.tick(None if games.games % 50 else f"{self.notes.games + games.games:,} games")
+                if not games.play(budget):
+                    break
+        finally:
+            self._collect(lookout, is_least=False)
+            self.notes = replace(self.notes, games=self.notes.games + games.games * is_full_size)
+
+    def prove(self) -> None:
+        from ruleslawyer.checks.tabletop.proofs import proved_goals
+
+        self.notes = replace(self.notes, proved=proved_goals(self._family, self._questions, self._first, self._effort))
+
+    def _known(self, *, only_least: bool) -> Collection[Goal]:
+        earlier = [found.goal for found in self._first.found if found.is_least or not only_least]
+        return {*self._seen, *earlier, *(goal for goal, held in self._cases.items() if held[2])}
+
+    def _collect(self, lookout: Lookout, *, is_least: bool) -> None:
+        self._seen.update(("happens", name) for name in lookout.happened)
+        known = self._known(only_least=is_least)
+        for goal, case in lookout.found.items():
+            if goal in known or (goal[0] == "probe-fault" and goal[1].partition(" ")[0].endswith(PREMISE)):
+                continue
+            if goal in self._questions.expected:
+                with clock.running(None):
+                    shows(self._questions.probes[goal[1]], case)
+                self._seen.add(goal)
+            elif goal[0] != "completes" and (
+                goal not in self._cases or self._size(case) < self._size(self._cases[goal][0])
+            ):
+                self._cases[goal] = case, lookout.loops.get(goal, ()), is_least
+        for goal, case in lookout.found.items():
+            if goal[0] == "blocked-setup" and ("completes", goal[1]) not in lookout.found:
+                self._ask_if_impossible(goal[1], case)
+
+    def _ask_if_impossible(self, setup: str, case: Case) -> None:
+        """It is if every way through the setups stops at this one, and for no other fault."""
+        goal = "impossible-setup", setup
+        if goal in self._cases or goal in self._known(only_least=False) or clock.seconds_left() == 0:
+            return
+        lookout, budget = Lookout({}), Budget(_SEARCH_OF_SETUPS)
+        starts, shortfall = self._starts(case.world, budget)
+        is_whole = WholeSearch(starts, lookout, only_setups=True).run(budget, self._context.options.max_states)
+        is_only_blocked = all(kind in ("completes", "blocked-setup", "undecided") for kind, _ in lookout.found)
+        if is_whole and not shortfall and is_only_blocked and ("completes", setup) not in lookout.found:
+            self._cases[goal] = case, (), True
+
+    def _size(self, case: Case) -> tuple[int, ...]:
+        """A board that the writer drew is easier to recognise than a generated one."""
+        pieces = sum(case.world.settings[name] for name in self._family.sizes)
+        return bool(case.world.board and case.world.board.generated), pieces, len(case.trace or ())
+
+    def finish(self) -> Notes:
+        found = []
+        least: Mapping[str, int] = {name: sizes[0] for name, sizes in self._family.sizes.items()}
+        for goal, (case, loop, is_least) in self._cases.items():
+            if not is_least and goal[0] not in _UNENDING:
+                with suppress(GaveUp):
+                    case = Shrinker(goal, self._questions.probes, least, self._family.resized).shrunk(case, _SHRINKING)
+            # What was found is worth replaying, even if the time has run out.
+            with clock.running(None):
+                found.append(Found(goal, finding_of(goal, case, loop, self._questions), self._size(case), is_least))
+        notes = replace(self.notes, found=tuple(found), seen=frozenset(self._seen), is_sampled=self._family.is_sampled)
+        self._context.play, self._context.involves_play = notes, True
+        self._context.findings += [each.finding for each in found if each.goal[0] not in _MAY_GIVE_WAY]
+        return notes
