@@ -48,3 +48,14 @@ def longest_ends(board: Board, allowed: Allowed, start: int, goal: int) -> bool:
     from ruleslawyer.boards.longest import longest_paths
 
     return (min(start, goal), max(start, goal)) in longest_paths(board, allowed).ends
+
+
+def farthest_ends(board: Board, allowed: Allowed, start: int, goal: int) -> bool:
+    from ruleslawyer.boards import paths
+
+    return paths.steps(board, start, goal, allowed) == paths.diameter(board, allowed)
+
+
+def diagonal(board: Board, one: int, other: int) -> bool:
+    """Only a map has corners."""
+    return bool(board.cells and all(abs(a - b) == 1 for a, b in zip(board.cells[one], board.cells[other], strict=True)))

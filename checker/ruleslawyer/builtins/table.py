@@ -70,6 +70,10 @@ BUILT_INS: dict[str, BuiltIn] = {
     "longest_ends": BuiltIn(
         _TILES, "bool", meanings.longest_ends, "{} and {} are the two ends of a longest path{via}", "ways"
     ),
+    "diagonal": BuiltIn(_TILES, "bool", meanings.diagonal, "{} touches {} at a corner", "board", is_called=False),
+    "farthest_ends": BuiltIn(
+        _TILES, "bool", meanings.farthest_ends, "{} and {} are as far apart as any tiles{via}", "ways", is_called=False
+    ),
     "nth": BuiltIn(("order", "number"), "any", meanings.nth, "the one in {} with {} before it", is_called=False),
     "length": BuiltIn(("order",), "number", len, "the length of {}", is_called=False),
 }

@@ -26,7 +26,7 @@ def value_query(scenario: Scenario, declaration: Valued) -> Query:
         case d.Const():
             return Query(name, (), (), declaration.value, setups)
         case d.Odds():
-            return Query(name, declaration.parameters, (), declaration.value, setups)
+            return Query(name, declaration.parameters, declaration.given, declaration.value, setups)
         case d.Claim():
             return Query(name, declaration.parameters, declaration.given, declaration.test, setups)
         case d.Assumption():
@@ -35,7 +35,7 @@ def value_query(scenario: Scenario, declaration: Valued) -> Query:
             joined = e.PathQuery(
                 "connected", (declaration.start, declaration.goal), declaration.via, type=BOOL, span=span
             )
-            return Query(name, (), (), joined, setups)
+            return Query(name, (), declaration.given, joined, setups)
 
 
 def anything(owner: str, span: Span, setups: Sequence[d.Setup] = ()) -> Query:

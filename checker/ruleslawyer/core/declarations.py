@@ -26,7 +26,11 @@ class Declaration:
     rulings: tuple[str, ...] = ()
     """The rulings that added, replaced, amended or settled it, in order."""
     host: bool = False
-    """It belongs to the host game, and the scenario has not amended it."""
+    """It belongs to the host game."""
+    amended: bool = False
+    """The scenario has added lines to it, so a fault in it need not be the host's."""
+    options: tuple[str, ...] = ()
+    """The options that it stands under, the outermost first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +124,7 @@ class Route(Declaration):
     start: Expr
     goal: Expr
     via: str | None
+    given: tuple[Condition, ...] = ()
 
 
 StateRole: typing.TypeAlias = typing.Literal["written", "place", "field", "variable", "round", "active", "hidden"]
@@ -206,6 +211,17 @@ class Watch(Declaration):
 class Odds(Declaration):
     parameters: tuple[Variable, ...]
     value: Expr
+    given: tuple[Condition, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Rivalry:
+    """Two options declare the same name, so `test`, that both hold, must never be true."""
+
+    name: str
+    test: Expr
+    first: Span
+    second: Span
 
 
 @dataclass(frozen=True)

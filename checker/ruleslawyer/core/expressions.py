@@ -149,7 +149,7 @@ class Builtin(Expr):
 class PathQuery(Expr):
     """`via` names a def over one tile that does not roll. It may read setup variables and state."""
 
-    name: typing.Literal["connected", "steps", "longest_path", "longest_ends"]
+    name: typing.Literal["connected", "steps", "longest_path", "longest_ends", "farthest_ends"]
     arguments: tuple[Expr, ...]
     via: str | None = None
 

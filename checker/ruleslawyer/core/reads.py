@@ -16,7 +16,20 @@ from ruleslawyer.core.types import PlaceType, PointType, RangeType, TileType, is
 BOARD = "<board>"
 """Stands among the names that a rule reads if it depends on the board."""
 
-_NOT_MEANING = {"span", "extent", "notes", "answers", "board", "accepts", "edits", "names", "at"}
+_NOT_MEANING = {
+    "span",
+    "extent",
+    "notes",
+    "answers",
+    "board",
+    "accepts",
+    "edits",
+    "names",
+    "at",
+    "catalogue",
+    "label",
+    "resumes",
+}
 
 
 @cache

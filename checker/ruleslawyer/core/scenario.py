@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from ruleslawyer.core.declarations import FIELD, Declaration, Field, Move, TypeDef
+from ruleslawyer.core.declarations import FIELD, Declaration, Field, Move, Rivalry, TypeDef
 from ruleslawyer.core.flow import Flow
 from ruleslawyer.core.notes import Notes, Skip, SourceLine, Wording
 from ruleslawyer.core.types import EnumType, Type
@@ -44,6 +44,7 @@ class Scenario:
     """The main file, then those that it includes."""
     flow: Flow | None = None
     """Only where the file uses pieces, `play:` or pauses: what its lowered state and moves stand for."""
+    rivalries: tuple[Rivalry, ...] = ()
     surface: tuple[Declaration, ...] | None = None
 
     @property

@@ -96,7 +96,7 @@ class Choose(Line):
     """One choice of all its targets together, with the `require` lines that follow it."""
 
     targets: tuple[Target, ...]
-    chooser: Expr | typing.Literal["anyone", "random", "nobody"]
+    chooser: Expr | typing.Literal["anyone", "random", "nobody", "host"]
     if_possible: bool
     requires: tuple[Condition, ...]
 

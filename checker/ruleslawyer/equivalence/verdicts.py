@@ -61,7 +61,7 @@ class Settles:
 class Due(NamedTuple):
     """What comes next. `chooser` is set for a `player`."""
 
-    kind: Literal["player", "anyone", "random", "nobody", "roll", "done", "fault"]
+    kind: Literal["player", "anyone", "random", "nobody", "host", "roll", "done", "fault"]
     elements: tuple[Element, ...] = ()
     chooser: Seen = None
 

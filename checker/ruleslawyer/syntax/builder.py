@@ -1,12 +1,15 @@
 """Makes the nodes of the tree as the parser recognises them, so that no depth of nesting needs recursion."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lark import Token, Transformer, Tree
 
 from ruleslawyer import limits
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import over_limit
 
@@ -17,28 +20,70 @@ class Built(NamedTuple):
     depth: int = 0
 
 
-def _move(kind: Any, name: t.Name, parameters: Any, by: t.Node | None, *, span: Span) -> t.Move:
-    return t.Move(name, kind=kind, parameters=parameters, by=by, span=span)
+def _move(kind: Any, name: t.Name, parameters: Any, by: Any, during: Any, moment: Any, *, span: Span) -> t.Move:
+    return t.Move(name, kind=kind, parameters=parameters, by=by, during=during, moment=moment, span=span)
 
 
 def _claim(kind: Any, name: t.Name, parameters: Any, test: t.Node, *, span: Span) -> t.Claim:
     return t.Claim(name, kind=kind, parameters=parameters, test=test, span=span)
 
 
+def _related(head: t.Node, relations: tuple[t.Relation, ...], *, span: Span) -> t.Node:
+    match relations:
+        case (t.Relation("in" | "not in" as word, operand),):
+            return t.Binary(head, word, operand, span=span)
+    return t.Group(head, relations, span=span)
+
+
+def _filtered(group: t.Node, where: t.Node, *, span: Span) -> t.Group:
+    return replace(as_group(group), where=where, span=span)
+
+
+def as_group(node: t.Node) -> t.Group:
+    match node:
+        case t.Group():
+            return node
+        case t.Binary(head, "in" | "not in" as word, operand):
+            return t.Group(head, (t.Relation(word, operand, span=node.span),), span=node.span)
+    return t.Group(node, span=node.span)
+
+
+def _pieces(sort: tt.Sort, placings: Any, *, span: Span) -> tt.Pieces:
+    """Where the number is missing, it has no sorts."""
+    name = sort.second or t.Name(sort.span.text, span=sort.span)
+    return tt.Pieces(name, (sort,) if sort.second else (), placings, span=span)
+
+
 _NODES: dict[str, Callable[..., t.Node]] = {
-    **{name.lower(): kind for name, kind in vars(t).items() if isinstance(kind, type) and issubclass(kind, t.Node)},
+    **{
+        re.sub("(?<=.)([A-Z])", r"_\1", name).lower(): kind
+        for name, kind in (vars(t) | vars(tt)).items()
+        if isinstance(kind, type) and issubclass(kind, t.Node) and kind is not t.Wording
+    },
     "source": t.SourceLine,
-    "type_name": t.TypeName,
     "chain_of": t.Chain,
-    "at_end": t.AtEnd,
     "move": _move,
     "claim": _claim,
+    "related": _related,
+    "filtered": _filtered,
+    "every": lambda name, relations=(), *, span: t.Group(name, relations, every=True, span=span),
+    "group_type": lambda group, or_none=None, *, span: t.Type(None, as_group(group), or_none, span=span),
+    "own_citation": lambda sentences, *, span: t.Citation(t.Text("", span=span), sentences, span=span),
+    "pieces": _pieces,
+    "family": tt.Pieces,
+    "piece": lambda name, rest, *, span: tt.Pieces(name, (tt.Sort(name, None, span=name.span),), rest, span=span),
+    "each_round": tt.Rounds,
+    "step_line": tt.Step,
 }
 _LISTS = {
     "sentences", "members", "parameters", "columns", "indexes", "subscripts", "arguments", "targets", "symbols",
-    "names", "kinds", "keys", "expressions", "ranges", "chain", "clauses",
+    "names", "kinds", "keys", "expressions", "ranges", "chain", "clauses", "citations", "sorts", "placings",
+    "relations",
 }  # fmt: skip
-_SINGLES = {"wording", "result", "subject", "via", "by", "until", "loops", "filter"}
+_SINGLES = {
+    "wording", "result", "subject", "via", "by", "until", "loops", "filter", "ruling_kind", "option_test",
+    "counted_name", "for_each", "refill", "during", "of_name", "destination", "at_a_time", "first_value", "starter",
+}  # fmt: skip
 
 
 class Builder(Transformer[Token, Built]):

@@ -57,6 +57,29 @@ generate 20..24 tiles with 0..3 loops
 read within as inclusive
 accept stall red
 amend dawn:
-drop dawn"""
+drop dawn
+add @2 "A model that is removed drops its sack."
+reword @2 "Each model may carry one sack."
+strike @2
+host:
+option night:
+word few(n: 0..9):
+areas camp, ford
+piles deck
+pieces 4 Sack in camp
+piece cart of red
+zone home(p: Player): steps(it, gate[p]) <= 2
+holds up to 1 Sack
+covers front, rear
+reaction parry by blue during combat:
+spend m.actions
+move sack to camp
+remove foe
+deploy Troop of red to camp by red
+while stock > 0:
+play:
+each player from red:
+phase movement
+step victory_check"""
 
 FORMS = {line.split()[0].rstrip(":"): line for line in _EXAMPLES.splitlines()}

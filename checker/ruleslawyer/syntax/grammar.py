@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from importlib import resources
-from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 from zlib import crc32
 
 import lark
@@ -18,9 +17,12 @@ from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import Builder, Built
 from ruleslawyer.syntax.errors import over_limit
-from ruleslawyer.syntax.tokens import CLOSERS, OPENERS, RESERVED, Token, plain_text, quote_width, tokens_between
+from ruleslawyer.syntax.keywords import is_field_assignment, with_every, with_roles
+from ruleslawyer.syntax.tokens import RESERVED, Token, depths, plain_text, quote_width, tokens_between
 
-_AFTER_A_NAME = ("=", "+=", "-=", "[")
+_MARKED = ("COUNT", "FIELD", "EVERY", "FINALLY", "TOGETHER", "UP")
+_COUNTING = ("pieces", "holds", "spend", "move", "remove", "deploy")
+"""The lines in which a number can stand directly before a name."""
 
 
 class Stuck(Exception):
@@ -42,7 +44,7 @@ def build_parser(**options: Any) -> lark.Lark:
         _grammar(),
         parser="lalr",
         lexer="basic",
-        start=["line", "row", "expression"],
+        start=["line", "row", "expression", "field_assign", "citations"],
         keep_all_tokens=True,
         transformer=Builder(),
         **options,
@@ -70,14 +72,23 @@ def _terminals() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in _parser().terminals}
 
 
-def parse_line(source: Source, tokens: Sequence[Token]) -> t.Node:
+def parse_line(source: Source, tokens: Sequence[Token], block: str = "") -> t.Node:
+    """`block` is the first word of the line under which it is indented."""
     if any(token.text == "->" for token in tokens):
         return parse_tokens(source, _with_printed_ranges(tokens), "row")
-    return parse_tokens(source, _with_names(tokens), "line")
+    if is_field_assignment(tokens):
+        return parse_tokens(source, tokens, "field_assign")
+    return parse_tokens(source, with_roles(tokens, block), "line")
+
+
+def parse_citations(source: Source, tokens: Sequence[Token]) -> tuple[t.Citation, ...]:
+    return cast(tuple[t.Citation, ...], parse_tokens(source, tokens, "citations"))
 
 
 def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
     parser: Any = _parser().parse_interactive("", start=start)
+    tokens = with_every(tokens, _terminals())
+    is_counting = start == "line" and tokens[0].kind == "word" and tokens[0].text in _COUNTING
     worded = _wording_position(tokens) if start == "line" else None
     for position, (token, depth) in enumerate(zip(tokens, depths(tokens), strict=True)):
         span = Span(source, token.start, token.end)
@@ -85,9 +96,12 @@ def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
             raise over_limit(span, f"Brackets are nested deeper than the limit of {limits.NESTING}.")
         if position == limits.LINE_TOKENS:
             raise over_limit(span, f"This line is longer than the limit of {limits.LINE_TOKENS:,} words and signs.")
-        terminal = _terminal(token, (position > 0 and "NAME" in parser.choices()) or start == "row", parser.choices())
+        name_fits = (position > 0 and "NAME" in parser.choices()) or start in ("row", "field_assign")
+        terminal = _terminal(token, name_fits, parser.choices())
         value = _wording(token, span) if position == worded else _value(terminal, token, span)
         try:
+            if is_counting and terminal == "NAME" and "COUNT" in parser.choices():
+                parser.feed_token(lark.Token("COUNT", Built("", None)))
             parser.feed_token(lark.Token(terminal, Built(value, span)))
         except lark.UnexpectedToken:
             raise Stuck(tokens, position, _expected(parser.choices())) from None
@@ -99,14 +113,9 @@ def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
     return node
 
 
-def depths(tokens: Sequence[Token]) -> Iterator[int]:
-    """How many brackets are open after each token."""
-    return accumulate((token.text in OPENERS) - (token.text in CLOSERS) for token in tokens)
-
-
 def _expected(choices: dict[str, object]) -> frozenset[str]:
     spelled = {name: text for text, name in _terminals().items()}
-    return frozenset(spelled.get(name, name) for name in choices if name.isupper())
+    return frozenset(spelled.get(name, name) for name in choices if name.isupper() and name not in _MARKED)
 
 
 def _terminal(token: Token, name_fits: bool, choices: dict[str, object]) -> str:
@@ -126,7 +135,7 @@ def _value(terminal: str, token: Token, span: Span) -> t.Node | str:
     if terminal == "NAME" and len(token.text) > limits.NAME_LETTERS:
         raise over_limit(span, f"This name is longer than the limit of {limits.NAME_LETTERS} letters.")
     match terminal:
-        case "NAME":
+        case "NAME" | "FIELD":
             return t.Name(token.text, span=span)
         case "NUMBER":
             value = Fraction(token.text if token.text.isascii() else unicodedata.numeric(token.text))
@@ -150,7 +159,9 @@ def _unindented(text: str) -> str:
 
 
 def _wording_position(tokens: Sequence[Token]) -> int | None:
-    """Where a line holds wording: alone, as a reading's answer or as a term's meaning."""
+    """Where a line holds wording: alone, as a reading's answer, as a term's meaning or as a ruling's sentence."""
+    if tokens[-1].kind == "STRING" and len(tokens) > 3 and tokens[1].text == "@":
+        return len(tokens) - 1
     if tokens[-1].kind == "STRING" and (len(tokens) in (1, 3) or tokens[0].text == "term"):
         return len(tokens) - 1 if len(tokens) == 1 or tokens[-2].text == ":" else None
     return None
@@ -179,25 +190,6 @@ def _wording(token: Token, span: Span) -> t.Wording:
         text = ""
     parts.append(text.rstrip() if parts else text.strip())
     return t.Wording(tuple(part for part in parts if part != ""), span=span)
-
-
-def _with_names(tokens: Sequence[Token]) -> list[Token]:
-    """Marks as names the words that could be taken for something else."""
-    first, *rest = tokens
-    is_option = len(rest) == 2 and rest[0].text == ":" and rest[1].kind == "STRING"
-    if first.kind != "word" or first.text in RESERVED or first.text[0].isdigit() or not rest:
-        return list(tokens)
-    if is_option or rest[0].text in _AFTER_A_NAME:
-        return [first._replace(kind="NAME"), *rest]
-    if first.text in ("link", "mark"):
-        return [first, *(token._replace(kind="NAME") if token.kind in ("DICE", "NUMBER") else token for token in rest)]
-    if first.text == "accept" and rest[0].kind == "word":
-        length = 1
-        while length < len(rest) and rest[length].start == rest[length - 1].end:
-            length += 1
-        code = "".join(token.text for token in rest[:length])
-        return [first, Token("NAME", code, rest[0].start, rest[length - 1].end), *rest[length:]]
-    return list(tokens)
 
 
 def _with_printed_ranges(tokens: Sequence[Token]) -> list[Token]:

@@ -105,8 +105,6 @@ def _unmended(failure: ParseFailure) -> tuple[Token, str, str]:
         return opener, f"This `{opener.text}` is still open where the line should end.", "Close it, or take it out."
     if here.kind == "unclosed":
         return here, "This text has no closing quotation mark.", example
-    if first.text == "while":
-        return first, "There is no `while`.", "Use `for`, or a `rule`, which happens for as long as its `when` holds."
     if first.text in ("and", "or"):
         return place, "A line goes on only inside brackets.", "Put `(` and `)` around the whole expression."
     if not here.text and before.text in ("and", "or", "implies", "+", "*", "then"):

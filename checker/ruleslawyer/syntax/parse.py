@@ -1,6 +1,7 @@
 """A file becomes lines, nested by their indentation, each with the wording and citations above it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ruleslawyer import limits
 from ruleslawyer.english import counted, listed
@@ -8,7 +9,8 @@ from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import over_limit, rewritten, syntax_error
-from ruleslawyer.syntax.grammar import BadBraces, Stuck, parse_line, parse_tokens
+from ruleslawyer.syntax.grammar import BadBraces, Stuck, parse_citations, parse_line, parse_tokens
+from ruleslawyer.syntax.keywords import split_citations
 from ruleslawyer.syntax.markdown import is_markdown, only_rules
 from ruleslawyer.syntax.mistakes import explain
 from ruleslawyer.syntax.tokens import Token, TokenLine, token_lines, tokens_between
@@ -50,6 +52,7 @@ class _Open:
     indent: str
     takes_block: bool
     first_word: str = ""
+    citations: tuple[t.Citation, ...] = ()
     block_indent: str | None = None
     block: list[t.Line] = field(default_factory=list)
     damaged: bool = False
@@ -75,19 +78,21 @@ class _Outline:
         self.open = [_Open(None, "", takes_block=True, block_indent="")]
 
     def add(self, line: TokenLine) -> None:
-        span = Span(self.source, line.tokens[0].start, line.tokens[-1].end)
-        head = None
+        tokens, cited = split_citations(line.tokens)
+        span = Span(self.source, tokens[0].start, tokens[-1].end)
+        head, citations = None, tuple[t.Citation, ...]()
         try:
             self._find_parent(line.indent, span)
-            head = self._parse(line.tokens, span)
+            citations = self._citations(cited) if cited else ()
+            head = self._parse(tokens, span)
         except Refusal as refusal:
             self.errors += refusal.findings
             self.lines_lost += 1
             self.open[-1].damaged = True
             if line.indent != self.open[-1].block_indent:
                 return
-        takes_block = head is None or line.tokens[-1].text == ":"
-        self.open.append(_Open(head, line.indent, takes_block, line.tokens[0].text))
+        takes_block = head is None or tokens[-1].text == ":"
+        self.open.append(_Open(head, line.indent, takes_block, tokens[0].text, citations))
 
     def finish(self) -> tuple[t.Line, ...]:
         while len(self.open) > 1:
@@ -136,15 +141,31 @@ class _Outline:
             _indented_like(self.open[-1], span),
         )
 
+    def _citations(self, tokens: list[Token]) -> tuple[t.Citation, ...]:
+        try:
+            return parse_citations(self.source, tokens)
+        except Stuck as stuck:
+            span = Span(self.source, tokens[0].start, tokens[-1].end)
+            if tokens[-1].text == ":" and stuck.position == len(tokens) - 1:
+                mend = rewritten(
+                    replace(span, start=len(self.source.text[: span.start].rstrip())), f": {span.text[:-1]}"
+                )
+                raise syntax_error(
+                    span, "A citation stands at the very end of its line, after the `:`.", mend
+                ) from None
+            mend = 'Write it like `@3`, `@2..4` or `@"LOOT" 3`, with an `@` before each one.'
+            raise syntax_error(span, "After `@` come the numbers of sentences, and then the line ends.", mend) from None
+
     def _parse(self, tokens: list[Token], span: Span) -> t.Node:
+        block = self.open[-1].first_word
         try:
             if not isinstance(self.open[-1].head, t.Map):
-                return parse_line(self.source, tokens)
+                return parse_line(self.source, tokens, block)
             if [token.kind for token in tokens] != ["STRING"]:
                 raise syntax_error(span, "Each row of a map stands alone, in quotes.", _QUOTE_EACH_ROW)
             return _expression(self.source, tokens)
         except Stuck as stuck:
-            raise explain(self.source, stuck, parse_line, self.open[-1].first_word) from None
+            raise explain(self.source, stuck, partial(parse_line, block=block), block) from None
         except BadBraces as braces:
             doubled = braces.span.text.replace("{", "{{").replace("}", "}}")
             raise syntax_error(
@@ -165,16 +186,16 @@ class _Outline:
             self.errors += syntax_error(span, "This line ends in `:`, but nothing is indented below it.", mend).findings
         block = self._with_notes(entry)
         extent = Span(self.source, span.start, block[-1].extent.end) if block else span
-        self.open[-1].block.append(t.Line(entry.head, extent, block=block))
+        self.open[-1].block.append(t.Line(entry.head, extent, entry.citations, block))
 
     def _with_notes(self, entry: _Open) -> tuple[t.Line, ...]:
         lines = []
         notes: list[t.Wording | t.Cite | t.Quote] = []
         for line in entry.block:
             if isinstance(line.head, t.Wording | t.Cite | t.Quote):
-                notes.append(line.head)
+                notes += [line.head, *line.notes]
             else:
-                lines.append(t.Line(line.head, line.extent, tuple(notes), line.block))
+                lines.append(t.Line(line.head, line.extent, (*notes, *line.notes), line.block))
                 notes = []
         if notes and not self.errors:
             self.errors += syntax_error(

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import islice
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 from ruleslawyer import limits
 
@@ -37,7 +37,7 @@ _MARGIN = re.compile(rf"(?:[^\S\n]|[{_INVISIBLE}])*")
 _STRAIGHT = re.compile(r'"(?:\\.|[^"\\\n])*"')
 # A curly quote ends its text only before what may follow text, so `“within 8” of it”` is whole.
 _CURLY = re.compile(
-    rf"""[{QUOTES}].*?[{QUOTES}](?=[^\S\n]*(?:$|[\#)\]=!{_ARROWS}]|[{_DASHES}]>|[:,]\s*(?:$|[{QUOTES}]|[^{QUOTES}\n]*$)
+    rf"""[{QUOTES}].*?[{QUOTES}](?=[^\S\n]*(?:$|[\#@)\]=!{_ARROWS}]|[{_DASHES}]>|[:,]\s*(?:$|[{QUOTES}]|[^{QUOTES}\n]*$)
     |(?:as|optional|then|else|and|or|[0-9][0-9.…]*)\b\s*(?:[{QUOTES}]|:|[^{QUOTES}\n]*$)))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -46,7 +46,8 @@ _CURLY = re.compile(
 class Token(NamedTuple):
     """`text` is the plain spelling, but a string's is as written. A `unit` is the mark in `3"`."""
 
-    kind: Literal["word", "NAME", "NUMBER", "DICE", "STRING", "symbol", "unit", "unclosed"]
+    kind: str
+    """`word`, `symbol`, `unit`, `unclosed`, or a terminal of the grammar such as `NUMBER`."""
     text: str
     start: int
     end: int
@@ -66,6 +67,11 @@ def token_lines(text: str) -> Iterator[TokenLine]:
             indent = re.sub(f"[{_INVISIBLE}]", "", text[position : tokens[0].start])
             yield TokenLine(re.sub(r"[^\t]", " ", indent), tokens)
         position = end
+
+
+def depths(tokens: Sequence[Token]) -> Iterator[int]:
+    """How many brackets are open after each token."""
+    return accumulate((token.text in OPENERS) - (token.text in CLOSERS) for token in tokens)
 
 
 def _line_at(text: str, start: int) -> tuple[list[Token], int]:

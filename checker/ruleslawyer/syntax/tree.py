@@ -92,6 +92,30 @@ class Column(Node):
     name: Name
 
 
+class Ties(Node):
+    call: Node
+    settlement: Node
+
+
+class Relation(Node):
+    word: Literal["in", "of", "with", "not in", "not of", "not with"]
+    operand: Node
+
+
+class Group(Node):
+    """Something with `every` before it, or `of`, `in`, `with` or `where` after it. A lone `in` is a `Binary`."""
+
+    head: Node
+    relations: tuple[Relation, ...] = ()
+    where: Node | None = None
+    every: bool = False
+
+
+class Counted(Node):
+    count: Node
+    things: Node
+
+
 class Type(Node):
     real: str | None
     values: Node
@@ -126,6 +150,10 @@ class Cite(Node):
     sentences: tuple[Number, ...] | None
 
 
+class Citation(Cite):
+    """One written with `@`. Its heading is empty until the section in which it stands is known."""
+
+
 class Quote(Node):
     words: Text
 
@@ -150,6 +178,7 @@ class Skip(Node):
 
 
 class Use(Node):
+    library: str | None
     path: Text
 
 
@@ -204,8 +233,13 @@ class Table(Named):
     columns: tuple[Name, ...]
 
 
+class Moment(Node):
+    word: Literal["before", "after"]
+    name: Name
+
+
 class Setup(Named):
-    pass
+    moment: Moment | None
 
 
 class Board(Named):
@@ -222,13 +256,16 @@ class State(Named):
     indexes: tuple[Parameter | Type, ...]
     type: Type
     initial: Node
+    refill: Name | None
 
 
 class Move(Named):
     _: KW_ONLY
-    kind: Literal["rule", "action", "event"]
+    kind: Literal["rule", "action", "reaction", "event"]
     parameters: tuple[Parameter, ...]
     by: Node | None
+    during: tuple[Name, ...] | None
+    moment: Moment | None
 
 
 class Procedure(Named):
@@ -256,7 +293,7 @@ class Reading(Named):
 
 
 class Ruling(Named):
-    pass
+    kind: Name | None
 
 
 class Option(Node):
@@ -309,8 +346,11 @@ class Return(Node):
     value: Node
 
 
-class AtEnd(Node):
-    pass
+class Timing(Node):
+    """`at end of turn` has the name `end`, of `turn`."""
+
+    name: Name
+    of: Name | None
 
 
 class Win(Node):
@@ -375,6 +415,16 @@ class Amend(Node):
     name: Name
 
 
+class AmendEvery(Amend):
+    pass
+
+
+class Edit(Node):
+    word: Literal["add", "reword", "strike"]
+    place: Citation
+    wording: Wording | None
+
+
 class Drop(Node):
     name: Name
 
@@ -396,6 +446,8 @@ class Line:
     block: tuple[Line, ...] = ()
     ruling: str | None = None
     """The ruling whose `amend` added it."""
+    host: bool = False
+    """At the top level: it stands under `host:`, or in a file that is used there."""
 
     @property
     def span(self) -> Span:

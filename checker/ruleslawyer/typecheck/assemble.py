@@ -1,41 +1,55 @@
 """Checks every declaration, and puts the scenario together."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from pathlib import PurePath
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.notes import Notes, Skip, SourceLine
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario, Section, Term
 from ruleslawyer.findings import Label, Refusal
+from ruleslawyer.model import is_tabletop
+from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.sources import Source, Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import first_heading, is_markdown
+from ruleslawyer.typecheck.catalogue import catalogue
 from ruleslawyer.typecheck.context import MOST_ERRORS, Context, Errors, Failed, Summary
 from ruleslawyer.typecheck.declarations import declaration
+from ruleslawyer.typecheck.entries import Entry, all_hold
 from ruleslawyer.typecheck.expressions import check_expression
 from ruleslawyer.typecheck.includes import Contents
 from ruleslawyer.typecheck.lines import cite, notes, wording
 from ruleslawyer.typecheck.names import declare_names
-from ruleslawyer.typecheck.rulings import Draft, Entry
+from ruleslawyer.typecheck.rulings import Draft
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.setup_order import with_setups_in_order
+from ruleslawyer.typecheck.triggers import check_triggers
 
 # The model keeps no line for these, so their wording and citations go to the declaration around them.
 _WITHOUT_NOTES = (
-    t.Return, t.AtEnd, t.Win, t.Ending, t.Option, t.Map, t.Legend, t.Link, t.Mark, t.Generate,
-    t.Read, t.Accept, t.Amend, t.Drop,
+    t.Return, t.Timing, t.Win, t.Ending, t.Option, t.Map, t.Legend, t.Link, t.Mark, t.Generate,
+    t.Read, t.Accept, t.Amend, t.Drop, t.Edit, tt.Covers, tt.WinTogether,
 )  # fmt: skip
 
 
 def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
     errors = Errors()
     draft = Draft(contents, in_force, errors)
-    scenario = _checked(contents, draft, errors)
+    scenario, places = _checked(contents, draft, errors)
     if len(in_force) == len(contents.rulings) and draft.superseded:
         _check_superseded(contents, draft.superseded)
-    return scenario
+    if places is None:
+        return scenario
+    from ruleslawyer.lower.scenario import lowered
+
+    return lowered(scenario, places)
 
 
 def _check_superseded(contents: Contents, extents: Collection[Span]) -> None:
@@ -52,30 +66,70 @@ def _check_superseded(contents: Contents, extents: Collection[Span]) -> None:
         raise Refusal(inside[:MOST_ERRORS])
 
 
-def _checked(contents: Contents, draft: Draft, errors: Errors) -> Scenario:
+def _checked(contents: Contents, draft: Draft, errors: Errors) -> tuple[Scenario, Catalogue | None]:
+    """As it is written. There is a catalogue if it has anything to lower."""
     context = Context(errors)
-    declare_names(context, draft.entries)
-    context.waiting = {name: partial(_check, context, entry) for name, entry in draft.entries.items()}
-    for entry in sorted(draft.entries.values(), key=lambda entry: not isinstance(entry.line.head, t.Setup)):
+    scope, entries = Scope(context, Summary(), check_expression), with_setups_in_order(draft.entries, errors)
+    context.variants, context.make_catalogue = draft.variants, partial(catalogue, scope, entries)
+    declare_names(context, entries)
+    context.waiting = {name: partial(_check, context, entry) for name, entry in entries.items()}
+    if context.has_places:
+        with suppress(Failed):
+            context.catalogue(Span(contents.files[0], 0, 0))
+    for entry in sorted(entries.values(), key=lambda entry: not isinstance(entry.line.head, t.Setup)):
         with suppress(Failed):
             context.get(d.Declaration, entry.name, entry.line.span)
-    scope = Scope(context, Summary(), check_expression)
+    with suppress(Failed):
+        check_triggers(context)
+    _check_edits(context)
+    context.words.settle(draft.word_rulings, list(entries), errors)
     declarations = []
-    for name, entry in draft.entries.items():
-        errors.subject = name
+    for name, entry in entries.items():
+        errors.subject = d.written_name(name)
         attached = notes(scope, list(_notes_of(entry.line)))
         if name in context.checked:
             declarations.append(replace(context.checked[name], notes=attached))
     errors.subject = ""
-    scenario = _with_headings(scope, draft, contents.files, tuple(declarations))
+    scenario = _with_headings(scope, draft, contents.files, (*declarations, *context.words.readings.values()))
     if errors.findings:
         order = {source.name: position for position, source in enumerate(contents.files)}
-        raise Refusal(sorted(errors.findings, key=lambda f: (order[f.file], f.span.start))[:MOST_ERRORS])
-    return scenario
+        raise Refusal(
+            sorted(errors.findings, key=lambda f: (order.get(f.file, len(order)), f.span.start))[:MOST_ERRORS]
+        )
+    scenario = replace(scenario, rivalries=tuple(_rivalries(scope, entries)))
+    needs_lowering = context.words.are_used or any(map(is_tabletop, walk(scenario.declarations)))
+    return scenario, context.catalogue(scenario.span) if needs_lowering else None
 
 
 def _check(context: Context, entry: Entry) -> d.Declaration:
-    return declaration(Scope(context, context.summaries[entry.name], check_expression), entry)
+    return declaration(Scope(context, context.summaries[entry.name], check_expression, entry=entry), entry)
+
+
+def _check_edits(context: Context) -> None:
+    rulings = [each for each in context.checked.values() if isinstance(each, d.Ruling)]
+    edits = [(ruling, edit.place) for ruling in rulings for edit in ruling.edits if edit.kind != "add"]
+    for (first, one), (second, other) in combinations(edits, 2):
+        (low, high), (start, end) = (place.sentences or (1, math.inf) for place in (one, other))
+        if one.heading.casefold() == other.heading.casefold() and low <= end and start <= high:
+            context.errors.subject = second.name
+            who = (
+                f"`{first.name}` twice changes"
+                if first is second
+                else f"`{first.name}` and `{second.name}` both change"
+            )
+            related = Label(one.span, "it is also changed here")
+            context.errors.add(
+                other.span, f"{who} this sentence.", "Put both changes in one `reword`.", related=related
+            )
+
+
+def _rivalries(scope: Scope, entries: dict[str, Entry]) -> Iterator[d.Rivalry]:
+    owners = {name: [entry for _, entry in variants] for name, variants in scope.context.variants.items()}
+    owners["play"] = [entry for entry in entries.values() if isinstance(entry.line.head, tt.Play)]
+    for name, every in owners.items():
+        for one, other in combinations([entry for entry in every if entry.options and not entry.unless], 2):
+            both = scope.condition(all_hold((*one.options, *other.options), other.line.span), "An option")
+            yield d.Rivalry(name, both, one.line.span, other.line.span)
 
 
 def _notes_of(line: t.Line) -> Iterator[t.Wording | t.Cite | t.Quote]:

@@ -17,7 +17,7 @@ from ruleslawyer.typecheck import references
 from ruleslawyer.typecheck.fitting import describe, fit, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
-from ruleslawyer.typecheck.written_types import loop_variable
+from ruleslawyer.typecheck.written_types import clause_of
 
 _TYPES: dict[table.Sort, ty.Type] = {"number": ty.NUMBER, "bool": ty.BOOL, "point": ty.POINT, "tile": ty.TILE}
 _CALLED = {name: row for name, row in table.BUILT_INS.items() if row.is_called}
@@ -28,7 +28,7 @@ BUILT_INS = tuple(dict.fromkeys((*_CALLED, *_AGGREGATES, "dice", "highest", "low
 def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) -> e.Expr:
     name: Any = word.text
     if name in _CALLED and _CALLED[name].gives not in ("any", "distance"):
-        return _applied(scope, name, nodes, span)
+        return applied(scope, name, nodes, span)
     match name:
         case "min" | "max" if len(nodes) > 1:
             return _extreme(scope, name, nodes, span)
@@ -53,12 +53,13 @@ def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) ->
     raise scope.error(span, f"`{name}` takes {either}a `for`, as in `{name}(score[p] for p in Player)`.")
 
 
-def _applied(scope: Scope, name: Any, nodes: Sequence[t.Node], span: Span) -> e.Expr:
+def applied(scope: Scope, name: Any, nodes: Sequence[t.Node], span: Span) -> e.Expr:
     row = table.BUILT_INS[name]
     if row.reads == "field" or row.gives == "point":
         scope.needs_field(span)
-    via = references.via(scope, nodes[-1]) if row.reads == "ways" and len(nodes) == len(row.takes) + 1 else None
-    arguments = _arguments(scope, name, nodes[:-1] if via else nodes, [_TYPES[sort] for sort in row.takes], span)
+    has_via = row.reads == "ways" and len(nodes) == len(row.takes) + 1
+    via = references.via(scope, nodes[-1]) if has_via else None
+    arguments = _arguments(scope, name, nodes[:-1] if has_via else nodes, [_TYPES[sort] for sort in row.takes], span)
     type_ = kind_type(scope, span) if row.gives == "kind" else _TYPES[row.gives]
     if row.reads == "ways":
         return e.PathQuery(name, arguments, via, type=type_, span=span, rolls=_any_rolls(arguments))
@@ -119,13 +120,12 @@ def _extreme(scope: Scope, name: Any, nodes: Sequence[t.Node], span: Span) -> e.
 def aggregate(scope: Scope, node: t.Generator) -> e.Expr:
     name: Any = node.name.text
     if name not in _AGGREGATES:
-        message = "Only `all`, `any`, `count`, `sum`, `min` and `max` take a `for`."
+        message = "Only `all`, `any`, `count`, `sum`, `min`, `max`, `most`, `least` and `ranking` take a `for`."
         raise scope.context.errors.misspelt(node.name, message, _AGGREGATES)
     clauses = []
     for clause in node.clauses:
-        scope, variable = loop_variable(scope, clause.name, clause.type)
-        condition = scope.condition(clause.condition, "The `if` after a `for`") if clause.condition else None
-        clauses.append(e.Clause(variable, condition))
+        scope, checked = clause_of(scope, clause)
+        clauses.append(checked)
     with scope.context.deeper(node.span, len(clauses)):
         if name in ("min", "max"):
             element = _ordered(scope, name, node.element)

@@ -5,13 +5,16 @@ from itertools import pairwise
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
+from ruleslawyer.model.catalogue import is_place, overlap
 from ruleslawyer.syntax import tree as t
+from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import builtins, references
+from ruleslawyer.syntax.nodes import unbracketed
+from ruleslawyer.typecheck import builtins, groups, references
 from ruleslawyer.typecheck.fitting import describe, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
-from ruleslawyer.typecheck.written_types import DASH_SUBTRACTS, named_type, not_a_range, unbracketed
+from ruleslawyer.typecheck.written_types import DASH_SUBTRACTS, named_type, not_a_range
 
 
 def chain(scope: Scope, node: t.Chain) -> e.Expr:
@@ -56,6 +59,10 @@ def _is_meant_as_range(scope: Scope, node: t.Binary, subject: e.Expr) -> bool:
 
 def membership(scope: Scope, node: t.Binary) -> e.Expr:
     subject = _operand(scope, node.left, None)
+    type_ = ty.without_none(subject.type)
+    about_tiles = type_ == ty.TILE and (groups.is_region(scope, node.right) or scope.context.has_places)
+    if (isinstance(type_, ty.PlaceType) or about_tiles) and not isinstance(node.right, t.Interval):
+        return groups.related(scope, subject, as_group(node).relations[0])
     match node.right:
         case t.Binary(t.Number(), "-", t.Number()):
             raise not_a_range(scope, node.right)
@@ -141,6 +148,9 @@ def _value(scope: Scope, node: t.Node, other: ty.Type | None) -> e.Expr:
 def _in_order(scope: Scope, operand: e.Expr) -> e.Expr:
     value = present(operand)
     if not is_ordered(value.type) and value.type != ty.DISTANCE:
+        if isinstance(value.type, ty.PlaceType):
+            message = f"Pieces like {quoted(value.span)} are interchangeable, so they have no order."
+            raise scope.error(value.span, message, "Compare them with `==` or `!=`, or compare a field of theirs.")
         message = f"Only numbers, enum members and tiles have an order, but {quoted(value.span)} is"
         raise scope.error(value.span, f"{message} {describe(value.type)}.")
     return value
@@ -148,6 +158,10 @@ def _in_order(scope: Scope, operand: e.Expr) -> e.Expr:
 
 def _comparable(scope: Scope, left: e.Expr, right: e.Expr) -> None:
     first, second = (ty.NUMBER if side.type == ty.DISTANCE else side.type for side in (left, right))
+    if is_place(first) and is_place(second) and not overlap(first, second) and not _are_named_alike(left, right):
+        mend = "To ask where a piece is, use `in` or `with`."
+        message = f"These are never the same: {quoted(left.span)} is {describe(first)}, but {quoted(right.span)} is"
+        raise scope.error(right.span, f"{message} {describe(second)}.", mend)
     if not join(first, second) or {left.type, right.type} == {ty.DISTANCE, ty.NONE}:
         raise scope.error(
             right.span,
@@ -160,6 +174,10 @@ def _comparable(scope: Scope, left: e.Expr, right: e.Expr) -> None:
         if never_none and other.type == ty.NONE:
             message = f"{side.span.text.partition('[')[0].join('``')} is never `none`."
             raise scope.error(other.span, message, "Where a value may be missing, add `or none` to its type.")
+
+
+def _are_named_alike(left: e.Expr, right: e.Expr) -> bool:
+    return describe(ty.without_none(left.type)) == describe(ty.without_none(right.type))
 
 
 def _without_quotes(subject: e.Expr, text: e.Expr) -> str:

@@ -12,9 +12,13 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core.types import EnumType, Number, Type
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
+from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
+from ruleslawyer.typecheck.entries import Entry
+from ruleslawyer.typecheck.outline import Outline
+from ruleslawyer.typecheck.words import Words
 
 MOST_ERRORS = 50
 D = TypeVar("D", bound=d.Declaration)
@@ -53,7 +57,7 @@ class Errors:
     def misspelt(self, word: t.Name, message: str, known: Iterable[str], otherwise: str = "") -> Failed:
         """Offers the closest known word, or else the advice in `otherwise`."""
         # Looking is slow among thousands of names, and errors past the first few are not shown.
-        hint = did_you_mean(word.text, known) if len(self.findings) < MOST_ERRORS else ""
+        hint = did_you_mean(word.text, map(d.written_name, known)) if len(self.findings) < MOST_ERRORS else ""
         return self.add(word.span, message + hint, rewritten(word.span, hint.split("`")[1]) if hint else otherwise)
 
     def add(
@@ -99,7 +103,26 @@ class Context:
         """The constants that depend on nothing."""
         self.under_way: dict[str, Span] = {}
         """The declarations being checked, outermost first, each with the place that asked for it."""
+        self.places: dict[str, str] = {}
+        """The word for each name of an area or a pile. Like members, these may share a name with a move."""
+        self.variants: dict[str, list[tuple[str, Entry]]] = {}
+        """For a name that several options declare: what each calls it, with the entry that does."""
+        self.sequence, self.words = Outline(), Words()
+        self.acting: set[str] = set()
+        """The setups that are part of play, and their variables."""
+        self.has_places = False
+        self.make_catalogue: Callable[[], Catalogue] | None = None
+        self.known_catalogue: Catalogue | None = None
         self._depth = 0
+
+    def catalogue(self, span: Span) -> Catalogue:
+        if self.known_catalogue is None:
+            make, self.make_catalogue = self.make_catalogue, None
+            if make is None:
+                message = "How many pieces there are cannot depend on pieces or places."
+                raise Failed() if self.errors.findings else self.errors.add(span, message)
+            self.known_catalogue = make()
+        return self.known_catalogue
 
     def get(self, kind: type[D], name: str, span: Span) -> D:
         if name in self.under_way:
@@ -112,7 +135,7 @@ class Context:
         return declaration
 
     def _check(self, name: str, span: Span) -> None:
-        outer, self.errors.subject = self.errors.subject, "field" if name == d.FIELD else name
+        outer, self.errors.subject = self.errors.subject, "field" if name == d.FIELD else d.written_name(name)
         self.under_way[name] = span
         self.summaries[name] = Summary(depth=self._depth)
         try:

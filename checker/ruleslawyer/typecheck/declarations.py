@@ -1,38 +1,41 @@
 """Turns each declaration, as the rulings left it, into the model's."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypedDict
+from typing import Any
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
-from ruleslawyer.findings import Label
-from ruleslawyer.sources import Span
+from ruleslawyer.model import declarations as md
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import boards, references, setups, tables
+from ruleslawyer.typecheck import boards, moves, pieces, references, setups, tables, word_uses
 from ruleslawyer.typecheck import written_types as written
-from ruleslawyer.typecheck.context import Failed
+from ruleslawyer.typecheck.context import Failed, Summary
+from ruleslawyer.typecheck.entries import Entry
 from ruleslawyer.typecheck.folding import fold
-from ruleslawyer.typecheck.lines import leading_conditions, let, misplaced, wording
-from ruleslawyer.typecheck.rulings import Entry
+from ruleslawyer.typecheck.lines import DeclarationFields, cite, leading_conditions, let, misplaced, wording
 from ruleslawyer.typecheck.scope import FIXED, Scope
 from ruleslawyer.typecheck.statements import statements
 
-
-class _Fields(TypedDict):
-    span: Span
-    extent: Span
-    section: str | None
-    rulings: tuple[str, ...]
+_RULING_KINDS = ("erratum", "answer", "house_rule")
 
 
 def declaration(scope: Scope, entry: Entry) -> d.Declaration:
     """Without its notes: wording may print a constant that depends on the declaration itself."""
     line, name = entry.line, entry.name
-    fields: _Fields = {"span": line.span, "extent": line.extent, "section": entry.section, "rulings": entry.rulings}
+    fields: DeclarationFields = {
+        "span": line.span,
+        "extent": line.extent,
+        "section": entry.section,
+        "rulings": entry.rulings,
+        "host": line.host,
+        "amended": entry.amended,
+        "options": entry.options,
+    }
     match head := line.head:
         case t.Players() | t.Enum() | t.TypeName():
             return d.TypeDef(name, _type(scope, name, head), **fields)
@@ -47,41 +50,69 @@ def declaration(scope: Scope, entry: Entry) -> d.Declaration:
             return d.Param(name, written.declared_type(scope, head.type), **fields)
         case t.Assume():
             place = "An assumption"
-            return d.Assumption(name, scope.banning(place, *FIXED).condition(head.test, place), **fields)
+            test = t.Binary(entry.condition, "implies", head.test, span=head.span) if entry.condition else head.test
+            return d.Assumption(name, scope.banning(place, *FIXED).condition(test, place), **fields)
         case t.Reading():
             answers = [wording(scope, inner.head.answer) for inner in line.block if isinstance(inner.head, t.Option)]
             return d.Reading(name, scope.context.options[name], tuple(answers), entry.settled, **fields)
         case t.Def():
-            return _def(scope, head, line.block, fields)
+            return _def(scope, entry, head, fields)
         case t.Table():
-            return _table(scope, head, line.block, fields)
+            return _table(scope, entry, head, fields)
         case t.Setup():
-            return d.Setup(name, *setups.setup(scope, name, line.block), **fields)
+            return setups.setup(scope, name, line, fields)
         case t.Board():
             return d.BoardDef(name, *boards.board(scope, name, line), **fields)
         case t.Route():
             scope = scope.banning("A route", "dice", "state")
             start, goal = (scope.expect(end, ty.TILE, "Each end of a route") for end in (head.start, head.goal))
-            return d.Route(name, start, goal, references.via(scope, head.via) if head.via else None, **fields)
+            return d.Route(
+                name, start, goal, references.via(scope, head.via) if head.via else None, _given(scope, entry), **fields
+            )
         case t.State():
-            return _state(scope, head, fields)
+            return _state(scope, entry, head, fields)
         case t.Move():
-            return _move(scope.banning("Play", "continuous"), head, line.block, fields)
+            return moves.move(scope.banning("Play", "continuous"), head, line.block, fields)
         case t.Procedure():
-            scope, parameters = written.parameters(scope.banning("Play", "continuous"), head.parameters, finite=True)
-            body = statements(scope, line.block)
-            written.require_all(parameters, head.parameters)
-            return d.Procedure(name, parameters, body, **fields)
+            return moves.procedure(scope.banning("Play", "continuous"), head, line.block, fields)
         case t.Outcome():
-            return _outcome(scope.banning("Play", "continuous"), head, line.block, fields)
+            return moves.outcome(scope.banning("Play", "continuous"), head, line.block, fields)
         case t.Claim():
-            scope, parameters = written.parameters(scope, head.parameters)
-            return d.Claim(name, head.kind, parameters, scope.condition(head.test, "A claim"), **fields)
+            scope, parameters, belongs = written.parameters(scope, head.parameters)
+            claimed = scope.condition(head.test, "A claim")
+            return d.Claim(name, head.kind, parameters, claimed, (*_given(scope, entry), *belongs), **fields)
         case t.Odds():
-            scope, parameters = written.parameters(scope, head.parameters)
-            return d.Odds(name, parameters, scope.check(head.value), **fields)
-    assert isinstance(head, t.Ruling)
-    return d.Ruling(name, entry.accepts, entry.dropped, **fields)
+            scope, parameters, belongs = written.parameters(scope, head.parameters)
+            return d.Odds(name, parameters, scope.check(head.value), (*_given(scope, entry), *belongs), **fields)
+        case t.Ruling():
+            return _ruling(scope, entry, head, fields)
+    return _tabletop(scope, entry, fields)
+
+
+def _tabletop(scope: Scope, entry: Entry, fields: DeclarationFields) -> d.Declaration:
+    line, name = entry.line, entry.name
+    match head := line.head:
+        case tt.OptionalRules(test=None):
+            return d.Param(name, ty.BOOL, **fields)
+        case tt.OptionalRules(test=t.Node() as test):
+            test = t.Binary(entry.condition, "and", test, span=test.span) if entry.condition else test
+            return d.Def(name, (), (), (), scope.banning("An option", "state").condition(test, "An option"), **fields)
+        case tt.Areas(names) | tt.Piles(names):
+            each = isinstance(head, tt.Piles) and bool(head.for_each)
+            words, catalogue = tuple(word.text for word in names), scope.context.catalogue(line.span)
+            return md.Places(name, words, isinstance(head, tt.Areas), each, catalogue, **fields)
+        case tt.Pieces():
+            return pieces.pieces(scope, entry, head, fields)
+        case tt.Word():
+            return word_uses.word(scope, line, head, fields)
+        case tt.Zone():
+            catalogue = scope.context.catalogue(line.span)
+            scope, parameters, _ = written.parameters(scope, head.parameters, on_table=False)
+            scope, it = scope.bind(t.Name("it", span=line.span), catalogue.joined([catalogue.pieces, catalogue.table]))
+            written.require_all(parameters, head.parameters)
+            return md.Zone(name, parameters, it, scope.condition(head.test, "A zone"), **fields)
+    scope = replace(scope.banning("Play", "continuous"), stage="play")
+    return md.Play(name, statements(scope, line.block), references.option_of(scope, entry), **fields)
 
 
 def _type(scope: Scope, name: str, head: t.Players | t.Enum | t.TypeName) -> ty.Type:
@@ -111,9 +142,10 @@ def _side(scope: Scope, node: t.Node) -> e.Expr:
     return side
 
 
-def _def(scope: Scope, head: t.Def, lines: Sequence[t.Line], fields: _Fields) -> d.Def:
-    scope, parameters = written.parameters(scope, head.parameters)
-    given, rest = leading_conditions(scope, lines, "given")
+def _def(scope: Scope, entry: Entry, head: t.Def, fields: DeclarationFields) -> d.Def:
+    scope, parameters, belongs = written.parameters(scope, head.parameters, on_table=False)
+    given, rest = leading_conditions(scope, entry.line.block, "given")
+    given = (*_given(scope, entry), *belongs, *given)
     lets, result, sound = [], head.result, True
     for line in rest:
         if isinstance(line.head, t.Let) and (result is None or line.ruling):
@@ -134,9 +166,14 @@ def _def(scope: Scope, head: t.Def, lines: Sequence[t.Line], fields: _Fields) ->
     return d.Def(head.name.text, parameters, given, tuple(lets), value, **fields)
 
 
-def _table(scope: Scope, head: t.Table, lines: Sequence[t.Line], fields: _Fields) -> d.Table:
-    scope, parameters = written.parameters(scope.banning("A table", "state", "setup variable"), head.parameters)
-    given, rest = leading_conditions(scope, lines, "given")
+def _table(scope: Scope, entry: Entry, head: t.Table, fields: DeclarationFields) -> d.Table:
+    # A table reads no setup variable, so under an option that does, it is checked whether that holds or not.
+    trial = replace(scope, summary=Summary())
+    optional = _given(trial, entry)
+    scope = scope.banning("A table", "state", "setup variable")
+    scope, parameters, belongs = written.parameters(scope, head.parameters, on_table=False)
+    given, rest = leading_conditions(scope, entry.line.block, "given")
+    given = (*(() if trial.summary.reads else optional), *belongs, *given)
     subject = scope.check(head.subject) if head.subject else None
     rows = tables.rows(scope, head, subject, rest)
     type_ = tables.result_type(scope, head, rows)
@@ -145,7 +182,7 @@ def _table(scope: Scope, head: t.Table, lines: Sequence[t.Line], fields: _Fields
     return d.Table(head.name.text, parameters, given, subject, columns, rows, type_, **fields)
 
 
-def _state(scope: Scope, head: t.State, fields: _Fields) -> d.State:
+def _state(scope: Scope, entry: Entry, head: t.State, fields: DeclarationFields) -> d.State:
     indexes = []
     for position, index in enumerate(head.indexes, 1):
         node = index.type if isinstance(index, t.Parameter) else index
@@ -164,41 +201,32 @@ def _state(scope: Scope, head: t.State, fields: _Fields) -> d.State:
     with suppress(Failed):
         first = scope.banning("A state's first value", "dice", "state", "continuous")
         initial = first.expect(head.initial, type_, f"The first value of `{head.name.text}`")
-    return d.State(head.name.text, tuple(indexes), type_, initial, **fields)
+    core = (head.name.text, tuple(indexes), type_, initial)
+    if head.refill or entry.condition:
+        refill = pieces.refill(scope, head.refill) if head.refill else None
+        return md.TabletopState(*core, refill=refill, option=references.option_of(scope, entry), **fields)
+    return d.State(*core, **fields)
 
 
-def _move(scope: Scope, head: t.Move, lines: Sequence[t.Line], fields: _Fields) -> d.Move:
-    scope, parameters = written.parameters(scope, head.parameters, finite=True)
-    by = None
-    if head.kind == "action" and head.by is None:
-        mend = rewritten(head.span, f"{head.span.text[:-1].rstrip()} by anyone:")
-        scope.error(head.span, "An action needs `by` and the player who may do it, or `by anyone`.", mend)
-    elif head.kind != "action" and head.by:
-        mend = rewritten(head.span, "action" + head.span.text.removeprefix(head.kind))
-        scope.error(head.by.span, f"Only an action is done by a player, not {references.a_kind(head.kind)}.", mend)
-    elif head.by:
-        with suppress(Failed):
-            by = setups.actor(scope, head.by)
-    when, rest = leading_conditions(scope, lines, "when")
-    return d.Move(head.name.text, head.kind, parameters, by, when, statements(scope, rest), **fields)
+def _given(scope: Scope, entry: Entry) -> tuple[s.Condition, ...]:
+    """Under an option, it is checked only where that holds."""
+    test = references.option_of(scope, entry)
+    return (s.Condition(test, span=entry.line.span),) if test else ()
 
 
-def _outcome(scope: Scope, head: t.Outcome, lines: Sequence[t.Line], fields: _Fields) -> d.Outcome:
-    scope, parameters = written.parameters(scope, head.parameters, finite=True)
-    results = [line.head for line in lines if isinstance(line.head, t.Win | t.Ending)]
-    tests = [line for line in lines if not isinstance(line.head, t.Win | t.Ending | t.AtEnd)]
-    when, rest = leading_conditions(scope, tests, "when")
-    if rest:
-        raise misplaced(scope.context.errors, rest[0], "An outcome holds `when` lines, and then its result.")
-    if not results:
-        raise scope.error(head.span, "This outcome has no result.", "End it with `win` and a player, `draw` or `end`.")
-    result, *others = results
-    if others:
-        message, first = "An outcome has only one result.", Label(result.span, "its first result")
-        raise scope.error(others[0].span, message, "Give this one an outcome of its own.", related=first)
-    at_end = any(isinstance(line.head, t.AtEnd) for line in lines)
-    if isinstance(result, t.Ending):
-        return d.Outcome(head.name.text, parameters, at_end, when, result.kind, None, **fields)
-    place = "What follows `win`"
-    winner = scope.banning(place, "dice").expect(result.winner, scope.players(result.span), place)
-    return d.Outcome(head.name.text, parameters, at_end, when, "win", winner, **fields)
+def _ruling(scope: Scope, entry: Entry, head: t.Ruling, fields: DeclarationFields) -> d.Ruling:
+    heads = [line.head for line in entry.line.block]
+    usual = "answer" if all(isinstance(each, t.Read | t.Accept) for each in heads) else "erratum"
+    kind: Any = head.kind.text if head.kind else usual
+    if head.kind and kind not in _RULING_KINDS:
+        message = "A ruling is an `erratum`, an `answer` or a `house_rule`."
+        raise scope.context.errors.misspelt(head.kind, message, _RULING_KINDS)
+    edits = []
+    for edit in (each for each in heads if isinstance(each, t.Edit)):
+        if (edit.word == "strike") == bool(edit.wording):
+            message = "`strike` takes no new text." if edit.wording else f"`{edit.word}` needs its new text, in quotes."
+            raise scope.error(edit.span, message)
+        edits.append(
+            d.TextEdit(edit.word, cite(scope, edit.place), wording(scope, edit.wording) if edit.wording else None)
+        )
+    return d.Ruling(entry.name, entry.accepts, entry.dropped, kind, tuple(edits), **fields)

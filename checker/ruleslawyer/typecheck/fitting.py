@@ -3,6 +3,8 @@
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.english import listed
+from ruleslawyer.model.catalogue import contains, has_tiles, is_place, overlap, runs_of
+from ruleslawyer.model.expressions import AsTile
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.context import Errors
 
@@ -25,6 +27,12 @@ def describe(type_: ty.Type) -> str:
         case ty.EnumType(name, members):
             shown = [f"`{member}`" for member in members[:5]] + ["others"] * (len(members) > 5)
             return f"one of `{name}` ({listed(shown, 'or')})"
+        case ty.PlaceType(name="Area"):
+            return "an area"
+        case ty.PlaceType(name):
+            return f"a {name}" if name in ("place", "piece", "pile") else f"a piece of the kind `{name}`"
+        case ty.OrderType():
+            return "an order"
         case ty.RowType(columns):
             return f"a row with {listed(f'`{name}`' for name, _ in columns)}"
     return _WORDS[type(type_)]
@@ -50,7 +58,19 @@ def join(first: ty.Type, second: ty.Type) -> ty.Type | None:
         return inner and optional(inner)
     if isinstance(first, ty.RowType) and isinstance(second, ty.RowType):
         return _join_rows(first, second)
+    if is_place(first) and is_place(second):
+        return _join_places(first, second)
     return ty.NUMBER if ty.is_numeric(first) and ty.is_numeric(second) else None
+
+
+def _join_places(first: ty.Type, second: ty.Type) -> ty.Type:
+    for outer, inner in ((first, second), (second, first)):
+        if contains(outer, inner):
+            return outer
+    one, *_ = both = [type_ for type_ in (first, second) if isinstance(type_, ty.PlaceType)]
+    runs = sorted({*runs_of(first), *runs_of(second)}, key=lambda run: run.first)
+    name = one.name if len(both) == 2 and one.name == both[1].name else "place"
+    return ty.PlaceType(name, tuple(runs), has_tiles(first) or has_tiles(second), one.names)
 
 
 def _join_rows(first: ty.RowType, second: ty.RowType) -> ty.RowType | None:
@@ -62,6 +82,9 @@ def _join_rows(first: ty.RowType, second: ty.RowType) -> ty.RowType | None:
 
 
 def is_ordered(type_: ty.Type) -> bool:
+    """Interchangeable pieces have no order."""
+    if isinstance(type_, ty.PlaceType):
+        return all(run.most == 1 for run in type_.runs)
     return ty.is_numeric(type_) or isinstance(type_, ty.EnumType | ty.TileType)
 
 
@@ -74,7 +97,13 @@ def present(value: e.Expr) -> e.Expr:
 def fit(errors: Errors, value: e.Expr, wanted: ty.Type, role: str) -> e.Expr:
     """`value`, for a place that takes `wanted`. Whether a number lies in its range is found when it is evaluated."""
     takes_none = isinstance(wanted, ty.OptionalType)
-    if join(value.type, wanted) and (takes_none or value.type != ty.NONE):
+    if ty.without_none(wanted) == ty.TILE and isinstance(inner := ty.without_none(value.type), ty.PlaceType):
+        if inner.tiles or inner.name not in ("Area", "pile", "place"):
+            return AsTile(present(value), type=ty.TILE, span=value.span, rolls=value.rolls)
+    elif is_place(value.type) and is_place(wanted):
+        if overlap(value.type, wanted):
+            return value if takes_none else present(value)
+    elif join(value.type, wanted) and (takes_none or value.type != ty.NONE):
         return value if takes_none else present(value)
     mend = ""
     if value.type == ty.NONE:

@@ -51,6 +51,8 @@ def least_size(context: Context, type_: ty.Type) -> int:
             return 2
         case ty.EnumType(members=members):
             return len(members)
+        case ty.PlaceType(runs=runs):
+            return max(1, sum(run.most for run in runs))
         case ty.OptionalType(inner):
             return least_size(context, inner) + 1
         case ty.RangeType(low=low, high=high):

@@ -1,15 +1,21 @@
 """Parses a file and all that its `use` lines bring in."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from ruleslawyer import limits
+from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.library import host_names, library_source
 from ruleslawyer.sources import Source, Unreadable, is_inside
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.parse import parse_file
+
+T = TypeVar("T", bound=t.Node)
 
 
 @dataclass
@@ -24,10 +30,28 @@ class Contents:
 def gather(source: Source, read: Callable[[Path], Source], folders: tuple[Path, ...]) -> Contents:
     """Nothing outside `folders` is read."""
     gatherer = _Gatherer(read, folders)
+    gatherer.contents.files.append(source)
     gatherer.add(source, None, (_identity(Path(source.name)),))
     if gatherer.errors:
         raise Refusal(gatherer.errors)
     return gatherer.contents
+
+
+def _with_headings(line: t.Line, heading: str) -> t.Line:
+    """Gives each `@` that names no heading that of its section."""
+    if "@" not in line.span.source.text:
+        return line
+
+    def cited(note: T) -> T:
+        if isinstance(note, t.Citation) and not note.heading.value:
+            return replace(note, heading=replace(note.heading, value=heading))
+        return replace(note, place=cited(note.place)) if isinstance(note, t.Edit) else note
+
+    block, section = [], heading
+    for inner in line.block:
+        section = inner.head.heading.value if isinstance(inner.head, t.Section) else section
+        block.append(_with_headings(inner, section))
+    return replace(line, head=cited(line.head), notes=tuple(map(cited, line.notes)), block=tuple(block))
 
 
 def _identity(path: Path) -> str:
@@ -45,23 +69,43 @@ class _Gatherer:
     errors: list[Finding] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
 
-    def add(self, source: Source, section: str | None, chain: tuple[str, ...]) -> None:
-        self.contents.files.append(source)
+    def add(self, source: Source, section: str | None, chain: tuple[str, ...], *, host: bool = False) -> None:
         try:
             lines = parse_file(source)
         except Refusal as refusal:
             self.errors += refusal.findings
             return
+        self._add_lines(lines, section, chain, host)
+
+    def _add_lines(self, lines: Sequence[t.Line], section: str | None, chain: tuple[str, ...], host: bool) -> None:
+        rulings = []
+        title = next((line.head.text.value for line in lines if isinstance(line.head, t.Title)), "")
         for line in lines:
             if isinstance(line.head, t.Section):
                 section = line.head.heading.value
-            if isinstance(line.head, t.Use):
-                self._use(line.head, section, chain)
-            else:
-                self.contents.lines.append((line, section))
-        self.contents.rulings += [line for line in lines if isinstance(line.head, t.Ruling)]
+            if isinstance(line.head, tt.Host):
+                self._add_lines(line.block, None, chain, True)
+            elif isinstance(line.head, t.Use) and line.head.library:
+                self._use_library(line.head, chain)
+            elif isinstance(line.head, t.Use):
+                self._use(line.head, section, chain, host)
+            elif not (host and isinstance(line.head, t.Section)):
+                line = replace(_with_headings(line, section or title), host=host)
+                self.contents.lines.append((line, None if host else section))
+                rulings += [line] if isinstance(line.head, t.Ruling) else []
+        self.contents.rulings += rulings
 
-    def _use(self, use: t.Use, section: str | None, chain: tuple[str, ...]) -> None:
+    def _use_library(self, use: t.Use, chain: tuple[str, ...]) -> None:
+        name, names = use.path.value, host_names()
+        if name not in names:
+            message = f'The library has no "{name}".{did_you_mean(name, names)}'
+            mend = 'It has "' + '" and "'.join(names) + '".'
+            self.errors.append(Finding("input", use.span.source.name, message, use.path.span, mend=mend))
+        elif (source := library_source(name)).name not in self.seen:
+            self.seen.add(source.name)
+            self.add(source, None, chain, host=True)
+
+    def _use(self, use: t.Use, section: str | None, chain: tuple[str, ...], host: bool) -> None:
         written = use.path.value.replace("\\", "/")
         path = Path(use.span.source.name).parent / written
         identity = _identity(path)
@@ -83,4 +127,5 @@ class _Gatherer:
             message = f'"{use.path.value}" cannot be included. {error}'
             self.errors.append(Finding("input", use.span.source.name, message, use.span))
         else:
-            self.add(source, section, (*chain, identity))
+            self.contents.files.append(source)
+            self.add(source, section, (*chain, identity), host=host)

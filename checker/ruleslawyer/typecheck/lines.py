@@ -9,6 +9,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import notes as n
 from ruleslawyer.core import statements as s
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.context import Errors, Failed, Summary
@@ -17,20 +18,49 @@ from ruleslawyer.typecheck.scope import FIXED, Scope
 _HOMES: tuple[tuple[tuple[type[t.Node], ...], str], ...] = (
     ((t.Row,), "in a table"),
     ((t.Option,), "in a reading"),
-    ((t.Choose,), "in a setup"),
+    ((tt.Rounds, tt.Turns, tt.Phase, tt.Step), "under `play:`"),
+    ((tt.PieceField, tt.Holds, tt.Covers), "under a `piece` or `pieces` line that ends in `:`"),
+    ((tt.Spend,), "at the top of an action, an event or a rule, among its `when` lines"),
+    ((tt.RequireFinally,), "directly after its `deploy`"),
     ((t.Return,), "at the end of a def"),
-    ((t.AtEnd, t.Win, t.Ending), "in an outcome"),
+    ((t.Timing, t.Win, tt.WinTogether, t.Ending), "in an outcome"),
     ((t.Map, t.Legend, t.Link, t.Mark, t.Generate), "in a board"),
-    ((t.Read, t.Accept, t.Amend, t.Drop), "in a ruling"),
+    ((t.Read, t.Accept, t.Edit), "in a ruling"),
+    ((t.Amend, t.Drop), "at the top level, or in a ruling"),
     ((t.Let,), "in a def, a setup, a rule, an action, an event or a procedure"),
-    ((t.For,), "in a setup, a rule, an action, an event or a procedure"),
-    ((t.Assign, t.Branch, t.Else, t.Do, t.Pass), "in a rule, an action, an event or a procedure"),
+    (
+        (
+            t.For,
+            t.Assign,
+            t.Branch,
+            t.Else,
+            t.Do,
+            t.Pass,
+            t.Choose,
+            tt.FieldAssign,
+            tt.While,
+            tt.MovePieces,
+            tt.Remove,
+            tt.Deploy,
+        ),
+        "in a setup, a rule, an action, an event or a procedure",
+    ),
 )
 _CONDITION_HOMES = {
     "when": "at the top of a rule, an action, an event, an outcome or a setup, before its other lines",
     "given": "at the top of a def or a table, before its other lines",
-    "require": "in a setup, directly after its `choose`",
+    "require": "directly after its `choose` or `deploy`",
 }
+
+
+class DeclarationFields(TypedDict):
+    span: Span
+    extent: Span
+    section: str | None
+    rulings: tuple[str, ...]
+    host: bool
+    amended: bool
+    options: tuple[str, ...]
 
 
 class LineFields(TypedDict):
@@ -63,11 +93,11 @@ def notes(scope: Scope, nodes: Sequence[t.Wording | t.Cite | t.Quote]) -> n.Note
 
 def cite(scope: Scope, node: t.Cite | t.Skip) -> n.Cite:
     if not node.sentences:
-        return n.Cite(node.heading.value, None, node.span)
+        return n.Cite(node.heading.value, None, node.span, isinstance(node, t.Citation))
     first, last = node.sentences[0].value, node.sentences[-1].value
     if not (isinstance(first, int) and isinstance(last, int) and 1 <= first <= last):
         scope.error(node.span, "Sentences are counted from 1, with the lower number first, as in `2..4`.")
-    return n.Cite(node.heading.value, (int(first), int(last)), node.span)
+    return n.Cite(node.heading.value, (int(first), int(last)), node.span, isinstance(node, t.Citation))
 
 
 def wording(scope: Scope, *nodes: t.Wording) -> n.Wording:

@@ -9,9 +9,12 @@ from pathlib import Path
 
 from ruleslawyer import limits
 from ruleslawyer.core.expressions import Expr
+from ruleslawyer.core.notes import Notes
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Refusal
+from ruleslawyer.model import is_tabletop
 from ruleslawyer.sources import Source, Unreadable, project_root, read_source
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
@@ -20,7 +23,7 @@ from ruleslawyer.typecheck.assemble import assemble
 from ruleslawyer.typecheck.context import Context, Errors, Failed, Summary
 from ruleslawyer.typecheck.expressions import check_expression
 from ruleslawyer.typecheck.includes import Contents, gather
-from ruleslawyer.typecheck.names import recall_names
+from ruleslawyer.typecheck.recall import recall_names
 from ruleslawyer.typecheck.scope import Scope
 
 
@@ -83,12 +86,16 @@ def load_expression(text: str, scenario: Scenario | None = None, *, name: str = 
     """It may roll, and use any name of the scenario."""
     node = parse_expression(Source(name, text))
     context = Context(Errors())
-    if scenario:
-        recall_names(context, scenario)
+    scope, scenario = Scope(context, Summary(), check_expression), scenario or Scenario("", node.span, Notes(), ())
+    recall_names(scope, scenario)
     with _room_to_recurse(), suppress(Failed):
-        expression = Scope(context, Summary(), check_expression).check(node)
+        expression = scope.check(node)
         if not context.errors.findings:
-            return expression
+            if not scenario.flow and not any(map(is_tabletop, walk(expression))):
+                return expression
+            from ruleslawyer.lower.scenario import lowered_expression
+
+            return lowered_expression(expression, scenario, context.catalogue(node.span))
     raise Refusal(context.errors.findings)
 
 

@@ -3,20 +3,20 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core import statements as s
-from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.types import EnumType, Type
+from ruleslawyer.core.types import EnumType
 from ruleslawyer.findings import Label
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
-from ruleslawyer.typecheck.context import Context, SetupVariable
+from ruleslawyer.typecheck.catalogue import BUILT_IN_PILES, for_each_word, sort_name
+from ruleslawyer.typecheck.context import Context
+from ruleslawyer.typecheck.entries import Entry
 from ruleslawyer.typecheck.lines import misplaced
+from ruleslawyer.typecheck.options import variable_names
 from ruleslawyer.typecheck.references import a_kind
-from ruleslawyer.typecheck.rulings import Entry
-from ruleslawyer.typecheck.setups import variable_names
 from ruleslawyer.typecheck.written_types import BUILT_IN_TYPES
 
-_SHARE_WITH_MEMBERS = ("setup", "rule", "action", "event", "outcome", "claim", "board", "route", "ruling")
+_SHARE_WITH_MEMBERS = ("setup", "rule", "action", "reaction", "event", "outcome", "claim", "board", "route", "ruling")
 _GAME = "Nothing may be named `game`: reports use that word for the whole of play."
 
 
@@ -27,7 +27,7 @@ def declare_names(context: Context, entries: Mapping[str, Entry]) -> None:
         context.errors.add(places["game"], _GAME)
     for entry in entries.values():
         if isinstance(entry.line.head, t.Setup):
-            for name in variable_names(entry.line.block):
+            for name in variable_names(entry.line):
                 if _is_free(context, name, context.kinds.get(name.text), places):
                     context.kinds[name.text], places[name.text] = "setup variable", name.span
         elif isinstance(entry.line.head, t.Reading):
@@ -36,11 +36,52 @@ def declare_names(context: Context, entries: Mapping[str, Entry]) -> None:
     for entry in entries.values():
         if members := _members(entry.line.head, types):
             _declare_enum(context, entry.name, members, places)
+    for shared, ((key, _), *_) in context.variants.items():
+        context.kinds[shared], places[shared] = (
+            context.kinds.get(key, "setup variable"),
+            places.get(key, Span.of_file("")),
+        )
+    _declare_tabletop(context, entries, places)
+
+
+def _declare_tabletop(context: Context, entries: Mapping[str, Entry], places: dict[str, Span]) -> None:
+    context.sequence.note(entry.line for entry in entries.values())
+    declarers: dict[str, Entry] = {}
+    for entry in entries.values():
+        head = entry.line.head
+        context.has_places |= isinstance(head, tt.Pieces | tt.Areas | tt.Piles)
+        if isinstance(head, tt.Word):
+            context.words.own[entry.name] = entry.line
+        for name, kind in _place_names(head):
+            first, is_again = declarers.setdefault(name.text, entry), context.places.get(name.text) == kind
+            if is_again and (first.options, first.line.host) != (entry.options, entry.line.host) and kind != "piece":
+                continue
+            if kind == "pile" and name.text in BUILT_IN_PILES:
+                continue
+            taken_by = context.places.get(name.text) or context.kinds.get(name.text)
+            if name.text in context.members:
+                taken_by = f"member of `{context.members[name.text].name}`"
+            if _is_free(context, name, None if taken_by in _SHARE_WITH_MEMBERS else taken_by, places):
+                context.places[name.text], places[name.text] = kind, name.span
+
+
+def _place_names(head: t.Node) -> list[tuple[t.Name, str]]:
+    if isinstance(head, tt.Areas | tt.Piles):
+        return [(name, "area" if isinstance(head, tt.Areas) else "pile") for name in head.names]
+    if not isinstance(head, tt.Pieces):
+        return []
+    names = [(sort_name(sort), "pieces" if sort.second or for_each_word(head) else "piece") for sort in head.sorts]
+    return [(name, kind) for name, kind in names if name and name.text != d.written_name(head.name.text)]
 
 
 def _keyword(head: t.Node) -> str:
     if isinstance(head, t.Move):
         return head.kind
+    if isinstance(head, tt.OptionalRules):
+        return "def" if head.test else "param"
+    if isinstance(head, tt.Pieces):
+        is_single = len(head.sorts) == 1 and not head.sorts[0].second and not for_each_word(head)
+        return "piece" if is_single and head.sorts[0].span.text == head.name.span.text else "pieces"
     return "type" if isinstance(head, t.Players | t.Enum | t.TypeName) else type(head).__name__.lower()
 
 
@@ -95,34 +136,3 @@ def _options(context: Context, entry: Entry) -> EnumType:
         else:
             options[line.head.name.text] = None
     return EnumType(entry.name, tuple(options))
-
-
-def recall_names(context: Context, scenario: Scenario) -> None:
-    """The names of a scenario that is already checked."""
-    context.checked.update(scenario.by_name)
-    for declaration in scenario.declarations:
-        kind = type(declaration).__name__.lower()
-        context.kinds[declaration.name] = {"typedef": "type", "boarddef": "board"}.get(kind, kind)
-        match declaration:
-            case d.TypeDef(type=EnumType() as enum):
-                context.members.update(dict.fromkeys(enum.members, enum))
-            case d.Reading():
-                context.options[declaration.name] = declaration.type
-            case d.Setup():
-                _recall_variables(context, declaration, declaration.steps, ())
-
-
-def _recall_variables(context: Context, setup: d.Setup, steps: Sequence[s.SetupStep], loops: tuple[Type, ...]) -> None:
-    def recall(name: str, shape: tuple[Type, ...], type_: Type, if_possible: bool) -> None:
-        context.kinds[name] = "setup variable"
-        context.variables[name] = SetupVariable(setup.name, loops + shape, type_, if_possible, bool(setup.when))
-
-    for step in steps:
-        match step:
-            case s.Record(variable):
-                recall(variable.name, (), variable.type, False)
-            case s.Choose(targets):
-                for target in targets:
-                    recall(target.name, target.shape, target.type, step.if_possible)
-            case s.SetupLoop(variable, body):
-                _recall_variables(context, setup, body, (*loops, variable.type))

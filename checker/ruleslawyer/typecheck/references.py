@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Label
+from ruleslawyer.model import expressions as m
+from ruleslawyer.model.declarations import Zone
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.context import Failed
+from ruleslawyer.typecheck.entries import Entry
 from ruleslawyer.typecheck.fitting import optional
 from ruleslawyer.typecheck.scope import Scope
 
-VALUE_KINDS = ("const", "param", "reading", "state", "setup variable", "def", "table")
+VALUE_KINDS = ("const", "param", "reading", "state", "setup variable", "def", "table", "area", "pile", "piece")
 _SYNONYMS = {"yes": "true", "no": "false", "null": "none", "nil": "none", "nobody": "none"}
 _DECLARE = "Declare it with `const`, `state` or `type`. If it is text, put it in quotes."
 _ADVICE = {
@@ -28,17 +32,17 @@ _ADVICE = {
 
 
 def is_value(scope: Scope, name: str) -> bool:
-    context = scope.context
-    return name in scope.locals or name in context.members or context.kinds.get(name) in VALUE_KINDS
+    is_member = name in scope.context.members and not scope.sealed
+    return name in scope.locals or is_member or scope.kind_of(name) in VALUE_KINDS
 
 
 def is_callable(scope: Scope, name: str) -> bool:
-    return name not in scope.locals and scope.context.kinds.get(name) in ("def", "table")
+    return name not in scope.locals and scope.kind_of(name) in ("def", "table")
 
 
 def a_kind(kind: str) -> str:
     """A kind of declaration, with its article."""
-    noun = {"assume": "assumption", "odds": "figure of odds"}.get(kind, kind)
+    noun = {"assume": "assumption", "odds": "figure of odds", "pieces": "kind of piece"}.get(kind, kind)
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
@@ -47,7 +51,9 @@ def reference(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span)
     context, text = scope.context, name.text
     if text in context.doubled and text not in scope.locals:
         raise Failed
-    kind = None if text in scope.locals or text in context.members else context.kinds[text]
+    kind = None if text in scope.locals or text in context.members else scope.kind_of(text)
+    if kind in ("area", "pile", "piece"):
+        return place(scope, name, indexes, span)
     if kind == "state":
         scope.read(text, span)
         return state_element(scope, name, indexes, span)
@@ -75,6 +81,40 @@ def reference(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span)
                 scope.read(text, span)
             return e.SettingRef(text, type=type_, span=span)
     return call(scope, name, (), span)
+
+
+def place(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span) -> e.Expr:
+    catalogue = scope.context.catalogue(span)
+    if name.text in catalogue.hands:
+        if not indexes:
+            message = f"Each player has a `{name.text}`, so say whose this is."
+            raise scope.error(span, message, f"Write it like `{name.text}[p]`, with a player in the brackets.")
+        (player,) = _indexes(scope, name, [scope.players(span)], indexes, span)
+        return m.PileOf(name.text, player, type=catalogue.hands[name.text], span=span, rolls=player.rolls)
+    _indexes(scope, name, (), indexes, span)
+    if name.text not in catalogue.named:
+        raise Failed
+    return e.Literal(catalogue.named[name.text].runs[0].first, type=catalogue.named[name.text], span=span)
+
+
+def option_of(scope: Scope, entry: Entry) -> e.Expr | None:
+    """When a declaration counts, if not always."""
+    return scope.condition(entry.condition, "An option") if entry.condition else None
+
+
+def variants_of(scope: Scope, name: t.Name) -> list[tuple[t.Name, t.Node | None]]:
+    """Where several options declare the name: each of its own names that can be meant here, and when it is."""
+    every = [] if scope.sealed or scope.is_local(name.text) else scope.context.variants.get(name.text, [])
+    options = scope.entry.options if scope.entry else ()
+    for key, entry in every:
+        if entry.options and entry.options == options[: len(entry.options)]:
+            return [(replace(name, text=key), None)]
+    return [(replace(name, text=key), entry.condition) for key, entry in every]
+
+
+def undeclared(name: t.Name, type_: ty.Type) -> e.Expr:
+    message = f"`{name.text}` is used while none of the options that declare it holds."
+    return e.Fail("invalid-value", message, type=type_, span=name.span)
 
 
 def state_element(scope: Scope, name: t.Name, indexes: Sequence[t.Node], span: Span) -> e.StateRef:
@@ -134,7 +174,7 @@ def call(scope: Scope, name: t.Name, nodes: Sequence[t.Node], span: Span) -> e.C
 
 
 def arguments(
-    scope: Scope, callee: d.Def | d.Table | d.Procedure, nodes: Sequence[t.Node], span: Span
+    scope: Scope, callee: d.Def | d.Table | d.Procedure | Zone, nodes: Sequence[t.Node], span: Span
 ) -> tuple[e.Expr, ...]:
     wanted = callee.parameters
     if len(nodes) != len(wanted):
@@ -150,8 +190,16 @@ def arguments(
     return tuple([scope.expect(node, p.type, f"The `{p.name}` of `{callee.name}`") for node, p in pairs])
 
 
-def via(scope: Scope, node: t.Node) -> str:
-    """The name of a def that says where a way may lead."""
+def via(scope: Scope, node: t.Node) -> str | None:
+    """The name of a def that says where a way may lead. A loose word may have been given none."""
+    if isinstance(node, t.Name) and node.text in scope.functions:
+        name = scope.functions[node.text]
+        return name and via(replace(scope, sealed=False, locals={}, functions={}), replace(node, text=name))
+    if isinstance(node, t.Name) and (variants := variants_of(scope, node)):
+        if len(variants) > 1:
+            mend = f"Add a def such as `def passable(t: tile) = {node.text}(t)`, and name that here."
+            raise scope.error(node.span, f"Several options declare `{node.text}`, so it cannot be named alone.", mend)
+        node = variants[0][0]
     message = "This must be the name of a def over one tile that gives true or false."
     mend = "Declare one such as `def open(t: tile) = kind(t) != wall`, and write only its name here."
     if isinstance(node, t.Name) and not is_value(scope, node.text):
@@ -174,6 +222,13 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
     if text in scope.unseen:
         message = f"Only constants and params can stand here, not `{text}`."
         return scope.error(name.span, message)
+    if context.kinds.get(text) == "zone":
+        return scope.error(name.span, f"`{text}` is a zone, so it has no value.", f"Ask it like `x in {text}`.")
+    if text in ("active", "round") and text not in context.kinds:
+        mend = "Add `play:` with lines such as `for 6 rounds:` and `each player:`, or declare a `state` of this name."
+        return scope.error(name.span, f"Nothing is called `{text}`, since there is no `play:`.", mend)
+    if text == "it" and context.has_places:
+        return scope.error(name.span, "`it` stands for a piece only after `where`, in a zone, or under `deploy`.")
     if text in context.kinds:
         mend = f"Run it on a line of its own: `do {text}`." if context.kinds[text] == "procedure" else ""
         return scope.error(name.span, f"`{text}` is {a_kind(context.kinds[text])}, so it has no value.", mend)
@@ -190,7 +245,7 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
         mend = "Give the tile a kind of its own and test `kind(t)`, or `choose` it in a setup."
         return scope.error(name.span, f"Nothing is called `{text}`, and rules cannot name a tile.", mend)
     values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
-    known = [*scope.locals, *context.members, *values, *also, "true", "false", "none"]
+    known = [*scope.locals, *context.members, *values, *context.places, *also, "true", "false", "none"]
     return scope.context.errors.misspelt(name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))
 
 

@@ -1,37 +1,22 @@
-"""Applies rulings to what was written, before anything is given a type."""
+"""Applies hosts, options, `amend` lines and rulings to what was written, before anything is given a type."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ruleslawyer.core.declarations import FIELD, Accept
+from ruleslawyer.core.declarations import FIELD, Accept, written_name
 from ruleslawyer.findings import REFUSALS, SEVERITIES, Label
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.context import Errors, Failed
+from ruleslawyer.typecheck.entries import PLAY_KEY, Entry, all_hold, declared_name, with_lines
 from ruleslawyer.typecheck.includes import Contents
 from ruleslawyer.typecheck.lines import misplaced
+from ruleslawyer.typecheck.options import amendment_under, can_share_a_name, with_options_applied
 
-_AMENDABLE = (t.Def, t.Table, t.Setup, t.Board, t.Move, t.Procedure, t.Outcome, t.Reading)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A declaration as it stands after the rulings so far."""
-
-    name: str
-    line: t.Line
-    section: str | None
-    rulings: tuple[str, ...] = ()
-    settled: int | None = None
-    accepts: tuple[Accept, ...] = ()
-    dropped: tuple[str, ...] = ()
-
-
-def declared_name(head: t.Node) -> str | None:
-    if isinstance(head, t.Named):
-        return head.name.text
-    return "Player" if isinstance(head, t.Players) else FIELD if isinstance(head, t.Field) else None
+_AMENDABLE = (t.Def, t.Table, t.Setup, t.Board, t.Move, t.Procedure, t.Outcome, t.Reading, tt.Pieces, tt.Play, tt.Word)
+_SHOWN = {FIELD: "The field", "Player": "`Player`, the type of the players,", PLAY_KEY: "`play`"}
 
 
 class Draft:
@@ -43,10 +28,15 @@ class Draft:
         self.terms: dict[str, t.Line] = {}
         self.headings: list[t.Line] = []
         """The `scenario`, `section`, `source` and `skip` lines."""
+        self.word_rulings: list[tuple[t.Read, str]] = []
+        """The `read` lines that name no reading, with their rulings. Loose words are known only once they are used."""
+        self._keys: dict[str, list[str]] = {}
+        self._changes: list[tuple[t.Line, tuple[str, ...]]] = []
         for line, section in contents.lines:
             if not isinstance(line.head, t.Ruling) or line.head.name.text in in_force:
                 with suppress(Failed):
-                    self._add(line, section)
+                    self._add(line, section, ())
+        self._make_changes(None)
         written = {name: entry.line for name, entry in self.entries.items()}
         for line in contents.rulings:
             entry = self.entries.get(declared_name(line.head) or "")
@@ -59,24 +49,22 @@ class Draft:
             if name not in self.entries or self.entries[name].line.head is not line.head
         ]
         """Where the declarations stand that a ruling has replaced or dropped."""
+        self.entries, self.variants = with_options_applied(self.entries)
 
-    def _add(self, line: t.Line, section: str | None) -> None:
+    def _add(self, line: t.Line, section: str | None, options: tuple[str, ...], ruling: Entry | None = None) -> None:
         head = line.head
+        if options and isinstance(head, t.Ruling | t.Board | t.Players | t.Title | t.SourceLine | t.Use | tt.Host):
+            raise self.errors.add(line.span, "This cannot stand under an option.", "Move it to the top level.")
         if name := declared_name(head):
-            if name in self.entries:
-                shown = {FIELD: "The field", "Player": "`Player`, the type of the players,"}.get(name, f"`{name}`")
-                raise self.errors.add(
-                    head.name.span if isinstance(head, t.Named) else line.span,
-                    f"{shown} is declared twice.",
-                    "Rename one of them. To replace the first, put the second in a `ruling`.",
-                    related=Label(self.entries[name].line.span, "it is first declared here"),
-                )
-            self.entries[name] = Entry(name, line, section)
+            self._enter(Entry(name, line, section, (ruling.name,) if ruling else (), options=options))
+            self._add_optional(line, section, options, ruling)
+        elif isinstance(head, t.Amend | t.Drop) and not (options and isinstance(head, t.Drop)):
+            self._changes.append((line, options))
         elif isinstance(head, t.Term):
-            if earlier := self.terms.get(head.word.value):
+            if (earlier := self.terms.get(head.word.value)) and earlier.host == line.host:
                 first = Label(earlier.span, "it is first explained here")
                 raise self.errors.add(line.span, f'The term "{head.word.value}" is explained twice.', related=first)
-            self.terms[head.word.value] = line
+            self.terms[head.word.value] = earlier if earlier and line.host else line
         elif isinstance(head, t.Title | t.Section | t.SourceLine | t.Skip):
             self.headings.append(line)
         elif isinstance(head, t.Assign) and head.operator == "=" and not head.indexes:
@@ -88,6 +76,78 @@ class Draft:
         else:
             raise misplaced(self.errors, line)
 
+    def _add_optional(self, line: t.Line, section: str | None, outer: tuple[str, ...], ruling: Entry | None) -> None:
+        if isinstance(line.head, tt.OptionalRules):
+            for inner in line.block:
+                section = inner.head.heading.value if isinstance(inner.head, t.Section) else section
+                with suppress(Failed):
+                    self._add(replace(inner, host=line.host), section, (*outer, line.head.name.text), ruling)
+
+    def _named(self, name: str) -> list[Entry]:
+        return [self.entries[key] for key in self._keys.get(name, ()) if key in self.entries]
+
+    def _enter(self, new: Entry) -> None:
+        """The scenario's own replaces the host's: under an option, only while that holds."""
+        name, old = new.name, self._named(new.name)
+        if not old:
+            self.entries[name], self._keys[name] = new, [name]
+            return
+        for other in old:
+            is_shared = can_share_a_name(new.line.head) and type(other.line.head) is type(new.line.head)
+            host, own = (other, new) if other.line.host else (new, other)
+            excludes = new.options and other.options and new.options != other.options
+            if not (is_shared and excludes) and (host.line.host == own.line.host or (own.options and not is_shared)):
+                head = new.line.head
+                raise self.errors.add(
+                    head.name.span if isinstance(head, t.Named) else new.line.span,
+                    f"{_SHOWN.get(name, f'`{name.rpartition(chr(35))[2]}`')} is declared twice.",
+                    "Rename one of them. To replace the first, put the second in a `ruling`.",
+                    related=Label(other.line.span, "it is first declared here"),
+                )
+        every = [*old, new]
+        own_options = tuple(entry.options for entry in every if not entry.line.host)
+        every = [replace(entry, unless=own_options) if entry.line.host else entry for entry in every]
+        self._put(name, old, [entry for entry in every if () not in entry.unless])
+
+    def _put(self, name: str, old: Sequence[Entry], new: Sequence[Entry]) -> None:
+        """Each new entry takes the place of an old one, while there are any."""
+        keys = [name] if len(new) == 1 else [f"{name}#{number}" for number in range(1, len(new) + 1)]
+        renamed = [replace(entry, name=key) for key, entry in zip(keys, new, strict=True)]
+        successors = dict(zip((entry.name for entry in old), (*renamed, *[None] * len(old)), strict=False))
+        kept = [successors.get(key, entry) for key, entry in self.entries.items()]
+        self.entries = {entry.name: entry for entry in (*kept, *renamed[len(old) :]) if entry}
+        self._keys[name] = keys
+
+    def _make_changes(self, ruling: Entry | None) -> None:
+        changes, self._changes = self._changes, []
+        for line, options in changes:
+            with suppress(Failed):
+                self._change(line, options, ruling)
+
+    def _change(self, line: t.Line, options: tuple[str, ...], ruling: Entry | None) -> None:
+        head = line.head
+        assert isinstance(head, t.Amend | t.Drop)
+        for entry in self._every(head.name) if isinstance(head, t.AmendEvery) else self._targets(head.name, ruling):
+            if isinstance(head, t.Drop):
+                del self.entries[entry.name]
+                continue
+            if not isinstance(entry.line.head, _AMENDABLE):
+                message = f"`{head.name.text}` has no lines to add to."
+                raise self.errors.add(head.name.span, message, "To replace it, declare it again in the ruling.")
+            first, *rest = line.block
+            added = [first if ruling else replace(first, notes=line.notes + first.notes), *rest]
+            if options:
+                added = amendment_under(all_hold(options, line.span), entry.line.head, added, self.errors)
+            entry = with_lines(entry, [_added_by(inner, ruling.name) for inner in added] if ruling else added)
+            self._touch(replace(entry, amended=entry.amended or not line.host), ruling)
+
+    def _every(self, kind: t.Name) -> list[Entry]:
+        if kind.text not in ("action", "event"):
+            message = "Only every `action`, or every `event`, can be amended at once."
+            raise self.errors.misspelt(kind, message, ("action", "event"))
+        kinds = ("action", "reaction") if kind.text == "action" else ("event",)
+        return [e for e in self.entries.values() if isinstance(e.line.head, t.Move) and e.line.head.kind in kinds]
+
     def _apply(self, ruling: Entry) -> None:
         self.errors.subject = ruling.name
         accepts, dropped = [], []
@@ -98,43 +158,50 @@ class Draft:
                     case t.Accept():
                         accepts.append(self._accept(head))
                     case t.Drop(name):
-                        dropped.append(self.entries.pop(self._target(name).name).name)
+                        dropped.append(written_name(self._targets(name, ruling)[0].name))
+                        self._change(line, (), ruling)
                     case t.Read():
-                        self._touch(self._settled(head), ruling)
-                    case t.Amend(name):
-                        self._touch(self._amended(name, line.block, ruling.name), ruling)
+                        self._settle(head, ruling)
+                    case t.Amend():
+                        self._change(line, (), ruling)
                     case t.Term(word):
                         self.terms[word.value] = line
                     case t.Skip():
                         self.headings.append(line)
+                    case t.Edit():
+                        pass
                     case _:
                         self._declare(line, ruling, declared)
         self.entries[ruling.name] = replace(ruling, accepts=tuple(accepts), dropped=tuple(dropped))
 
-    def _touch(self, entry: Entry, ruling: Entry) -> None:
-        self.entries[entry.name] = replace(entry, rulings=tuple(dict.fromkeys((*entry.rulings, ruling.name))))
+    def _touch(self, entry: Entry, ruling: Entry | None) -> None:
+        rulings = (*entry.rulings, ruling.name) if ruling else entry.rulings
+        self.entries[entry.name] = replace(entry, rulings=tuple(dict.fromkeys(rulings)))
 
     def _declare(self, line: t.Line, ruling: Entry, declared: set[str]) -> None:
         name = declared_name(line.head)
         if name is None or isinstance(line.head, t.Ruling):
-            inner = name is None and not isinstance(line.head, t.Title | t.Section | t.SourceLine | t.Use)
+            inner = name is None and not isinstance(line.head, t.Title | t.Section | t.SourceLine | t.Use | tt.Host)
             raise misplaced(self.errors, line, "To add it to something, put it under `amend NAME:`." if inner else "")
-        old = self.entries.get(name)
-        if old and (name in declared or isinstance(old.line.head, t.Ruling)):
-            first = Label(old.line.span, "it is first declared here")
+        old = self._named(name)
+        if old and (name in declared or isinstance(old[0].line.head, t.Ruling)):
+            first = Label(old[0].line.span, "it is first declared here")
             raise self.errors.add(line.span, f"`{name}` is declared twice.", "Rename one of them.", related=first)
         declared.add(name)
-        self._touch(Entry(name, line, old.section, old.rulings) if old else Entry(name, line, ruling.section), ruling)
+        new = Entry(name, line, old[0].section, old[0].rulings) if old else Entry(name, line, ruling.section)
+        self._put(name, old, [replace(new, options=old[0].options) if len(old) == 1 else new])
+        self._touch(self.entries[name], ruling)
+        self._add_optional(line, new.section, (), ruling)
+        self._make_changes(ruling)
 
-    def _target(self, name: t.Name) -> Entry:
-        entry = self.entries.get(name.text) or self.entries.get({"field": FIELD}.get(name.text, ""))
-        if entry is None:
-            raise self.errors.misspelt(
-                name, f"Nothing called `{name.text}` is declared before this ruling.", self.entries
-            )
-        if isinstance(entry.line.head, t.Ruling):
+    def _targets(self, name: t.Name, ruling: Entry | None) -> list[Entry]:
+        entries = self._named(name.text) or self._named({"field": FIELD, "play": PLAY_KEY}.get(name.text, ""))
+        if not entries:
+            message = f"Nothing called `{name.text}` is declared{' before this ruling' if ruling else ''}."
+            raise self.errors.misspelt(name, message, map(written_name, self.entries))
+        if isinstance(entries[0].line.head, t.Ruling):
             raise self.errors.add(name.span, "A ruling cannot change another ruling, only what that one declares.")
-        return entry
+        return entries
 
     def _accept(self, head: t.Accept) -> Accept:
         codes = [code for code in SEVERITIES if code not in REFUSALS]
@@ -145,36 +212,16 @@ class Draft:
         subject = head.subject.text if isinstance(head.subject, t.Name) else str(head.subject.value)
         return Accept(head.code.text, subject, head.span)
 
-    def _settled(self, head: t.Read) -> Entry:
-        entry = self._target(head.reading)
-        if not isinstance(entry.line.head, t.Reading):
-            raise self.errors.add(head.reading.span, f"`read` settles a reading, and `{entry.name}` is not one.")
+    def _settle(self, head: t.Read, ruling: Entry) -> None:
+        entry = self.entries.get(head.reading.text)
+        if entry is None or not isinstance(entry.line.head, t.Reading):
+            self.word_rulings.append((head, ruling.name))
+            return
         options = [line.head.name.text for line in entry.line.block if isinstance(line.head, t.Option)]
         if head.option.text not in options:
             raise self.errors.misspelt(head.option, f"`{entry.name}` has no option `{head.option.text}`.", options)
-        return replace(entry, settled=options.index(head.option.text))
-
-    def _amended(self, name: t.Name, lines: Sequence[t.Line], ruling: str) -> Entry:
-        entry = self._target(name)
-        if not isinstance(entry.line.head, _AMENDABLE):
-            message = f"`{name.text}` has no lines to add to."
-            raise self.errors.add(name.span, message, "To replace it, declare it again in the ruling.")
-        added = [_added_by(line, ruling) for line in lines]
-        old = entry.line.block
-        old_guards, new_guards = _guards(old), _guards(added)
-        block = (*old[:old_guards], *added[:new_guards], *old[old_guards:], *added[new_guards:])
-        return replace(entry, line=replace(entry.line, block=block))
+        self._touch(replace(entry, settled=options.index(head.option.text)), ruling)
 
 
 def _added_by(line: t.Line, ruling: str) -> t.Line:
     return replace(line, ruling=ruling, block=tuple([_added_by(inner, ruling) for inner in line.block]))
-
-
-def _guards(lines: Sequence[t.Line]) -> int:
-    """How many lines at the top are `when`, `given` or `at end`."""
-    for position, line in enumerate(lines):
-        match line.head:
-            case t.Condition("when" | "given") | t.AtEnd():
-                continue
-        return position
-    return len(lines)

@@ -10,9 +10,11 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import BOOL, NUMBER, Type
 from ruleslawyer.findings import Label
+from ruleslawyer.model.expressions import AsTile, Group
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.context import Context, D, Failed, Summary
+from ruleslawyer.typecheck.entries import Entry
 from ruleslawyer.typecheck.fitting import fit
 
 Ban: TypeAlias = Literal["dice", "state", "setup variable", "continuous"]
@@ -42,6 +44,23 @@ class Scope:
     """The variables whose `require` lines are being checked."""
     rounds: int = 1
     """How often the loops around it run, as far as is known."""
+    entry: Entry | None = None
+    stage: Literal["", "move", "procedure", "setup", "play", "outcome", "win", "after game"] = ""
+    within: tuple[str, ...] = ()
+    """The loops of `play:` around it: `round` and `turn`."""
+    groups: Mapping[str, Group] = field(default_factory=dict)
+    functions: Mapping[str, str | None] = field(default_factory=dict)
+    """Inside a loose word: its arguments that are groups, and those that name a def. A def may be left out."""
+    expanding: tuple[str, ...] = ()
+    sealed: bool = False
+    """Inside a built-in word, the file's names hide nothing."""
+
+    def is_local(self, name: str) -> bool:
+        return name in self.locals or name in self.groups or name in self.functions
+
+    def kind_of(self, name: str) -> str | None:
+        """What the file declares under that name."""
+        return None if self.sealed else self.context.places.get(name) or self.context.kinds.get(name)
 
     def error(self, span: Span, message: str, mend: str = "", *, related: Label | None = None) -> Failed:
         return self.context.errors.add(span, message, mend, related=related)
@@ -55,7 +74,10 @@ class Scope:
 
     def expect(self, node: t.Node, wanted: Type, role: str) -> Expr:
         """`role` begins the sentence "… must be a number"."""
-        return fit(self.context.errors, self.check(node), wanted, role)
+        value = fit(self.context.errors, self.check(node), wanted, role)
+        if isinstance(value, AsTile) and self.context.catalogue(node.span).are_pieces(value.place.type):
+            self.read(f"{node.span.text}.place", node.span)
+        return value
 
     def number(self, node: t.Node, role: str) -> Expr:
         return self.expect(node, NUMBER, role)
@@ -93,12 +115,12 @@ class Scope:
         return declaration
 
     def read(self, name: str, span: Span, through: str | None = None) -> None:
-        """Notes the use of a state, a setup variable or a continuous param."""
-        kind = self.context.kinds[name]
+        """Notes the use of a state, a setup variable or a continuous param. Any other name is of pieces or play."""
+        kind = self.context.kinds.get(name, "state")
         route = f", which `{through}` does" if through else ""
         for ban, place in self.bans.items():
             if ban == kind:
-                raise self.error(span, f"{place} cannot read the {kind} `{name}`{route}.", _MENDS[ban])
+                raise self.error(span, f"{place} cannot read the {kind} `{d.written_name(name)}`{route}.", _MENDS[ban])
             if ban == "continuous" and (cause := self.context.continuous.get(name)):
                 why = "it is continuous" if cause == name else f"its setup depends on `{cause}`, which is continuous"
                 raise self.error(span, f"{place} cannot read `{name}`{route}: {why}.", _MENDS[ban])

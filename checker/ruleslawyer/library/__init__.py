@@ -1,0 +1,19 @@
+"""The rules files that ship with the tool: host games, and the built-in loose words."""
+
+from functools import cache
+from importlib.resources import files
+
+from ruleslawyer.sources import Source
+
+WORDS = "words"
+
+
+def host_names() -> list[str]:
+    names = (file.name.removesuffix(".rules") for file in files(__name__).iterdir() if file.name.endswith(".rules"))
+    return sorted(name for name in names if name != WORDS)
+
+
+@cache
+def library_source(name: str) -> Source:
+    """Its name is no path, so that the ids of findings are the same on every machine."""
+    return Source(f"library:{name}", files(__name__).joinpath(f"{name}.rules").read_text(encoding="utf-8"))

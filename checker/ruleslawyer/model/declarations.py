@@ -1,0 +1,142 @@
+"""The declarations of the tabletop layer."""
+
+from __future__ import annotations
+
+import typing
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TypeAlias
+
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.expressions import Clause, Expr, Variable
+from ruleslawyer.core.notes import Wording
+from ruleslawyer.core.statements import Condition, Line
+from ruleslawyer.core.types import PlaceType, Type
+from ruleslawyer.model.catalogue import Catalogue
+from ruleslawyer.model.statements import Block
+
+PLAY = "play"
+Refill: TypeAlias = typing.Literal["phase", "turn", "round"]
+
+
+@dataclass(frozen=True, eq=False)
+class Places(d.Declaration):
+    """An `areas` or a `piles` line."""
+
+    places: tuple[str, ...]
+    on_table: bool
+    for_each_player: bool
+    catalogue: Catalogue = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class PieceField(Line):
+    """Without a first value, the host gives each piece one, or they are dealt `one_each`."""
+
+    name: str
+    type: Type
+    initial: Expr | None
+    refill: Refill | None
+    one_each: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Holds(Line):
+    kind: PlaceType
+    limit: Expr | None
+    option: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces(d.Declaration):
+    """The catalogue has its family, under the same name. `place` and first values may read `it`."""
+
+    it: Variable
+    owner: Expr | None
+    place: Expr | None
+    fields: tuple[PieceField, ...]
+    holds: tuple[Holds, ...]
+    option: Expr | None
+    catalogue: Catalogue = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Zone(d.Declaration):
+    parameters: tuple[Variable, ...]
+    it: Variable
+    test: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Word(d.Declaration):
+    """Its meanings are typed where it is used."""
+
+    meanings: tuple[str, ...]
+    answers: tuple[Wording, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TabletopState(d.State):
+    """A state that is refilled, or that belongs to an option."""
+
+    _: KW_ONLY
+    refill: Refill | None
+    option: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class ActingSetup(d.Declaration):
+    """A setup that moves pieces or reads state, or that comes after one that does. Its steps include statements."""
+
+    when: tuple[Condition, ...]
+    steps: Block
+
+
+@dataclass(frozen=True, eq=False)
+class Play(d.Declaration):
+    body: Block
+    option: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class PhasedMove(d.Move):
+    """An action, a reaction, an event or a plain rule in a file with `play:`. No phases means all of them."""
+
+    _: KW_ONLY
+    during: tuple[str, ...]
+    taker: typing.Literal["active", "named", "anyone"]
+    is_reaction: bool
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`name` is that of the step, the phase, or the move or procedure (`doing`)."""
+
+    kind: typing.Literal["step", "phase", "turn", "round", "game", "doing", "remove", "move", "once"]
+    name: str = ""
+
+    @property
+    def has_arguments(self) -> bool:
+        return self.kind in ("doing", "remove", "move")
+
+
+@dataclass(frozen=True, eq=False)
+class MomentRule(d.Declaration):
+    word: typing.Literal["before", "after"]
+    moment: Moment
+    parameters: tuple[Variable, ...]
+    when: tuple[Condition, ...]
+    body: Block
+
+
+@dataclass(frozen=True, eq=False)
+class TimedOutcome(d.Outcome):
+    """It is judged at `moment`, or `at end`, or as the reading `timing` says.
+
+    With `sharing`, the winners are the values of `winner` over those clauses. With `ties_draw`, no winner is a draw.
+    """
+
+    _: KW_ONLY
+    moment: Moment | None
+    timing: str | None
+    sharing: tuple[Clause, ...]
+    ties_draw: bool

@@ -1,0 +1,139 @@
+"""Expressions about pieces, places and the sequence of play, and loose words."""
+
+from __future__ import annotations
+
+import typing
+from dataclasses import dataclass, field
+
+from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.types import PlaceType
+from ruleslawyer.sources import Span
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The values of `it` that pass all the tests, which are asked in order, after `on_table`."""
+
+    it: Variable
+    tests: tuple[Expr, ...]
+    on_table: bool
+    says_where: bool
+    """It has an `in`, so `deploy` takes its pieces from there and not from `aside`."""
+    span: Span = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class InGroup(Expr):
+    piece: Expr
+    group: Group
+
+
+@dataclass(frozen=True, eq=False)
+class GroupQuery(Expr):
+    """The last two serve the word `size`."""
+
+    name: typing.Literal["count", "any", "no", "the", "count_at_start", "count_in_game"]
+    group: Group
+
+
+@dataclass(frozen=True, eq=False)
+class PlaceOf(Expr):
+    piece: Expr
+    part: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OwnerOf(Expr):
+    piece: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class FieldOf(Expr):
+    piece: Expr
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class PileOf(Expr):
+    """`hand[p]`."""
+
+    name: str
+    player: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class AsTile(Expr):
+    """Stands wherever a piece or a place is used as a tile: it is the tile that it is on, or an invalid value."""
+
+    place: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Inside(Expr):
+    """`subject in region`. The region is a place, a kind of tile, a type of place, or a group.
+
+    With `by_place`, it asks about where the subject is, and otherwise about the subject itself. `part` is the reading
+    that says which parts of a piece on several tiles count.
+    """
+
+    subject: Expr
+    region: Expr | PlaceType | Group
+    by_place: bool
+    part: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class InZone(Expr):
+    subject: Expr
+    zone: str
+    arguments: tuple[Expr, ...]
+    part: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class With(Expr):
+    left: Expr
+    right: Expr
+    part: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Separation(Expr):
+    """The steps between two tiles or pieces. Where no way joins them, it is more than any board has."""
+
+    left: Expr
+    right: Expr
+    part: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Progress(Expr):
+    """Where play stands. The last two serve the word `turns_passed`."""
+
+    name: typing.Literal["active", "round", "completed_rounds", "completed_turns"]
+
+
+@dataclass(frozen=True, eq=False)
+class Opponent(Expr):
+    player: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Won(Expr):
+    player: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class OutcomeHolds(Expr):
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class WordUse(Expr):
+    """The arguments are worked out once, and then the meaning that the reading picks. With no reading, the first."""
+
+    word: str
+    reading: str | None
+    parameters: tuple[Variable, ...]
+    arguments: tuple[Expr, ...]
+    meanings: tuple[Expr, ...]
