@@ -20,7 +20,7 @@ from ruleslawyer.syntax.errors import over_limit
 from ruleslawyer.syntax.keywords import is_field_assignment, with_every, with_roles
 from ruleslawyer.syntax.tokens import RESERVED, Token, depths, plain_text, quote_width, tokens_between
 
-_MARKED = ("COUNT", "FIELD", "EVERY", "FINALLY", "TOGETHER", "UP")
+_MARKED = ("COUNT", "TRAIT", "EVERY", "FINALLY", "TOGETHER", "UP")
 _COUNTING = ("pieces", "holds", "spend", "move", "remove", "deploy")
 """The lines in which a number can stand directly before a name."""
 
@@ -135,7 +135,7 @@ def _value(terminal: str, token: Token, span: Span) -> t.Node | str:
     if terminal == "NAME" and len(token.text) > limits.NAME_LETTERS:
         raise over_limit(span, f"This name is longer than the limit of {limits.NAME_LETTERS} letters.")
     match terminal:
-        case "NAME" | "FIELD":
+        case "NAME" | "TRAIT":
             return t.Name(token.text, span=span)
         case "NUMBER":
             value = Fraction(token.text if token.text.isascii() else unicodedata.numeric(token.text))

@@ -17,7 +17,7 @@ def with_roles(tokens: Sequence[Token], block: str) -> list[Token]:
     if is_option or second.text in (*_ASSIGNERS, "["):
         return [first._replace(kind="NAME"), *rest]
     if block in _WITH_FIELDS and second.text == ":" and len(rest) > 1:
-        return [first._replace(kind="FIELD"), *rest]
+        return [first._replace(kind="TRAIT"), *rest]
     if first.text in ("link", "mark"):
         return [first, *(token._replace(kind="NAME") if token.kind in ("DICE", "NUMBER") else token for token in rest)]
     if first.text in ("accept", "read") and second.kind == "word":
