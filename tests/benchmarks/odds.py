@@ -1,7 +1,7 @@
 """The odds of a game of 88,872 states beside Storm in exact mode, and Pig to 100 beside its published figure.
 
 Run it from the project's root with `python -m tests.benchmarks.odds`. Figures are CPU seconds of whole processes, the
-best of five, taken in turn. The checker always works out every figure, while Storm is asked only for those that a
+best of five, taken in turn. Without --only the checker works out every figure; Storm is asked for those that a
 row names. stormpy is under the GPL, so only a child process imports it; STORM_PYTHON may name a Python that has it.
 """
 
@@ -21,9 +21,10 @@ SIZE = ("--set", "teams=3", "--set", "squad=1", "--set", "loot=6")
 LABELS = {"1": "won_by_1", "2": "won_by_2", "3": "won_by_3", "draw": "drawn"}
 OPERATORS = {"random": "P", "low": "Pmin", "high": "Pmax"}
 ROWS = (
-    ("Player 1's chance in random play", [("1", "random")], 1),
-    ("Every result's lowest and highest chance", [(key, name) for key in LABELS for name in ("low", "high")], 1),
-    ("Player 1's highest chance", [("1", "high")], None),
+    ("Player 1's chance in random play", [("1", "random")], (), 1),
+    ("Every result's lowest and highest chance", [(key, name) for key in LABELS for name in ("low", "high")], (), 1),
+    ("Player 1's highest chance", [("1", "high")], (), None),
+    ("The same, with --only high", [("1", "high")], ("--only", "high"), 1.5),
 )
 STORM = """
 import json, sys, stormpy
@@ -61,14 +62,13 @@ def storm(figures):
 def main():
     """Prints the ratios. Returns 1 if an answer differs or a target is missed, else 0."""
     problems = []
-    rounds = [
-        [checker(DATA / "skirmish-results.rules", *SIZE), *(storm(figures) for _, figures, _ in ROWS)] for _ in range(5)
-    ]
-    (ours, odds), *peers = (min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True))
-    error = Fraction(odds.get("error", 0))
-    print(f"The checker's random-play figures are within {float(error):g}; its others, and all of Storm's, are exact.")
     print(f"{'Storm is asked for':<42} {'Checker':>8} {'Storm':>8} {'Ratio':>7} {'Target':>7}")
-    for (title, figures, target), (theirs, (states, answers)) in zip(ROWS, peers, strict=True):
+    for title, figures, options, target in ROWS:
+        rounds = [(checker(DATA / "skirmish-results.rules", *SIZE, *options), storm(figures)) for _ in range(5)]
+        (ours, odds), (theirs, (states, answers)) = (
+            min(runs, key=lambda r: r[0]) for runs in zip(*rounds, strict=True)
+        )
+        error = Fraction(odds.get("error", 0))
         print(f"{title:<42} {ours:>8.2f} {theirs:>8.2f} {theirs / ours:>6.2f}x {f'{target}x' if target else '-':>7}")
         if states != odds["states"]:
             problems.append(f"{title}: Storm has {states:,} states, and the checker {odds['states']:,}.")

@@ -108,13 +108,14 @@ def main():
         print(f"{work:<44} {f'{count:,}' if count else '':>11} {seconds:>8.2f} {megabytes:>6.0f}")
     speed, start_up_ratio = spin_seconds / ours.seconds, start_up.seconds / imports.seconds
     slowing, swelling = larger.seconds / ours.seconds / growth, larger.megabytes / ours.megabytes / growth
+    memory = ours.megabytes / max(run.megabytes for run in spin)
     is_proved = {*verdicts(ours).values(), *verdicts(larger).values()} == {"proved"}
     results = {
         "The state counts and answers are Spin's": states == spin_states
         and "errors: 0" in spin[-1].output
         and is_proved,
-        f"{speed:.1f}x as fast as Spin (target: 2x), {spin[-1].seconds / ours.seconds:.1f}x its run alone": speed >= 2,
-        f"{ours.megabytes:.0f} MB (target: under 1,000)": ours.megabytes < 1000,
+        f"{speed:.1f}x as fast as Spin (target: 5x), {spin[-1].seconds / ours.seconds:.1f}x its run alone": speed >= 5,
+        f"{memory:.2f}x its memory (target: 1.5x)": memory <= 1.5,
         f"At loot=4, {slowing:.2f}x the time a state (target: 1.5x)": slowing <= 1.5,
         f"At loot=4, {swelling:.2f}x the memory a state (target: 1.5x)": swelling <= 1.5,
         f"clean_sweep has a witness of {moves} moves": moves and verdicts(deep)["clean_sweep"] == "proved",

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 
 from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.reports.odds_json import game_odds_json
+from ruleslawyer.reports.odds_json import game_odds_json, one_figure_json
 from ruleslawyer.search.odds import bounds, reach
-from ruleslawyer.search.odds.game import scenario_odds
+from ruleslawyer.search.odds.game import one_figure, scenario_odds
 from ruleslawyer.typecheck.load import load_text
 from tests.odds.brute_force import brute_force, rules_of, tiny_games
 
@@ -30,6 +30,15 @@ def test_fractions_are_those_of_brute_force(limits, game):
     assert data["results"] == {key: {name: str(p) for name, p in row.items()} for key, row in figures.items()}
     assert (data["moves"] and Fraction(data["moves"])) == moves
     assert "error" not in data
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(game=tiny_games())
+def test_each_figure_alone_is_that_of_brute_force(game):
+    figures, _ = brute_force(game)
+    for name in ("low", "high", "random", "best"):
+        data = one_figure_json(one_figure(load_text(rules_of(game)), Pins(), 1000, name))
+        assert data["results"] == {key: {name: str(row[name])} for key, row in figures.items() if name in row}
 
 
 @pytest.mark.parametrize("largest_to_factor", [3000, 0], ids=["factored", "iterated"])

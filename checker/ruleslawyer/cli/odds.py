@@ -1,6 +1,7 @@
 """The `odds` command."""
 
 import re
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +12,22 @@ from ruleslawyer.cli import options
 from ruleslawyer.cli.console import console, print_json, progress_line
 
 
+class Only(StrEnum):
+    random = "random"
+    best = "best"
+    low = "low"
+    high = "high"
+
+
 def odds(
     file: Annotated[Path | None, typer.Argument(help="A .rules file. Plain dice need none.")] = None,
     of: Annotated[
         str | None,
         typer.Option("--of", metavar="EXPR", help='An expression such as "2d6 + 1 > 7", or a def, table or odds.'),
+    ] = None,
+    only: Annotated[
+        Only | None,
+        typer.Option("--only", help="Work out just this figure for each result of a game, which is quicker."),
     ] = None,
     as_written: options.AsWritten = False,
     settings: options.Settings = None,
@@ -26,7 +38,7 @@ def odds(
     timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
-    from ruleslawyer.service.odds import game_odds, load_or_dice, roll_odds
+    from ruleslawyer.service.odds import game_odds, load_or_dice, one_figure, roll_odds
     from ruleslawyer.service.workspace import Workspace
 
     workspace = Workspace.of(
@@ -37,6 +49,8 @@ def odds(
         raise typer.BadParameter('Name a .rules file, or give dice with --of, such as --of "2d6 > 7".')
     if file and of is None and not file.suffix and re.search(r"\b\d*[dD]\d", str(file)) and not file.exists():
         raise typer.BadParameter(f'Dice go after --of, as in --of "{file}".')
+    if only and of is not None:
+        raise typer.BadParameter("--only is for the results of a game, so it cannot go with --of.")
     loaded, as_json = load_or_dice(workspace, file), output_format is options.TextOrJson.json
     if of is not None:
         with progress_line() as progress:
@@ -50,6 +64,18 @@ def odds(
 
             print_roll_odds(rolled, console())
         raise typer.Exit(int(any(case.mishaps for case in rolled.cases)))
+    if only:
+        with progress_line() as progress:
+            figures = one_figure(workspace, loaded, only.value, progress)
+        if as_json:
+            from ruleslawyer.reports.odds_json import one_figure_json
+
+            print_json(one_figure_json(figures))
+        else:
+            from ruleslawyer.reports.game_odds import print_one_figure
+
+            print_one_figure(figures, console())
+        return
     with progress_line() as progress:
         solved = game_odds(workspace, loaded, progress)
     if as_json:

@@ -9,10 +9,11 @@ from ruleslawyer.english import counted, listed
 from ruleslawyer.explain.witness import settings_story
 from ruleslawyer.reports.figures import percent, print_table, result_label, rounded, say, short_fraction
 from ruleslawyer.reports.odds_json import decimal, largest_error, places_for
-from ruleslawyer.search.odds.game import GameOdds
+from ruleslawyer.search.odds.game import GameOdds, OneFigure
 from ruleslawyer.search.odds.reach import NEVER, Figure
 
 _DECIDERS = {"players": "players' choices", "events": "events", "nobody": "choices that the rules give to nobody"}
+_HEADINGS = {"random": "random play", "best": "best play", "low": "lowest", "high": "highest"}
 _LONGEST_BESIDE = 7
 
 
@@ -23,16 +24,30 @@ def _cell(figure: Figure | None) -> list[str]:
     return [percent(figure.value), f"({exact})" if 0 < len(exact) <= _LONGEST_BESIDE else ""]
 
 
-def print_game_odds(odds: GameOdds, console: Console) -> None:
+def _print_heading(odds: GameOdds | OneFigure, console: Console) -> None:
     world = odds.world
     say(console, f"{world.scenario.title or world.scenario.span.source.name}: {counted(odds.states, 'state')}", "bold")
     for line in [*settings_story(world), *([f"The board is {world.board.name}."] if world.board else [])]:
         say(console, line)
     console.print()
+
+
+def print_one_figure(odds: OneFigure, console: Console) -> None:
+    _print_heading(odds, console)
+    shown = {name: figure for name, figure in odds.results.items() if isinstance(name, int) or figure != NEVER}
+    rows = [[result_label(name, odds.world), *_cell(figure)] for name, figure in shown.items()]
+    print_table(console, [["result", _HEADINGS[odds.name], ""], *rows], "<><")
+    for remark in _roughness(max((figure.error for figure in shown.values()), default=Fraction(0))):
+        console.print()
+        say(console, remark)
+
+
+def print_game_odds(odds: GameOdds, console: Console) -> None:
+    world = odds.world
+    _print_heading(odds, console)
     shown = {name: row for name, row in odds.results.items() if row.best or row.high != NEVER}
     varies = any(row.low != row.high for row in shown.values())
-    columns = {"random": "random play", "best": "best play", "low": "lowest", "high": "highest"}
-    columns = columns if varies else {"random": "chance"}
+    columns = _HEADINGS if varies else {"random": "chance"}
     rows = [["result", *(cell for heading in columns.values() for cell in (heading, ""))]]
     for name, row in shown.items():
         rows.append([result_label(name, world), *(cell for key in columns for cell in _cell(getattr(row, key)))])
@@ -75,8 +90,12 @@ def _cautions(odds: GameOdds, varies: bool) -> list[str]:
             "No result covers play that never ends, meets a fault, or stops with no result or with two. "
             "`ruleslawyer check` shows how that happens."
         )
-    if error := largest_error(odds):
-        places = places_for(error * 100)
-        bound = decimal(Fraction(1, 10**places), places) if places else str(int(error * 100) + 1)
-        lines.append(f"This game is too large for exact fractions. Each chance was worked out to within {bound}%.")
-    return lines
+    return lines + _roughness(largest_error(odds))
+
+
+def _roughness(error: Fraction) -> list[str]:
+    if not error:
+        return []
+    places = places_for(error * 100)
+    bound = decimal(Fraction(1, 10**places), places) if places else str(int(error * 100) + 1)
+    return [f"This game is too large for exact fractions. Each chance was worked out to within {bound}%."]

@@ -10,7 +10,7 @@ from ruleslawyer.interpreter.values import show, to_json, variables_json
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds
 
 if TYPE_CHECKING:
-    from ruleslawyer.search.odds.game import GameOdds
+    from ruleslawyer.search.odds.game import GameOdds, OneFigure
     from ruleslawyer.search.odds.reach import Figure
 
 _MOST_PLACES = 12
@@ -62,14 +62,9 @@ def largest_error(odds: "GameOdds") -> Fraction:
 
 def game_odds_json(odds: "GameOdds") -> dict[str, Json]:
     error = largest_error(odds)
-    places = places_for(error)
-
-    def chance(figure: "Figure") -> str:
-        return decimal(figure.value, places) if figure.error else str(figure.value)
-
     data: dict[str, Json] = {
         "results": {
-            result_key(result, odds.world): {name: chance(f) for name, f in figures._asdict().items() if f}
+            result_key(result, odds.world): {name: _chance(f, error) for name, f in figures._asdict().items() if f}
             for result, figures in odds.results.items()
         },
         "states": odds.states,
@@ -79,6 +74,18 @@ def game_odds_json(odds: "GameOdds") -> dict[str, Json]:
         data["moves"] = to_json(odds.moves.value, NUMBER, odds.world)
     elif odds.moves and odds.moves.error < Fraction(1, 2):
         data["moves"] = decimal(odds.moves.value, places_for(odds.moves.error))
-    if error:
-        data["error"] = decimal(Fraction(1, 10**places), places)
-    return data
+    return data | _error_json(error)
+
+
+def one_figure_json(odds: "OneFigure") -> dict[str, Json]:
+    error = max((figure.error for figure in odds.results.values()), default=Fraction(0))
+    results = {result_key(result, odds.world): {odds.name: _chance(f, error)} for result, f in odds.results.items()}
+    return {"results": results, "states": odds.states, **_error_json(error)}
+
+
+def _chance(figure: "Figure", error: Fraction) -> str:
+    return decimal(figure.value, places_for(error)) if figure.error else str(figure.value)
+
+
+def _error_json(error: Fraction) -> dict[str, Json]:
+    return {"error": decimal(Fraction(1, 10 ** places_for(error)), places_for(error))} if error else {}

@@ -9,7 +9,7 @@ from ruleslawyer.service.loading import Loaded, load, pinned
 from ruleslawyer.service.workspace import Progress, Workspace
 
 if TYPE_CHECKING:
-    from ruleslawyer.search.odds.game import GameOdds
+    from ruleslawyer.search.odds.game import FigureName, GameOdds, OneFigure
 
 
 def load_or_dice(workspace: Workspace, path: Path | None) -> Loaded:
@@ -27,3 +27,10 @@ def game_odds(workspace: Workspace, loaded: Loaded, progress: Progress = None) -
 
     with clock.running(workspace.settings.timeout, progress):
         return scenario_odds(loaded.scenario, loaded.pins, workspace.settings.max_states)
+
+
+def one_figure(workspace: Workspace, loaded: Loaded, name: "FigureName", progress: Progress = None) -> "OneFigure":
+    from ruleslawyer.search.odds import game
+
+    with clock.running(workspace.settings.timeout, progress):
+        return game.one_figure(loaded.scenario, loaded.pins, workspace.settings.max_states, name)

@@ -40,7 +40,7 @@ class Whole(NamedTuple):
 
 def assemble(opening: Opening, graph: StateGraph) -> Whole:
     draw = len(graph.players)
-    together = np.unique(graph.results[graph.results >= draw]).tolist()
+    together = sorted(set(graph.results[graph.results >= draw].tolist()))
     none, sinks = draw + len(together) + 1, draw + len(together) + 2
     goes_on = graph.results == GOES_ON
     stopped_at = np.where(graph.results >= 0, graph.results, np.where(graph.results == DRAW, draw, none))

@@ -1,8 +1,10 @@
 """The chance of each result of a game, under every manner of play."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
 from ruleslawyer.search.odds.opening import Opening
 from ruleslawyer.search.odds.reach import NEVER, Figure, chance_of, random_play
+
+FigureName: TypeAlias = Literal["low", "high", "random", "best"]
 
 
 class ResultOdds(NamedTuple):
@@ -46,41 +50,83 @@ class GameOdds:
     """Who has a say wherever there is more than one way to go on."""
 
 
+@dataclass(frozen=True)
+class OneFigure:
+    """One field of `ResultOdds`, for each result that has it."""
+
+    world: Configuration
+    name: FigureName
+    results: dict[Result | None, Figure]
+    states: int
+
+
 def scenario_odds(scenario: Scenario, pins: Pins, max_states: int) -> GameOdds:
     """Raises `Refusal` if there is no one game to solve, or it is too large."""
+    with _one_game(scenario, pins) as world:
+        return game_odds(world, max_states)
+
+
+def one_figure(scenario: Scenario, pins: Pins, max_states: int, name: FigureName) -> OneFigure:
+    """Like `scenario_odds`, without the work for the other figures."""
+    with _one_game(scenario, pins) as world:
+        whole, sinks_of, states = _built(world, max_states)
+        arena, last = whole.arena, whole.arena.sinks - 1
+        if name == "random":
+            chances = random_play(at_random(arena)).chances
+            results = {result: _together(chances, sinks) for result, sinks in sinks_of.items()}
+        elif name == "best":
+            wins = {result: sinks for result, sinks in sinks_of.items() if isinstance(result, int)}
+            results = {player: chance_of(for_player(whole, sinks[0]), sinks) for player, sinks in wins.items()}
+        else:
+            ours, theirs = (arena, all_for(arena)) if name == "low" else (all_for(arena), arena)
+            results = {result: chance_of(ours, sinks) for result, sinks in sinks_of.items() if result is not None}
+            results[None] = chance_of(theirs, range(last)).complement()
+        return OneFigure(world, name, results, states)
+
+
+@contextmanager
+def _one_game(scenario: Scenario, pins: Pins) -> Iterator[Configuration]:
     if not scenario.all(Move) and not scenario.all(Outcome):
         message = "These rules have no moves and no outcomes. For the odds of a roll or a table, name it with --of."
         raise Refusal.of_file(scenario.span.source.name, message)
     world = single_world(play_reads(scenario), pins)
     try:
-        return game_odds(world, max_states)
+        yield world
     except GaveUp as reason:
         mend = "For an estimate, let the game play itself: `ruleslawyer play FILE --games 1000`."
         raise Refusal([Finding("input", "game", str(reason), scenario.span, mend=mend)]) from None
 
 
-def game_odds(world: Configuration, max_states: int) -> GameOdds:
-    """Raises `GaveUp` if there are more states than that."""
+def _built(world: Configuration, max_states: int) -> tuple[Whole, dict[Result | None, list[int]], int]:
+    """The arena, the sinks that count for each result, and the number of states. A player's own sink comes first."""
     opening = Opening(world, play_reads(world.scenario).setups, max_states)
     graph = build_graph(world, opening.starts, max_states)
-    whole, players, states = assemble(opening, graph), graph.players, graph.states
-    del graph, opening
-    clock.tick("Working out odds")
-    played, deciders = random_play(at_random(whole.arena)), _deciders(whole)
-    names: dict[Result | None, list[int]] = {
+    whole = assemble(opening, graph)
+    sinks_of: dict[Result | None, list[int]] = {
         player: [at, *(sink for sink, winners in whole.shared.items() if winners >> at & 1)]
-        for at, player in enumerate(players)
+        for at, player in enumerate(graph.players)
     }
-    names.update({"draw": [len(players)], None: [whole.arena.sinks - 1]})
+    clock.tick("Working out odds")
+    return whole, sinks_of | {"draw": [len(graph.players)], None: [whole.arena.sinks - 1]}, graph.states
+
+
+def _together(chances: list[Figure], sinks: list[int]) -> Figure:
+    parts = [chances[sink] for sink in sinks]
+    return Figure(sum((part.value for part in parts), Fraction(0)), sum((part.error for part in parts), Fraction(0)))
+
+
+def game_odds(world: Configuration, max_states: int) -> GameOdds:
+    """Raises `GaveUp` if there are more states than that."""
+    whole, sinks_of, states = _built(world, max_states)
+    played, deciders = random_play(at_random(whole.arena)), _deciders(whole)
     possible = [sink for sink, figure in enumerate(played.chances[:-1]) if figure != NEVER]
     extremes = _Extremes(whole, possible)
     results = {}
-    for name, sinks in names.items():
-        parts = [played.chances[sink] for sink in sinks]
-        random = Figure(sum((p.value for p in parts), Fraction(0)), sum((p.error for p in parts), Fraction(0)))
+    for name, sinks in sinks_of.items():
+        random = _together(played.chances, sinks)
         low, high = extremes.of(sinks) if deciders else (random, random)
         is_settled = not deciders or (low == high and not low.error)
-        best = None if name not in players else low if is_settled else extremes.best(sinks, low, high)
+        best = None if not isinstance(name, int) else low if is_settled else extremes.best(sinks, low, high)
         results[name] = ResultOdds(low, high, low if is_settled else random, best)
     return GameOdds(world, results, states, played.moves, played.always_stops, deciders)
 
