@@ -71,6 +71,17 @@ class Witness:
 
 
 @dataclass(frozen=True)
+class Fix:
+    """A ruling that settles a finding, when `text` is put at the end of `file`."""
+
+    title: str
+    text: str
+    file: str
+    tried_in_full: bool = True
+    """Otherwise the game was too large: it may bring a finding that `title` does not name."""
+
+
+@dataclass(frozen=True)
 class Finding:
     code: str
     subject: str
@@ -88,6 +99,9 @@ class Finding:
     """For `ambiguous`: the strongest that was found."""
     is_slight: bool = False
     """A loose word that changes only values is only a note."""
+    question: str = field(default="", compare=False)
+    """What a player who met it would ask."""
+    fixes: tuple[Fix, ...] = field(default=(), compare=False)
     evidence: Evidence | FaultMet | None = field(default=None, compare=False, repr=False)
 
     @property

@@ -1,5 +1,6 @@
 """Texts, places in them, and the one way in which files become text."""
 
+import codecs
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
@@ -94,9 +95,7 @@ def require_size(content: bytes, limit: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a BOM, and with any line ends."""
-    import chardet
-
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    encoding = _encoding(content)
     try:
         text = content.decode(encoding) if encoding else None
     except UnicodeDecodeError:
@@ -104,6 +103,26 @@ def decode(content: bytes) -> str:
     if text is None or re.search("[\x00-\x08]", text):
         raise Unreadable("This is not a text file: it holds binary data.")
     return re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+
+
+def _encoding(content: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+
+
+def extended(content: bytes, more: str) -> bytes:
+    """A file's content with more text at its end, in its own encoding and with its own line ends."""
+    name = codecs.lookup(_encoding(content) or "utf-8").name
+    if name in ("utf-16", "utf-32"):
+        name += "-le" if content.startswith(codecs.BOM_UTF16_LE) else "-be"
+    name = "utf-8" if name in ("ascii", "utf-8-sig") else name
+    text = content.decode(name).removesuffix("\x1a")
+    line_end = found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
+    try:
+        return (text + ("\n" * (not text.endswith(("\r", "\n"))) + more).replace("\n", line_end)).encode(name)
+    except UnicodeEncodeError as error:
+        raise Unreadable(f"The file's encoding cannot hold `{error.object[error.start]}`. Save it as UTF-8.") from None
 
 
 def read_source(path: Path, limit: int) -> Source:

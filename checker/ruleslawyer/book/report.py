@@ -13,7 +13,7 @@ from ruleslawyer.findings import Finding, Label, Refusal, Report
 from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.reports.explanations import explanation
-from ruleslawyer.reports.text import summary
+from ruleslawyer.reports.summary import summary
 
 _VERDICTS = {"proved": "Proved", "failed": "Failed", "sampled": "Only sampled", "inconclusive": "Left open"}
 _WIDEST_LINE = 160

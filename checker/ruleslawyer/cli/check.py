@@ -14,7 +14,7 @@ from ruleslawyer.cli import options
 from ruleslawyer.cli import settings as shared
 from ruleslawyer.cli.console import console, print_json, print_utf8, progress_line
 from ruleslawyer.english import counted
-from ruleslawyer.findings import Refusal
+from ruleslawyer.findings import Finding, Refusal, Report
 
 if TYPE_CHECKING:
     from ruleslawyer.service.analysis import Analysis
@@ -39,6 +39,10 @@ def check(
     board: options.BoardFile = None,
     sources: options.Sources = None,
     format_: Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")] = ReportFormat.text,
+    every: Annotated[bool, typer.Option("--all", help="Tell every finding in full, not only the gravest.")] = False,
+    no_fixes: Annotated[
+        bool, typer.Option("--no-fixes", help="Offer no ready rulings, which saves trying them.")
+    ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     select: shared.Select = None,
     ignore: shared.Ignore = None,
@@ -65,6 +69,16 @@ def check(
     if write_baseline and (watch or no_baseline):
         raise typer.BadParameter("It cannot be used with --watch or --no-baseline.", param_hint="--write-baseline")
 
+    def shown(report: Report) -> list[Finding]:
+        if no_fixes or format_ not in (ReportFormat.text, ReportFormat.json):
+            return []
+        findings = list(report.findings)
+        if format_ == ReportFormat.text:
+            from ruleslawyer.reports.text import told_in_full
+
+            findings = told_in_full(report, every)
+        return [finding for finding in findings if finding.severity != "note"]
+
     def run() -> Analysis:
         try:
             workspace = Workspace.configured(
@@ -77,36 +91,36 @@ def check(
         with progress_line() as progress:
             return analyse(
                 workspace, paths, baseline="write" if write_baseline else "ignore" if no_baseline else "use",
-                progress=progress,
+                fixes_for=shown, progress=progress,
             )  # fmt: skip
 
     if watch:
-        _keep_checking(run, format_)
+        _keep_checking(run, format_, every)
     done = run()
     if known := done.written:
         print(f"{known.source.name} now lists {counted(len(known.entries), 'known finding')}.", file=sys.stderr)
-    _print(done, format_)
+    _print(done, format_, every)
     raise typer.Exit(done.status)
 
 
-def _keep_checking(run: "Callable[[], Analysis]", format_: ReportFormat) -> NoReturn:
+def _keep_checking(run: "Callable[[], Analysis]", format_: ReportFormat, every: bool) -> NoReturn:
     while True:
         began, done = time.time_ns(), run()
         if format_ == ReportFormat.text:
             console().clear()
-        _print(done, format_)
+        _print(done, format_, every)
         sys.stdout.flush()
         print(f"Checked at {time.strftime('%H:%M:%S')}. Watching for changes; Ctrl-C stops.", file=sys.stderr)
         done.wait_until_stale(began)
 
 
-def _print(analysis: "Analysis", format_: ReportFormat) -> None:
+def _print(analysis: "Analysis", format_: ReportFormat, every: bool) -> None:
     report = analysis.report
     match format_:
         case ReportFormat.text:
             from ruleslawyer.reports.text import print_report
 
-            print_report(report, console(), analysis.workspace.replay_flags)
+            print_report(report, console(), analysis.workspace.replay_flags, every=every)
         case ReportFormat.json:
             from ruleslawyer.reports.json import report_json
 

@@ -93,7 +93,7 @@ def worlds(needed: Reads, pins: Pins, *, leave_open: bool = False) -> Iterator[C
     for board in boards_of(scenario, pins) if needed.board else (None,):
         for world in _combinations(Configuration(scenario, words, board), settings, pins, openable, 1):
             count += 1
-            clock.tick()
+            clock.tick(work=100)
             if count > MOST_WORLDS:
                 raise GaveUp(f"There are over {MOST_WORLDS:,} combinations of params to try. Pin some with --set.")
             waiting = open_assumptions(world) if world.open_params else ()

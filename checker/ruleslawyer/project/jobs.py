@@ -11,9 +11,10 @@ from ruleslawyer.checks import run as checks
 from ruleslawyer.checks.run import CheckOptions, Later, Part, Task, combine, tasks
 from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.explain.asking import with_question
 from ruleslawyer.findings import Refusal, Report
 from ruleslawyer.interpreter.pinning import settable
-from ruleslawyer.project.loading import holds_rules, load_scenario, pins_for, uses_board
+from ruleslawyer.project.loading import holds_rules, parse_scenario, pins_for, uses_board
 from ruleslawyer.project.misnamed import is_saved_as_text, mismarked_blocks
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.sources import Source, Unreadable, decode
@@ -43,11 +44,13 @@ class Opened:
     owners: tuple[str, ...]
     """Of each task."""
     accepts: frozenset[tuple[str, str]]
+    has_rulings: bool
 
 
 class _Prepared(NamedTuple):
     scenario: Scenario
     tasks: Sequence[Task]
+    has_rulings: bool
 
 
 _last_prepared: dict[tuple[Path, str], _Prepared] = {}
@@ -74,17 +77,18 @@ def guarded(work: Callable[[Settings], T], path: Path, settings: Settings) -> Do
 def open_scenario(path: Path, settings: Settings) -> Opened | None:
     if not holds_rules(path, settings):
         return None
-    scenario, work = _prepare(path, settings)
+    scenario, work, has_rulings = _prepare(path, settings)
     files, cites = tuple(source.name for source in scenario.files), has_text(scenario)
     names, owners = tuple(settable(scenario)), tuple(task.owner for task in work)
     accepts = frozenset((each.code, each.subject) for ruling in scenario.all(Ruling) for each in ruling.accepts)
-    return Opened(path, _digest(scenario), files, names, uses_board(scenario), cites, owners, accepts)
+    return Opened(path, _digest(scenario), files, names, uses_board(scenario), cites, owners, accepts, has_rulings)
 
 
 def _prepare(path: Path, settings: Settings) -> _Prepared:
-    scenario = load_scenario(path, settings)
+    parsed = parse_scenario(path, settings)
+    scenario = parsed.scenario(as_written=settings.as_written)
     options = CheckOptions(engine=settings.engine, max_states=settings.max_states)
-    prepared = _Prepared(scenario, tasks(scenario, pins_for(scenario, settings), options))
+    prepared = _Prepared(scenario, tasks(scenario, pins_for(scenario, settings), options), bool(parsed.ruling_names))
     _last_prepared.clear()
     _last_prepared[path, _digest(scenario)] = prepared
     return prepared
@@ -125,6 +129,7 @@ def check_sources(opened: Opened, settings: Settings) -> Report:
 def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Settings) -> Report:
     scenario = _prepared(opened, settings).scenario
     report = combine(scenario, list(parts), extra)
+    report = replace(report, findings=tuple(with_question(finding, scenario) for finding in report.findings))
     if not opened.cites:
         return report
     from ruleslawyer.prose.citations.check import with_cited_sentences

@@ -51,28 +51,25 @@ def check_paths(
     paths: Iterable[Path], settings: Settings | None = None, progress: Callable[[str], None] | None = None
 ) -> Report:
     """Every finding, before `--select`, `--ignore` and the baseline. Files that cannot be used give findings too."""
-    return check_and_list(list(paths), settings or Settings(), progress)[0]
+    settings = settings or Settings()
+    with Workers(settings.jobs, settings.timeout, progress) as workers:
+        return check_files(list(paths), settings, workers)[0]
 
 
-def check_and_list(
-    paths: Sequence[Path],
-    settings: Settings,
-    progress: Callable[[str], None] | None = None,
-    settled: Callable[[Report], None] | None = None,
-) -> tuple[Report, set[Path]]:
-    """The report, and the files on which it depends. `settled` is given those of a file's findings that are sure."""
+def check_files(
+    paths: Sequence[Path], settings: Settings, workers: Workers, settled: Callable[[Report], None] | None = None
+) -> tuple[Report, list[CheckedFile]]:
+    """`settled` is given those of a file's findings that are sure, whenever there may be more."""
     found = find_files(paths, settings)
     unread = tuple(str(path) for path in dict.fromkeys(found.unread) if path not in found.files)
     if not found.files and not found.problems:
         nothing = [finding for path in paths for finding in Refusal.of_file(str(path), NOTHING_TO_CHECK).findings]
-        return Report(tuple(nothing), unread=unread), set()
-    with Workers(settings.jobs, settings.timeout, progress) as workers:
-        files = open_files(found.files, settings, workers)
-        if unused := unused_options(files, settings):
-            return Report(tuple(unused)), {path for file in files for path in file.consulted}
-        finish_files(files, settings, workers, settled)
-    report = _once(sum(judged(files, named=paths), Report(tuple(found.problems), unread=unread)))
-    return report, {path for file in files for path in file.consulted}
+        return Report(tuple(nothing), unread=unread), []
+    files = open_files(found.files, settings, workers)
+    if unused := unused_options(files, settings):
+        return Report(tuple(unused)), files
+    finish_files(files, settings, workers, settled)
+    return _once(sum(judged(files, named=paths), Report(tuple(found.problems), unread=unread))), files
 
 
 def open_files(paths: Sequence[Path], settings: Settings, workers: Workers) -> list[CheckedFile]:

@@ -1,14 +1,27 @@
 """How files are to be checked, and which findings count."""
 
+import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ruleslawyer import limits
-from ruleslawyer.sources import Unreadable, read_bytes
+from ruleslawyer.sources import Unreadable, read_bytes, require_size
 
 ENGINES = ("auto", "z3", "explore")
 THRESHOLDS = ("note", "warning", "error", "never")
+
+
+@dataclass(frozen=True)
+class _WithBuffers:
+    """Reads a file as an editor has it. Workers get a copy."""
+
+    buffers: Mapping[str, bytes]
+    read: Callable[[Path, int], bytes]
+
+    def __call__(self, path: Path, limit: int) -> bytes:
+        content = None if "\0" in str(path) else self.buffers.get(os.path.realpath(path))
+        return self.read(path, limit) if content is None else require_size(content, limit)
 
 
 @dataclass(frozen=True)
@@ -43,3 +56,9 @@ class Settings:
             return self.read(path, limits.PROSE_FILE_BYTES)
         except Unreadable:
             return None
+
+    def with_text(self, path: Path, text: str) -> "Settings":
+        """With this text in place of the file's."""
+        earlier = self.read if isinstance(self.read, _WithBuffers) else _WithBuffers({}, self.read)
+        buffers = {**earlier.buffers, os.path.realpath(path): text.encode(errors="replace")}
+        return replace(self, read=replace(earlier, buffers=buffers))

@@ -93,7 +93,7 @@ def _walk(top: Path, absolute_top: str, outer: list[Ignores], excluded: list[Ign
                 Refusal.of_file(str(folder), f"The folder cannot be read: {error.strerror}.").findings
             )
             continue
-        inner = []
+        inner: list[tuple[Path, str, list[Ignores]]] = []
         for entry in entries:
             path, place = folder / entry.name, os.path.join(absolute, entry.name)
             if entry.is_dir(follow_symlinks=False):

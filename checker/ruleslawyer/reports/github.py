@@ -6,7 +6,7 @@ from ruleslawyer.findings import Finding, Report
 from ruleslawyer.reports.ids import checkout_path
 from ruleslawyer.reports.plain import in_full, printable
 from ruleslawyer.reports.ranking import ranked
-from ruleslawyer.reports.text import summary
+from ruleslawyer.reports.summary import summary
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _LONGEST_ANNOTATION = 4_096

@@ -1,5 +1,7 @@
 """Findings as JSON. The keys are a contract with users' scripts."""
 
+from dataclasses import asdict
+
 from ruleslawyer.findings import Check, Finding, Json, Report, TraceStep, Witness
 from ruleslawyer.reports.ids import finding_ids
 from ruleslawyer.sources import Span
@@ -50,6 +52,9 @@ def finding_json(finding: Finding) -> dict[str, Json]:
         data["host"] = True
     if finding.mend:
         data["mend"] = finding.mend
+    if finding.question:
+        data["question"] = finding.question
+    data["fixes"] = [asdict(fix) for fix in finding.fixes]
     return data
 
 

@@ -19,5 +19,5 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
 
 def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int]:
     usual = _PLACES.get(finding.code, len(_PLACES))
-    place = _PLACES.get(f"{finding.code}:{getattr(finding, 'consequence', '')}", usual)
+    place = _PLACES.get(f"{finding.code}:{finding.consequence}", usual)
     return finding.code not in REFUSALS, finding.severity == "note", finding.code == "inconclusive", finding.host, place

@@ -3,24 +3,21 @@
 import re
 import shlex
 import textwrap
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ruleslawyer.english import counted, listed
-from ruleslawyer.explain.bounds import searched_text
-from ruleslawyer.explain.questions import question_of
-from ruleslawyer.findings import Finding, Label, Report
+from ruleslawyer.findings import REFUSALS, Finding, Label, Report
+from ruleslawyer.reports.ranking import ranked
+from ruleslawyer.reports.summary import summary
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
 _MOST_STORY_LINES = 40
-_MOST_QUESTIONS = 5
-_MOST_UNREAD = 10
+_MOST_IN_FULL = 3
 
 
 def printable(text: str) -> str:
@@ -116,7 +113,9 @@ def print_finding(
 ) -> None:
     """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
     lead = f"{prefix}{finding.severity}[{finding.code}]: "
-    paragraph(console, lead, _COLOURS[finding.severity], finding.message, 2, "bold")
+    paragraph(console, lead, _COLOURS[finding.severity], finding.question or finding.message, 2, "bold")
+    if finding.question:
+        paragraph(console, "  ", "", finding.message, 2)
     _print_places(finding, console)
     if quoted := [label.span for label in finding.related if label.is_quotation]:
         parts = [" ".join(span.text.split()) for span in quoted]
@@ -125,8 +124,12 @@ def print_finding(
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console)
-    if finding.mend:
+    if finding.mend and len(finding.fixes) < 2:
         paragraph(console, "  To mend it: ", "bold", finding.mend, 4)
+    if finding.fixes:
+        _print(console, ("  To settle it:", "bold"))
+    for number, fix in enumerate(finding.fixes, 1):
+        paragraph(console, f"    {number}. ", "bold", fix.title + " (Tried only in part.)" * (not fix.tried_in_full), 7)
     if finding.witness and finding.witness.trace and replay_flags is not None:
         witness = f"{finding.code}:{finding.subject}"
         command = ["ruleslawyer", "play", finding.witness.scenario or finding.file, "--witness", witness, *replay_flags]
@@ -134,47 +137,33 @@ def print_finding(
     console.print()
 
 
-def summary(report: Report) -> list[str]:
-    """What was found, and then how sure the checks are."""
-    severities = Counter(finding.severity for finding in report.findings)
-    found = [
-        counted(severities[severity], severity) for severity in ("error", "warning", "note") if severities[severity]
-    ]
-    where = f" in {counted(len(report.files), 'file')}" if report.files else ""
-    intended = len(report.accepted) - report.known
-    accepted = f"; {intended:,} more accepted as intended" if intended else ""
-    known = f"; {counted(report.known, 'known finding')} in the baseline, not counted" if report.known else ""
-    clean = "No new faults" if report.known else "No faults found"
-    lines = [f"{listed(found) if found else clean}{where}{accepted}{known}."]
-    if unread := [*report.unread[:_MOST_UNREAD]]:
-        unread += [f"{len(report.unread) - len(unread):,} more"] if len(report.unread) > len(unread) else []
-        lines.append(f"Not read: {listed(unread)}. Name one to see why.")
-    if report.checks:
-        verdicts = Counter(check.verdict for check in report.checks)
-        bounded = f"{verdicts['bounded']:,} bounded, " if verdicts["bounded"] else ""
-        lines.append(
-            f"{counted(len(report.checks), 'check')}: {verdicts['proved']:,} proved, {verdicts['failed']:,} failed, "
-            f"{bounded}{verdicts['sampled']:,} only sampled, {verdicts['inconclusive']:,} left open."
-        )
-    return [*lines, *_bounded_lines(report)]
+def told_in_full(report: Report, every: bool = False) -> list[Finding]:
+    """The gravest few. What could not be read is always told, since one line would not say how to mend it."""
+    findings = ranked(report.findings)
+    refused = sum(finding.code in REFUSALS for finding in findings)
+    return findings if every or len(findings) <= _MOST_IN_FULL + 1 else findings[: max(refused, _MOST_IN_FULL)]
 
 
-def _bounded_lines(report: Report) -> Iterator[str]:
-    bounded = [check for check in report.checks if check.verdict == "bounded"]
-    for file in dict.fromkeys(check.file for check in bounded):
-        own = [check for check in bounded if check.file == file]
-        questions = [f"whether {question}" for question in dict.fromkeys(question_of(c.code, c.subject) for c in own)]
-        if len(questions) > _MOST_QUESTIONS:
-            questions[_MOST_QUESTIONS - 1 :] = [f"{len(questions) - _MOST_QUESTIONS + 1:,} more questions"]
-        where = f" in {file}" if report.files[1:] else ""
-        searched = next((searched_text(check.searched) for check in own if check.searched), "")
-        yield f"Bounded{where}: no fault was found, but it is not proved {listed(questions, 'or')}. {searched}".strip()
-
-
-def print_report(report: Report, console: Console, replay_flags: Sequence[str] = ()) -> None:
-    for finding in report.findings:
+def print_report(report: Report, console: Console, replay_flags: Sequence[str] = (), *, every: bool = False) -> None:
+    told = told_in_full(report, every)
+    for finding in told:
         print_finding(finding, console, replay_flags)
+    if others := ranked(report.findings)[len(told) :]:
+        _print(console, (f"{len(others):,} more, which --all tells in full:", "bold"))
+        for finding in others:
+            _print_briefly(finding, console, with_file=report.files != (finding.file,))
+        console.print()
     verdict, *details = summary(report)
     paragraph(console, "", "", verdict, 0, "bold red" if report.status else "bold green")
     for line in details:
         paragraph(console, "", "", line, 0)
+    if file := next((fix.file for finding in told for fix in finding.fixes), None):
+        flags = [flag for flag in replay_flags if flag != "--as-written"]
+        _print(console, ("To answer the questions: ", "bold"), shlex.join(["ruleslawyer", "settle", file, *flags]))
+
+
+def _print_briefly(finding: Finding, console: Console, *, with_file: bool) -> None:
+    lead, words = f"{finding.severity}[{finding.code}]: ", finding.question or finding.message
+    place = f" ({finding.file}:{finding.line})" if with_file else f" (line {finding.line})"
+    words = textwrap.shorten(words, _WIDEST - len(lead), placeholder=" ...")
+    _print(console, "  ", (lead, _COLOURS[finding.severity]), words, (place, _FRAME))

@@ -19,7 +19,7 @@ class Budget:
     def spend(self) -> None:
         self.left -= 1
         if self.left % 256 == 0:
-            clock.tick()
+            clock.tick(work=100)
         if self.left < 0:
             raise GaveUp(f"{self.cases:,} cases were tried one by one, and there are more. --max-states raises that.")
 

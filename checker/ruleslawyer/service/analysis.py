@@ -1,6 +1,6 @@
 """Checking the files of a workspace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -9,10 +9,12 @@ from typing import Literal
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding, Refusal, Report
 from ruleslawyer.project import baseline as baselines
-from ruleslawyer.project.run import check_and_list
+from ruleslawyer.project.offering import with_fixes
+from ruleslawyer.project.run import CheckedFile, check_files
 from ruleslawyer.project.selection import exit_status, selected
 from ruleslawyer.project.walk import find_files
 from ruleslawyer.project.watch import wait_for_change
+from ruleslawyer.project.workers import Workers
 from ruleslawyer.reports.ids import finding_ids
 from ruleslawyer.service.workspace import Progress, Workspace
 
@@ -25,6 +27,7 @@ class Analysis:
     consulted: frozenset[Path] = frozenset()
     """Every file that was read, or looked for."""
     written: baselines.Baseline | None = None
+    files: Sequence[CheckedFile] = ()
 
     @classmethod
     def of_refusal(cls, refusal: Refusal) -> "Analysis":
@@ -52,6 +55,7 @@ def analyse(
     paths: Iterable[Path] | None = None,
     *,
     baseline: Literal["use", "write", "ignore"] = "use",
+    fixes_for: Callable[[Report], Sequence[Finding]] | None = None,
     progress: Progress = None,
     found: Callable[[Finding], None] | None = None,
     cancel: Event | None = None,
@@ -59,11 +63,13 @@ def analyse(
     """A file that cannot be used gives a finding. Raises `clock.Cancelled` soon after `cancel` is set.
 
     `found` is told each finding once, as soon as no later work can withdraw it. The report may yet word it better.
+    `fixes_for` picks the findings that get ready rulings. Each is tried, so it should pick only those that are shown.
     """
     settings, named = workspace.settings, workspace.or_default(paths)
     place = settings.baseline or baselines.usual_place(workspace.settings_file)
     consulted = {path for path in (place, workspace.settings_file, settings.board) if path}
     known = written = None
+    files: list[CheckedFile] = []
     told: set[str] = set()
 
     def tell(settled: Report) -> None:
@@ -77,18 +83,21 @@ def analyse(
         if baseline != "ignore" and (place.exists() or (settings.baseline and baseline == "use")):
             known = baselines.read_baseline(place)
             told.update(entry.id for entry in known.entries)
-        with clock.cancelled_by(cancel):
-            report, read = check_and_list(named, settings, progress, tell if found and baseline != "write" else None)
-        report, consulted = selected(report, settings), consulted | read
-        if baseline == "write":
-            known = written = baselines.write_baseline(place, report, settings)
-        if known:
-            report = baselines.apply_baseline(report, known, settings)
+        with clock.cancelled_by(cancel), Workers(settings.jobs, settings.timeout, progress) as workers:
+            report, files = check_files(named, settings, workers, tell if found and baseline != "write" else None)
+            report, consulted = selected(report, settings), consulted.union(*(file.consulted for file in files))
+            if baseline == "write":
+                known = written = baselines.write_baseline(place, report, settings)
+            if known:
+                report = baselines.apply_baseline(report, known, settings)
+            if found:
+                tell(report)
+            if fixes_for:
+                report = with_fixes(report, fixes_for(report), files, settings, workers)
     except Refusal as refusal:
         report = Report(refusal.findings)
-    if found:
         tell(report)
-    return Analysis(workspace, report, named, frozenset(consulted), written)
+    return Analysis(workspace, report, named, frozenset(consulted), written, files)
 
 
 def as_page(analysis: Analysis) -> str:

@@ -11,21 +11,8 @@ from ruleslawyer.project.config import find_config
 from ruleslawyer.project.selection import parse_codes
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.service.misuse import Misuse, require_seconds
-from ruleslawyer.sources import require_size
 
 Progress: TypeAlias = Callable[[str], None] | None
-
-
-@dataclass(frozen=True)
-class _WithBuffers:
-    """Reads a file as an editor has it. Workers get a copy."""
-
-    buffers: Mapping[str, bytes]
-    read: Callable[[Path, int], bytes]
-
-    def __call__(self, path: Path, limit: int) -> bytes:
-        content = None if "\0" in str(path) else self.buffers.get(os.path.realpath(path))
-        return self.read(path, limit) if content is None else require_size(content, limit)
 
 
 @dataclass(frozen=True)
@@ -67,10 +54,7 @@ class Workspace:
 
     def with_text(self, path: Path, text: str) -> "Workspace":
         """With an unsaved buffer in place of that file, which need not exist."""
-        read = self.settings.read
-        earlier = read if isinstance(read, _WithBuffers) else _WithBuffers({}, read)
-        buffers = {**earlier.buffers, os.path.realpath(path): text.encode(errors="replace")}
-        return self.with_settings(read=replace(earlier, buffers=buffers))
+        return replace(self, settings=self.settings.with_text(path, text))
 
     def with_settings(self, **fields: Any) -> "Workspace":
         return replace(self, settings=replace(self.settings, **fields))

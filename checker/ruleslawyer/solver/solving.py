@@ -63,7 +63,7 @@ def solve(
 
     A variable that the model leaves out has its `resting_value`. With `leading`, the values are `tidied`.
     """
-    clock.tick()
+    clock.tick(work=200)
     if type(condition) is not Term:
         return {} if condition else None
     with allowing(_MOST_WORK * effort):

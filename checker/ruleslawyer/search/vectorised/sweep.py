@@ -64,6 +64,7 @@ class Sweep:
             except TooManyRows:
                 self._at_once = self._ceiling = max(1, (end - first) // 4)
                 continue
+            clock.spend(100 + (end - first) / 6)
             self.expanded = end
             yield first, done
 

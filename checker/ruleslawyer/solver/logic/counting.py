@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 from itertools import product
 from typing import TypeVar
 
+from ruleslawyer import clock
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import substitute, variables
 from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, any_of, both, conjuncts, in_order, is_op, negate
@@ -85,6 +86,7 @@ def leaves_a_value(unknown: Term, condition: Bool) -> Bool:
 
 def _most_meeting(condition: Bool, unknown: Term, size: int) -> Num:
     """No more values of the unknown than this meet the condition."""
+    clock.tick(work=size)
     if unknown not in variables(condition):
         return n.pick(condition, size, 0)
     if len(variables(condition)) == 1:

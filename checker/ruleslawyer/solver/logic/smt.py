@@ -23,6 +23,7 @@ WORK = 3_000_000
 """About a second of work, as z3 counts it."""
 _WORK_OF_A_TERM = 100
 """About what it costs to build a term and hand it to z3."""
+WORK_OF_A_TICK = 30
 _WORK_OF_A_DEAD_END = 50
 MORE_TIME = "A higher --max-states gives this more time."
 
@@ -227,6 +228,7 @@ _LARGEST = 2**32 - 1
 def limit(solver: Any, work: int) -> None:
     """`work` is counted by z3, so a verdict does not depend on the machine. The clock only stands behind it."""
     clock.tick()
+    work = int(min(work, clock.work_left() * WORK_OF_A_TICK + 1))
     seconds = clock.seconds_left()
     backstop = 60 + work / 20_000
     wait = int(1000 * min(backstop, backstop if seconds is None else seconds)) + 1
@@ -266,7 +268,8 @@ class Session:
             verdict = self._solver.check(*supposed)
         except z3.Z3Exception:
             verdict = z3.unknown
-        _spend((self.work_done - before) / units)
+        _spend((done := self.work_done - before) / units)
+        clock.spend(done / WORK_OF_A_TICK)
         if verdict == z3.unknown:
             clock.tick()
             raise Undecided

@@ -6,7 +6,7 @@ import z3
 
 from ruleslawyer import clock
 from ruleslawyer.solver.logic.rewrite import Model, variables
-from ruleslawyer.solver.logic.smt import Translator, Undecided, limit
+from ruleslawyer.solver.logic.smt import WORK_OF_A_TICK, Translator, Undecided, limit
 from ruleslawyer.solver.logic.terms import Bool, Term, in_order
 
 
@@ -41,7 +41,8 @@ class Asker:
         statistics = solver.statistics()
         counted = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
         # The count runs on through a context, and wraps around.
-        self.left -= (counted - self._counted) % 2**32
+        self.left -= (done := (counted - self._counted) % 2**32)
+        clock.spend(done / WORK_OF_A_TICK)
         self._counted = counted
         if verdict == z3.unknown:
             clock.tick()

@@ -7,7 +7,7 @@ import z3
 
 from ruleslawyer import clock
 from ruleslawyer.solver.logic.rewrite import containing, variables
-from ruleslawyer.solver.logic.smt import Translator, Undecided, limit
+from ruleslawyer.solver.logic.smt import WORK_OF_A_TICK, Translator, Undecided, limit
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, in_order
 from ruleslawyer.solver.play.induction import without_quantifiers
 from ruleslawyer.solver.play.system import Sign, System
@@ -52,6 +52,6 @@ def _verdict(solver: Any, work: int) -> Any:
     except z3.Z3Exception:
         verdict = z3.unknown
     if verdict == z3.unknown:
-        clock.tick()
+        clock.tick(work=work / WORK_OF_A_TICK)
         raise Undecided
     return verdict

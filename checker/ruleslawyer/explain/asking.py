@@ -1,0 +1,81 @@
+"""Each finding as a question that a player could ask."""
+
+from dataclasses import replace
+
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import EnumType
+from ruleslawyer.english import spoken
+from ruleslawyer.evidence import kinds as k
+from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.wording import wording_text
+
+_QUESTIONS = {
+    "gap": "What if no row of the {} table applies?",
+    "overlap": "Which row counts if two rows of the {} table apply?",
+    "unreachable": "Can “{}” ever come up?",
+    "invalid-value": "What if “{}” cannot be worked out?",
+    "impossible-setup": "What if “{}” cannot be set up?",
+    "blocked-setup": "What if earlier choices leave no legal way to set up “{}”?",
+    "blocked-choice": "What if there is nothing to choose in “{}”?",
+    "undecided": "Who decides, when “{}” can go more than one way?",
+    "no-route": "What if “{}” has no way through?",
+    "no-result": "Who wins if the game ends by “{}”?",
+    "two-results": "Who wins if “{}” comes together with another ending?",
+    "endless": "What if the game can no longer end?",
+    "stall": "What stops {} from keeping the game going for ever?",
+    "no-time-limit": "Is there a limit to the length of the game?",
+    "ambiguous": "How is “{}” to be read?",
+    "tie": "How is a tie broken in “{}”?",
+    "overloaded": "What if a {} is given more than it can hold?",
+    "left-behind": "What happens to a {} when its carrier is removed?",
+    "cannot-win": "How does {} win?",
+}
+_OF_THE_WHOLE_GAME = {
+    "no-result": "Who wins if play stops and no outcome applies?",
+    "undecided": "Who goes first, or chooses, where the sequence of play does not say?",
+    "tie": "How is a tie broken in the sequence of play?",
+    "blocked-choice": "What if the sequence of play calls for a choice, and there is none?",
+}
+
+
+def with_question(finding: Finding, scenario: Scenario) -> Finding:
+    """What concerns only the writer, such as a citation or a limit of the checker, is no question."""
+    return replace(finding, question=finding.question or _question(finding, scenario))
+
+
+def _question(finding: Finding, scenario: Scenario) -> str:
+    code, subject = finding.code, scenario.by_name.get(finding.subject)
+    name, values = spoken(finding.subject), finding.witness.values if finding.witness else {}
+    words = " ".join(wording_text(subject.notes.wording, Configuration(scenario)).split()) if subject else ""
+    if code == "ambiguous" and words.endswith("?"):
+        owner, dot, _ = finding.subject.rpartition(".")
+        return f"In “{spoken(owner)}”: {words}" if dot else words
+    if code == "false-claim" and isinstance(subject, d.Claim):
+        if words:
+            return f"“{words}” {'Can that happen?' if subject.kind == 'possible' else 'What if that is not so?'}"
+        asked = {"possible": "Can “{}” ever happen?", "never": "What if “{}” does happen?"}
+        return asked.get(subject.kind, "What if “{}” does not hold?").format(name)
+    if isinstance(subject, d.Table):
+        if code in ("gap", "overlap") and subject.subject and subject.subject.rolls and "roll" in values:
+            return f"What does a roll of {values['roll']} give on the {name} table?"
+        if code == "unreachable":
+            return f"Can every row of the {name} table come up?"
+    if finding.subject in ("game", "play") and code in _OF_THE_WHOLE_GAME:
+        return _OF_THE_WHOLE_GAME[code]
+    if code == "two-results" and not any(not label.is_quotation for label in finding.related):
+        return f"Who wins if several players meet “{name}” at once?"
+    if (
+        isinstance(finding.evidence, k.Undecided)
+        and isinstance(subject, d.Move)
+        and subject.role in ("written", "rule")
+    ):
+        return f"What happens first, when “{name}” and something else are both due?"
+    if code in ("stall", "cannot-win") and not isinstance(scenario.players, EnumType):
+        name = f"player {name}"
+    question = _QUESTIONS.get(code, "")
+    if code in ("overloaded", "left-behind"):
+        name = name.lower()
+        question = question.replace(" a {}", " an {}") if name[:1] in "aeio" or name.startswith("ur") else question
+    return question.format(name.replace(".", ": "))

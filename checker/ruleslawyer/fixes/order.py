@@ -1,0 +1,43 @@
+"""Answers to rules that apply at once, in an order that matters."""
+
+from collections.abc import Iterator
+
+from ruleslawyer.english import capitalized, spoken
+from ruleslawyer.findings import Finding
+from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.written import Block, Written, block, text_of
+from ruleslawyer.syntax import tree as t
+
+_MOST_FIRSTS = 3
+
+
+def which_rule_first(finding: Finding, written: Written) -> Iterator[Answer]:
+    spans = [finding.span, *(label.span for label in finding.related)]
+    rules = [move for move in written.all(t.Move) if isinstance(move.node, t.Move) and move.node.kind == "rule"]
+    clashing = [rule for rule in rules if any(map(rule.holds, spans))]
+    if len(clashing) == 1:
+        yield from _which_argument_first(clashing[0], written)
+        return
+    for first in clashing[:_MOST_FIRSTS]:
+        for among in clashing, rules:
+            later = [block(f"amend {x.name}", f"when not {first.applies}") for x in among if x is not first]
+            yield Answer(_goes_first(first), later)
+
+
+def _goes_first(rule: Block) -> str:
+    return f"“{capitalized(spoken(rule.name))}” goes first."
+
+
+def _which_argument_first(rule: Block, written: Written) -> Iterator[Answer]:
+    names = [parameter.name.text for parameter in rule.parameters]
+    if not names:
+        return
+    due, others = written.fresh(f"{rule.name}_is_due"), [written.fresh(f"other_{name}") for name in names]
+    test = Block(f"def {due}({', '.join(map(text_of, rule.parameters))}) = {rule.test}")
+    clauses = "".join(f" for {x} in {text_of(each.type)}" for x, each in zip(others, rule.parameters, strict=True))
+    for word, sign in ("first", "<"), ("last", ">"):
+        ahead = f"{others[-1]} {sign} {names[-1]}"
+        for other, name in reversed(list(zip(others[:-1], names[:-1], strict=True))):
+            ahead = f"({other} {sign} {name} or ({other} == {name} and {ahead}))"
+        waits = f"when not any({ahead} and {due}({', '.join(others)}){clauses})"
+        yield Answer(f"They go in order, from the {word}.", [test, block(f"amend {rule.name}", waits)])

@@ -1,0 +1,128 @@
+"""Answers to a game that ends with no result or with two, or that does not end."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleslawyer.english import capitalized, spoken
+from ruleslawyer.evidence.kinds import Unending
+from ruleslawyer.findings import Finding
+from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.written import Block, Written, block, text_of
+from ruleslawyer.syntax import tree as t
+
+_FEWEST_MOVES = 20
+_ROUNDS = 6
+
+
+def no_result(finding: Finding, written: Written) -> Iterator[Answer]:
+    for title, result in _results(written):
+        yield Answer(title, [_last_resort(written, result)], is_sure=True)
+
+
+def _results(written: Written, but: str = "") -> Iterator[tuple[str, str]]:
+    yield "It is a draw.", "draw"
+    for player, called in written.players.items():
+        if player != but:
+            yield f"{capitalized(called)} wins.", f"win {player}"
+
+
+def _last_resort(written: Written, result: str, *conditions: str) -> Block:
+    """An outcome for the games to which no other gives a result."""
+    others = [each for each in _giving(written) if _timing(each) == ["at end"]]
+    unless = [f"when not {_holds(other, written)}" for other in others]
+    return block(f"outcome {written.fresh('nothing_else')}", "at end", *conditions, *unless, result)
+
+
+def _giving(written: Written) -> list[Block]:
+    return [each for each in written.all(t.Outcome) if all(line.text != "end" for line in each.below)]
+
+
+def _timing(outcome: Block) -> list[str]:
+    return [" ".join(line.text.split()) for line in outcome.below if line.text.split()[0] == "at"]
+
+
+def _holds(outcome: Block, written: Written) -> str:
+    """By its name where that can be done, so that its loose words stay its own."""
+    return outcome.name if written.scenario.flow and not outcome.parameters else outcome.applies
+
+
+def two_results(finding: Finding, written: Written) -> Iterator[Answer]:
+    spans = [finding.span, *(label.span for label in finding.related)]
+    every = _giving(written)
+    clashing = [outcome for outcome in every if any(map(outcome.holds, spans))]
+    if len(clashing) == 1:
+        yield from _several_winners(clashing[0], written)
+        return
+    for first in clashing:
+        alike = [other for other in every if (_timing(other) == ["at end"]) == (_timing(first) == ["at end"])]
+        for others in clashing, alike:
+            later = [block(f"amend {x.name}", f"when not {_holds(first, written)}") for x in others if x is not first]
+            yield Answer(f"“{capitalized(spoken(first.name))}” comes first.", later)
+    if len(clashing) == 2:
+        one, other = clashing
+        both = block(f"outcome {written.fresh('both_at_once')}", *_when_judged(one, written))
+        both.below += [Block(f"when {one.applies} and {other.applies}"), Block("draw")]
+        alone = [block(f"amend {x.name}", f"when not {y.applies}") for x, y in ((one, other), (other, one))]
+        yield Answer("It is a draw.", [*alone, both])
+
+
+def _when_judged(outcome: Block, written: Written) -> list[str]:
+    return _timing(outcome) or ["at once"] * written.has_sequence
+
+
+def _several_winners(outcome: Block, written: Written) -> Iterator[Answer]:
+    winner = next((text_of(line.node.winner) for line in outcome.below if isinstance(line.node, t.Win)), None)
+    if winner is None or not outcome.parameters:
+        return
+
+    named, wins = winner if winner.isidentifier() else f"({winner})", written.fresh(f"wins_by_{outcome.name}")
+    someone = written.fresh("someone")
+    test = Block(f"def {wins}({someone}: Player) = any({outcome.test} and {named} == {someone}{outcome.clauses})")
+    winners = f"count({wins}(p) for p in Player)"
+    shared = block(
+        f"outcome {written.fresh('dead_heat')}", *_when_judged(outcome, written), f"when {winners} > 1", "draw"
+    )
+    yield Answer("It is a draw.", [test, block(f"amend {outcome.name}", f"when {winners} == 1"), shared])
+    together = f"win together {winner}{outcome.clauses} if {outcome.test}"
+    yield Answer(
+        "They win together.", [block(f"outcome {outcome.name}", *_timing(outcome), f"when {outcome.applies}", together)]
+    )
+    for player, called in written.players.items():
+        first = f"when {named} == {player} or not {wins}({player})"
+        yield Answer(f"{capitalized(called)} wins.", [test, block(f"amend {outcome.name}", first)])
+
+
+def unending(finding: Finding, written: Written) -> Iterator[Answer]:
+    """A limit on the rounds, or else on the moves."""
+    evidence = finding.evidence
+    shown = len(evidence.example.trace or ()) + len(evidence.loop) if isinstance(evidence, Unending) else 0
+    for title, result in _results(written, but=finding.subject if finding.code == "stall" else ""):
+        outcome = f"If nobody has won by then, {title[0].lower()}{title[1:]}"
+        if plays := [play for play in written.all(t.Node) if _with_last_round(play)]:
+            yield Answer(f"The game ends after round {_ROUNDS}. {outcome}", [*plays, _last_resort(written, result)])
+        else:
+            most = max(_FEWEST_MOVES, -(-shown // 5) * 10)
+            body = _with_last_move(written, most, result)
+            yield Answer(f"The game ends after {most} moves. {outcome}", body, is_sure=True)
+
+
+def _with_last_round(play: Block) -> bool:
+    loops = [line for _, line in play.places() if line.text.removesuffix(":").split() == ["each", "round"]]
+    for loop in loops:
+        loop.text = f"for {_ROUNDS} rounds"
+    return bool(loops)
+
+
+def _with_last_move(written: Written, most: int, result: str) -> Sequence[Block]:
+    made = written.fresh("moves_made")
+    moves = [move for move in written.all(t.Move) if not getattr(move.node, "moment", None)]
+    return [
+        Block(f"state {made}: 0..{most} = 0"),
+        *(block(f"amend {move.name}", f"{made} += 1") for move in moves),
+        block(
+            f"outcome {written.fresh('time_is_up')}",
+            *["at once"] * written.has_sequence,
+            f"when {made} == {most}",
+            "end",
+        ),
+        _last_resort(written, result, f"when {made} == {most}"),
+    ]

@@ -1,0 +1,150 @@
+"""Answers to a gap or an overlap in a table."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, groupby
+
+from ruleslawyer.checks.tables import covered_stretches, table_faults
+from ruleslawyer.core.declarations import Table
+from ruleslawyer.core.types import is_continuous, is_numeric
+from ruleslawyer.evidence.kinds import Stretch
+from ruleslawyer.findings import Finding
+from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.written import Block, Written, block, text_of
+from ruleslawyer.interpreter.cases import case_of
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.limits import GaveUp
+from ruleslawyer.syntax import tree as t
+
+_MOST_RESULTS = 3
+_MOST_NUMBERS = 10_000
+
+
+def gap(finding: Finding, written: Written) -> Iterator[Answer]:
+    table = written.at(finding.span)
+    if not table or not isinstance(head := table.node, t.Table):
+        return
+    rows, (covered, missing) = _rows(table), _numbers(finding, written)
+    beside = {"lower": _neighbours(missing, covered, -1), "higher": _neighbours(missing, covered, 1)}
+    for side, chosen in beside.items():
+        if chosen and len(chosen) == len(missing) and (side == "lower" or chosen != beside["lower"]):
+            added = [
+                f"{_keys([n for n in missing if chosen[n] == at])} -> {_gives(rows[at])}" for at in {*chosen.values()}
+            ]
+            title = _as_row(rows[chosen[missing[0]]]) if len(added) == 1 else f"Each counts as the next {side} row."
+            yield Answer(title, [block(f"amend {table.name}", *sorted(added))])
+    nearest = [rows[at] for chosen in beside.values() for at in chosen.values()] or [rows[0], rows[-1], *rows]
+    for results in list(dict.fromkeys(map(_gives, nearest)))[:_MOST_RESULTS]:
+        row = next(row for row in nearest if _gives(row) == results)
+        yield Answer(_as_row(row), [block(f"amend {table.name}", f"otherwise -> {results}")], is_sure=True)
+    if missing and head.subject and (subject := written.scenario.get(Table, table.name).subject) and subject.rolls:
+        name, declared = written.fresh(f"{table.name}_roll"), ", ".join(map(text_of, head.parameters))
+        until = f"let rolled = {text_of(head.subject)} until rolled not in ({_keys(missing)})"
+        given = [line.text for line in table.below if isinstance(line.node, t.Condition)]
+        table.edit({head.subject: name + _bracketed(", ".join(each.name.text for each in head.parameters))})
+        yield Answer("Roll again.", [block(f"def {name}{_bracketed(declared)}", *given, until, "return rolled"), table])
+
+
+def overlap(finding: Finding, written: Written) -> Iterator[Answer]:
+    covered, _ = _numbers(finding, written)
+    for word, step in ("earlier", 1), ("later", -1):
+        table = written.at(finding.span)
+        if not table or not isinstance(head := table.node, t.Table):
+            return
+        spans = [finding.span, *(label.span for label in finding.related)]
+        rows = _rows(table)
+        clashing = [at for at, row in enumerate(rows) if any(map(row.holds, spans))][::step]
+        if len(clashing) < 2:
+            return
+        title = _as_row(rows[clashing[0]]) if len(clashing) == 2 else f"The {word} row counts."
+        if covered and head.subject:
+            left = {at: set(covered.get(at, ())) for at in clashing}
+            for winner, loser in combinations(clashing, 2):
+                left[loser] -= set(covered.get(winner, ()))
+            for at in (at for at in clashing if len(left[at]) < len(covered.get(at, ()))):
+                rows[at].text = f"{_keys(sorted(left[at]))} -> {_gives(rows[at])}"
+            table.below = [line for line in table.below if line not in [rows[at] for at in clashing if not left[at]]]
+        else:
+            _give_way(table, head, rows, clashing)
+        yield Answer(title, [table])
+
+
+def _give_way(table: Block, head: t.Table, rows: Sequence[Block], order: Sequence[int]) -> None:
+    """Makes every row a condition, and each that is in `order` one that fails where those before it hold."""
+    tests = [_test(row, head.subject) for row in rows]
+    for at, row in enumerate(rows):
+        before = order[: order.index(at)] if at in order else ()
+        own = f"({tests[at]})" if before and {"or", "implies", "if"} & {*tests[at].split()} else tests[at]
+        row.text = f"{own}{''.join(f' and not ({tests[other]})' for other in before)} -> {_gives(row)}"
+    columns = ", ".join(column.text for column in head.columns)
+    declared = _bracketed(", ".join(map(text_of, head.parameters)))
+    table.text = f"table {table.name}{declared}{f' gives {columns}' if columns else ''}"
+
+
+def _test(row: Block, subject: t.Node | None) -> str:
+    def test(key: t.Node) -> str:
+        if subject is None:
+            return text_of(key.items[0] if isinstance(key, t.Brackets) else key)
+        if not isinstance(key, t.Interval):
+            return f"{text_of(subject)} == {text_of(key)}"
+        return f"{text_of(subject)} in {'..'.join(text_of(end) if end else '' for end in (key.low, key.high))}"
+
+    assert isinstance(row.node, t.Row)
+    return " or ".join(map(test, row.node.keys)) or "otherwise"
+
+
+def _rows(table: Block) -> list[Block]:
+    return [line for line in table.below if isinstance(line.node, t.Row)]
+
+
+def _gives(row: Block) -> str:
+    assert isinstance(row.node, t.Row)
+    return ", ".join(map(text_of, row.node.results))
+
+
+def _as_row(row: Block) -> str:
+    assert isinstance(row.node, t.Row)
+    return f"It gives {_gives(row)}, as the row {', '.join(map(text_of, row.node.keys))} does."
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if text else ""
+
+
+def _numbers(finding: Finding, written: Written) -> tuple[dict[int, list[int]], list[int]]:
+    """For a table `on` whole numbers: those of each row, by its position, and those of none. Else both are empty."""
+    scenario, example = written.scenario, finding.witness and finding.witness.example
+    table = scenario.by_name.get(finding.subject)
+    if isinstance(table, Table) and table.subject and is_numeric(table.subject.type):
+        world = case_of(scenario, example).world if example else Configuration(scenario)
+        with suppress(GaveUp, Fault):
+            if not any(is_continuous(each.type) for each in table.parameters):
+                covered = {table.rows.index(row): _each(own) for row, own in covered_stretches(table, world).items()}
+                return covered, _each(table_faults(scenario, table, world).uncovered)
+    return {}, []
+
+
+def _each(stretches: Sequence[Stretch]) -> list[int]:
+    numbers: list[int] = []
+    for low, high, *_ in stretches:
+        if not (isinstance(low, int) and isinstance(high, int)) or high - low > _MOST_NUMBERS:
+            raise GaveUp("The numbers of this table cannot be listed.")
+        numbers += range(low, high + 1)
+    return numbers
+
+
+def _neighbours(missing: Sequence[int], covered: dict[int, list[int]], step: int) -> dict[int, int]:
+    """For each missing number, the position of the nearest row on one side of it."""
+    owners = {number: at for at, numbers in covered.items() for number in numbers}
+    chosen, last = {}, None
+    for number in sorted({*owners, *missing}, reverse=step > 0):
+        last = owners.get(number, last)
+        if number not in owners and last is not None:
+            chosen[number] = last
+    return chosen
+
+
+def _keys(numbers: Sequence[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}..{run[-1]}" for run in runs)

@@ -1,0 +1,35 @@
+"""Giving findings their ready rulings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ruleslawyer.findings import REFUSALS, Finding, Fix, Report
+from ruleslawyer.project.run import CheckedFile
+from ruleslawyer.project.settings import Settings
+from ruleslawyer.project.workers import Workers
+
+
+def with_fixes(
+    report: Report, wanted: Sequence[Finding], files: Sequence[CheckedFile], settings: Settings, workers: Workers
+) -> Report:
+    """With `--as-written`, a file that has rulings gets none: they are its answers."""
+    work = {}
+    for finding in (finding for finding in wanted if finding.question and finding.code not in REFUSALS):
+        having = [file for file in files if file.opened and finding in file.report.findings]
+        file = min(having, key=lambda file: str(file.path) != finding.file, default=None)
+        if file and file.opened and not (settings.as_written and file.opened.has_rulings):
+            known = {(each.code, each.subject) for each in file.report.findings + file.report.accepted}
+            is_large = any(part.later for part in file.parts)
+            work[id(finding)] = file.job(_fixes_for, file.path, finding, known, is_large, settings=settings)
+    fixes = {key: getattr(done, "result", ()) for key, done in zip(work, workers.run([*work.values()]), strict=True)}
+    findings = (replace(f, fixes=own) if isinstance(own := fixes.get(id(f)), tuple) else f for f in report.findings)
+    return replace(report, findings=tuple(findings))
+
+
+def _fixes_for(
+    path: Path, finding: Finding, known: set[tuple[str, str]], is_large: bool, settings: Settings
+) -> tuple[Fix, ...]:
+    from ruleslawyer.project.trials import fixes_for
+
+    return fixes_for(path, finding, known, is_large, settings)

@@ -1,0 +1,142 @@
+"""Trying the answers to a finding before they are offered.
+
+A trial runs only the tasks that read what the ruling changes, within a budget of work. Where the finding's own task
+does not fit, it runs on the params, readings and board of the witness alone.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from ruleslawyer import clock, limits
+from ruleslawyer.checks.context import GAME
+from ruleslawyer.checks.run import CheckOptions, Part, Task, combine, tasks
+from ruleslawyer.core.declarations import written_name
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.english import listed
+from ruleslawyer.findings import Finding, Fix, Refusal
+from ruleslawyer.fixes.proposals import INTENDED, Proposal, proposals
+from ruleslawyer.fixes.written import Written
+from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.project.loading import load_scenario, parse_scenario, pins_for
+from ruleslawyer.project.settings import Settings
+
+Key: TypeAlias = tuple[str, str]
+
+_MOST_ANSWERS = 4
+_OWN_WORK = 12_000
+_OTHER_WORK = 6_000
+"""In the units of `clock.spend`: each is about a third, or a sixth, of a second."""
+
+
+def fixes_for(
+    path: Path, finding: Finding, known: Collection[Key], is_large: bool, settings: Settings
+) -> tuple[Fix, ...]:
+    """`known` has the code and subject of every finding that the file has now. `is_large` is for a game in which a
+    first look did not see all.
+    """
+    settings = replace(settings, as_written=False)
+    parsed = parse_scenario(path, settings)
+    trials = _Trials(path, finding, known, settings, Written(parsed, parsed.scenario()), is_large)
+    fixes: dict[str, Fix] = {}
+    tried: set[str] = set()
+    for proposal in proposals(finding, trials.written):
+        is_wanted = len(fixes) < _MOST_ANSWERS or proposal.is_sure
+        if is_wanted and proposal.title not in fixes and proposal.text not in tried:
+            tried.add(proposal.text)
+            with suppress(Refusal, limits.OverLimit):
+                if fix := trials.of(proposal):
+                    fixes[proposal.title] = fix
+    return tuple(fixes.values())
+
+
+@dataclass
+class _Trials:
+    path: Path
+    finding: Finding
+    known: Collection[Key]
+    settings: Settings
+    written: Written
+    is_large: bool
+    """Once a trial has run out of work, the next need not."""
+
+    def of(self, proposal: Proposal) -> Fix | None:
+        """`None` if the finding stays, or may. Raises `Refusal` if the ruling does not load."""
+        text = self.written.scenario.files[0].text + proposal.text
+        scenario = load_scenario(self.path, self.settings.with_text(self.path, text))
+        pins = pins_for(scenario, self.settings)
+        fix = Fix(proposal.title, proposal.text, str(self.path))
+        if proposal.title == INTENDED:
+            return fix
+        own, others = self._tasks(scenario, pins, proposal.name)
+        # The look at a game with a flow keeps to a budget of its own.
+        units = math.inf if scenario.flow and [task.owner for task in own] == [GAME] else _OWN_WORK
+        parts = [] if self.is_large else _run(own, units)
+        if len(parts) < len(own):
+            self.is_large, pins = True, self._narrowed(pins, scenario)
+            own, others = self._tasks(scenario, pins, proposal.name)
+            parts = _run(own, units)
+        is_gone = len(parts) == len(own) and not any(
+            doubt.code == self.finding.code for p in parts for doubt in p.doubts
+        )
+        if self._stays(parts) or not (is_gone or proposal.is_sure):
+            return None
+        parts += _run(others, _OTHER_WORK) if len(parts) == len(own) else []
+        if self._stays(parts):
+            return None
+        is_whole = (
+            not self.is_large and len(parts) == len(own) + len(others) and not any(p.doubts or p.later for p in parts)
+        )
+        brought = [
+            f"{finding.code} {finding.subject}"
+            for finding in combine(scenario, parts).findings
+            if finding.severity != "note" and finding.code != "inconclusive" and _key(finding) not in self.known
+        ]
+        title = f"{fix.title} (This brings {listed(f'`{each}`' for each in brought)}.)" if brought else fix.title
+        return replace(fix, title=title, tried_in_full=is_whole)
+
+    def _stays(self, parts: Sequence[Part]) -> bool:
+        return any(_key(finding) == _key(self.finding) for part in parts for finding in part.findings)
+
+    def _tasks(self, scenario: Scenario, pins: Pins, ruling: str) -> tuple[list[Task], list[Task]]:
+        """Those that would give the finding again, and the others that the ruling bears on."""
+        every = tasks(scenario, pins, CheckOptions(self.settings.engine, self.settings.max_states))
+        subject, before = self.finding.subject, self.written.scenario.by_name
+        changed = {each.name for each in (*scenario.written, *scenario.declarations) if ruling in each.rulings}
+        changed |= {written_name(name) for name in scenario.by_name.keys() - before.keys()}
+        own = [task for task in every if subject in map(written_name, task.subjects)]
+        if not own and self.finding.code != "ambiguous":
+            own = [task for task in every if task.owner == GAME]
+
+        def is_affected(task: Task) -> bool:
+            names = {written_name(name) for name in task.reads | task.subjects}
+            return bool(names & changed) or bool(scenario.flow and task.owner == GAME)
+
+        others = [task for task in every if task not in own and is_affected(task)]
+        return own, sorted(others, key=lambda task: len(task.reads))
+
+    def _narrowed(self, pins: Pins, scenario: Scenario) -> Pins:
+        example = self.finding.witness and self.finding.witness.example
+        if not example:
+            return pins
+        shown = {name: value for name, value in example.settings if name in scenario.by_name}
+        shown.pop(self.finding.subject, None)
+        return replace(
+            pins, settings={**shown, **pins.settings}, boards=(example.board,) if example.board else pins.boards
+        )
+
+
+def _run(work: Sequence[Task], units: float) -> list[Part]:
+    """The parts of the tasks that finish."""
+    parts = []
+    with suppress(clock.Spent), clock.allowance(units):
+        for task in work:
+            parts.append(task())
+    return parts
+
+
+def _key(finding: Finding) -> Key:
+    return finding.code, finding.subject

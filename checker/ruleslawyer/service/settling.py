@@ -1,0 +1,84 @@
+"""Answering a scenario's questions with ready rulings."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ruleslawyer import limits
+from ruleslawyer.files import write_atomically
+from ruleslawyer.findings import REFUSALS, Finding, Fix, Refusal, Report
+from ruleslawyer.project.loading import holds_rules
+from ruleslawyer.project.offering import with_fixes
+from ruleslawyer.project.workers import Workers
+from ruleslawyer.reports.ids import finding_ids
+from ruleslawyer.reports.ranking import ranked
+from ruleslawyer.service.analysis import Analysis, analyse
+from ruleslawyer.service.misuse import Misuse
+from ruleslawyer.service.workspace import Progress, Workspace
+from ruleslawyer.sources import Unreadable, extended, read_bytes
+
+
+def offered(analysis: Analysis, finding: Finding, progress: Progress = None) -> Finding:
+    """One of its findings, with the rulings that pass their trial."""
+    settings = analysis.workspace.settings
+    with Workers(settings.jobs, settings.timeout, progress) as workers:
+        return with_fixes(Report((finding,)), [finding], analysis.files, settings, workers).findings[0]
+
+
+@dataclass(frozen=True)
+class Settling:
+    """A file as it was when it was checked."""
+
+    path: Path
+    content: bytes
+    analysis: Analysis
+
+    @classmethod
+    def of(cls, workspace: Workspace, path: Path, progress: Progress = None) -> "Settling":
+        """Raises `Refusal`."""
+        content = _content(path)
+        if not holds_rules(path, workspace.settings):
+            raise Refusal.of_file(str(path), "Rulings go into a rules file. `ruleslawyer draft` makes one from a text.")
+        analysis = analyse(workspace.with_settings(as_written=False), [path], baseline="ignore", progress=progress)
+        if refused := [finding for finding in analysis.report.findings if finding.code in REFUSALS]:
+            raise Refusal(refused)
+        return cls(path, content, analysis)
+
+    @property
+    def questions(self) -> list[Finding]:
+        """The gravest first."""
+        return [each for each in ranked(self.analysis.report.findings) if each.question and each.severity != "note"]
+
+    def named(self, wanted: str) -> Finding:
+        """By its id, or as `CODE:SUBJECT`. Raises `Misuse`."""
+        findings = self.analysis.report.findings
+        for finding, name in zip(findings, finding_ids(findings), strict=True):
+            if wanted.strip() in (name, f"{finding.code}:{finding.subject}"):
+                return finding
+        message = f"{self.path} has no finding `{wanted}`. Give an `id` from `check --format json`, or CODE:SUBJECT."
+        raise Misuse(message, "--finding")
+
+    def write(self, fix: Fix) -> bytes:
+        """Adds the ruling to the file, and gives what the file now holds. Raises `Refusal` or `OSError`."""
+        try:
+            content = extended(self.content, fix.text)
+        except Unreadable as problem:
+            raise Refusal.of_file(str(self.path), str(problem)) from None
+        self._replace(self.content, content)
+        return content
+
+    def restore(self, written: bytes) -> None:
+        """Takes back what `write` did."""
+        self._replace(written, self.content)
+
+    def _replace(self, expected: bytes, content: bytes) -> None:
+        if _content(self.path) != expected:
+            message = "The file was edited meanwhile, so it is left as it is. Run `settle` again."
+            raise Refusal.of_file(str(self.path), message)
+        write_atomically(self.path.resolve(), content)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return read_bytes(path, limits.RULES_FILE_BYTES)
+    except Unreadable as problem:
+        raise Refusal.of_file(str(path), str(problem)) from None

@@ -1,0 +1,82 @@
+"""How many findings in the given files and folders have a ready ruling, and whether each does what it says.
+
+Each file is checked without its rulings. Each fix is then put at its end, and the whole file is checked again.
+`--offered` only counts, which is much quicker.
+"""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from ruleslawyer.findings import REFUSALS, Refusal
+from ruleslawyer.fixes.proposals import INTENDED
+from ruleslawyer.limits import RECURSION
+from ruleslawyer.service.analysis import analyse
+from ruleslawyer.service.settling import offered
+from ruleslawyer.service.workspace import Workspace
+from ruleslawyer.typecheck.load import read_manuscript
+
+KINDS = """ambiguous tie undecided left-behind gap overlap no-result two-results endless stall blocked-setup
+    impossible-setup blocked-choice"""
+
+
+def without_rulings(path):
+    """A workspace in which the file and those that it uses have none, and the file's text there."""
+    contents, workspace = read_manuscript(path).contents, Workspace()
+    texts = {source.name: source.text for source in contents.files}
+    for ruling in sorted(contents.rulings, key=lambda line: -line.span.start):
+        name, start = ruling.span.source.name, min(each.span.start for each in (ruling, *ruling.notes))
+        end = ruling.span.source.line_span(ruling.extent.end_line).end
+        texts[name] = texts[name][:start] + texts[name][end:]
+    for name, text in texts.items():
+        workspace = workspace.with_text(Path(name), text)
+    return workspace, texts[contents.files[0].name]
+
+
+def faults(analysis):
+    return {f"{f.code} {f.subject}" for f in analysis.report.findings if f.severity != "note"}
+
+
+def broken_promises(workspace, path, text, before, finding, fix):
+    after = faults(analyse(workspace.with_text(path, text + fix.text), [path], baseline="ignore"))
+    broken = {each for each in after if each == f"{finding.code} {finding.subject}" or each.split()[0] in REFUSALS}
+    return broken | {each for each in after - before if fix.tried_in_full and f"`{each}`" not in fix.title}
+
+
+def main(arguments):
+    sys.setrecursionlimit(RECURSION)
+    paths = [Path(each) for each in arguments if each != "--offered"]
+    total, answered, counts = Counter(), Counter(), Counter()
+    for path in (file for each in paths for file in (sorted(each.rglob("*.rules")) if each.is_dir() else [each])):
+        try:
+            workspace, text = without_rulings(path)
+        except Refusal:
+            continue
+        began = time.process_time()
+        analysis = analyse(workspace, [path], baseline="ignore")
+        checked = time.process_time()
+        findings = [offered(analysis, f) for f in analysis.report.findings if f.question and f.severity != "note"]
+        counts.update(checking=checked - began, trying=time.process_time() - checked)
+        for finding in findings:
+            is_answered = any(fix.title != INTENDED for fix in finding.fixes)
+            if finding.code in KINDS.split():
+                total[finding.code] += 1
+                answered[finding.code] += is_answered
+                if not is_answered:
+                    print(f"{path}: no answer to {finding.code} {finding.subject}")
+            for fix in finding.fixes:
+                counts.update(fixes=1, in_part=not fix.tried_in_full)
+                if "--offered" not in arguments and (
+                    broken := broken_promises(workspace, path, text, faults(analysis), finding, fix)
+                ):
+                    counts.update(broken=1)
+                    print(f"{path}: {finding.code} {finding.subject}: {fix.title} leaves {sorted(broken)}")
+    print(*(f"{code:<18}{answered[code]:>4} of {total[code]}" for code in sorted(total)), sep="\n")
+    print(f"{answered.total()} of {total.total()} have an answer ({answered.total() / max(1, total.total()):.0%}).")
+    print(f"{counts['fixes']} fixes: {counts['in_part']} tried only in part, {counts['broken']} broke their word.")
+    print(f"Checking took {counts['checking']:.1f} s of CPU, and trying the fixes {counts['trying']:.1f} s.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
