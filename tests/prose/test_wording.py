@@ -89,6 +89,11 @@ FAULTY = {
     ],
 }
 SOUND = [
+    "If a player has less than 3 MA, roll 4+ to stand.",
+    "It moves up to 3 units; 3+ is a hit.",
+    "| Tile | Count |\n| - | - |\n| -2 | 6 |\n| -1 | 2 |\n| 1 | 2 |\n| 2 | 6 |\n| 3 | 1 |",
+    "Each unit has two modes:\n\n- Land: front or rear\n- Sea: port or away\n- Air: high or low",
+    "See The King's Men, below.\n\n# THE KING'S MEN",
     "The game lasts 6 rounds.\n\n# Rules\n\n## Short variant\n\nThe game lasts 4 rounds.",
     "Tolls is a game for 3-5 players.\n\nFor 4-5 players:\n\n- Use both decks.",
     "# Moving\n\nA scout moves 6 inches. A mounted scout moves 8 inches.\n\n# Summary\n\n- Scouts move 8 inches",

@@ -47,9 +47,7 @@ _CHECKS = (
 def check_document(document: Document) -> Report:
     tables = find_tables(document)
     rows = {line.span.line for table in tables for line in table.lines}
-    findings = [
-        finding for table in tables for finding in table_findings(table, rows, is_guessed=document.content.is_guessed)
-    ]
+    findings = [finding for table in tables for finding in table_findings(table, rows, document)]
     findings += [*numbering(document, rows), *wrong_counts(document, rows)]
     findings += [*impossible_rolls(document, rows), *(finding for table in tables for finding in wrong_odds_in(table))]
     for check in _CHECKS:

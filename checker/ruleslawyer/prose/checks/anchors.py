@@ -32,12 +32,21 @@ def dangling(message: str, span: Span, mend: str, *, unsure: bool = False) -> Fi
 def dangling_anchors(document: Document) -> Iterator[Finding]:
     yield from _links(document)
     yield from _contents(document)
-    for sentence in document.sentences if document.source.name.lower().endswith((".md", ".markdown")) else ():
-        if "#" in sentence.text.written or "/" in sentence.text.written or ".md" in sentence.text.written:
-            for match in _MISTYPED_LINK.finditer(sentence.text.written):
-                if match[0][0] != "(" or ")[" in match[0]:
-                    message = "The brackets of this link are mistyped, so it shows as text."
-                    yield dangling(message, sentence.text.at(match).span, "Write it as `[words](#heading)`.")
+    if document.source.name.lower().endswith((".md", ".markdown")):
+        yield from _mistyped_links(document)
+
+
+def _mistyped_links(document: Document) -> Iterator[Finding]:
+    links = [
+        Link("", sentence.text.at(match).span)
+        for sentence in document.sentences
+        for match in _MISTYPED_LINK.finditer(sentence.text.written)
+        if match[0][0] != "(" or ")[" in match[0]
+    ]
+    more = f" So are {len(links) - 1} more." if len(links) > _MANY else ""
+    for link in links[:1] if more else links:
+        message = f"This link is mistyped, so it shows as text.{more}"
+        yield dangling(message, link.span, "Write `[words](#the-heading)`, with no spaces.")
 
 
 def hint_for(key: str, headings: dict[str, str]) -> str:

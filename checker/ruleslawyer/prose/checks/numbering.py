@@ -134,4 +134,4 @@ def _stands_near(before: _Item, item: _Item, reach: int) -> bool:
     """Whether the skipped number is there after all, where it was not seen to start an item."""
     skipped = chr(ord(before.name) + 1) if before.name.isalpha() else str(before.number + 1)
     words = item.span.source.text[max(0, before.span.start - reach) : item.span.end + reach]
-    return bool(re.search(rf"(?m)(?:^|[.:!?>]\s|\t)\s*\(?{skipped}[a-z]?[.)]|\s{skipped}[a-z]?\) ", words))
+    return bool(re.search(rf"(?m)(?:^|[.:!?]\s|[>\t])\s*\(?{skipped}[a-z]?[.)]|\s{skipped}[a-z]?\) ", words))

@@ -29,6 +29,7 @@ _SEE = re.compile(
 )
 _ELSEWHERE = re.compile(
     r",? (?:\(|on |in |of |from )(?:the |your )?(?:pages?\b|pp?g?\.|chapter|rules\b|main|core|basic|[A-Z\"]|\w*book)"
+    r"| (?:skill|spell|feat|ability|card|sheet|description|entry)\b"
 )
 _A_BOOK = re.compile(
     r"(?i)\b(?:\w*book|guide|manual|codex|srd|core|chapter|figure|section [ivx]+"
@@ -59,7 +60,8 @@ def dangling_references(document: Document) -> Iterator[Finding]:
                 mend = "Restore the formatting, which copying often loses, or mark those entries in words."
                 # Cards and counters have print of their own.
                 if not re.search(r"\b(?:cards?|counters?|units? are|values?|tiles?|map|sheet|board)\b", plain):
-                    yield dangling(message, sentence.text.at(match).span, mend)
+                    unsure = document.content.is_guessed and document.is_long
+                    yield dangling(message, sentence.text.at(match).span, mend, unsure=unsure)
         elif (match := _TABLE_BELOW.search(plain)) and sentence.block.span.start > last_listing:
             yield dangling("No table follows.", sentence.text.at(match).span, "Add the table.", unsure=True)
 
@@ -77,7 +79,9 @@ def _is_keyed(paragraph: Paragraph) -> bool:
 
 
 def _stems(words: str) -> str:
-    kept = [word.removesuffix("s") for word in re.findall(r"\w+", folded(words)) if word not in ("the", "and", "a")]
+    kept = [
+        word.removesuffix("s") for word in re.findall(r"\w+", folded(words)) if word not in ("the", "and", "a", "s")
+    ]
     return " ".join(kept)
 
 
@@ -177,6 +181,8 @@ def _numbered(document: Document) -> Iterator[Finding]:
         opening = block.rows[0].cells[0] if isinstance(block, Grid) else getattr(block, "text", None)
         if opening and (match := re.match(r"(step|table)? ?(\d{1,3})\b", opening[:12].plain)):
             known[match[1] or "step"].add(int(match[2]))
+    for label, number in re.findall(r"(?im)^\W*(step|table) (\d{1,3})[.:)]", document.source.text):
+        known[label.lower()].add(int(number))
     for sentence in document.sentences:
         for match in _NUMBERED.finditer(sentence.text.plain):
             numbers = known[match["label"]]

@@ -10,9 +10,10 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.evidence.kinds import Stretch
 from ruleslawyer.findings import Finding, Json, Label, Witness
+from ruleslawyer.prose.document import Document
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
-from ruleslawyer.prose.rolls.misread import is_scattered, may_have_lost_rows
+from ruleslawyer.prose.rolls.misread import may_be_no_table, may_have_lost_rows
 from ruleslawyer.prose.rolls.model import as_table
 from ruleslawyer.prose.rolls.table import Line, ProseTable
 
@@ -21,16 +22,17 @@ _MOST_OVERLAPS = 5
 _MAY_BE_MISREAD = "The layout may have been misread, so look at the text first."
 
 
-def table_findings(found: ProseTable, rows: Container[int] = (), *, is_guessed: bool = False) -> Iterator[Finding]:
+def table_findings(found: ProseTable, rows: Container[int] = (), document: Document | None = None) -> Iterator[Finding]:
     """`rows` holds the lines on which the rows of all the text's tables start."""
+    is_guessed = bool(document and document.content.is_guessed)
     table = as_table(found)
     faults = table_faults(Scenario("", found.span, Notes(), (table,)), table)
     lines = dict(zip(table.rows, found.lines, strict=True))
     holes = [(int(hole.low), int(hole.high)) for hole in faults.uncovered]
     if may_have_lost_rows(found, holes, rows, is_guessed=is_guessed):
         found = replace(found, doubts=found.doubts | {"gap"})
-    if is_guessed and is_scattered(found):
-        found = replace(found, doubts=found.doubts | {"gap", "overlap"})
+    if is_guessed and may_be_no_table(found, in_book=bool(document and document.is_long)):
+        found = replace(found, doubts=found.doubts | {"gap", "overlap", "unreachable"})
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
     for earlier, later, stretches in faults.overlaps[:_MOST_OVERLAPS]:
         findings.append(_overlap(found, lines[earlier], lines[later], stretches))

@@ -112,8 +112,9 @@ def _bands(sentence: Sentence) -> list[_Band]:
     plain = re.sub(r"\([^()]*\)", lambda aside: " " * len(aside[0]), sentence.text.plain)
     found: list[tuple[int, int, Stretch, str]] = []
     for match in _BOUND.finditer(plain):
-        if re.search(r"\s- ?$", plain[max(0, match.start() - 3) : match.start()]):
-            return []  # a minus or a dash
+        before = plain[max(0, match.start() - 8) : match.start()]
+        if re.search(r"\s- ?$|\blevel $", before) or (found and match["plus"] and before.endswith("roll ")):
+            return []  # a minus, a step from one level to the next, or what to roll in the case before
         stretch, unit = _stretch(match), _unit(match, plain)
         if found and re.fullmatch(r"(?: [a-z]+)?,? (?:and|but) (?:is )?", plain[found[-1][1] : match.start()]):
             start, _, first, first_unit = found[-1]
@@ -128,6 +129,8 @@ def _bands(sentence: Sentence) -> list[_Band]:
         if not breaks:
             return []
         cuts.append(breaks[-1].start())
+    if len(found) == 2 and not found[1][3] and found[0][3] not in ("", *CONTINUOUS_UNITS) and "up to" in plain:
+        return []  # "up to 3 models" is a limit, and the other number is of something else
     units = {unit for *_, unit in found if unit}
     if len(units) > 1:
         return []

@@ -107,5 +107,8 @@ def roll_of(match: re.Match[str]) -> Roll | None:
 def rolls_in(plain: str) -> Iterator[Roll]:
     """Leaves out dice that give an amount, such as damage."""
     for match in DICE.finditer(plain):
-        if not _AN_AMOUNT.match(plain, match.end()) and (roll := roll_of(match)):
+        is_amount = _AN_AMOUNT.match(plain, match.end()) or plain.endswith(
+            ("$", "£", "€", " x ", "× "), 0, match.start()
+        )
+        if not is_amount and (roll := roll_of(match)):
             yield roll

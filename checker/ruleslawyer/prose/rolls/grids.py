@@ -215,7 +215,7 @@ def _nested(body: list[_Cells]) -> list[list[_Cells]]:
         elif groups and row.key(1):
             groups[-1].append(row)
     second = [key for row in body if (key := row.key(1)) and key.ranges]
-    only_rises = all(above.high < below.low for above, below in pairwise(second))
+    only_rises = all(above.low < below.low for above, below in pairwise(second))
     return groups if sum(len(group) > 1 for group in groups) >= 2 and not only_rises else []
 
 

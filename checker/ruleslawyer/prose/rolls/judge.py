@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, roll_of
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, roll_of, rolls_in
 from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
 from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
 from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
+from ruleslawyer.prose.text import straightened
 
 _MOST_ROWS = 1_100
 _MOST_OVERLAPS = 30
@@ -38,9 +39,27 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
     table = _on_roll(listing, *named[0]) if named else _on_scale(listing)
     if table and modified_elsewhere and not table.fits and _just_beyond(listing, table.subject):
         table = replace(table, doubts=table.doubts | {"unreachable"})
+    if table and isinstance(table.subject, Scale) and _leaves_out_nought(listing):
+        table = replace(table, allowed=table.allowed | {"gap"})
     if table and all(_A_CHANCE.fullmatch(entry.result) for entry in listing.entries) and min(steps(keys)) > 0:
         table = replace(table, doubts=table.doubts | {"gap"})
-    return table and replace(table, is_sentence=listing.kind in ("sentence", "cases"), columns=listing.names)
+    return table and replace(
+        table,
+        is_sentence=listing.kind in ("sentence", "cases"),
+        names_die=bool(DICE.search(listing.label)),
+        columns=listing.names,
+    )
+
+
+def _leaves_out_nought(listing: Listing) -> bool:
+    """A table of modifiers needs no row for 0, nor for the values that give none."""
+    entries = sorted((entry for entry in listing.entries if entry.key.ranges), key=lambda entry: entry.key.low)
+    holes = [(below, above) for below, above in pairwise(entries) if above.key.low - below.key.high > 1]
+    return len(holes) == 1 and any(
+        (below.key.high, above.key.low) == (-1, 1)
+        or sorted(straightened(entry.result)[:2] for entry in (below, above)) == ["+1", "-1"]
+        for below, above in holes
+    )
 
 
 def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
@@ -132,6 +151,8 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
         is_wider = low < least and high > most and not DICE.search(listing.label)
         if is_wider or any(key.opens_up or key.opens_down or key.high <= 0 for key in outside):
             doubts.add("unreachable")
+    if _is_one_of_several(listing, roll):
+        allowed.add("unreachable")
     if listing.kind == "cases":
         if sum(step < 1 for step in steps(keys)) and any(key.is_single for key in keys) and len(keys) < 3:
             allowed.add("overlap")
@@ -153,6 +174,13 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
         doubts.add("overlap")
     fits = next((other for other in USUAL_ROLLS if other != roll and _fits(listing, other)), None)
     return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed), fits)
+
+
+def _is_one_of_several(listing: Listing, roll: Roll) -> bool:
+    """As where a rare find is rolled with more dice than a common one, on the same table."""
+    words = (*listing.setting.introduction, *listing.setting.nearby)
+    others = {other for text in words for other in rolls_in(text) if other.dice[0][1] == roll.dice[0][1]}
+    return not DICE.search(listing.label) and len(others) > 2
 
 
 def _says_what_else(words: str) -> bool:

@@ -139,7 +139,9 @@ _CASE = re.compile(
     r"|if (?:you roll|(?:the|your) (?:roll|result|score|total) is|it is|it's) (?:an? )?)"
     rf"(?P<key>{KEY_IN_PROSE})"
 )
-_ITEM = re.compile(rf"(?:[:;,.(]|\band|\bor) ?(?:an? )?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])")
+_ITEM = re.compile(
+    rf"(?:[:;,.()]|\band|\bor) ?(?:an? )?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])"
+)
 _EQUATED = re.compile(rf"{KEY_IN_PROSE} ?[:=]")
 _SENTENCES_OF_A_ROLL = 8
 

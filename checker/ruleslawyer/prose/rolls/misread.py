@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.table import ProseTable
@@ -11,7 +12,9 @@ _LINES_OF_A_LONG_ROW = 40
 _SENTENCE_REACH = 600
 _OPENS_A_ROW = re.compile(r"[\s•*(-]*(\d{1,4})(?:$|[\s:+]|[-–])")
 _IN_A_ROW = re.compile(r"(?m)(?:^\d+ ?[-–] ?(?=\d[dD])|^|\t|[.,;] )(\d{1,3})(?=$|[\t:+dD]| ?[-–=]| [A-Z])")
-_IN_A_SENTENCE = re.compile(r"(?i)(?:\b(?:on|an?|of|or|and|is|rolls?)\s|[,;:.(]\s*)(\d{1,3})(?![\dd\"”])")
+_IN_A_SENTENCE = re.compile(
+    r"(?i)(?:\b(?:on|an?|of|or|and|is|rolls?)\s|[,;:.()]\s*|\s(?=[\d-]+ ?[=:]))(\d{1,3})(?![\dd\"”])"
+)
 
 
 def may_have_lost_rows(
@@ -30,12 +33,17 @@ def may_have_lost_rows(
     return bool(missing & unread) or (is_guessed and _breaks_off(found, holes))
 
 
-def is_scattered(found: ProseTable) -> bool:
-    """With no die to go by, only rows that rise and stand close together are surely one table."""
-    if found.is_sentence or isinstance(found.subject, Roll):
-        return False
+def may_be_no_table(found: ProseTable, *, in_book: bool) -> bool:
+    """For a text whose layout is guessed. The pages of a book mix rows with page numbers, boxes and other tables."""
+    lines = found.lines[-1].span.line - found.span.line
+    if found.is_sentence:
+        return lines > _LINES_AROUND
+    if in_book and not found.names_die:
+        return True
     lows = [line.stretches[0].low or 0 for line in found.lines if line.stretches]
-    return sorted(set(lows)) not in (lows, lows[::-1]) or found.lines[-1].span.line - found.span.line > 3 * len(lows)
+    is_scattered = sorted(set(lows)) not in (lows, lows[::-1]) or lines > 3 * len(lows)
+    is_drawn_twice = any(a.stretches == b.stretches and b.result.startswith(a.result) for a, b in pairwise(found.lines))
+    return is_drawn_twice or (is_scattered and not isinstance(found.subject, Roll))
 
 
 def _row_openings(found: ProseTable, rows: Container[int], reach: int) -> set[int]:

@@ -106,10 +106,11 @@ def named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
     neutral = listing.leads and bool(NEUTRAL_LABEL.fullmatch(label) or ROLL_LABEL.search(label))
     if listing.kind == "numbered":
         orders = sum(bool(_AN_ORDER.match(entry.result)) for entry in listing.entries)
+        orders += sum(bool(re.search(r"\bon an? (?:roll of )?\d", entry.result)) for entry in listing.entries)
         is_steps = orders > len(listing.entries) / 2 or any(_STEPS.search(words) for words in introduction[:1])
         if is_steps or not close or close_likeness < 0.6 or not mostly_adjoin(listing, 0.5):
             return []
-        leads_in = introduction[0].endswith(":") or not introduction[0].endswith(".")
+        leads_in = bool(_rolled_in(introduction[0])) and not introduction[0].endswith(".")
         points_on = any(re.search(r"\b(?:table|chart|list|below|consult|following)\b", words) for words in introduction)
         return [(close, close_likeness == 1 or leads_in or points_on)]
     if close and close_likeness == 1 and (neutral or listing.leads or mostly_adjoin(listing, 0.6)):

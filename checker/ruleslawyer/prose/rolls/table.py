@@ -50,5 +50,7 @@ class ProseTable:
     fits: Roll | None = None
     """Another roll, which the rows cover exactly."""
     is_sentence: bool = False
+    names_die: bool = False
+    """Its column of keys is headed by a die."""
     columns: tuple[str, ...] = ()
     """The names of its columns of results."""
