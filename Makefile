@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CHAPTERS := heist heist-ammo-stash stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
+CHAPTERS := heist stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
 
 .PHONY: demo test lint bench clean
 

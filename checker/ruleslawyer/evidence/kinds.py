@@ -152,6 +152,7 @@ class DeadRows:
 @dataclass(frozen=True)
 class Unused:
     name: str
+    span: Span
     is_printed: bool = False
 
 

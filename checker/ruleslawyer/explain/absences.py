@@ -88,13 +88,12 @@ def _key_text(row: Row) -> str:
 
 
 def unused(evidence: k.Unused, scenario: Scenario) -> Finding:
-    declared = scenario.by_name[evidence.name]
-    name = (declared.label if isinstance(declared, d.State) else "") or declared.name
+    name = evidence.name
     message = f"Nothing reads `{name}`, so it has no effect on the game."
     if evidence.is_printed:
         message = f"`{name}` is printed in wording, but no rule reads it, so it has no effect."
     return Finding(
-        "unused", name, message, declared.span, mend="Add the rule that should depend on it, or take it out."
+        "unused", name, message, evidence.span, mend="Add the rule that should depend on it, or take it out."
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from ruleslawyer.boards.board import Board, Recipe
@@ -10,13 +11,16 @@ from ruleslawyer.core.reads import declared_ranges, reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean, listed
-from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.findings import Finding, Label, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions, worlds
-from ruleslawyer.interpreter.evaluate import bounds, fitted
+from ruleslawyer.interpreter.evaluate import bounds, evaluate, fitted
 from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.values import parse_value, show
 from ruleslawyer.limits import GaveUp
+
+_SETUPS_TRIED = 2_000
 
 
 def settable(scenario: Scenario) -> list[str]:
@@ -59,6 +63,7 @@ def pin(scenario: Scenario, given: Mapping[str, object] | None = None, board_fil
     pins = Pins(settings, boards)
     _require_a_world(scenario, pins)
     _refuse_empty_types(scenario, pins)
+    _refuse_rival_options(scenario)
     return pins
 
 
@@ -100,6 +105,20 @@ def _refuse_empty_types(scenario: Scenario, pins: Pins) -> None:
                     message = f"This type is empty when {when}: it runs from {low} to {high}."
                     mend = "Widen it, or leave that case out with an `assume`."
                     raise Refusal([Finding("type", owner, message, type_.high.span, mend=mend)])
+
+
+def _refuse_rival_options(scenario: Scenario) -> None:
+    """Where their conditions read what is set in play, this cannot tell, and the first of them counts."""
+    for rivalry in scenario.rivalries:
+        needed = reads(scenario, rivalry.test)
+        with suppress(GaveUp, Fault):
+            for world in () if needed.state else worlds(needed, Pins()):
+                cases = () if world.open_params else islice(starts(world, needed.setups), _SETUPS_TRIED)
+                if any(evaluate(rivalry.test, world.frame(choices=choices)) for choices in cases):
+                    message = f"`{rivalry.name}` is declared under two options that can hold together."
+                    first = (Label(rivalry.first, "it is first declared here"),)
+                    mend = "Rename one of them, or keep the options apart with `when` or an `assume`."
+                    raise Refusal([Finding("type", rivalry.name, message, rivalry.second, related=first, mend=mend)])
 
 
 def _board_named(name: str, scenario: Scenario) -> Board | Recipe:

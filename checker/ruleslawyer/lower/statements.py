@@ -110,9 +110,7 @@ class Statements:
             return [b.let(variable, b.nothing(span)), *body, *rest]
         if not isinstance(type_, ty.RangeType):
             return self.each(variable, lambda _: b.truth(True, span), body, span, any_order=False)
-        ends = self.program.listable(type_, span)
-        assert isinstance(ends, ty.RangeType)
-        upcoming = e.Variable("next", ty.RangeType(ends.low, b.calculate(ends.high, "+", 1)), span)
+        upcoming = e.Variable("next", ty.RangeType(type_.low, b.calculate(type_.high, "+", 1)), span)
         noting, last = self.kept(type_.high)
         step = [b.let(variable, b.local(upcoming)), b.let(upcoming, b.calculate(b.local(upcoming), "+", 1))]
         loop = script.Loop(b.compare(b.local(upcoming), "<=", last), [*step, *body], span=span)

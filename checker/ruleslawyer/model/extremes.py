@@ -69,6 +69,8 @@ class _Estimate:
                 if name not in self._defs:
                     self._defs[name] = self._of_declared(self._declarations.get(name))
                 return self._defs[name]
+            case e.Column(e.Call(name), position) if isinstance(table := self._declarations.get(name), d.Table):
+                return hull(self.of(row.results[position]) for row in table.rows if table.columns)
             case e.Conditional(_, then, otherwise):
                 return hull(self.of(branch) for branch in (then, otherwise) if not isinstance(branch, e.Fail))
             case e.Bind(variable, bound, body):

@@ -99,12 +99,14 @@ def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
         name_fits = (position > 0 and "NAME" in parser.choices()) or start in ("row", "field_assign")
         terminal = _terminal(token, name_fits, parser.choices())
         value = _wording(token, span) if position == worded else _value(terminal, token, span)
+        offered = parser.choices()
         try:
             if is_counting and terminal == "NAME" and "COUNT" in parser.choices():
                 parser.feed_token(lark.Token("COUNT", Built("", None)))
             parser.feed_token(lark.Token(terminal, Built(value, span)))
         except lark.UnexpectedToken:
-            raise Stuck(tokens, position, _expected(parser.choices())) from None
+            # A group can stand before `=`, so the parser closes a value there, and forgets that `==` could follow.
+            raise Stuck(tokens, position, _expected(offered if token.text == "=" else parser.choices())) from None
     try:
         result = parser.feed_token(lark.Token("$END", ""))
     except lark.UnexpectedToken:

@@ -446,8 +446,12 @@ class Line:
     block: tuple[Line, ...] = ()
     ruling: str | None = None
     """The ruling whose `amend` added it."""
-    host: bool = False
-    """At the top level: it stands under `host:`, or in a file that is used there."""
+    layer: int = 0
+    """At the top level: 1 under `host:`, and one more for each `use` from there. A lower one replaces a higher."""
+
+    @property
+    def host(self) -> bool:
+        return self.layer > 0
 
     @property
     def span(self) -> Span:

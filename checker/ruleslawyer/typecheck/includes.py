@@ -69,33 +69,33 @@ class _Gatherer:
     errors: list[Finding] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
 
-    def add(self, source: Source, section: str | None, chain: tuple[str, ...], *, host: bool = False) -> None:
+    def add(self, source: Source, section: str | None, chain: tuple[str, ...], layer: int = 0) -> None:
         try:
             lines = parse_file(source)
         except Refusal as refusal:
             self.errors += refusal.findings
             return
-        self._add_lines(lines, section, chain, host)
+        self._add_lines(lines, section, chain, layer)
 
-    def _add_lines(self, lines: Sequence[t.Line], section: str | None, chain: tuple[str, ...], host: bool) -> None:
+    def _add_lines(self, lines: Sequence[t.Line], section: str | None, chain: tuple[str, ...], layer: int) -> None:
         rulings = []
         title = next((line.head.text.value for line in lines if isinstance(line.head, t.Title)), "")
         for line in lines:
             if isinstance(line.head, t.Section):
                 section = line.head.heading.value
             if isinstance(line.head, tt.Host):
-                self._add_lines(line.block, None, chain, True)
+                self._add_lines(line.block, None, chain, layer + 1)
             elif isinstance(line.head, t.Use) and line.head.library:
-                self._use_library(line.head, chain)
+                self._use_library(line.head, chain, layer)
             elif isinstance(line.head, t.Use):
-                self._use(line.head, section, chain, host)
-            elif not (host and isinstance(line.head, t.Section)):
-                line = replace(_with_headings(line, section or title), host=host)
-                self.contents.lines.append((line, None if host else section))
+                self._use(line.head, section, chain, layer)
+            elif not (layer and isinstance(line.head, t.Section)):
+                line = replace(_with_headings(line, section or title), layer=layer)
+                self.contents.lines.append((line, None if layer else section))
                 rulings += [line] if isinstance(line.head, t.Ruling) else []
         self.contents.rulings += rulings
 
-    def _use_library(self, use: t.Use, chain: tuple[str, ...]) -> None:
+    def _use_library(self, use: t.Use, chain: tuple[str, ...], layer: int) -> None:
         name, names = use.path.value, host_names()
         if name not in names:
             message = f'The library has no "{name}".{did_you_mean(name, names)}'
@@ -103,9 +103,9 @@ class _Gatherer:
             self.errors.append(Finding("input", use.span.source.name, message, use.path.span, mend=mend))
         elif (source := library_source(name)).name not in self.seen:
             self.seen.add(source.name)
-            self.add(source, None, chain, host=True)
+            self.add(source, None, chain, layer + 1)
 
-    def _use(self, use: t.Use, section: str | None, chain: tuple[str, ...], host: bool) -> None:
+    def _use(self, use: t.Use, section: str | None, chain: tuple[str, ...], layer: int) -> None:
         written = use.path.value.replace("\\", "/")
         path = Path(use.span.source.name).parent / written
         identity = _identity(path)
@@ -128,4 +128,4 @@ class _Gatherer:
             self.errors.append(Finding("input", use.span.source.name, message, use.span))
         else:
             self.contents.files.append(source)
-            self.add(source, section, (*chain, identity), host=host)
+            self.add(source, section, (*chain, identity), layer and layer + 1)

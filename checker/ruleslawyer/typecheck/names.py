@@ -54,7 +54,7 @@ def _declare_tabletop(context: Context, entries: Mapping[str, Entry], places: di
             context.words.own[entry.name] = entry.line
         for name, kind in _place_names(head):
             first, is_again = declarers.setdefault(name.text, entry), context.places.get(name.text) == kind
-            if is_again and (first.options, first.line.host) != (entry.options, entry.line.host) and kind != "piece":
+            if is_again and (first.options, first.line.layer) != (entry.options, entry.line.layer) and kind != "piece":
                 continue
             if kind == "pile" and name.text in BUILT_IN_PILES:
                 continue

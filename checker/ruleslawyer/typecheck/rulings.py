@@ -61,10 +61,10 @@ class Draft:
         elif isinstance(head, t.Amend | t.Drop) and not (options and isinstance(head, t.Drop)):
             self._changes.append((line, options))
         elif isinstance(head, t.Term):
-            if (earlier := self.terms.get(head.word.value)) and earlier.host == line.host:
+            if (earlier := self.terms.get(head.word.value)) and earlier.layer == line.layer:
                 first = Label(earlier.span, "it is first explained here")
                 raise self.errors.add(line.span, f'The term "{head.word.value}" is explained twice.', related=first)
-            self.terms[head.word.value] = earlier if earlier and line.host else line
+            self.terms[head.word.value] = earlier if earlier and earlier.layer < line.layer else line
         elif isinstance(head, t.Title | t.Section | t.SourceLine | t.Skip):
             self.headings.append(line)
         elif isinstance(head, t.Assign) and head.operator == "=" and not head.indexes:
@@ -81,7 +81,7 @@ class Draft:
             for inner in line.block:
                 section = inner.head.heading.value if isinstance(inner.head, t.Section) else section
                 with suppress(Failed):
-                    self._add(replace(inner, host=line.host), section, (*outer, line.head.name.text), ruling)
+                    self._add(replace(inner, layer=line.layer), section, (*outer, line.head.name.text), ruling)
 
     def _named(self, name: str) -> list[Entry]:
         return [self.entries[key] for key in self._keys.get(name, ()) if key in self.entries]
@@ -94,20 +94,24 @@ class Draft:
             return
         for other in old:
             is_shared = can_share_a_name(new.line.head) and type(other.line.head) is type(new.line.head)
-            host, own = (other, new) if other.line.host else (new, other)
+            own = min(other, new, key=lambda entry: entry.line.layer)
             excludes = new.options and other.options and new.options != other.options
-            if not (is_shared and excludes) and (host.line.host == own.line.host or (own.options and not is_shared)):
-                head = new.line.head
+            if not (is_shared and excludes) and (other.line.layer == new.line.layer or (own.options and not is_shared)):
+                head, shown = new.line.head, _SHOWN.get(name, f"`{name.rpartition('#')[2]}`")
                 raise self.errors.add(
                     head.name.span if isinstance(head, t.Named) else new.line.span,
-                    f"{_SHOWN.get(name, f'`{name.rpartition(chr(35))[2]}`')} is declared twice.",
+                    f"{shown} is declared twice.",
                     "Rename one of them. To replace the first, put the second in a `ruling`.",
                     related=Label(other.line.span, "it is first declared here"),
                 )
         every = [*old, new]
-        own_options = tuple(entry.options for entry in every if not entry.line.host)
-        every = [replace(entry, unless=own_options) if entry.line.host else entry for entry in every]
-        self._put(name, old, [entry for entry in every if () not in entry.unless])
+        every = [replace(x, unless=tuple(y.options for y in every if y.line.layer < x.line.layer)) for x in every]
+        kept = [entry for entry in every if () not in entry.unless]
+        if kept == every[-1:]:
+            # It stands where its writer put it, which matters for a setup.
+            self._put(name, old, [])
+            old = []
+        self._put(name, old, kept)
 
     def _put(self, name: str, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         """Each new entry takes the place of an old one, while there are any."""
