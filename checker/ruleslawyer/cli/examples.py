@@ -17,10 +17,11 @@ def examples(
     every: Annotated[bool, typer.Option("--all", help="Copy all of them.")] = False,
 ) -> None:
     """List the bundled scenarios, or copy some to read and change."""
-    from ruleslawyer.service.bundled import bundled, contents
+    from ruleslawyer.service.bundled import NOW_PART_OF, bundled, contents
 
     known = bundled()
     wanted = list(known) if every else [Path(name).stem.lower() for name in names or ()]
+    wanted = [NOW_PART_OF.get(name, name) for name in wanted]
     if not wanted:
         width = max(map(len, known)) + 2
         print(*(f"{example.name:<{width}}{example.title}" for example in known.values()), sep="\n")

@@ -8,6 +8,10 @@ from typing import NamedTuple
 from ruleslawyer.english import capitalized
 
 
+NOW_PART_OF = {"heist-ammo-stash": "heist"}
+"""Names that once had a file of their own."""
+
+
 class Example(NamedTuple):
     name: str
     title: str
@@ -28,10 +32,13 @@ def bundled() -> dict[str, Example]:
 
 
 def contents(example: Example) -> dict[Path, bytes]:
-    """Its file first, then its includes and lock files, each by its path within the bundle."""
+    """Its file first, then its includes, text and lock files, each by its path within the bundle."""
     from ruleslawyer.typecheck.load import read_manuscript
 
-    paths = [Path(source.name) for source in read_manuscript(example.path, root=_folder()).contents.files]
+    parsed = read_manuscript(example.path, root=_folder())
+    paths = [Path(source.name) for source in parsed.contents.files]
+    texts = (Path(line.span.source.name).parent / line.path for line in parsed.scenario().source_lines)
+    paths += [text for text in texts if text.is_file()]
     paths += [lock for path in paths if (lock := path.with_name(f"{path.name}.lock")).is_file()]
     return {path.relative_to(_folder()): path.read_bytes() for path in paths}
 
