@@ -1,123 +1,103 @@
-"""What holds at each point of the flow, at every size, because it holds at the start and no move breaks it.
-
-The guesses are which values each column has there, the sums that play conserves, and that no goal is shown. They begin
-as strong as some sample states allow, and are weakened by each state that a move can lead to, until all hold.
-"""
+"""What holds at each point of the flow, at every size, because it holds at the start and no move breaks it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cached_property
 
 from ruleslawyer import clock
-from ruleslawyer.core.flow import COUNTER
-from ruleslawyer.solver.encoding.values import decode
-from ruleslawyer.solver.logic.rewrite import Model, substitute, value_in
+from ruleslawyer.solver.encoding.expressions import encode
+from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.solver.logic.rewrite import Model, nodes, value_in
 from ruleslawyer.solver.logic.smt import Undecided
-from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, negate
-from ruleslawyer.solver.play.asking import Asker
-from ruleslawyer.solver.play.induction import without_quantifiers
+from ruleslawyer.solver.logic.terms import Bool, Num, all_of, both, negate
 from ruleslawyer.solver.play.sums import Equations
-from ruleslawyer.solver.tabletop.measures import Band, Column, Values, columns_of, measures_of
-from ruleslawyer.solver.tabletop.system import Edge, FlowSystem
-
-WORK_A_QUESTION = 1_000_000
+from ruleslawyer.solver.tabletop.measures import counts_of
+from ruleslawyer.solver.tabletop.reach import Reach
+from ruleslawyer.solver.tabletop.system import START, Edge
 
 
 class Invariants:
     """`hopes` are, for some points, conditions that may hold there. Each says the same of interchangeable pieces."""
 
-    def __init__(self, system: FlowSystem, hopes: Mapping[int, Sequence[Bool]], asker: Asker) -> None:
-        self._system, self._asker = system, asker
-        self._columns = list(columns_of(system))
-        self.measures = list(measures_of(self._columns))
-        self._terms = [measure.term() for measure in self.measures]
-        # After the measures comes one number for each point, so that a sum may be out while a move is half done.
-        self._equations = Equations(len(self.measures) + len(system.flow.points))
-        self._bands: dict[int, dict[Column, frozenset[Band]]] = {}
-        self._hopes = {point: list(own) for point, own in hopes.items()}
-        self._guesses: dict[int, list[Bool]] = {}
-        self._moved: dict[tuple[int, Term], Bool] = {}
-        self.given = both(without_quantifiers(system.given), system.fits)
+    def __init__(self, reach: Reach, hopes: Mapping[int, Sequence[Bool]]) -> None:
+        self.reach = reach
+        self.counts: list[Num] = []
+        self._independent: list[Num] = []
+        for column in reach.columns:
+            bands = [band for band in column.bands if any(band in own[column] for own in reach.bands.values())]
+            self.counts += counts_of(column, bands)
+            # The number in one band follows from those in the others.
+            self._independent += counts_of(column, bands if column.is_number else bands[1:])
+        self._changes: dict[int, dict[Num, Num]] = {}
+        self._kept: dict[tuple[int, Bool], tuple[Bool, ...]] = {}
+        """For an edge and a hope, the hopes with which it was shown to keep it."""
+        self._hopes = {point: list(hopes.get(point, ())) for point in reach.bands}
+        while not all([self._keeps_hopes(edge) for edge in reach.edges]):  # noqa: C419
+            clock.tick("proving what no move can break")
 
-    def admit(self, state: Values) -> None:
-        """Weakens the guesses, but for the hopes, until that state meets them."""
-        point = state[COUNTER, ()]
-        bands = self._bands.setdefault(point, dict.fromkeys(self._columns, frozenset()))
-        for column in self._columns:
-            bands[column] |= column.bands_in(state)
-        places = [int(each == point) for each in range(len(self._system.flow.points))]
-        if self._equations.admit([*(measure.of(state) for measure in self.measures), *places]):
-            self._guesses.clear()
-        self._guesses.pop(point, None)
+    def rule_out(self, point: int, condition: Bool) -> bool:
+        """The solver is told more only if less will not do, since sums slow it."""
+        may_hold, hopes = self.reach.may_hold, self._hopes.get(point, ())
+        if negate(condition) in hopes or not may_hold(point, condition):
+            return True
+        if hopes and not may_hold(point, both(condition, *hopes)):
+            return True
+        return point != START and not may_hold(point, both(condition, *hopes, *self._sums.conditions(self._at(point))))
 
-    def is_reached(self, point: int) -> bool:
-        return point in self._bands
+    def changes(self, edge: Edge) -> dict[Num, Num]:
+        """What the edge adds to each count that it changes, in terms of only the pieces that it changes."""
+        if id(edge) not in self._changes:
+            parts = {count: n.linear_parts(count)[0] for count in self.counts}
+            same = self.reach.unchanged(edge, dict.fromkeys(part for own in parts.values() for part, _ in own))
+            self._changes[id(edge)] = {
+                count: n.weighted((n.subtract(self.reach.moved(edge, part), part), factor) for part, factor in changed)
+                for count, own in parts.items()
+                if (changed := [(part, factor) for part, factor in own if part not in same])
+            }
+        return self._changes[id(edge)]
 
-    def at(self, point: int) -> list[Bool]:
-        if point not in self._bands:
-            return [False]
-        if point not in self._guesses:
-            values = (test for column, bands in self._bands[point].items() for test in column.within(bands))
-            terms = [*self._terms, *(int(each == point) for each in range(len(self._system.flow.points)))]
-            every = [*values, *self._equations.conditions(terms), *self._hopes.get(point, ())]
-            self._guesses[point] = [guess for guess in dict.fromkeys(every) if guess is not True]
-        return self._guesses[point]
+    def _at(self, point: int) -> list[Num]:
+        """One number stands for each point, so that a sum may be out while a move is half done."""
+        system = self.reach.system
+        sizes = [encode(each.run.size, system.setups.scope.apart()) for each in system.flow.pieces]
+        return [*self._independent, *sizes, *(int(each == point) for each in self.reach.bands)]
 
-    def allow(self, point: int, condition: Bool) -> Model | None:
-        """A state at the point that meets the guesses and the condition, if there is one. Raises `Undecided`."""
-        if condition is False:
-            return None
-        return self._asker.model(both(condition, *self.at(point), self.given), WORK_A_QUESTION)
+    @cached_property
+    def _sums(self) -> Equations:
+        """Those that are zero at the start, and that no edge changes."""
+        equations = Equations(len(self._at(START)))
+        for edge in self.reach.edges:
+            before, after = self._at(edge.source), self._at(edge.target)
+            if edge.source == START:
+                steps = [self.reach.moved(edge, number) for number in after]
+            else:
+                steps = [self.changes(edge).get(count, 0) for count in self._independent]
+                steps += [n.subtract(new, old) for new, old in zip(after, before, strict=True)][len(steps) :]
+            try:
+                while (model := self._breach(edge, equations.conditions(steps))) is not None:
+                    if not equations.admit([value_in(model, step) for step in steps]):
+                        raise Undecided
+            except Undecided:
+                equations.keep([condition is True for condition in equations.conditions(steps)])
+        return equations
 
-    def settle(self) -> None:
-        """Raises `Undecided`."""
-        system = self._system
-        start = system.first.get(system.counter, system.counter)
-        if type(start) is Term:
-            raise Undecided
-        first = {old: new for old, new in system.first.items() if old is not system.counter}
-        edges = [Edge(-1, start, both(without_quantifiers(system.given), system.begins), first), *system.edges]
-        checked: dict[int, tuple[frozenset[Bool], frozenset[Bool]]] = {}
-        is_settled = False
-        while not is_settled:
-            is_settled = True
-            for number, edge in enumerate(edges):
-                while edge.source < 0 or self.is_reached(edge.source):
-                    clock.tick("proving what no move can break")
-                    assumed, shown = (
-                        frozenset(self.at(edge.source) if edge.source >= 0 else ()),
-                        frozenset(self.at(edge.target)),
-                    )
-                    if checked.get(number) == (assumed, shown):
-                        break
-                    if (model := self._breach(edge, assumed)) is None:
-                        checked[number] = assumed, shown
-                    else:
-                        self._weaken(edge, model)
-                        is_settled = False
+    def _breach(self, edge: Edge, conditions: Sequence[Bool]) -> Model | None:
+        return self.reach.case(edge.source, both(edge.is_taken, negate(all_of(conditions))))
 
-    def moved(self, edge: Edge, term: Any) -> Any:
-        if type(term) is not Term:
-            return term
-        if (key := (id(edge.after), term)) not in self._moved:
-            self._moved[key] = substitute(term, edge.after)
-        return self._moved[key]
+    def _keeps_hopes(self, edge: Edge) -> bool:
+        """Drops those of its target that it may break."""
+        hopes = self._hopes[edge.target]
+        self._hopes[edge.target] = [hope for hope in hopes if self._keeps(edge, hope)]
+        return len(self._hopes[edge.target]) == len(hopes)
 
-    def _breach(self, edge: Edge, assumed: frozenset[Bool]) -> Model | None:
-        needed = [after for guess in self.at(edge.target) if (after := self.moved(edge, guess)) not in assumed]
-        broken = both(edge.is_taken, negate(all_of(needed)))
-        return self.allow(edge.source, broken) if edge.source >= 0 else self._asker.model(broken, WORK_A_QUESTION)
-
-    def _weaken(self, edge: Edge, model: Model) -> None:
-        before = self.at(edge.target)
-        after = {**model, **{old: value_in(model, new) for old, new in edge.after.items()}}
-        self._hopes[edge.target] = [hope for hope in self._hopes.get(edge.target, ()) if value_in(after, hope)]
-        state = {
-            slot: decode(value, after)
-            for column in self._columns
-            for slot, exists, value in zip(column.slots, column.exist, column.values, strict=True)
-            if value_in(model, exists)
-        }
-        self.admit({**state, (COUNTER, ()): edge.target})
-        if set(self.at(edge.target)) == set(before):
-            # The model is only close to an irrational one.
-            raise Undecided
+    def _keeps(self, edge: Edge, hope: Bool) -> bool:
+        after, assumed = self.reach.moved(edge, hope), tuple(self._hopes.get(edge.source, ()))
+        if after in assumed or self._kept.get((id(edge), hope)) == assumed:
+            return True
+        # Left to itself, the solver would try every way to split a sum among the pieces.
+        parts = [part for node in nodes(hope) if node.op == "sum" for part, _ in n.linear_parts(node)[0]]
+        same = () if edge.source == START else self.reach.unchanged(edge, parts := list(dict.fromkeys(parts)))
+        lemmas = [n.equal(self.reach.moved(edge, part), part) for part in parts if part in same]
+        self._kept[id(edge), hope] = assumed
+        return self.rule_out(
+            edge.source, both(edge.is_taken, negate(after), hope if hope in assumed else True, *lemmas)
+        )

@@ -1,6 +1,6 @@
 """What can be said of a state without telling interchangeable pieces apart."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,11 +11,9 @@ from ruleslawyer.core.flow import COUNTER
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.solver.encoding.values import Symbolic, equal, is_missing, unwrapped
 from ruleslawyer.solver.logic import numbers as n
-from ruleslawyer.solver.logic.terms import Bool, Num, any_of, both, implies, negate
+from ruleslawyer.solver.logic.rewrite import variables
+from ruleslawyer.solver.logic.terms import Bool, Num, Term, any_of, both, implies, negate
 from ruleslawyer.solver.tabletop.system import FlowSystem
-
-Values = Mapping[Slot, t.Value]
-"""A state of some size: the slots that it has."""
 
 _MOST_MEMBERS = 12
 
@@ -25,9 +23,6 @@ class Band(NamedTuple):
 
     low: int | None = None
     high: int | None = None
-
-    def holds(self, value: t.Value) -> bool:
-        return self.low is None if value is None else self.low is not None and self.low <= value <= self.high
 
     def test(self, value: Symbolic) -> Bool:
         if self.low is None or value is None:
@@ -47,38 +42,22 @@ class Column:
     bands: Sequence[Band]
     is_number: bool
 
-    def bands_in(self, state: Values) -> set[Band]:
-        values = {state[slot] for slot in self.slots if slot in state}
-        return {band for band in self.bands if any(band.holds(value) for value in values)}
+    @cached_property
+    def unknowns(self) -> list[frozenset[Term]]:
+        """For each slot."""
+        return [variables(is_missing(value)) | variables(unwrapped(value)) for value in self.values]
 
     def within(self, bands: frozenset[Band]) -> list[Bool]:
         """For each slot, that its value is in one of them."""
         if bands not in self._within:
             chosen, pairs = [band for band in self.bands if band in bands], zip(self.exist, self.values, strict=True)
             tests = [implies(exists, any_of(band.test(value) for band in chosen)) for exists, value in pairs]
-            self._within[bands] = tests if len(chosen) < len(self.bands) else []
+            self._within[bands] = tests if len(chosen) < len(self.bands) else [True] * len(tests)
         return self._within[bands]
 
     @cached_property
     def _within(self) -> dict[frozenset[Band], list[Bool]]:
         return {}
-
-
-class Measure(NamedTuple):
-    """How many of a column's values are in the band; with no band, their sum."""
-
-    column: Column
-    band: Band | None
-
-    def of(self, state: Values) -> int:
-        values = (state[slot] for slot in self.column.slots if slot in state)
-        return sum(map(self.band.holds, values)) if self.band else sum(value or 0 for value in values)
-
-    def term(self) -> Num:
-        pairs = zip(self.column.exist, self.column.values, strict=True)
-        if band := self.band:
-            return n.how_many(both(exists, band.test(value)) for exists, value in pairs)
-        return n.total(n.pick(both(exists, negate(is_missing(value))), unwrapped(value), 0) for exists, value in pairs)
 
 
 def columns_of(system: FlowSystem) -> Iterator[Column]:
@@ -114,8 +93,11 @@ def _bands(type_: t.Type, value: Symbolic, system: FlowSystem) -> list[Band]:
     return [Band(low, low), Band(low + 1, high - 1), Band(high, high)]
 
 
-def measures_of(columns: Sequence[Column]) -> Iterator[Measure]:
-    for column in columns:
-        if column.is_number:
-            yield Measure(column, None)
-        yield from (Measure(column, band) for band in column.bands if not column.is_number or band.low is None)
+def counts_of(column: Column, bands: Iterable[Band]) -> Iterator[Num]:
+    """The sum of its values, if they are numbers; and how many of them are in each of the bands."""
+    pairs = list(zip(column.exist, column.values, strict=True))
+    if column.is_number:
+        yield n.total(n.pick(both(exists, negate(is_missing(value))), unwrapped(value), 0) for exists, value in pairs)
+    for band in bands:
+        if not column.is_number or band.low is None:
+            yield n.how_many(both(exists, band.test(value)) for exists, value in pairs)

@@ -1,48 +1,39 @@
 """Ruling out goals of play at every size."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 
 from ruleslawyer.interpreter.questions import Goal
-from ruleslawyer.solver.logic.smt import Undecided
 from ruleslawyer.solver.logic.terms import Bool, any_of, negate
 from ruleslawyer.solver.play.asking import Asker
 from ruleslawyer.solver.play.induction import without_quantifiers
 from ruleslawyer.solver.tabletop.invariants import Invariants
-from ruleslawyer.solver.tabletop.measures import Values
 from ruleslawyer.solver.tabletop.ranking import must_end
-from ruleslawyer.solver.tabletop.system import FlowSystem
+from ruleslawyer.solver.tabletop.reach import Reach
+from ruleslawyer.solver.tabletop.system import START, FlowSystem
 
 _UNENDING = ("endless", "stall", "no-time-limit")
-_WORK = 30_000_000
+_WORK = 8_000_000
 
 
-def ruled_out(system: FlowSystem, goals: Collection[Goal], samples: Iterable[Values], effort: float) -> Iterator[Goal]:
-    """Those of the goals that no game shows. The samples, which are states of real games, only save time."""
-    invariants = Invariants(system, _hopes(system, goals), Asker(int(_WORK * effort)))
-    for state in samples:
-        invariants.admit(state)
-    try:
-        invariants.settle()
-    except Undecided:
-        return
-    for goal in goals:
-        if goal[0] not in (*_UNENDING, "undecided"):
-            with suppress(Undecided):
-                if _is_never_shown(goal, system, invariants):
-                    yield goal
-    if unending := [goal for goal in goals if goal[0] in _UNENDING]:
-        with suppress(Undecided):
-            yield from unending if must_end(system.edges, invariants) else ()
+def ruled_out(system: FlowSystem, goals: Collection[Goal], effort: float) -> Iterator[Goal]:
+    """Those of the goals that no game shows."""
+    invariants = Invariants(Reach(system, Asker(int(_WORK * effort))), _hopes(system, goals))
+    if (unending := [goal for goal in goals if goal[0] in _UNENDING]) and must_end(invariants):
+        yield from unending
+    for goal in sorted(goals, key=lambda goal: goal[0] != "probe"):
+        if goal[0] not in (*_UNENDING, "undecided") and _is_never_shown(goal, system, invariants):
+            yield goal
 
 
 def _is_never_shown(goal: Goal, system: FlowSystem, invariants: Invariants) -> bool:
-    if any(goal in (key, (key[0], "*")) and when is not False for key, when in system.first_faults.items()):
+    faults = (when for key, when in system.first_faults.items() if goal in (key, (key[0], "*")))
+    if not invariants.rule_out(START, any_of(faults)):
         return False
-    shown = any_of(sign.condition for sign in system.signs_of(goal))
-    for point in filter(invariants.is_reached, range(len(system.flow.points))):
-        here = system.at(point, shown)
-        if negate(here) not in invariants.at(point) and invariants.allow(point, here) is not None:
+    signs = system.signs_of(goal)
+    for point in invariants.reach.bands:
+        here = [any_of(sign.condition for sign in signs if not sign.way)]
+        here += [sign.condition for sign in signs if sign.way and point in (sign.way.move.at or ())]
+        if not all(invariants.rule_out(point, system.at(point, condition)) for condition in here):
             return False
     return True
 

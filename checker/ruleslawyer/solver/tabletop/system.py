@@ -26,6 +26,8 @@ from ruleslawyer.solver.logic.rewrite import substitute
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, negate, variable
 from ruleslawyer.solver.play.system import Instance, Sign, System
 
+START = -1
+"""The source of the edge that leads to the first state."""
 _MOST_INSTANCES = 400
 _FEW = 4
 """An argument with more values than this, but for pieces, is left to the solver."""
@@ -79,8 +81,10 @@ class FlowSystem(System):
         return substitute(term, {self.counter: point})
 
     def _edges(self) -> Iterator[Edge]:
+        first = dict(self.first)
+        yield Edge(START, first.pop(self.counter, self.counter), self.begins, first)
         for way in self.ways:
-            for source in sorted(way.move.at or range(len(self.flow.points))):
+            for source in sorted(way.move.at or ()):
                 after = {old: self.at(source, new) for old, new in way.after.items()}
                 targets = n.options_of(after.pop(self.counter, source), len(self.flow.points) + 1)
                 if targets is None:
@@ -136,7 +140,7 @@ class FlowSystem(System):
         for offer in rules:
             self._encode_way(offer, True)
         for offer in self._offers(rules=False):
-            points = offer.move.at or range(len(self.flow.points))
+            points = sorted(offer.move.at or ())
             self._encode_way(offer, any_of(both(n.equal(self.counter, p), self.at(p, no_rule)) for p in points))
         is_over = any_of(n.equal(self.counter, p) for p, point in enumerate(self.flow.points) if point.stage == "over")
         judging = self._scope.apart().under(is_over)
