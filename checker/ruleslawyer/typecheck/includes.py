@@ -37,7 +37,7 @@ def gather(source: Source, read: Callable[[Path], Source], folders: tuple[Path, 
     return gatherer.contents
 
 
-def _with_headings(line: t.Line, heading: str) -> t.Line:
+def with_headings(line: t.Line, heading: str) -> t.Line:
     """Gives each `@` that names no heading that of its section."""
     if "@" not in line.span.source.text:
         return line
@@ -50,7 +50,7 @@ def _with_headings(line: t.Line, heading: str) -> t.Line:
     block, section = [], heading
     for inner in line.block:
         section = inner.head.heading.value if isinstance(inner.head, t.Section) else section
-        block.append(_with_headings(inner, section))
+        block.append(with_headings(inner, section))
     return replace(line, head=cited(line.head), notes=tuple(map(cited, line.notes)), block=tuple(block))
 
 
@@ -90,7 +90,7 @@ class _Gatherer:
             elif isinstance(line.head, t.Use):
                 self._use(line.head, section, chain, layer)
             elif not (layer and isinstance(line.head, t.Section)):
-                line = replace(_with_headings(line, section or title), layer=layer)
+                line = replace(with_headings(line, section or title), layer=layer)
                 self.contents.lines.append((line, None if layer else section))
                 rulings += [line] if isinstance(line.head, t.Ruling) else []
         self.contents.rulings += rulings

@@ -9,6 +9,7 @@ from ruleslawyer.prose.numbers import CONTINUOUS_UNITS, NUMBER, ORDINALS, UNIT, 
 from ruleslawyer.prose.rolls.dice import DICE, Roll, roll_of
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 
 _Value = Fraction | int
@@ -129,7 +130,7 @@ def used_in(line: t.Line, *, own_only: bool) -> Used:
     """With `own_only`, without the lines below it that have citations of their own."""
     used = Used([], set(), set())
     is_figure = isinstance(line.head, t.Const) and isinstance(line.head.value, t.Number)
-    states_numbers = not isinstance(line.head, t.Param | t.Odds | t.Board | t.Claim | t.Assume | t.Term)
+    states_numbers = not isinstance(line.head, t.Param | t.Odds | t.Board | t.Claim | t.Assume | t.Term | tt.Word)
     pending: list[tuple[object, bool, int]] = [(line.head, states_numbers, 0)]
     lines = list(line.block)
     while lines:
@@ -161,6 +162,12 @@ def used_in(line: t.Line, *, own_only: bool) -> Used:
                 values = frozenset({Fraction(top) / bottom})
                 used.figures.append(Figure(values, node.span, telling=telling))
                 used.figures.append(Figure(frozenset({top, bottom}), node.span, telling=False))
+            case tt.Sort(t.Interval() as sizes):
+                pending.append((sizes, False, 0))  # the text leaves the size open
+            case tt.PieceField(type=t.Type(values=t.Number() as count), initial=None):
+                pending.append((count, telling, 0))
+            case t.Group(head, relations, where):
+                pending += [(head, False, 0), (relations, False, 0), (where, states_numbers, 0)]
             case tuple():
                 pending += [(item, telling, 0) for item in node]
             case t.Node():

@@ -25,7 +25,7 @@ _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.|example:|suppose|sa
 
 
 def mismatches(ties: Ties) -> Iterator[Finding]:
-    """Rulings are left out: they exist to depart from the text."""
+    """Rulings are left out: they exist to depart from the text. So is the host, whose numbers only stand in."""
     by_line: defaultdict[t.Line, list[Tie]] = defaultdict(list)
     for tie in (tie for text in ties.texts for tie in text.ties):
         if tie.citation.reason is None and not tie.citation.in_ruling:
@@ -33,9 +33,9 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
     declared: defaultdict[str, list[Used]] = defaultdict(list)
     bare: dict[str, t.Line] = {}
     for line in ties.lines:
-        if isinstance(line.head, t.Named) and not isinstance(line.head, t.Ruling):
+        if isinstance(line.head, t.Named | t.Amend) and not isinstance(line.head, t.Ruling):
             declared[line.head.name.text].append(used_in(line, own_only=False))
-            if isinstance(line.head, t.Const) and line not in by_line:
+            if isinstance(line.head, t.Const) and line not in by_line and not line.host:
                 bare[line.head.name.text] = line
     stated = {s: _stated_as_a_rule(s) for own in by_line.values() for tie in own for s in tie.sentences}
     transcribed: defaultdict[Sentence, list[Figure]] = defaultdict(list)
@@ -45,7 +45,7 @@ def mismatches(ties: Ties) -> Iterator[Finding]:
             transcribed[sentence] += whole.figures
     for line, own in by_line.items():
         clock.tick()
-        if any(tie.changes or tie.problem for tie in own):
+        if own[0].citation.top.host or any(tie.changes or tie.problem for tie in own):
             continue
         used = used_in(line, own_only=True)
         through = [

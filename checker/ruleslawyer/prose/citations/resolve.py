@@ -12,7 +12,7 @@ from ruleslawyer import clock
 from ruleslawyer.core.notes import Cite, Quote
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Label, Refusal
-from ruleslawyer.prose.citations.cited import Above, Citation, citations_in
+from ruleslawyer.prose.citations.cited import Above, Citation, citations_in, declarations_in, lines_by_file
 from ruleslawyer.prose.citations.drift import Drift, Fate, Marks
 from ruleslawyer.prose.citations.lock import LockedText, fingerprint, read_lock
 from ruleslawyer.prose.citations.matching import Index, NotThere, canonical
@@ -22,7 +22,6 @@ from ruleslawyer.prose.read import document_from_markdown
 from ruleslawyer.sources import Source, project_root, read_bytes
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
-from ruleslawyer.syntax.parse import parse_file
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class TiedText:
 class Ties:
     texts: list[TiedText] = field(default_factory=list)
     lines: list[t.Line] = field(default_factory=list)
-    """The top level of every file."""
+    """The declarations of every file."""
     problems: list[Finding] = field(default_factory=list)
     """With the sources and the lock."""
     absent: list[Finding] = field(default_factory=list)
@@ -102,9 +101,8 @@ def resolve(scenario: Scenario, sources: tuple[Path, ...], read: Read, *, as_wri
     main = Path(scenario.files[0].name)
     ties = Ties()
     citing = []
-    for file in scenario.files:
-        lines = parse_file(file)
-        ties.lines += [line for line in lines if not (as_written and isinstance(line.head, t.Ruling))]
+    for file, lines in lines_by_file(scenario.files):
+        ties.lines += [line for line in declarations_in(lines) if not (as_written and isinstance(line.head, t.Ruling))]
         texts = _texts_of(file, lines, main, sources, read, ties)
         ties.texts += texts
         citing.append((texts, citations_in(file, lines)))
