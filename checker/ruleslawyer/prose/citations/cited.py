@@ -94,7 +94,7 @@ def lines_by_file(files: Sequence[Source]) -> list[tuple[Source, list[t.Line]]]:
                 used_under.setdefault(os.path.realpath(path), (section, host))
             is_host = isinstance(line.head, tt.Host)
             own = with_headings(replace(line, block=()) if is_host else line, section or title)
-            yield replace(own, host=host or is_host)
+            yield replace(own, layer=int(host or is_host))
             yield from placed(line.block, None, True) if is_host else ()
 
     return [
