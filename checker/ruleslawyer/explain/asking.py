@@ -1,5 +1,6 @@
 """Each finding as a question that a player could ask."""
 
+import re
 from dataclasses import replace
 
 from ruleslawyer.core import declarations as d
@@ -34,7 +35,7 @@ _QUESTIONS = {
 }
 _OF_THE_WHOLE_GAME = {
     "no-result": "Who wins if play stops and no outcome applies?",
-    "undecided": "Who goes first, or chooses, where the sequence of play does not say?",
+    "undecided": "Who chooses, where the sequence of play does not say?",
     "tie": "How is a tie broken in the sequence of play?",
     "blocked-choice": "What if the sequence of play calls for a choice, and there is none?",
 }
@@ -62,15 +63,13 @@ def _question(finding: Finding, scenario: Scenario) -> str:
             return f"What does a roll of {values['roll']} give on the {name} table?"
         if code == "unreachable":
             return f"Can every row of the {name} table come up?"
+    if code == "undecided" and re.match(r"each player|phase |deploy .*taking turns", finding.span.text):
+        return "Who goes first?" if finding.subject == "play" else f"Who goes first in “{name}”?"
     if finding.subject in ("game", "play") and code in _OF_THE_WHOLE_GAME:
         return _OF_THE_WHOLE_GAME[code]
-    if code == "two-results" and not any(not label.is_quotation for label in finding.related):
+    if code == "two-results" and not finding.related:
         return f"Who wins if several players meet “{name}” at once?"
-    if (
-        isinstance(finding.evidence, k.Undecided)
-        and isinstance(subject, d.Move)
-        and subject.role in ("written", "rule")
-    ):
+    if isinstance(finding.evidence, k.Undecided) and finding.span.text.startswith("rule "):
         return f"What happens first, when “{name}” and something else are both due?"
     if code in ("stall", "cannot-win") and not isinstance(scenario.players, EnumType):
         name = f"player {name}"

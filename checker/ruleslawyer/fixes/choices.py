@@ -1,12 +1,15 @@
 """Answers to a choice that nobody is named to make, or that can have no legal value."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import Literal
 
 from ruleslawyer.english import capitalized, listed, spoken
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, NoSuchForm
 from ruleslawyer.fixes.written import Block, Written, block, operand, parts, text_of
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 
 _MOST_WAIVED = 3
@@ -14,20 +17,39 @@ _MOST_WAIVED = 3
 
 def who_chooses(finding: Finding, written: Written) -> Iterator[Answer]:
     """One finding stands for all the open choices of its declaration, so each answer closes them all."""
-    choosers = {f"{capitalized(called)} chooses.": f"by {player}" for player, called in written.players.items()}
-    for title, chooser in (*choosers.items(), ("It is picked at random.", "at random")):
+    for player, called in (*written.players.items(), ("", "")):
         declared = written.at(finding.span)
-        lines = [line for _, line in declared.places() if _is_open(line.node)] if declared else []
-        if not declared or not any(line.holds(finding.span) for line in lines):
+        lines = [line for _, line in declared.places() if _left_open(line.node)] if declared else []
+        at_fault = next((line for line in lines if line.holds(finding.span)), None)
+        if not declared or not at_fault:
             return
+        first = player or written.fresh("first_player")
+        if not player and any(_left_open(line.node) == "first" for line in lines):
+            declared.below.insert(len(declared.guards), Block(f"choose {first}: Player at random"))
         for line in lines:
-            due = line.text.removesuffix("if possible").rstrip()
-            line.text = f"{due} {chooser}{line.text[len(due) :]}"
+            _close(line, first, f"by {player}" if player else "at random")
+        if _left_open(at_fault.node) == "first":
+            title = f"{capitalized(called)} goes first." if player else "Who goes first is picked at random."
+        else:
+            title = f"{capitalized(called)} chooses." if player else "It is picked at random."
         yield Answer(title, [declared], is_sure=isinstance(declared.node, t.Setup) and not written.scenario.flow)
 
 
-def _is_open(node: t.Node | None) -> bool:
-    return isinstance(node, t.Choose) and node.chooser is None
+def _left_open(node: t.Node | None) -> Literal["chooser", "first", None]:
+    match node:
+        case t.Choose(chooser=None) | tt.Deploy(placer=None):
+            return "chooser"
+        case tt.Deploy(placer=tt.TakingTurns(None)) | tt.Turns(None) | tt.Phase(pace=tt.Alternating(None)):
+            return "first"
+    return None
+
+
+def _close(line: Block, first: str, chooser: str) -> None:
+    if _left_open(line.node) == "chooser":
+        due = line.text.removesuffix("if possible").rstrip()
+        line.text = f"{due} {chooser}{line.text[len(due) :]}"
+    else:
+        line.text = re.sub(r"\b(taking\s+turns|^each\s+player|alternating$)", rf"\1 from {first}", line.text)
 
 
 def blocked(finding: Finding, written: Written) -> Iterator[Answer]:
@@ -72,9 +94,10 @@ def _going_without(finding: Finding, written: Written) -> Iterator[Answer]:
     choice.text += " if possible"
     names = [target.name.text for target in choice.node.targets] if isinstance(choice.node, t.Choose) else []
     rest = lines.index(choice) + 1 + len(requires)
-    if names and not isinstance(declared.node, t.Setup) and (needing := _needing(lines[rest:], names)):
+    acts = not isinstance(declared.node, t.Setup) or declared.name not in written.scenario.by_name
+    if names and acts and (needing := _needing(lines[rest:], names)):
         lines[rest : rest + len(needing)] = [block(f"if {names[0]} != none", *needing)]
-    what = f"there is no {listed(map(spoken, names), 'or')}" if names else "it is left out"
+    what = f"there is no {listed(map(spoken, names), 'or')}" if names else "the piece is left out"
     yield Answer(f"If there is no legal way, {what}, and the game goes on.", [declared])
 
 
@@ -94,7 +117,7 @@ def _choice(finding: Finding, written: Written) -> tuple[Block, list[Block], Blo
     """The declaration, the lines among which the choice stands, the choice, and its `require` lines."""
     declared, spans = written.at(finding.span), [finding.span, *(label.span for label in finding.related)]
     for lines, line in declared.places() if declared else ():
-        if declared and line.text.split()[0] in ("choose", "deploy") and not isinstance(line.node, t.Assign):
+        if declared and isinstance(line.node, t.Choose | tt.Deploy):
             requires = list(takewhile(lambda each: each.text.startswith("require"), lines[lines.index(line) + 1 :]))
             if any(each.holds(span) for each in (line, *requires) for span in spans):
                 return declared, lines, line, requires
@@ -102,7 +125,7 @@ def _choice(finding: Finding, written: Written) -> tuple[Block, list[Block], Blo
 
 
 def _test(line: Block) -> t.Node:
-    assert isinstance(line.node, t.Condition)
+    assert isinstance(line.node, t.Condition | tt.RequireFinally)
     return line.node.test
 
 

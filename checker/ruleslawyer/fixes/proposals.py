@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes import choices, order, results, tables, values
+from ruleslawyer.fixes import choices, order, pieces, results, tables, ties, values
 from ruleslawyer.fixes.answer import Answer, NoSuchForm
 from ruleslawyer.fixes.written import Block, Written
 from ruleslawyer.syntax.markdown import is_markdown
@@ -21,7 +21,9 @@ _ANSWERS: dict[str, tuple[Callable[[Finding, Written], Iterator[Answer]], ...]] 
     "overlap": (tables.overlap,),
     "no-result": (results.no_result,),
     "two-results": (results.two_results,),
-    "undecided": (choices.who_chooses, order.which_rule_first),
+    "undecided": (choices.who_chooses, order.which_rule_first, pieces.which_piece),
+    "tie": (ties.tie,),
+    "left-behind": (pieces.left_behind,),
     "no-route": (choices.no_route,),
     **dict.fromkeys(("endless", "stall", "no-time-limit"), (results.unending,)),
     **dict.fromkeys(("blocked-setup", "impossible-setup", "blocked-choice"), (choices.blocked,)),
@@ -39,12 +41,12 @@ class Proposal(NamedTuple):
 def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
     """The usual answers, and last of all that the finding is intended."""
     words = re.findall(r"\w+", f"{finding.code} {finding.subject}")
-    name = written.fresh("_".join(words))
+    name = written.fresh("_".join(words).lower())
     for answers in _ANSWERS.get(finding.code, ()):
         with suppress(NoSuchForm):
             for answer in answers(finding, written):
                 yield Proposal(answer.title, name, _ruling(name, finding, answer, written), answer.is_sure)
-    subject = finding.subject if finding.subject.replace(".", "_").isidentifier() else _quoted(finding.subject)
+    subject = finding.subject if finding.subject.isidentifier() else _quoted(finding.subject)
     accept = Answer(INTENDED, [Block(f"accept {finding.code} {subject}")])
     yield Proposal(INTENDED, name, _ruling(name, finding, accept, written), is_sure=True)
 

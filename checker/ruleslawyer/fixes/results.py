@@ -7,6 +7,7 @@ from ruleslawyer.evidence.kinds import Unending
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer
 from ruleslawyer.fixes.written import Block, Written, block, text_of
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 
 _FEWEST_MOVES = 20
@@ -37,7 +38,7 @@ def _giving(written: Written) -> list[Block]:
 
 
 def _timing(outcome: Block) -> list[str]:
-    return [" ".join(line.text.split()) for line in outcome.below if line.text.split()[0] == "at"]
+    return [" ".join(line.text.split()) for line in outcome.below if isinstance(line.node, t.Timing)]
 
 
 def _holds(outcome: Block, written: Written) -> str:
@@ -97,16 +98,16 @@ def unending(finding: Finding, written: Written) -> Iterator[Answer]:
     shown = len(evidence.example.trace or ()) + len(evidence.loop) if isinstance(evidence, Unending) else 0
     for title, result in _results(written, but=finding.subject if finding.code == "stall" else ""):
         outcome = f"If nobody has won by then, {title[0].lower()}{title[1:]}"
-        if plays := [play for play in written.all(t.Node) if _with_last_round(play)]:
+        if plays := [play for play in written.all(tt.Play) if _with_last_round(play)]:
             yield Answer(f"The game ends after round {_ROUNDS}. {outcome}", [*plays, _last_resort(written, result)])
-        else:
+        if not plays or finding.code == "stall":
             most = max(_FEWEST_MOVES, -(-shown // 5) * 10)
             body = _with_last_move(written, most, result)
-            yield Answer(f"The game ends after {most} moves. {outcome}", body, is_sure=True)
+            yield Answer(f"The game ends after {most} moves. {outcome}", body, is_sure=not written.scenario.flow)
 
 
 def _with_last_round(play: Block) -> bool:
-    loops = [line for _, line in play.places() if line.text.removesuffix(":").split() == ["each", "round"]]
+    loops = [line for _, line in play.places() if isinstance(line.node, tt.Rounds) and not line.node.count]
     for loop in loops:
         loop.text = f"for {_ROUNDS} rounds"
     return bool(loops)
@@ -114,7 +115,7 @@ def _with_last_round(play: Block) -> bool:
 
 def _with_last_move(written: Written, most: int, result: str) -> Sequence[Block]:
     made = written.fresh("moves_made")
-    moves = [move for move in written.all(t.Move) if not getattr(move.node, "moment", None)]
+    moves = [move for move in written.all(t.Move) if isinstance(move.node, t.Move) and not move.node.moment]
     return [
         Block(f"state {made}: 0..{most} = 0"),
         *(block(f"amend {move.name}", f"{made} += 1") for move in moves),

@@ -1,15 +1,17 @@
 """Declarations as text that can be edited, since a ruling changes one by stating it again."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 from typing import TypeVar
 
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType, RangeType
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.tokens import MARGIN, tokens_between
 from ruleslawyer.typecheck.context import Errors
@@ -64,11 +66,17 @@ class Block:
 
     @property
     def name(self) -> str:
-        return self.node.name.text if isinstance(self.node, t.Named) else self.text.removesuffix(":").strip()
+        return text_of(self.node.name) if isinstance(self.node, t.Named) else self.text.removesuffix(":").strip()
 
     @property
     def parameters(self) -> tuple[t.Parameter, ...]:
         return getattr(self.node, "parameters", ())
+
+    @property
+    def guards(self) -> "list[Block]":
+        """The lines at its top that say when it applies."""
+        kinds = (t.Condition, t.Timing, tt.Spend)
+        return list(takewhile(lambda line: isinstance(line.node, kinds), self.below))
 
     @property
     def _tests(self) -> list[t.Node]:
@@ -97,6 +105,20 @@ def block(text: str, *below: "str | Block") -> Block:
 
 
 def text_of(node: t.Node) -> str:
+    """What an option adds to a declaration was never written, and borrows the place of something else."""
+    match node:
+        case t.Name(text):
+            return written_name(text)
+        case t.Binary(left, operator, right) if left.span == node.span or left.span.start != node.span.start:
+            return f"{operand(left)} {operator} {operand(right)}"
+        case t.Unary(operator, inner) if inner.span == node.span:
+            return f"{operator} ({text_of(inner)})"
+        case t.Condition(kind, test) | t.Branch(kind, test):
+            return f"{kind} {text_of(test)}"
+        case t.Number(value) if not node.span.text[:1].isdigit():
+            return str(value)
+        case tt.Spend(t.Counted(t.Conditional(test, amount, _) as added, things)) if added.span == node.span:
+            return f"spend (if {text_of(test)} then {text_of(amount)} else 0) {text_of(things)}"
     return _on_one_line(node.span.text)
 
 
@@ -139,8 +161,10 @@ class Written:
         return [Block.of(line) for line in self._lines.values() if isinstance(line.head, kind)]
 
     def at(self, span: Span) -> Block | None:
-        """The declaration that has a line there."""
-        for declared in self.all(t.Node):
+        """The declaration that has a line there, unless options share its name: stating it again would end that."""
+        every = self.all(t.Node)
+        names = Counter(declared.name for declared in every)
+        for declared in (declared for declared in every if names[declared.name] == 1):
             if declared.holds(span) or any(line.holds(span) for _, line in declared.places()):
                 return declared
         return None

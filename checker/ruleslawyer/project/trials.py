@@ -5,6 +5,7 @@ does not fit, it runs on the params, readings and board of the witness alone.
 """
 
 import math
+import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,11 +13,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.checks.combine import MAY_BE_WITHDRAWN
 from ruleslawyer.checks.context import GAME
 from ruleslawyer.checks.run import CheckOptions, Part, Task, combine, tasks
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
+from ruleslawyer.evidence.kinds import BrokenClaim
 from ruleslawyer.findings import Finding, Fix, Refusal
 from ruleslawyer.fixes.proposals import INTENDED, Proposal, proposals
 from ruleslawyer.fixes.written import Written
@@ -47,10 +50,15 @@ def fixes_for(
         is_wanted = len(fixes) < _MOST_ANSWERS or proposal.is_sure
         if is_wanted and proposal.title not in fixes and proposal.text not in tried:
             tried.add(proposal.text)
-            with suppress(Refusal, limits.OverLimit):
+            with suppress(*_failures()):
                 if fix := trials.of(proposal):
                     fixes[proposal.title] = fix
     return tuple(fixes.values())
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    """A ruling that the checker itself trips over is not offered, and must not cost the writer the report."""
+    return (Refusal, limits.OverLimit, limits.GaveUp) if os.environ.get("RULESLAWYER_DEBUG") else (Exception,)
 
 
 @dataclass
@@ -82,24 +90,29 @@ class _Trials:
         is_gone = len(parts) == len(own) and not any(
             doubt.code == self.finding.code for p in parts for doubt in p.doubts
         )
-        if self._stays(parts) or not (is_gone or proposal.is_sure):
+        if self._stays(scenario, parts) or not (is_gone or proposal.is_sure):
             return None
         parts += _run(others, _OTHER_WORK) if len(parts) == len(own) else []
-        if self._stays(parts):
+        if self._stays(scenario, parts):
             return None
         is_whole = (
             not self.is_large and len(parts) == len(own) + len(others) and not any(p.doubts or p.later for p in parts)
         )
+        # That something never happens with the witness's params alone means little.
+        unsaid = ("inconclusive", *(MAY_BE_WITHDRAWN if self.is_large else ()))
         brought = [
             f"{finding.code} {finding.subject}"
             for finding in combine(scenario, parts).findings
-            if finding.severity != "note" and finding.code != "inconclusive" and _key(finding) not in self.known
+            if finding.severity != "note" and _key(finding) not in self.known
+            if finding.code not in unsaid or isinstance(finding.evidence, BrokenClaim)
         ]
         title = f"{fix.title} (This brings {listed(f'`{each}`' for each in brought)}.)" if brought else fix.title
         return replace(fix, title=title, tried_in_full=is_whole)
 
-    def _stays(self, parts: Sequence[Part]) -> bool:
-        return any(_key(finding) == _key(self.finding) for part in parts for finding in part.findings)
+    def _stays(self, scenario: Scenario, parts: Sequence[Part]) -> bool:
+        """Some findings of play are made only by `combine`, and it withholds others."""
+        found = [*combine(scenario, parts).findings, *(finding for part in parts for finding in part.findings)]
+        return _key(self.finding) in map(_key, found)
 
     def _tasks(self, scenario: Scenario, pins: Pins, ruling: str) -> tuple[list[Task], list[Task]]:
         """Those that would give the finding again, and the others that the ruling bears on."""

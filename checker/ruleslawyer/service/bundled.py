@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ruleslawyer.english import capitalized
 
-
 NOW_PART_OF = {"heist-ammo-stash": "heist"}
 """Names that once had a file of their own."""
 
