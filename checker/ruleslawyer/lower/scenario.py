@@ -11,7 +11,7 @@ from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import choosing, moments, moving, script, watches
+from ruleslawyer.lower import choosing, deploying, moments, moving, script, watches
 from ruleslawyer.lower.effects import Effects
 from ruleslawyer.lower.expressions import Expressions
 from ruleslawyer.lower.flow import Cutter
@@ -19,6 +19,8 @@ from ruleslawyer.lower.linking import Linker
 from ruleslawyer.lower.moves import Moves
 from ruleslawyer.lower.outcomes import Judge
 from ruleslawyer.lower.program import Program
+from ruleslawyer.lower.queries import QUERIES
+from ruleslawyer.lower.relations import RELATIONS
 from ruleslawyer.lower.rewriting import replaced
 from ruleslawyer.lower.sequence import Sequence
 from ruleslawyer.lower.setups import Opening, declare_variables
@@ -33,7 +35,7 @@ _HANDLERS: dict[type, Handler] = {
     ms.Relocate: moving.relocate,
     ms.Remove: moving.relocate,
     ms.Choice: choosing.choose,
-    ms.Deploy: choosing.deploy,
+    ms.Deploy: deploying.deploy,
 }
 _NEEDING_A_FLOW = (
     md.Pieces,
@@ -54,7 +56,7 @@ _IN_PLAY = (d.Move, d.Procedure, d.Outcome)
 def lowered(written: Scenario, catalogue: Catalogue) -> Scenario:
     """Raises `Refusal` for the few things that only lowering can see."""
     program = Program(written, catalogue)
-    lower = Expressions(program)
+    lower = Expressions(program, QUERIES | RELATIONS)
     has_flow = any(isinstance(node, _NEEDING_A_FLOW) for node in program.nodes)
     declare_variables(program, lower)
     skipped = (*_WITHOUT_CORE_FORM, *(_IN_PLAY if has_flow else ()))
@@ -125,7 +127,7 @@ def lowered_expression(expression: e.Expr, scenario: Scenario, catalogue: Catalo
     """For a question about a scenario that is lowered already."""
     program = Program(replace(scenario, declarations=scenario.written), catalogue)
     program.made.update(scenario.by_name)
-    result = Expressions(program)(expression)
+    result = Expressions(program, QUERIES | RELATIONS)(expression)
     extra = {name: each for name, each in program.made.items() if name not in scenario.by_name}
 
     def inlined(node: object) -> e.Expr | None:
