@@ -6,17 +6,25 @@ import pytest
 
 from ruleslawyer.book.english import declarations as english_declarations
 from ruleslawyer.book.english import lines as english_lines
+from ruleslawyer.book.english import pieces, sequence, tabletop
 from ruleslawyer.book.english import values as english_values
 from ruleslawyer.core import declarations, expressions, statements
 from ruleslawyer.interpreter import evaluate, rolling
 from ruleslawyer.interpreter import statements as plain_statements
+from ruleslawyer.model.declarations import Holds, PieceField
 from ruleslawyer.search.vectorised import evaluate as bulk_evaluate
 from ruleslawyer.search.vectorised import rolling as bulk_rolling
 from ruleslawyer.search.vectorised import statements as bulk_statements
 from ruleslawyer.solver.encoding import expressions as encoded_expressions
 from ruleslawyer.solver.encoding import statements as encoded_statements
 
-EXPRESSIONS = set(expressions.Expr.__subclasses__())
+
+def kinds_of(base, *packages):
+    below = {kind for each in base.__subclasses__() for kind in (each, *kinds_of(each, *packages))}
+    return {kind for kind in below if kind.__module__.startswith(tuple(f"ruleslawyer.{x}." for x in packages))}
+
+
+EXPRESSIONS = kinds_of(expressions.Expr, "core")
 # These read no state, so the bulk search has the interpreter work them out once.
 LEAVES = {
     expressions.Local,
@@ -27,8 +35,13 @@ LEAVES = {
 }
 # A `let` changes what the lines after it can read, so each engine deals with it where it goes through a block.
 STATEMENTS = set(get_args(statements.Statement)) - {statements.Let}
-# A row is told by its table.
-LINES = set(statements.Line.__subclasses__()) - {statements.Row}
+# These are told by what they stand in, or are only made by lowering, and a book prints what was written.
+UNTOLD = {statements.Row, PieceField, Holds, expressions.Bind, expressions.Meets, declarations.Watch}
+
+
+def written(base):
+    return kinds_of(base, "core", "model") - UNTOLD
+
 
 HANDLERS = {
     "interpreter, expressions": (EXPRESSIONS, {*evaluate.EVALUATORS, *rolling.ROLLERS}),
@@ -37,9 +50,12 @@ HANDLERS = {
     "solver, statements": (STATEMENTS, set(encoded_statements.RUNNERS)),
     "bulk search, expressions": (EXPRESSIONS - LEAVES, {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS}),
     "bulk search, statements": (STATEMENTS, set(bulk_statements.RUNNERS)),
-    "English, expressions": (EXPRESSIONS, set(english_values.NOUNS)),
-    "English, lines": (LINES, set(english_lines.LINES)),
-    "English, declarations": (set(declarations.Declaration.__subclasses__()), set(english_declarations.DECLARATIONS)),
+    "English, expressions": (written(expressions.Expr), {*english_values.NOUNS, *pieces.NOUNS}),
+    "English, lines": (written(statements.Line), {*english_lines.LINES, *sequence.LINES}),
+    "English, declarations": (
+        written(declarations.Declaration),
+        {*english_declarations.DECLARATIONS, *tabletop.DECLARATIONS},
+    ),
 }
 
 

@@ -95,7 +95,7 @@ def require_size(content: bytes, limit: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a BOM, and with any line ends."""
-    encoding = _encoding(content)
+    encoding = encoding_of(content)
     try:
         text = content.decode(encoding) if encoding else None
     except UnicodeDecodeError:
@@ -105,7 +105,7 @@ def decode(content: bytes) -> str:
     return re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 
-def _encoding(content: bytes) -> str | None:
+def encoding_of(content: bytes) -> str | None:
     import chardet
 
     return chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
@@ -113,7 +113,7 @@ def _encoding(content: bytes) -> str | None:
 
 def extended(content: bytes, more: str) -> bytes:
     """A file's content with more text at its end, in its own encoding and with its own line ends."""
-    name = codecs.lookup(_encoding(content) or "utf-8").name
+    name = codecs.lookup(encoding_of(content) or "utf-8").name
     if name in ("utf-16", "utf-32"):
         name += "-le" if content.startswith(codecs.BOM_UTF16_LE) else "-be"
     name = "utf-8" if name in ("ascii", "utf-8-sig") else name

@@ -23,6 +23,6 @@ def book_of(tmp_path):
     def make(text, *, errata=False, **settings):
         path = tmp_path / f"scenario-{len(list(tmp_path.iterdir()))}.rules"
         path.write_text(dedent(text), encoding="utf-8")
-        return compose(editions([read_manuscript(path)], Settings(**settings)), errata=errata)
+        return compose(editions([read_manuscript(path)], Settings(**settings)), form="errata" if errata else "rules")
 
     return make

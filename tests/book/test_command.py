@@ -106,7 +106,7 @@ def test_with_source_puts_a_clarification_beside_the_writers_sentence(scenario):
     Path("inline.md").write_text(TEXT.replace("Then wade", f"```rules\n{HOLED}{RULING}```\n\nThen wade"))
     assert run(["book", scenario, "-o", "b.html", "--with-source"]) == 0
     text = text_of("b.html")
-    places = [text.index(x) for x in ("treacherous.", "your footing.", "Clarification 1 A 5 is a slip.", "Then wade")]
+    places = [text.index(x) for x in ("treacherous.", "your footing.", "Erratum 1 A 5 is a slip.", "Then wade")]
     assert places == sorted(places)
 
 

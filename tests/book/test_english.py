@@ -5,20 +5,23 @@ from textwrap import dedent
 import pytest
 
 from ruleslawyer.book.document import Grid, Items
+from ruleslawyer.book.english import pieces, sequence, tabletop
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import DECLARATIONS, describe
 from ruleslawyer.book.english.lines import LINES
 from ruleslawyer.book.english.values import NOUNS, value
+from ruleslawyer.book.english.written import written as as_written
 from ruleslawyer.book.marks import unmarked
 from ruleslawyer.core.declarations import Declaration
 from ruleslawyer.core.expressions import Expr
 from ruleslawyer.core.reads import walk
-from ruleslawyer.core.statements import Line, Row
+from ruleslawyer.core.statements import Line
 from ruleslawyer.core.types import NUMBER
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.typecheck.load import load, load_text
 from tests.generators.games import game
 from tests.support import RULES
+from tests.test_constructs import written
 
 STAGE = """
 players red, raider
@@ -118,7 +121,7 @@ def flat(blocks):
 
 
 def told(scenario, name):
-    return flat(describe(scenario.by_name[name], WordingContext(Configuration(scenario), is_exact=True)))
+    return flat(describe(as_written(scenario).by_name[name], WordingContext(Configuration(scenario), is_exact=True)))
 
 
 @pytest.fixture(scope="module")
@@ -155,19 +158,17 @@ def test_rounds_of_a_setup_speak_of_earlier_choices():
     )
 
 
-def kinds_of(base):
-    return {kind for kind in base.__subclasses__() if kind.__module__.startswith("ruleslawyer.core")}
-
-
-@pytest.mark.parametrize(("base", "english"), [(Expr, NOUNS), (Line, LINES), (Declaration, DECLARATIONS)])
+@pytest.mark.parametrize(
+    ("base", "english"),
+    [(Expr, NOUNS | pieces.NOUNS), (Line, LINES | sequence.LINES), (Declaration, DECLARATIONS | tabletop.DECLARATIONS)],
+)
 def test_every_construct_has_english_that_the_tests_reach(stage, base, english):
     harbour = load(Path(__file__).parent / "harbour.rules")
     assumed = load_text("param size: 1..3\nassume roomy: size > 1\nsetup lots:\n    let spare = d3")
-    scenarios = (stage, harbour, assumed)
-    assert set(english) == kinds_of(base) - {Row}  # A row is told by its table.
-    assert kinds_of(base) <= {type(node) for scenario in scenarios for node in walk(scenario.declarations)}
+    scenarios = (stage, harbour, assumed, load(Path(__file__).parent / "caravan.rules"))
+    assert set(english) == written(base) <= {type(node) for scenario in scenarios for node in walk(scenario.written)}
     for scenario in scenarios:
-        assert all(told(scenario, name) for name in scenario.by_name)
+        assert all(re.fullmatch("[^#_]+", told(scenario, each.name)) for each in scenario.written)
 
 
 def test_an_unknown_construct_is_an_error(stage):
@@ -181,8 +182,8 @@ def test_an_unknown_construct_is_an_error(stage):
 @pytest.mark.parametrize("path", sorted(RULES.glob("*.rules")), ids=lambda path: path.stem)
 def test_bundled_rules_read_without_code(path):
     scenario = load(path)
-    for name in scenario.by_name:
-        assert not re.search(r"[_=<>\[\]`*]|\.\.", told(scenario, name))
+    for each in scenario.written:
+        assert not re.search(r"[_=<>#\[\]`*]|\.\.", told(scenario, each.name))
 
 
 def test_generated_games_read_without_code():

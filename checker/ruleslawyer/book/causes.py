@@ -32,7 +32,7 @@ class Cause(NamedTuple):
 
 
 def touched_by(ruling: d.Ruling, scenario: Scenario) -> list[d.Declaration]:
-    return [declaration for declaration in scenario.declarations if ruling.name in declaration.rulings]
+    return [declaration for declaration in scenario.written if ruling.name in declaration.rulings]
 
 
 def accepted_cause(ruling: d.Ruling, report: Report) -> Cause | None:

@@ -38,6 +38,7 @@ class Items:
 
     items: Sequence[Item]
     start: int | None = None
+    is_lettered: bool = False
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,14 @@ class Abreast:
 
 
 @dataclass(frozen=True)
+class Noted:
+    """A part of the writer's text, with notes in its margin."""
+
+    blocks: Sequence[Block]
+    notes: Sequence[Aside] = ()
+
+
+@dataclass(frozen=True)
 class Sheet:
     """One page of its own, in columns."""
 
@@ -112,7 +121,9 @@ class Sheet:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Grid | Picture | Entry | Aside | Folded | Listing | Abreast | Sheet
+Block: TypeAlias = (
+    Heading | Paragraph | Items | Grid | Picture | Entry | Aside | Folded | Listing | Abreast | Noted | Sheet
+)
 
 
 @dataclass(frozen=True)
@@ -120,6 +131,7 @@ class Chapter:
     title: str
     anchor: str
     blocks: Sequence[Block]
+    has_margin: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,6 +140,8 @@ class Document:
     subtitle: str
     chapters: Sequence[Chapter]
     preface: Sequence[Block] = ()
+    has_cover: bool = True
+    """Without one, it has no contents and no titles of chapters either."""
 
 
 def bullets(texts: Sequence[str]) -> Items:

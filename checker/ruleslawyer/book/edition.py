@@ -11,6 +11,7 @@ from pathlib import Path
 from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_by
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.written import core_of, written
 from ruleslawyer.book.marks import capitalized, unmarked
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.notes import Notes, Wording
@@ -35,6 +36,7 @@ ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
 class Edition:
     manuscript: ParsedScenario
     scenario: Scenario
+    """As its writer stated it."""
     original: Scenario
     """Without its rulings."""
     pins: Pins
@@ -45,7 +47,7 @@ class Edition:
 
     @cached_property
     def voice(self) -> WordingContext:
-        return WordingContext(Configuration(self.scenario, self.pins.settings), self.prefix)
+        return WordingContext(Configuration(core_of(self.scenario), self.pins.settings), self.prefix)
 
     @cached_property
     def unsettled(self) -> list[Finding]:
@@ -55,6 +57,7 @@ class Edition:
             for finding in self.report.findings
             if finding.severity != "note"
             and finding.code not in ABOUT_THE_TEXT
+            and not finding.host
             and (finding.subject in self.scenario.by_name or finding.witness or finding.code == "inconclusive")
         ]
 
@@ -93,13 +96,19 @@ def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[ParsedSc
 
 
 def editions(
-    manuscripts: Sequence[ParsedScenario], settings: Settings, progress: Callable[[str], None] | None = None
+    manuscripts: Sequence[ParsedScenario],
+    settings: Settings,
+    progress: Callable[[str], None] | None = None,
+    with_causes: Sequence[bool] | None = None,
 ) -> list[Edition]:
-    """Checks each scenario. Raises `Refusal`, before any slow work, if one does not load."""
+    """Checks each scenario. Raises `Refusal`, before any slow work, if one does not load.
+
+    `with_causes` says of each whether its FAQ will tell how a question comes up, which is slow to find.
+    """
     scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
     pins = [pins_for(scenario, settings) for scenario in scenarios]
     _refuse_idle_options(scenarios, pins, settings)
-    made = []
+    made: list[Edition] = []
     for manuscript, scenario, pinned, prefix in zip(
         manuscripts, scenarios, pins, _prefixes(each.title for each in scenarios), strict=True
     ):
@@ -111,8 +120,10 @@ def editions(
         original = scenario
         with suppress(Refusal):
             original = manuscript.scenario(as_written=True)
-        causes = _causes(manuscript, scenario, report, settings, progress)
-        made.append(Edition(manuscript, _with_old_notes(scenario, original), original, pinned, report, causes, prefix))
+        is_sought = with_causes is None or with_causes[len(made)]
+        causes = _causes(manuscript, scenario, report, settings, progress) if is_sought else {}
+        printed = written(_with_old_notes(scenario, original))
+        made.append(Edition(manuscript, printed, written(original), pinned, report, causes, prefix))
     return made
 
 
@@ -161,7 +172,7 @@ def _with_old_notes(scenario: Scenario, original: Scenario) -> Scenario:
     """
 
     def inheriting(new: d.Declaration) -> d.Declaration:
-        old = original.by_name.get(new.name)
+        old = written(original).by_name.get(new.name)
         if old is None or not new.rulings or type(old) is not type(new):
             return new
         words = None if isinstance(new, d.Def | d.Const | d.Field | d.Assumption) else old.notes.wording
@@ -169,4 +180,5 @@ def _with_old_notes(scenario: Scenario, original: Scenario) -> Scenario:
             words = Wording((unmarked(wording(words, WordingContext(Configuration(original)))),), words.span)
         return replace(new, notes=Notes(new.notes.wording or words, new.notes.citations or old.notes.citations))
 
-    return replace(scenario, declarations=tuple(map(inheriting, scenario.declarations)))
+    told = tuple(map(inheriting, scenario.written))
+    return replace(scenario, declarations=told) if scenario.surface is None else replace(scenario, surface=told)

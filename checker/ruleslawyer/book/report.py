@@ -15,7 +15,13 @@ from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.reports.explanations import explanation
 from ruleslawyer.reports.summary import summary
 
-_VERDICTS = {"proved": "Proved", "failed": "Failed", "sampled": "Only sampled", "inconclusive": "Left open"}
+VERDICTS = {
+    "proved": "Proved",
+    "failed": "Failed",
+    "bounded": "Only up to some size",
+    "sampled": "Only sampled",
+    "inconclusive": "Left open",
+}
 _WIDEST_LINE = 160
 
 
@@ -38,13 +44,13 @@ def _of_file(file: str, report: Report, load: Callable[[str], Scenario]) -> Iter
     if not findings:
         yield Paragraph("No faults found.")
     rows = [
-        [check.code, typed(check.subject), _VERDICTS[check.verdict]] for check in report.checks if check.file == file
+        [check.code, typed(check.subject), VERDICTS[check.verdict]] for check in report.checks if check.file == file
     ]
     if rows:
         yield Folded("What was checked", [Grid(["Fault", "In", "Verdict"], rows)])
 
 
-def _with_code(message: str, style: Callable[[str], str] = str) -> str:
+def with_code(message: str, style: Callable[[str], str] = str) -> str:
     pieces = typed(message).split("`")
     if len(pieces) % 2 == 0:
         return style(typed(message))
@@ -52,15 +58,15 @@ def _with_code(message: str, style: Callable[[str], str] = str) -> str:
 
 
 def _finding(finding: Finding, load: Callable[[str], Scenario]) -> Iterator[Block]:
-    yield Paragraph(_with_code(finding.message, strong))
+    yield Paragraph(with_code(finding.message, strong))
     yield Listing("\n".join(_places(finding)))
     if finding.witness:
         yield from _witness(finding, load)
     if finding.mend:
         first, _, laid_out = finding.mend.partition("\n")
-        yield Paragraph(f"{strong('To mend it:')} {_with_code(first)}")
+        yield Paragraph(f"{strong('To mend it:')} {with_code(first)}")
         yield from [Listing(laid_out)] if laid_out else ()
-    yield Folded("What this means", [Paragraph(_with_code(explanation(finding.code).summary))])
+    yield Folded("What this means", [Paragraph(with_code(explanation(finding.code).summary))])
 
 
 def _witness(finding: Finding, load: Callable[[str], Scenario]) -> list[Block]:

@@ -13,10 +13,11 @@ from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import answer
 from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, standing, variable_type
 from ruleslawyer.book.english.values import named, wording
-from ruleslawyer.book.marks import capitalized, sentence
+from ruleslawyer.book.marks import capitalized, sentence, typed
 from ruleslawyer.book.parts.tables import bands
 from ruleslawyer.book.pictures.field import field_picture
 from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.book.pictures.pieces import piece_markers
 from ruleslawyer.checks.context import FAULT_CODES
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import types as ty
@@ -26,6 +27,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Let, SetupLoop
 from ruleslawyer.english import counted, listed
 from ruleslawyer.evidence.kinds import FaultMet, Unending
+from ruleslawyer.explain.witness import TABLE_LEAD
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
@@ -63,6 +65,8 @@ class Situation:
 
         `with_claim` quotes a false claim, for a story whose heading does not.
         """
+        if self.scenario.flow and self.play:
+            return self._as_the_checker_tells_it()
         ending = list(self._ending())
         if with_message and (not (ending or self.witness.sides) or self.finding.code in FAULT_CODES):
             ending.append(self._point())
@@ -77,6 +81,11 @@ class Situation:
             sentences = ["take a board like this one" if self.case.world.board else "the words allow two answers"]
         blocks: list[Block] = [Paragraph(" ".join(map(sentence, sentences)))] if sentences else []
         return blocks + self._sides()
+
+    def _as_the_checker_tells_it(self) -> list[Block]:
+        """A witness of a game with pieces is in a player's words already."""
+        lines = [line for line in self.witness.story if not line.startswith((" ", TABLE_LEAD))]
+        return [bullets([typed(line.replace("`", "").replace(" -> ", ": ").removeprefix("- ")) for line in lines])]
 
     def _sides(self) -> list[Block]:
         """What follows under each answer to a reading."""
@@ -235,6 +244,8 @@ class Situation:
         return f"do the step “{w.title(self.finding.subject)}”"
 
     def move_by_move(self) -> list[Grid]:
+        if self.scenario.flow:
+            return []
         rows = [
             [
                 str(number),
@@ -280,8 +291,10 @@ class Situation:
         nouns = self.voice.introducing_all(arguments).nouns
         shown += [Marker(nouns[parameter], held) for parameter, held in arguments.items() if parameter.type == kind]
         if self.play and not isinstance(self.play.end, Fault):
+            shown += piece_markers(self.play.end, world) if kind == ty.TILE else []
             for slot, at in layout(world).items():
-                if ty.without_none(self.scenario.get(d.State, slot[0]).type) == kind and self.play.end[at] is not None:
+                state = self.scenario.get(d.State, slot[0])
+                if state.role == "written" and ty.without_none(state.type) == kind and self.play.end[at] is not None:
                     shown.append(scenes.marker(slot, self.play.end[at], self.voice))
         return shown
 

@@ -16,8 +16,8 @@ from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.sources import Span
 
 COMMANDS = (
-    "check", "settle", "explain", "odds", "play", "board", "book", "diff", "draft", "coverage", "confirm", "new",
-    "examples",
+    "check", "settle", "explain", "odds", "play", "board", "book", "mend", "diff", "draft", "coverage", "confirm",
+    "new", "examples",
 )  # fmt: skip
 
 

@@ -31,8 +31,12 @@ def book(
     title: Annotated[str, typer.Option(metavar="TEXT", help="The title on the cover.", show_default=False)] = "",
     paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of a PDF's pages.")] = Paper.a4,
     errata: Annotated[bool, typer.Option("--errata", help="Print only the FAQ and the changes.")] = False,
+    card: Annotated[bool, typer.Option("--card", help="Print each scenario as a mission card of one page.")] = False,
+    report: Annotated[
+        bool, typer.Option("--report", help="Print the designer's report: what is proved, open and not covered.")
+    ] = False,
     with_source: Annotated[
-        bool, typer.Option("--with-source", help="Print the source text, with the clarifications beside it.")
+        bool, typer.Option("--with-source", help="Print the source text, with the rulings' edits in place.")
     ] = False,
     as_written: options.AsWritten = False,
     values: options.Settings = None,
@@ -48,16 +52,17 @@ def book(
     from ruleslawyer.service import book as service
     from ruleslawyer.service.workspace import Workspace
 
-    if errata and with_source:
-        raise typer.BadParameter("It cannot be used with --with-source.", param_hint="--errata")
+    flags = {"--errata": errata, "--card": card, "--report": report, "--with-source": with_source}
+    if len(given := [flag for flag, is_given in flags.items() if is_given]) > 1:
+        raise typer.BadParameter(f"It cannot be used with {given[1]}.", param_hint=given[0])
     workspace = Workspace.configured(
         config, as_written=as_written, values=options.parse_settings(values), board=board, sources=sources,
         engine=engine, max_states=max_states, timeout=timeout, jobs=jobs,
     )  # fmt: skip
     with progress_line() as progress:
         made = service.book(
-            workspace, paths, outputs, title=title, paper=paper.value, errata=errata, with_source=with_source,
-            progress=progress,
+            workspace, paths, outputs, title=title, paper=paper.value, with_source=with_source, progress=progress,
+            form="errata" if errata else "card" if card else "report" if report else "rules",
         )  # fmt: skip
     _tell(made, outputs)
     raise typer.Exit(int(bool(made.unsettled)))

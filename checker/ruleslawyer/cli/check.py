@@ -44,6 +44,10 @@ def check(
         bool, typer.Option("--no-fixes", help="Offer no ready rulings, which saves trying them.")
     ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
+    annotate: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a copy of the Word document, with the findings as comments."),
+    ] = None,
     select: shared.Select = None,
     ignore: shared.Ignore = None,
     fail_on: shared.FailOn = None,
@@ -79,6 +83,9 @@ def check(
             findings = told_in_full(report, every)
         return [finding for finding in findings if finding.severity != "note"]
 
+    if annotate and watch:
+        raise typer.BadParameter("It cannot be used with --watch.", param_hint="--annotate")
+
     def run() -> Analysis:
         try:
             workspace = Workspace.configured(
@@ -99,6 +106,12 @@ def check(
     done = run()
     if known := done.written:
         print(f"{known.source.name} now lists {counted(len(known.entries), 'known finding')}.", file=sys.stderr)
+    if annotate and done.status != 2:
+        from ruleslawyer.reports.text import printable
+        from ruleslawyer.service import mending
+
+        comments = counted(mending.annotate(done, annotate), "comment")
+        print(printable(f"Wrote {annotate}, with {comments}."), file=sys.stderr)
     _print(done, format_, every)
     raise typer.Exit(done.status)
 

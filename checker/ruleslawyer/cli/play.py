@@ -71,7 +71,7 @@ def play(
         raise typer.Exit(counted.status)
     with progress_line() as progress:
         finding = None if witness is None else service.witnessed(workspace, loaded, witness, progress)
-    opening = service.opening(loaded, seed, finding)
+    opening = service.opening(service.worded(workspace, loaded), seed, finding)
     script, chance = opening.script, opening.chance
     if as_json:
         end = chance.play_out(script[-1], max_moves)

@@ -17,7 +17,9 @@ from ruleslawyer.interpreter.configuration import Configuration
 
 
 def _move_or_outcome(name: str, scenario: Scenario) -> tuple[d.Declaration, str]:
-    declared = next((each for each in scenario.written if each.name == name), None) or scenario.by_name[name]
+    declared = (
+        next((each for each in scenario.written if d.written_name(each.name) == name), None) or scenario.by_name[name]
+    )
     lowered = (each for each in scenario.all(d.Move) if d.written_name(each.name) == name)
     kind = next((move.kind for move in lowered if move.role in ("written", "rule")), "outcome")
     return declared, kind
@@ -28,8 +30,8 @@ def never_happens(evidence: k.NeverHappens, scenario: Scenario) -> Finding:
     first = "the game is over by then" if kind == "outcome" else "a rule or an outcome always comes first"
     return Finding(
         "unreachable",
-        declared.name,
-        f"The {kind} `{declared.name}` can never happen.",
+        evidence.name,
+        f"The {kind} `{evidence.name}` can never happen.",
         declared.span,
         related=tuple(Label(line.span, "") for line in getattr(declared, "when", ())),
         mend=f"Check whether its conditions can hold together, and whether {first}.",
@@ -39,10 +41,10 @@ def never_happens(evidence: k.NeverHappens, scenario: Scenario) -> Finding:
 def never_seen(evidence: k.NeverSeen, scenario: Scenario) -> Finding:
     declared, kind = _move_or_outcome(evidence.name, scenario)
     searched = searched_text(evidence.searched) if evidence.searched else ""
-    message = f"The {kind} `{declared.name}` was never seen to happen, though it is not proved that it cannot."
+    message = f"The {kind} `{evidence.name}` was never seen to happen, though it is not proved that it cannot."
     return Finding(
         "never-seen",
-        declared.name,
+        evidence.name,
         f"{message} {searched}".strip(),
         declared.span,
         mend="Check whether its conditions can hold together, or search further with --max-states.",

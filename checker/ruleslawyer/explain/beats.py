@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ruleslawyer.core.declarations import written_name
+from ruleslawyer.core.declarations import State, written_name
 from ruleslawyer.core.flow import ACTIVE, COUNTER, ROUND, FlowPoint
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
@@ -12,9 +12,12 @@ from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import changes
 from ruleslawyer.interpreter.replay import Made
+from ruleslawyer.model.declarations import PLAY, Pieces, TabletopState
 
 NUMBERED = ("written", "choice", "open")
 """The roles of the moves that stories number."""
+OWN_STEPS = ("flow", "order", "draw")
+"""Those that only go on with what was begun."""
 
 
 class Moment(NamedTuple):
@@ -39,6 +42,8 @@ class Beat:
     """The last state that it came to, even if it then went wrong."""
     position: int
     """That of its first move among the core's."""
+    is_drawn: bool = False
+    """Chance picked something in it."""
 
     @property
     def name(self) -> str:
@@ -47,6 +52,11 @@ class Beat:
     @property
     def role(self) -> str:
         return self.first.option.move.role
+
+
+def thrown(move: Made) -> tuple[int, ...]:
+    """Its rolls of real dice. The first roll of a draw only picks the value."""
+    return move.rolls[move.option.move.role == "draw" :]
 
 
 def kept(name: str, state: StateValues, world: Configuration) -> Value:
@@ -69,7 +79,7 @@ def _moved_on(moment: Moment, state: StateValues, world: Configuration) -> Momen
         moment = Moment(round=kept(ROUND, state, world) or moment.round + 1, turns=moment.turns)
     elif point.begins == "turn":
         moment = moment._replace(turn=active, phase=None, turns=moment.turns + 1)
-    is_in_sequence = point.owner == "play" or point.waits
+    is_in_sequence = point.owner == PLAY or point.waits
     phase = point.phase if point.phase or is_in_sequence else moment.phase
     return moment._replace(stage=point.stage, phase=phase, turn=None if active is None else moment.turn)
 
@@ -83,19 +93,55 @@ def moments(made: Sequence[Made], world: Configuration) -> list[Moment]:
     return found[1:] or found
 
 
-def beats(made: Sequence[Made], world: Configuration, start: int = 0) -> list[Beat]:
-    """Those of the moves from `start` on. In a game that was not lowered, each move is one."""
+def _refilled(world: Configuration) -> list[int]:
+    """The positions of the states and fields that get their first value again as a round, turn or phase begins."""
+    written = world.scenario.written
+    names = {each.name for each in written if isinstance(each, TabletopState) and each.refill}
+    fields = {(each.name, x.name) for each in written if isinstance(each, Pieces) for x in each.fields if x.refill}
+    states = [each for each in world.scenario.all(State) if each.role == "field"]
+    names |= {each.name for each in states if (written_name(each.name), each.label) in fields}
+    return [at for (name, _), at in layout(world).items() if name in names]
+
+
+def _without_upkeep(move: Made, refilled: Sequence[int], first: StateValues, world: Configuration) -> Made:
+    """Without its refills, or without what it spends of them if it has more to tell."""
+    if isinstance(move.after, Fault):
+        return move
+    is_play, before = written_name(move.option.move.name) == PLAY, list(move.before)
+    for at in refilled:
+        is_spent = move.option.move.kind == "action" and _is_less(move.after[at], before[at])
+        before[at] = move.after[at] if is_spent or (is_play and move.after[at] == first[at]) else before[at]
+    return move._replace(before=tuple(before)) if is_play or any(changes(tuple(before), move.after, world)) else move
+
+
+def _is_less(one: Value, other: Value) -> bool:
+    return type(one) is int and type(other) is int and one < other
+
+
+def beats(made: Sequence[Made], world: Configuration, start: int = 0, *, in_full: bool = False) -> list[Beat]:
+    """Those of the moves from `start` on. In a game that was not lowered, each move is one.
+
+    A story has no use for refills, or for rules that do nothing. `in_full` keeps them.
+    """
     found: list[Beat] = []
+    if world.scenario.flow and not in_full and (refilled := _refilled(world)):
+        made = [_without_upkeep(move, refilled, made[0].before, world) for move in made]
     for position, (move, moment) in enumerate(list(zip(made, moments(made, world), strict=False))[start:], start):
         core, is_fault = move.option.move, isinstance(move.after, Fault)
-        rolls = () if core.role == "draw" else move.rolls
+        rolls = thrown(move)
         reached = move.before if isinstance(move.after, Fault) else move.after
-        is_own_step = core.role in ("flow", "order")
+        is_own_step = core.role in OWN_STEPS
         if is_own_step and not (rolls or is_fault or any(changes(move.before, reached, world))):
             continue
-        last = found[-1] if found else None
-        if is_own_step and last and last.name == written_name(core.name) and last.name != "play":
-            found[-1] = replace(last, rolls=last.rolls + rolls, after=move.after, reached=reached)
+        last, is_drawn = found[-1] if found else None, core.role == "draw"
+        if is_own_step and last and last.name == written_name(core.name) and last.name != PLAY:
+            found[-1] = replace(
+                last, rolls=last.rolls + rolls, after=move.after, reached=reached, is_drawn=last.is_drawn or is_drawn
+            )
         else:
-            found.append(Beat(move, moment, rolls, move.after, reached, position))
-    return found
+            found.append(Beat(move, moment, rolls, move.after, reached, position, is_drawn))
+    return [beat for beat in found if in_full or beat.role != "rule" or _does_anything(beat, world)]
+
+
+def _does_anything(beat: Beat, world: Configuration) -> bool:
+    return bool(beat.rolls or isinstance(beat.after, Fault) or any(changes(beat.first.before, beat.reached, world)))

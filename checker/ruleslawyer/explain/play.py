@@ -11,7 +11,7 @@ from ruleslawyer.english import capitalized, listed
 from ruleslawyer.evidence import kinds as k
 from ruleslawyer.evidence.example import Example
 from ruleslawyer.explain.beats import beats
-from ruleslawyer.explain.story import chosen_text, count_moves, play_story
+from ruleslawyer.explain.story import chosen_text, count_moves, picks_first_player, play_story
 from ruleslawyer.explain.witness import witness_for, witness_of
 from ruleslawyer.findings import Finding, Label, Witness
 from ruleslawyer.interpreter.cases import case_of, setups_of
@@ -44,7 +44,10 @@ def _no_result(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Find
             "no-result",
             "game",
             "Play can come to its end with no winner and no draw.",
-            next((each.span for each in scenario.written if each.name == "play"), scenario.span),
+            next(
+                (each.span for each in scenario.written if written_name(each.name) == "play" and not each.host),
+                scenario.span,
+            ),
             "who wins when this is over?",
             witness=witness_of(case, setups, ending=["No outcome holds, so nobody has won."]),
             mend="Add an outcome with `at end` that gives this case a winner or a draw.",
@@ -123,15 +126,15 @@ def undecided(evidence: k.Undecided, scenario: Scenario) -> Finding:
 
 def _left_to_nobody(case: Case, setups: Sequence[Setup], turn: DecisionPoint) -> Finding:
     move, world = turn.options[0].move, case.world
-    name, is_turns = written_name(move.name), [p.type for p in move.parameters] == [world.scenario.players]
+    name = written_name(move.name)
     shown = [chosen_text(each.move, each.arguments, world, named=False) for each in turn.options]
     could = listed([*shown[:_MOST_NAMED], *[f"{len(shown) - _MOST_NAMED} others"] * (len(shown) > _MOST_NAMED)], "or")
     if move.role == "order":
         message = f"`{name}` deals with several pieces. Their order matters, and nobody is named to choose it."
         label, ending = "which comes first?", f"Now {could} could come first, and what follows depends on which does."
         mend = "Have a player `choose` them one at a time, or make the rule the same in any order."
-    elif is_turns and not move.span.text.startswith("choose"):
-        message, label = "Who goes first? Nobody is named to begin.", "who begins?"
+    elif picks_first_player(move, world):
+        message, label = "Nobody is named to go first.", "who begins?"
         ending, mend = f"Now {could} could go first.", "Name who begins with `from`, or have the players roll for it."
     else:
         message = f"`{name}` can go more than one way, and nobody is named to make the choice."
@@ -189,7 +192,7 @@ def watched(evidence: k.Watched, scenario: Scenario) -> Finding:
     watch = scenario.get(Watch, evidence.watch)
     message, label, mend = {
         "left-behind": (
-            f"What happens to a `{watch.subject}` when its holder is removed? No rule says where it goes.",
+            f"No rule says where `{watch.subject}` goes when its holder is removed.",
             "this can be held when its holder is removed",
             "Add a rule `before remove` that moves it: to where its holder stood, or to a pile if it is lost.",
         ),

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.declarations import Move, written_name
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import capitalized, listed, spoken
-from ruleslawyer.explain.beats import NUMBERED, Beat, Moment, beats, moments
+from ruleslawyer.explain.beats import NUMBERED, OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import Fault
@@ -58,49 +58,66 @@ def last_moment(made: Sequence[Made], world: Configuration) -> list[str]:
 
 
 def chosen_text(move: Move, arguments: Sequence[Value], world: Configuration, *, named: bool = True) -> str:
-    """The values of a choice: "c = hare". Those of a `deploy` have no names of the writer's."""
+    """The values of a choice, such as "c = hare". Only those of a `choose` have names of the writer's."""
     pairs = [(p.name, show(value, p.type, world)) for p, value in zip(move.parameters, arguments, strict=True)]
-    if is_placing(move):
-        return " in ".join(shown for _, shown in pairs) or "no more"
-    return listed(f"{name} = {shown}" if named else shown for name, shown in pairs) if pairs else "nothing"
+    if is_placing(move) and pairs[1:]:
+        return f"{pairs[0][1]} {'in' if arguments[1] < 0 else 'on'} {listed(shown for _, shown in pairs[1:])}"
+    is_named = named and move.span.text.startswith("choose")
+    return listed(f"{name} = {shown}" if is_named else shown for name, shown in pairs) if pairs else "no more"
 
 
 def is_placing(move: Move) -> bool:
     return move.span.text.startswith("deploy")
 
 
-def beat_story(beat: Beat, world: Configuration) -> str:
-    option, move = beat.first.option, beat.first.option.move
-    doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
-    doer = doer if option.by is None else capitalized(player_name(option.by, world))
-    rolling = f", rolling {listed(map(str, beat.rolls))}" if beat.rolls else ""
+def picks_first_player(move: Move, world: Configuration) -> bool:
+    is_player = [each.type for each in move.parameters] == [world.scenario.players]
+    return move.role == "open" and is_player and not move.span.text.startswith("choose")
+
+
+def _effect(beat: Beat, world: Configuration) -> str:
+    """Its rolls, and what came of it."""
+    rolling = f", rolling {listed(map(str, beat.rolls))}" if beat.rolls else ", at random" * beat.is_drawn
     is_changed = any(changes(beat.first.before, beat.reached, world))
     effect = changes_text(beat.first.before, beat.reached, world)
     if isinstance(beat.after, Fault):
-        effect = f"{effect}, and then it goes wrong" if is_changed else "it goes wrong"
-    tail = (
-        f"{rolling} -> {effect}" if is_changed or isinstance(beat.after, Fault) or not world.scenario.flow else rolling
+        return f"{rolling} -> {f'{effect}, and then ' * is_changed}it goes wrong"
+    return f"{rolling} -> {effect}" if is_changed or not world.scenario.flow else rolling
+
+
+def beat_story(beat: Beat, world: Configuration) -> str:
+    option, move, effect = beat.first.option, beat.first.option.move, _effect(beat, world)
+    doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
+    doer = doer if option.by is None else capitalized(player_name(option.by, world))
+    if move.role == "end_phase":
+        return f"{doer} ends the phase{effect}"
+    if move.role in OWN_STEPS:
+        is_bare = isinstance(beat.after, Fault) and effect == " -> it goes wrong"
+        name = written_name(beat.after.subject) if is_bare and isinstance(beat.after, Fault) else beat.name
+        return f"{'In the order of play' if name == 'play' else f'In {name}'}{effect}"
+    if move.role not in ("choice", "open"):
+        return f"{doer}: {move_text(move, option.arguments, world)}{effect}"
+    chosen, who = (
+        chosen_text(move, option.arguments, world),
+        {"rule": "Somebody", "event": "The host"}.get(move.kind, doer),
     )
-    match move.role:
-        case "end_phase":
-            return f"{doer} ends the phase{tail}"
-        case "choice" | "draw" | "open":
-            who = {"draw": "Chance", "open": "Somebody"}.get(move.role, "The host" if move.kind == "event" else doer)
-            return f"{who} chooses {chosen_text(move, option.arguments, world)} for {beat.name}{tail}"
-        case "flow" | "order":
-            return f"{'In the order of play' if beat.name == 'play' else f'By {beat.name}'}{tail}"
-    return f"{doer}: {move_text(move, option.arguments, world)}{tail}"
+    if picks_first_player(move, world):
+        return f"Say that {chosen} goes first{effect}"
+    if not is_placing(move):
+        return f"{who} chooses {chosen}{f' for {beat.name}' * (beat.name != 'play')}{effect}"
+    piece = show(option.arguments[0], move.parameters[0].type, world) if option.arguments else None
+    changed = [name.rpartition(".")[0] for name, _, _ in changes(beat.first.before, beat.reached, world)]
+    says_all = option.arguments[1:] and set(changed) <= {piece} and not (beat.rolls or isinstance(beat.after, Fault))
+    return f"{who} places {chosen}{'' if says_all else effect}"
 
 
 def trace_of(made: Sequence[Made], world: Configuration) -> tuple[TraceStep, ...]:
-    return tuple(_trace_step(beat, world) for beat in beats(made, world))
+    return tuple(_trace_step(beat, world) for beat in beats(made, world, in_full=True))
 
 
 def _trace_step(beat: Beat, world: Configuration) -> TraceStep:
     option, players = beat.first.option, world.scenario.players
-    arguments = (
-        {} if beat.role in ("flow", "order") else dict(zip(option.move.parameters, option.arguments, strict=True))
-    )
+    arguments = {} if beat.role in OWN_STEPS else dict(zip(option.move.parameters, option.arguments, strict=True))
     return TraceStep(
         move_name(option.move),
         variables_json(arguments, world),

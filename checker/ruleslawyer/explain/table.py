@@ -11,6 +11,7 @@ from ruleslawyer.core.declarations import BoardDef, State
 from ruleslawyer.core.flow import PieceRun
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Type, Value
+from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Configuration, Slot, StateValues
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.names import player_name
@@ -121,9 +122,9 @@ def place_lines(pieces: Sequence[Piece], world: Configuration, width: int = _LIN
             at[any(run.first <= place < run.first + run.most for run in flow.piles.runs), place].append(piece)
     rows = []
     for (is_pile, _), own in sorted(at.items(), key=lambda entry: entry[0]):
-        told = [_piece_text(piece, pieces, world, with_fields=not is_pile) for piece in own]
+        told = _piece_texts(own, pieces, world, with_fields=not is_pile)
         plain = [text for text in told if "(" not in text]
-        rows.append((own[0].places[0][2], [*(text for text in told if "(" in text), *[", ".join(plain)] * bool(plain)]))
+        rows.append((own[0].places[0][2], [*(text for text in told if "(" in text), *["; ".join(plain)] * bool(plain)]))
     margin = max((len(place) for place, _ in rows), default=0) + 2
     return [
         (place * (not number)).ljust(margin) + line
@@ -134,12 +135,21 @@ def place_lines(pieces: Sequence[Piece], world: Configuration, width: int = _LIN
     ]
 
 
-def _piece_text(piece: Piece, every: Sequence[Piece], world: Configuration, *, with_fields: bool = True) -> str:
-    details = list(_details(piece, world)) if with_fields else []
-    if held := [_piece_text(x, every, world) for x in every if x.places and x.places[0][1] == piece.code]:
-        details.append(f"holds {', '.join(held)}")
-    mark = f"{piece.letter}{piece.number} " if piece.tiles else ""
-    return f"{mark}{piece.name}{f' ({detail})' if (detail := '; '.join(details)) else ''}"
+def _piece_texts(own: Sequence[Piece], every: Sequence[Piece], world: Configuration, *, with_fields: bool) -> list[str]:
+    """Pieces that stand alike share one: "Troop 1, 2 and 4 (stunned)"."""
+    alike: dict[tuple[PieceRun, str], list[Piece]] = defaultdict(list)
+    for piece in own:
+        details = list(_details(piece, world)) if with_fields else []
+        if held := [each for each in every if each.places and each.places[0][1] == piece.code]:
+            details.append(f"holds {', '.join(_piece_texts(held, every, world, with_fields=with_fields))}")
+        alike[piece.run, "; ".join(details)].append(piece)
+    texts = []
+    for (_, detail), (first, *others) in alike.items():
+        is_numbered = all(each.name.endswith(f" {each.number}") for each in others)
+        names = listed([first.name, *(each.number if is_numbered else each.name for each in others)])
+        mark = f"{_joined([first, *others])}: " if first.tiles else ""
+        texts.append(f"{mark}{names}{f' ({detail})' if detail else ''}")
+    return texts
 
 
 def _details(piece: Piece, world: Configuration) -> Iterator[str]:

@@ -29,6 +29,8 @@ from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, completed_c
 from ruleslawyer.interpreter.setups import public_names
 from ruleslawyer.interpreter.values import show, show_variables, to_json, variables_json
 
+TABLE_LEAD = "The pieces stand so"
+
 
 def witness_of(
     case: Case,
@@ -139,13 +141,14 @@ def setup_variables_json(made: Sequence[Made], state: StateValues, world: Config
 
 
 def _table_story(pieces: Sequence[Piece], world: Configuration) -> list[str]:
-    if not pieces:
+    flow = world.scenario.flow
+    if not (flow and pieces) or (not world.board and all(at == flow.aside for x in pieces for _, at, _ in x.places)):
         return []
     board, kinds, symbols = world.board, world.scenario.kinds, kind_symbols(world.scenario) if world.board else {}
     key = [f"{symbols[kind]} is {kinds[kind]}" for kind in sorted(set(board.kinds) - {0})] if board else []
     title = f" on {'a generated board, ' if board.generated else 'the board '}{board.name}" if board else ""
     lines = [*board_lines(pieces, world), *place_lines(pieces, world)]
-    return [f"The pieces stand so{title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
+    return [f"{TABLE_LEAD}{title}{f' ({listed(key)})' if key else ''}:", *(f"  {line}" for line in lines)]
 
 
 def _board_story(world: Configuration, setup: SetupReplay) -> list[str]:

@@ -8,6 +8,7 @@ from ruleslawyer import clock
 from ruleslawyer.checks.choosing import Chooser
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.interpreter.dice import Roller, at_random
+from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.position import Position
 
@@ -24,11 +25,16 @@ class Chance:
         """The game must not be over."""
         if position.step is None:
             option = self.random.choice(position.turn.options)
-            return position.after_move(option, self.roller if option.move.role == "draw" else roller or self.roller)
+            return position.after_move(option, self._rolling(option, roller or self.roller))
         if isinstance(position.step.line, Choose):
             return position.after_values(self.chooser.pick(position.step))
         (values,) = position.step.rolls(roller or self.roller)
         return position.after_values(values)
+
+    def _rolling(self, option: LegalMove, roller: Roller) -> Roller:
+        """The first roll of a draw is of no real die."""
+        first = iter([self.roller] * (option.move.role == "draw"))
+        return lambda pool: next(first, roller)(pool)
 
     def play_on(self, position: Position, most_moves: int) -> Iterator[Position]:
         """Each position that follows, up to the end or for so many more moves."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -90,6 +90,8 @@ class Content:
     anchors: set[str] = field(default_factory=set)
     styles: set[str] = field(default_factory=set)
     """Those of `bold`, `italic` and `underline` that occur outside headings."""
+    emphasis: list[tuple[Sequence[int], frozenset[str]]] = field(default_factory=list)
+    """The offsets of each run of text that has any of them, with its styles."""
     code: list[Span] = field(default_factory=list)
     """Code and other literal text, in order."""
     pages: list[int] = field(default_factory=list)

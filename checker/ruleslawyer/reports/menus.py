@@ -8,6 +8,7 @@ from ruleslawyer.checks.choosing import Pick
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized, listed
+from ruleslawyer.explain.beats import thrown
 from ruleslawyer.interpreter.evaluate import bounds
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import choice_text, player_name
@@ -34,11 +35,7 @@ HELP = """\
 def step_text(position: Position) -> str:
     """The step that led there."""
     if isinstance(position.last, Made):
-        rolling = (
-            f", rolling {listed(map(str, position.last.rolls))}"
-            if position.last.rolls and position.last.option.move.role != "draw"
-            else ""
-        )
+        rolling = f", rolling {listed(map(str, rolls))}" if (rolls := thrown(position.last)) else ""
         return option_text(position.last.option, position) + rolling
     return choice_text(*position.last) if position.last else "the next step"
 

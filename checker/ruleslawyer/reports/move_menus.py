@@ -10,10 +10,10 @@ from rich.console import Console
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.types import PlaceType, without_none
 from ruleslawyer.english import capitalized
-from ruleslawyer.explain.story import chosen_text
+from ruleslawyer.explain.story import chosen_text, picks_first_player
 from ruleslawyer.explain.table import pieces_of
 from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.interpreter.names import move_text, player_name
+from ruleslawyer.interpreter.names import move_name, move_text, player_name
 from ruleslawyer.interpreter.values import show
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.position import Position
@@ -36,7 +36,7 @@ def words_of(text: str) -> list[str]:
 
 def option_text(option: LegalMove, position: Position) -> str:
     move = option.move
-    if move.role in ("choice", "open", "draw") or (move.role == "order" and option.arguments):
+    if move.role in ("choice", "open") or (move.role == "order" and option.arguments):
         return chosen_text(move, option.arguments, position.world)
     return move_text(move, option.arguments, position.world)
 
@@ -90,6 +90,9 @@ def matching(text: str, options: Sequence[LegalMove], position: Position) -> lis
     named = [
         each for each in options if words[:1] == words_of(move_text(each.move, each.arguments, position.world))[:1]
     ]
+    if words and not named and position.world.scenario.flow:
+        begun = [each for each in options if move_name(each.move).casefold().startswith(words[0])]
+        named = begun if len({move_name(each.move) for each in begun}) == 1 and len(words[0]) > 2 else []
     found = [each for each in named if fits(words[1:], forms(each), False)]
     if found or text.isdigit() or not words:
         return found
@@ -105,6 +108,8 @@ def _heading(option: LegalMove, position: Position) -> str:
         return (
             f"{who or ('The host' if move.kind == 'event' else 'Any player')} chooses, for {written_name(move.name)}:"
         )
+    if picks_first_player(move, position.world):
+        return "The rules do not say who goes first. Pick one:"
     if move.role in ("open", "order"):
         return f"The rules do not say {'what comes first' if move.role == 'order' else 'who chooses'}. Pick one:"
     return (

@@ -1,15 +1,16 @@
 """Making the clarified rulebook."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ruleslawyer.book.compose import compose
+from ruleslawyer.book.compose import Form, compose
 from ruleslawyer.book.document import Document
 from ruleslawyer.book.edition import ABOUT_THE_TEXT, Edition, editions, read_manuscripts
 from ruleslawyer.book.output import require_writable, write_book
 from ruleslawyer.core.declarations import Ruling
+from ruleslawyer.core.notes import Cite
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.project.settings import Settings
@@ -43,7 +44,7 @@ def book(
     *,
     title: str = "",
     paper: str = "a4",
-    errata: bool = False,
+    form: Form = "rules",
     with_source: bool = False,
     progress: Progress = None,
 ) -> Book:
@@ -56,11 +57,23 @@ def book(
     manuscripts = read_manuscripts(paths, settings)
     scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
     texts = _source_texts(scenarios, outputs, settings, with_source)
-    made = editions(manuscripts, settings, progress)
-    printed = {edition.prefix: own for edition, own in zip(made, texts, strict=True) if with_source}
-    document = compose(made, title, errata=errata, texts=printed)
+    wanted = [with_source or form != "rules" or _cites_inline(own) for own in texts]
+    made = editions(
+        manuscripts,
+        settings,
+        progress,
+        [form == "errata" or (form == "rules" and not (x and own)) for x, own in zip(wanted, texts, strict=True)],
+    )
+    printed = {edition.prefix: own for edition, own, is_wanted in zip(made, texts, wanted, strict=True) if is_wanted}
+    document = compose(made, title, form=form, texts=printed)
     warnings = write_book(document, outputs, paper)
-    return Book(document, made, [*warnings, *(_about_texts(made, texts) if with_source else ())])
+    return Book(document, made, [*warnings, *(_about_texts(made, printed) if form == "rules" else ())])
+
+
+def _cites_inline(texts: Sequence[TiedText]) -> bool:
+    return any(
+        isinstance(tie.citation.place, Cite) and tie.citation.place.inline for text in texts for tie in text.ties
+    )
 
 
 def _source_texts(
@@ -83,11 +96,11 @@ def _source_texts(
     return [ties.present for ties in every]
 
 
-def _about_texts(made: Sequence[Edition], texts: Sequence[Sequence[TiedText]]) -> list[str]:
+def _about_texts(made: Sequence[Edition], texts: Mapping[str, Sequence[TiedText]]) -> list[str]:
     warnings = []
-    for edition, own in zip(made, texts, strict=True):
+    for edition in (each for each in made if each.prefix in texts):
         name = edition.scenario.files[0].name
-        if not own:
+        if not texts[edition.prefix]:
             warnings.append(f"{name} has no source text at hand, so it is printed in its own wording.")
         elif any(finding.code in ABOUT_THE_TEXT for finding in edition.report.findings):
             warnings.append(f"{name} and its source text disagree. `ruleslawyer check` shows where.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ruleslawyer.core.declarations import Setup
+from ruleslawyer.explain.beats import thrown
 from ruleslawyer.findings import Finding, Json
 from ruleslawyer.interpreter.dice import scripted
 from ruleslawyer.interpreter.faults import DoesNotReplay
@@ -124,7 +125,7 @@ class Game:
         """What the dice gave in the move that led here, and in all that then happened by itself."""
         position, rolls = self._position, tuple[int, ...]()
         while position.previous and position is not self._since and isinstance(last := position.last, Made):
-            rolls, position = (() if last.option.move.role == "draw" else last.rolls) + rolls, position.previous
+            rolls, position = thrown(last) + rolls, position.previous
         return rolls
 
     def _then_chance(self, script: Roller, moved: Position, given: tuple[int, ...] | None) -> Roller:

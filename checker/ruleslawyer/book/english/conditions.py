@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ruleslawyer.book.english import groups, values
+from ruleslawyer.book.english import groups, pieces, values
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import chain, settled
 from ruleslawyer.core import expressions as e
@@ -56,7 +56,7 @@ def condition(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str
             if name == "connected":
                 return f"there is {'no' if negated else 'a'} way from {start} to {goal}{over}"
             return f"{start} and {goal} are {'not ' if negated else ''}the two ends of a longest path{over}"
-    return _flag(expr, voice, negated)
+    return pieces.CLAUSES.get(type(expr), _flag)(expr, voice, negated)
 
 
 def part(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str:
@@ -123,7 +123,7 @@ def _flag(expr: e.Expr, voice: WordingContext, negated: bool) -> str:
             return f"the {voice.nouns[variable].replace(' is ', ' is not ' if negated else ' is ', 1)}"
         case e.Local(variable):
             return f"“{voice.nouns[variable]}” {'does not apply' if negated else 'applies'}"
-    return f"{values.NOUNS[type(expr)](expr, voice)} is {'no' if negated else 'yes'}"
+    return f"{values.noun_for(expr, voice)} is {'no' if negated else 'yes'}"
 
 
 def _chain(expr: e.Compare, voice: WordingContext, negated: bool) -> str:
@@ -221,6 +221,8 @@ def _unlike_numbers(operator: str, left: e.Expr, right: e.Expr, voice: WordingCo
     is_ = "is" if operator == "==" else "is not"
     if operator in _ORDER:
         inner = ty.without_none(left.type)
+        if isinstance(inner, ty.PlaceType):
+            return f"{subject} {_ORDER[operator]} {other} in the list of {w.plural(voice.kind_of(inner))}"
         order = ", ".join(map(w.words, inner.members)) if isinstance(inner, ty.EnumType) else "of the board’s tiles"
         return f"{subject} {_ORDER[operator]} {other} (in the order {order})"
     if isinstance(left, e.Builtin) and left.name == "kind" and voice.known(right):

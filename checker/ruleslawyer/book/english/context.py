@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.written import written
 from ruleslawyer.book.marks import marked, typed
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
@@ -47,10 +48,10 @@ class WordingContext:
 
     @property
     def scenario(self) -> Scenario:
-        return self.world.scenario
+        return written(self.world.scenario)
 
     def anchor(self, name: str) -> str:
-        return f"{self.prefix}-rule-{name.strip('<>').replace('_', '-')}"
+        return f"{self.prefix}-rule-{re.sub('[_#.]', '-', name.strip('<>'))}"
 
     def term(self, name: str, shown: str = "") -> str:
         """A declaration's name, linked to where it is explained."""
@@ -66,11 +67,20 @@ class WordingContext:
                 return "player"
             case ty.EnumType(name=name) | ty.RangeType(name=str(name)):
                 return w.type_words(name)
+            case ty.PlaceType(name=name):
+                return w.type_words(name)
+            case ty.OrderType():
+                return "order"
             case ty.TileType():
                 return "tile"
             case ty.PointType():
                 return "point"
         return ""
+
+    def are_pieces(self, type_: ty.Type) -> bool:
+        inner, flow = ty.without_none(type_), self.scenario.flow
+        firsts = {each.run.first for each in flow.pieces} if flow else set()
+        return isinstance(inner, ty.PlaceType) and not inner.tiles and all(run.first in firsts for run in inner.runs)
 
     def introducing(self, variable: e.Variable, noun: str = "") -> WordingContext:
         """A variable with a short name is called after `noun` or its type."""
@@ -144,7 +154,11 @@ class WordingContext:
             is_option = isinstance(self.scenario.by_name.get(inner.name), Reading)
             is_phrase = is_option or w.needs_quotes(inner.members[value])
             return f"“{w.words(inner.members[value])}”" if is_phrase else w.words(inner.members[value])
-        if isinstance(inner, ty.TileType) and self.world.board:
+        if isinstance(inner, ty.PlaceType) and value < 0:
+            return self._place(value, inner.names[value])
+        if isinstance(inner, ty.OrderType):
+            return ", then ".join(self.literal(each, inner.element) for each in value)
+        if isinstance(inner, ty.TileType | ty.PlaceType) and self.world.board:
             return f"tile {w.words(self.world.board.tiles[value])}"
         if isinstance(inner, ty.RowType):
             cells = zip(inner.columns, value, strict=True)
@@ -152,6 +166,12 @@ class WordingContext:
         if isinstance(value, ty.Point):
             return f"the point {w.inches(value.x)} across and {w.inches(value.y)} up"
         return number_text(value)
+
+    def _place(self, code: int, name: str) -> str:
+        flow, words = self.scenario.flow, w.type_words(name).replace("'", "’")
+        if flow and any(run.first <= code < run.first + run.most for run in flow.piles.runs):
+            return f"the “{words}” pile"
+        return words if words[-1].isdigit() and "’" not in words else f"the {words}"
 
     def cell(self, value: ty.Value, type_: ty.Type) -> str:
         """The same for a table, which needs no quotation marks."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Block, Grid, Item, Items, Paragraph
+from ruleslawyer.book.english import tabletop
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.context import WordingContext
@@ -17,18 +18,26 @@ from ruleslawyer.book.marks import capitalized, sentence
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Row
 from ruleslawyer.english import counted, listed
 from ruleslawyer.interpreter.evaluate import option_operands
+from ruleslawyer.model.declarations import PLAY, TimedOutcome
+from ruleslawyer.model.statements import Spend
 
 
 def describe(declaration: d.Declaration, voice: WordingContext) -> list[Block]:
     """Raises `KeyError` for a kind of declaration that has no English."""
-    return DECLARATIONS[type(declaration)](declaration, inside(declaration, voice))
+    return (DECLARATIONS.get(type(declaration)) or tabletop.DECLARATIONS[type(declaration)])(
+        declaration, inside(declaration, voice)
+    )
 
 
 def inside(declaration: d.Declaration, voice: WordingContext) -> WordingContext:
-    return voice.introducing_all(getattr(declaration, "parameters", getattr(declaration, "indexes", ())))
+    """The lines that a scenario adds to a rule of the host's may read the names of lines that are not printed."""
+    voice = voice.introducing_all(getattr(declaration, "parameters", getattr(declaration, "indexes", ())))
+    read = (node.variable for node in walk(declaration) if isinstance(node, e.Local))
+    return voice.introducing_all(read) if declaration.host else voice
 
 
 def prose(items: Sequence[Item]) -> list[Block]:
@@ -44,7 +53,7 @@ def prose(items: Sequence[Item]) -> list[Block]:
     return blocks
 
 
-def _say(*texts: str) -> list[Block]:
+def say(*texts: str) -> list[Block]:
     return prose([Item(sentence(text)) for text in texts if text])
 
 
@@ -52,7 +61,7 @@ def _taking(verb: str, parameters: Sequence[e.Variable], voice: WordingContext) 
     return [Item(sentence(f"{verb} {listed(w.a(member(p, voice)) for p in parameters)}"))] if parameters else []
 
 
-def _with_steps(opening: Sequence[Item], steps: Sequence[Item]) -> list[Block]:
+def with_steps(opening: Sequence[Item], steps: Sequence[Item]) -> list[Block]:
     if len(steps) > 1:
         return [*prose([*opening, Item("Then:")] if opening else ()), Items(steps, 1)]
     return [*prose(opening), *prose(steps or [Item("Nothing changes.")])]
@@ -63,28 +72,28 @@ def _type(declared: d.TypeDef, voice: WordingContext) -> list[Block]:
     if isinstance(type_, ty.EnumType):
         members = [voice.literal(n, type_) for n in range(len(type_.members))]
         if declared.name == "Player":
-            return _say(f"{counted(len(members), 'player')}: {listed(members)}")
-        return _say(f"{w.a(noun)} is one of these: {listed(members, 'or')}")
+            return say(f"{counted(len(members), 'player')}: {listed(members)}")
+        return say(f"{w.a(noun)} is one of these: {listed(members, 'or')}")
     if isinstance(type_, ty.RangeType) and not type_.real:
         first, last = voice.known(type_.low), voice.known(type_.high)
         if declared.name == "Player" and first and first.value == 1:
             if last:
-                return _say(counted(last.value, "player"))
+                return say(counted(last.value, "player"))
             if isinstance(type_.high, e.SettingRef):
-                return _say(f"as many players as {value(type_.high, voice)}")
-        return _say(f"{w.plural(noun)} are numbered {extent(type_, voice)}")
-    return _say(f"{w.a(noun)} is {any_value(type_, voice)}")
+                return say(f"as many players as {value(type_.high, voice)}")
+        return say(f"{w.plural(noun)} are numbered {extent(type_, voice)}")
+    return say(f"{w.a(noun)} is {any_value(type_, voice)}")
 
 
 def _field(declared: d.Field, voice: WordingContext) -> list[Block]:
     width, height = length(declared.width, voice), length(declared.height, voice)
     if voice.known(declared.width) and voice.known(declared.height):
-        return _say(f"a table {width} wide and {height} deep")
-    return _say(f"a table whose width is {width}, and whose depth is {height}")
+        return say(f"a table {width} wide and {height} deep")
+    return say(f"a table whose width is {width}, and whose depth is {height}")
 
 
 def _const(declared: d.Const, voice: WordingContext) -> list[Block]:
-    return _say(f"the {named(declared.name, declared.value.type, voice)} is {value(declared.value, voice)}")
+    return say(f"the {named(declared.name, declared.value.type, voice)} is {value(declared.value, voice)}")
 
 
 def _param(declared: d.Param, voice: WordingContext) -> list[Block]:
@@ -92,11 +101,11 @@ def _param(declared: d.Param, voice: WordingContext) -> list[Block]:
     if declared.name in voice.world.settings:
         pinned, unpinned = voice.world.settings[declared.name], voice.unpinned()
         if declared.type == ty.BOOL:
-            return _say(condition(reference, unpinned, not pinned))
-        return _say(f"{value(reference, unpinned)} is {voice.literal(pinned, declared.type)}")
+            return say(condition(reference, unpinned, not pinned))
+        return say(f"{value(reference, unpinned)} is {voice.literal(pinned, declared.type)}")
     if declared.type == ty.BOOL:
-        return _say(f"agree whether {condition(reference, voice)}")
-    return _say(f"agree on {value(reference, voice)}: {any_value(declared.type, voice)}")
+        return say(f"agree whether {condition(reference, voice)}")
+    return say(f"agree on {value(reference, voice)}: {any_value(declared.type, voice)}")
 
 
 def answer(reading: d.Reading, option: int, voice: WordingContext) -> str:
@@ -187,7 +196,7 @@ def table_use(table: d.Table, voice: WordingContext) -> list[Block]:
     """How to find the row."""
     subject = table.subject and settled(table.subject, voice)
     if isinstance(subject, e.Local) and len(table.parameters) == 1 and not table.given:
-        return _say(f"look up {w.a(member(subject.variable, voice).replace(' N ', ' '))}")
+        return say(f"look up {w.a(member(subject.variable, voice).replace(' N ', ' '))}")
     items = _taking("take", table.parameters, voice)
     items += provided("this is only for cases in which", table.given, voice)
     if subject is not None:
@@ -196,20 +205,20 @@ def table_use(table: d.Table, voice: WordingContext) -> list[Block]:
 
 
 def _setup(declared: d.Setup, voice: WordingContext) -> list[Block]:
-    return _with_steps(provided("only if", declared.when, voice), instructions(declared.steps, voice)[0])
+    return with_steps(provided("only if", declared.when, voice), instructions(declared.steps, voice)[0])
 
 
 def _board(declared: d.BoardDef, voice: WordingContext) -> list[Block]:
     board = declared.board
     if isinstance(board, Board):
-        return _say(f"the {w.words(declared.name)} board has {counted(len(board.tiles), 'tile')}")
+        return say(f"the {w.words(declared.name)} board has {counted(len(board.tiles), 'tile')}")
     tiles, loops = (f"{low} to {high}" if low < high else str(low) for low, high in (board.tiles, board.loops))
-    return _say(f"any board of {tiles} tiles, with {'no' if loops == '0' else loops} loop{'s' * (loops != '1')}")
+    return say(f"any board of {tiles} tiles, with {'no' if loops == '0' else loops} loop{'s' * (loops != '1')}")
 
 
 def _route(declared: d.Route, voice: WordingContext) -> list[Block]:
     ends = f"from {value(declared.start, voice)} to {value(declared.goal, voice)}"
-    return _say(f"the {voice.term(declared.name)} route is the shortest way {ends}{via(declared.via, voice)}")
+    return say(f"the {voice.term(declared.name)} route is the shortest way {ends}{via(declared.via, voice)}")
 
 
 def first_value(declared: d.State, voice: WordingContext) -> str:
@@ -227,7 +236,7 @@ def _state(declared: d.State, voice: WordingContext) -> list[Block]:
         what = f"whether {voice.term(declared.name)} is marked{each}"
     else:
         what = f"the {named(declared.name, declared.type, voice)}{each}: {any_value(declared.type, voice)}"
-    return _say(f"keep track of {what}", f"at the start: {first_value(declared, voice)}")
+    return say(f"keep track of {what}", f"at the start: {first_value(declared, voice)}")
 
 
 def doer(move: d.Move, voice: WordingContext) -> str:
@@ -235,32 +244,45 @@ def doer(move: d.Move, voice: WordingContext) -> str:
     return fitting(move.by, voice.scenario.players or ty.NUMBER, voice) if move.by else "any player"
 
 
-def _move(declared: d.Move, voice: WordingContext) -> list[Block]:
+def move_blocks(
+    declared: d.Move, voice: WordingContext, first: Sequence[Item] = (), *, is_active: bool = False
+) -> list[Block]:
     lead = {"action": "only if", "rule": "this happens as soon as", "event": "this can happen only if"}[declared.kind]
     is_own = isinstance(declared.by, e.Local)
     chosen = [p for p in declared.parameters if not (isinstance(declared.by, e.Local) and declared.by.variable is p)]
     opening = _taking("choose" if declared.kind == "action" else "take", chosen, voice)
-    if declared.by and (is_own or not voice.known(declared.by)):
+    if declared.by and not is_active and (is_own or not voice.known(declared.by)):
         opening.append(Item(sentence(f"{'any player' if is_own else doer(declared, voice)} may do this")))
-    return _with_steps([*opening, *provided(lead, declared.when, voice)], instructions(declared.body, voice)[0])
+    if declared.host:
+        opening, first = [], [Item("This is as in the main rules, and also:")]
+    costs = [line for line in declared.when if isinstance(line, Spend)]
+    steps = instructions([*costs, *declared.body], voice)[0]
+    return with_steps([*first, *opening, *provided(lead, declared.when, voice)], steps)
 
 
 def _procedure(declared: d.Procedure, voice: WordingContext) -> list[Block]:
-    return _with_steps(_taking("take", declared.parameters, voice), instructions(declared.body, voice)[0])
+    return with_steps(_taking("take", declared.parameters, voice), instructions(declared.body, voice)[0])
 
 
 def result(outcome: d.Outcome, voice: WordingContext) -> str:
     if outcome.winner is None:
         return "the game is a draw" if outcome.result == "draw" else "the game ends"
+    if isinstance(outcome, TimedOutcome) and outcome.sharing:
+        inner = voice.introducing_all(clause.variable for clause in outcome.sharing)
+        tests = [part(clause.condition, inner) for clause in outcome.sharing if clause.condition]
+        return f"the players win together{', each if ' + joined(tests, 'and') if tests else ''}"
     if isinstance(outcome.winner, e.Local):
         return f"that {voice.nouns[outcome.winner.variable]} wins"
     winner = fitting(outcome.winner, voice.scenario.players or ty.NUMBER, voice)
-    return f"the winner is {winner}" if "," in winner else f"{winner} wins"
+    drawn = "; if they tie, it is a draw" if isinstance(outcome, TimedOutcome) and outcome.ties_draw else ""
+    return (f"the winner is {winner}" if "," in winner else f"{winner} wins") + drawn
 
 
 def occasion(outcome: d.Outcome, voice: WordingContext) -> str:
     said = clauses(outcome.when, voice)
     text = joined([*(["play has stopped with no other result"] if outcome.at_end else []), *said] or ["at once"], "and")
+    if isinstance(outcome, TimedOutcome) and (when := tabletop.timing(outcome, voice)):
+        text = f"{when}, {text}" if said else when
     return f"for {listed(w.a(member(p, voice)) for p in outcome.parameters)}, {text}" if outcome.parameters else text
 
 
@@ -268,17 +290,17 @@ def _claim(declared: d.Claim, voice: WordingContext) -> list[Block]:
     voice = replace(voice, names_constants=True)
     said, members = condition(declared.test, voice), [member(p, voice) for p in declared.parameters]
     if declared.kind == "possible":
-        return _say(f"it can happen that{f', for {listed(map(w.a, members))},' if members else ''} {said}")
+        return say(f"it can happen that{f', for {listed(map(w.a, members))},' if members else ''} {said}")
     every = f"for every {' and every '.join(members)}, " if members else ""
     lead = {"always": "it is always so that ", "never": "it never happens that ", "example": ""}[declared.kind]
-    return _say(every + lead + said)
+    return say(every + lead + said)
 
 
 def _odds(declared: d.Odds, voice: WordingContext) -> list[Block]:
     by = f", for each {listed(member(p, voice) for p in declared.parameters)}" if declared.parameters else ""
     if declared.value.type == ty.BOOL:
-        return _say(f"the chance that {condition(declared.value, voice)}{by}")
-    return _say(f"what to expect from {value(declared.value, voice)}{by}")
+        return say(f"the chance that {condition(declared.value, voice)}{by}")
+    return say(f"what to expect from {value(declared.value, voice)}{by}")
 
 
 def _ruling(declared: d.Ruling, voice: WordingContext) -> list[Block]:
@@ -286,7 +308,7 @@ def _ruling(declared: d.Ruling, voice: WordingContext) -> list[Block]:
     answers = [answer(x, x.settled, voice) for x in changed if isinstance(x, d.Reading) and x.settled is not None]
     rules = [voice.term(x.name, heading(x)) for x in changed if not isinstance(x, d.Reading)]
     dropped = [f"“{w.words(name)}”" for name in declared.dropped]
-    return _say(
+    return say(
         *answers,
         f"{listed(rules)} {'is' if len(rules) == 1 else 'are'} as printed in this book" if rules else "",
         f"leave out {listed(dropped)}" if dropped else "",
@@ -295,7 +317,9 @@ def _ruling(declared: d.Ruling, voice: WordingContext) -> list[Block]:
 
 
 def heading(declaration: d.Declaration) -> str:
-    return {d.FIELD: "The table", "Player": "The players"}.get(declaration.name) or w.title(declaration.name)
+    return {d.FIELD: "The table", "Player": "The players", PLAY: "The order of play"}.get(
+        d.written_name(declaration.name)
+    ) or w.title(declaration.name)
 
 
 DECLARATIONS: dict[type[d.Declaration], Callable[[Any, WordingContext], list[Block]]] = {
@@ -304,16 +328,16 @@ DECLARATIONS: dict[type[d.Declaration], Callable[[Any, WordingContext], list[Blo
     d.Const: _const,
     d.Param: _param,
     d.Reading: _reading,
-    d.Assumption: lambda x, voice: _say(f"these rules assume that {condition(x.test, voice)}"),
+    d.Assumption: lambda x, voice: say(f"these rules assume that {condition(x.test, voice)}"),
     d.Def: _def,
     d.Table: lambda x, voice: [*table_use(x, voice), table_grid(x, voice)],
     d.Setup: _setup,
     d.BoardDef: _board,
     d.Route: _route,
     d.State: _state,
-    d.Move: _move,
+    d.Move: move_blocks,
     d.Procedure: _procedure,
-    d.Outcome: lambda x, voice: _say(f"{occasion(x, voice)}: {result(x, voice)}"),
+    d.Outcome: lambda x, voice: say(f"{occasion(x, voice)}: {result(x, voice)}"),
     d.Claim: _claim,
     d.Odds: _odds,
     d.Ruling: _ruling,

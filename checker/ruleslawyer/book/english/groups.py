@@ -58,8 +58,10 @@ def any_value(type_: ty.Type, voice: WordingContext) -> str:
             return f"{'any number' if type_.real else w.a(voice.kind_of(type_) or 'number')} {extent(type_, voice)}"
         case ty.PointType():
             return "a point on the table"
-        case ty.TileType():
-            return "a tile"
+        case ty.TileType() | ty.PlaceType() | ty.OrderType():
+            return w.a(voice.kind_of(type_))
+        case ty.NumberType():
+            return "a number"
     raise TypeError(f"Nothing can be declared as {type_}.")
 
 

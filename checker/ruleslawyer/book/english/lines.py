@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from ruleslawyer.book.document import Item, Items, bullets
+from ruleslawyer.book.english import sequence
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.context import WordingContext
@@ -36,7 +37,7 @@ def instructions(lines: Sequence[s.Line], voice: WordingContext) -> Told:
     """Raises `KeyError` for a kind of line that has no English."""
     items: list[Item] = []
     for line in lines:
-        told, voice = LINES[type(line)](line, voice)
+        told, voice = (LINES.get(type(line)) or sequence.LINES[type(line)])(line, voice)
         text = "" if voice.is_exact else wording(line.notes.wording, voice)
         items += [Item(text, worded_within(line, voice))] if text and told else told
     return items, voice
@@ -51,7 +52,8 @@ def worded_within(root: object, voice: WordingContext) -> list[Items]:
 
 def clauses(conditions: Sequence[s.Condition], voice: WordingContext) -> list[str]:
     """One for each thing that must hold, ready to be joined by "and"."""
-    tests = [test for line in conditions for test in chain(line.test, "and", voice) if verdict(test, voice) is not True]
+    asked = [line.test for line in conditions]
+    tests = [test for each in asked for test in chain(each, "and", voice) if verdict(test, voice) is not True]
     return [(part if len(tests) > 1 else condition)(test, voice) for test in tests]
 
 
@@ -73,11 +75,11 @@ def provided(lead: str, conditions: Sequence[s.Condition], voice: WordingContext
     return [Item(sentence(f"{lead}:"), [Items(items)])]
 
 
-def _say(text: str, voice: WordingContext) -> Told:
+def say(text: str, voice: WordingContext) -> Told:
     return [Item(sentence(text))], voice
 
 
-def _under(lead: str, items: Sequence[Item]) -> Item:
+def under(lead: str, items: Sequence[Item]) -> Item:
     """A lone short instruction follows its lead on the same line."""
     items = items or [Item("Nothing happens.")]
     if len(items) == 1 and not items[0].blocks and len(unmarked(lead + items[0].text)) < _LONGEST_INLINE:
@@ -99,27 +101,27 @@ def _let(line: s.Let | s.Record, voice: WordingContext) -> Told:
         text = f"{condition(e.Local(variable, type=ty.BOOL, span=line.span), after)} if {condition(rolled, voice)}"
     else:
         text = f"{name} is {value(rolled, voice)}"
-    return _say(text + (f". Roll again until {condition(line.until, after)}" if line.until else ""), after)
+    return say(text + (f". Roll again until {condition(line.until, after)}" if line.until else ""), after)
 
 
 def _assign(line: s.Assign, voice: WordingContext) -> Told:
     target, new = value(line.target, voice), settled(line.value, voice)
     if line.target.type == ty.BOOL:
-        return _say(_marking(line.target, new, voice), voice)
+        return say(_marking(line.target, new, voice), voice)
     if line.operator != "=":
-        return _say(_change(line.operator[0], new, target, voice), voice)
+        return say(_change(line.operator[0], new, target, voice), voice)
     match new:
         case e.Arithmetic("+" | "-" as sign, old, amount) if old.span.text == line.target.span.text:
-            return _say(_change(sign, amount, target, voice), voice)
+            return say(_change(sign, amount, target, voice), voice)
         case e.Builtin("min" | "max" as bound, (first, second)):
             for limit, moved in ((first, second), (second, first)):
                 is_sum = isinstance(moved, e.Arithmetic) and moved.operator == ("+" if bound == "min" else "-")
                 if is_sum and isinstance(moved, e.Arithmetic) and moved.left.span.text == line.target.span.text:
                     stop = f"to {'at most' if bound == 'min' else 'no less than'} {value(limit, voice)}"
-                    return _say(f"{_change(moved.operator, moved.right, target, voice)}, {stop}", voice)
+                    return say(f"{_change(moved.operator, moved.right, target, voice)}, {stop}", voice)
         case e.Literal(None):
-            return _say(f"{target} is no longer set", voice)
-    return _say(f"{target} becomes {fitting(new, line.target.type, voice)}", voice)
+            return say(f"{target} is no longer set", voice)
+    return say(f"{target} becomes {fitting(new, line.target.type, voice)}", voice)
 
 
 def _change(sign: str, amount: e.Expr, target: str, voice: WordingContext) -> str:
@@ -141,19 +143,19 @@ def _marking(target: e.StateRef, new: e.Expr, voice: WordingContext) -> str:
 def _if(line: s.If, voice: WordingContext) -> Told:
     if (truth := verdict(line.condition, voice)) is not None:
         return instructions(line.then if truth else line.otherwise, voice)[0], voice
-    items = [_under(f"if {condition(line.condition, voice)}", instructions(line.then, voice)[0])]
+    items = [under(f"if {condition(line.condition, voice)}", instructions(line.then, voice)[0])]
     others = instructions(line.otherwise, voice)[0]
     first = line.otherwise[0] if len(line.otherwise) == 1 else None
     if isinstance(first, s.If) and verdict(first.condition, voice) is None and not first.notes.wording:
         items += [replace(others[0], text=f"Otherwise, i{others[0].text[1:]}"), *others[1:]]
     elif others:
-        items.append(_under("otherwise", others))
+        items.append(under("otherwise", others))
     return items, voice
 
 
 def _for(line: s.For | s.SetupLoop, voice: WordingContext) -> Told:
     inner = voice.introducing(line.variable)
-    return [_under(f"for each {member(line.variable, inner)} in turn", instructions(line.body, inner)[0])], voice
+    return [under(f"for each {member(line.variable, inner)} in turn", instructions(line.body, inner)[0])], voice
 
 
 def _rounds(line: s.SetupLoop, voice: WordingContext) -> Told:
@@ -164,7 +166,7 @@ def _rounds(line: s.SetupLoop, voice: WordingContext) -> Told:
     lead = f"in each {inner.nouns[variable]} {extent(type_, voice)}"
     for target in (target for step in line.body if isinstance(step, s.Choose) for target in step.targets):
         inner = inner.calling_element(target.name, variable, f"this {named(target.name, target.type, voice)}")
-    return [_under(lead, instructions(line.body, inner)[0])], voice
+    return [under(lead, instructions(line.body, inner)[0])], voice
 
 
 def _target(target: s.Target, voice: WordingContext) -> str:
@@ -200,7 +202,7 @@ def _choose(line: s.Choose, voice: WordingContext) -> Told:
 
 
 def _do(line: s.Do, voice: WordingContext) -> Told:
-    return _say(f"carry out {voice.term(line.procedure)}{for_arguments(line.procedure, line.arguments, voice)}", voice)
+    return say(f"carry out {voice.term(line.procedure)}{for_arguments(line.procedure, line.arguments, voice)}", voice)
 
 
 def key(row_key: e.Expr | e.Interval, voice: WordingContext) -> str:

@@ -19,6 +19,8 @@ def settled(expr: e.Expr, voice: WordingContext) -> e.Expr:
             return settled(operand, voice)
         case e.Conditional(condition, then, otherwise) if (truth := verdict(condition, voice)) is not None:
             return settled(then if truth else otherwise, voice)
+        case e.Conditional(_, then, e.Fail()):
+            return settled(then, voice)
         case e.Call(name, ()) if short := _short_test(name, voice):
             return settled(short, voice)
         case e.Not(operand):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ruleslawyer.book.english import conditions, groups
+from ruleslawyer.book.english import conditions, groups, pieces
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.marks import marked, typed, unmarked
@@ -28,7 +28,11 @@ def value(expr: e.Expr, voice: WordingContext) -> str:
     expr = settled(expr, voice)
     if known := _plain_value(expr, voice):
         return voice.literal(known.value, expr.type)
-    return NOUNS[type(expr)](expr, voice)
+    return noun_for(expr, voice)
+
+
+def noun_for(expr: e.Expr, voice: WordingContext) -> str:
+    return (NOUNS.get(type(expr)) or pieces.NOUNS[type(expr)])(expr, voice)
 
 
 def _plain_value(expr: e.Expr, voice: WordingContext) -> e.Literal | None:
@@ -162,7 +166,7 @@ def _call(expr: e.Call, voice: WordingContext) -> str:
         rolls = callee.subject is not None and callee.subject.rolls
         return f"the result {'of a roll on' if rolls else 'from'} the {voice.term(expr.name)} table{rest}"
     if expr.type == ty.BOOL:
-        return _whether(expr, voice)
+        return whether(expr, voice)
     rolls = isinstance(callee, Def) and any(x.rolls for x in (callee.result, *(let.value for let in callee.lets)))
     if rolls and expr.name.endswith("roll"):
         return f"a new {voice.term(expr.name)}{rest}"
@@ -185,13 +189,15 @@ def _constant(expr: e.ConstRef | e.SettingRef, voice: WordingContext) -> str:
     return f"the {named(expr.name, expr.type, voice)}{figure}"
 
 
-def _whether(expr: e.Expr, voice: WordingContext) -> str:
+def whether(expr: e.Expr, voice: WordingContext) -> str:
     return f"whether {conditions.condition(expr, voice)}"
 
 
 def _conditional(expr: e.Conditional, voice: WordingContext, tell: Callable[[e.Expr], str] | None = None) -> str:
     tell = tell or (lambda branch: value(branch, voice))
     then = tell(expr.then)
+    if then == tell(expr.otherwise) and not expr.condition.rolls:
+        return then
     then = f"({then})" if isinstance(settled(expr.then, voice), e.Conditional) else then
     return f"{then} if {conditions.condition(expr.condition, voice)}, otherwise {tell(expr.otherwise)}"
 
@@ -224,7 +230,7 @@ def _builtin(expr: e.Builtin, voice: WordingContext) -> str:
         case "point":
             return f"the point {length(first, voice)} across and {length(expr.arguments[1], voice)} up"
         case "adjacent":
-            return _whether(expr, voice)
+            return whether(expr, voice)
     return BUILT_INS[expr.name].wording.format(*told)
 
 
@@ -236,7 +242,7 @@ def via(name: str | None, voice: WordingContext) -> str:
 
 def _path(expr: e.PathQuery, voice: WordingContext) -> str:
     if expr.type == ty.BOOL:
-        return _whether(expr, voice)
+        return whether(expr, voice)
     ends = (operand(end, voice) for end in expr.arguments)
     return BUILT_INS[expr.name].wording.format(*ends, via=via(expr.via, voice))
 
@@ -276,7 +282,7 @@ def _expectation(expr: e.Expectation, voice: WordingContext) -> str:
 
 
 NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
-    **dict.fromkeys((e.Not, e.Logic, e.Compare, e.In), _whether),
+    **dict.fromkeys((e.Not, e.Logic, e.Compare, e.In), whether),
     e.Literal: lambda x, voice: voice.literal(x.value, x.type),
     e.Local: lambda x, voice: voice.phrases[x.variable],
     e.ConstRef: _constant,
@@ -290,7 +296,7 @@ NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     e.Arithmetic: _arithmetic,
     e.Builtin: _builtin,
     e.PathQuery: _path,
-    e.Aggregate: lambda x, voice: _whether(x, voice) if x.type == ty.BOOL else groups.total(x, voice),
+    e.Aggregate: lambda x, voice: whether(x, voice) if x.type == ty.BOOL else groups.total(x, voice),
     e.Dice: _dice,
     e.TensAndUnits: lambda _, __: "a D66 roll",
     e.Expectation: _expectation,

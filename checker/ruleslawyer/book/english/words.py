@@ -31,7 +31,7 @@ _SIDES = re.compile(
 
 
 def words(name: str) -> str:
-    return " ".join(map(spelt, typed(spoken(name)).split(" ")))
+    return " ".join(map(spelt, typed(spoken(re.sub(r"#\d+$", "", name))).split(" ")))
 
 
 def title(name: str) -> str:

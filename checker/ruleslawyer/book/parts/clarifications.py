@@ -1,11 +1,11 @@
 """Each ruling beside the rule that it changes. They are numbered as they come in the book."""
 
 import re
-from copy import copy
 from typing import NamedTuple
 
 from ruleslawyer.book.document import Aside, Block, Paragraph, paragraphs
 from ruleslawyer.book.english.declarations import describe
+from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import link, marked
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.core import declarations as d
@@ -22,7 +22,8 @@ class Clarification(NamedTuple):
     answer: str
     homes: list[str]
     """It is printed beside the first of these, and the others point to it."""
-    is_elsewhere: bool = False
+    is_worded: bool
+    """The answer is the writer's own."""
 
 
 class Clarifications:
@@ -31,17 +32,15 @@ class Clarifications:
         self._position = {name: position for position, name in enumerate(plan.order)}
         homes = {ruling: self._homes(ruling) for ruling in plan.scenario.all(d.Ruling)}
         ordered = sorted(homes, key=lambda r: self._position[homes[r][0]] if homes[r] else len(self._position))
-        self.all = [
-            Clarification(ruling, number, *self._question_and_answer(ruling), homes[ruling])
-            for number, ruling in enumerate(ordered, 1)
-        ]
+        self.all = [self._clarification(ruling, number, homes[ruling]) for number, ruling in enumerate(ordered, 1)]
 
-    def _question_and_answer(self, ruling: d.Ruling) -> tuple[str, str]:
+    def _clarification(self, ruling: d.Ruling, number: int, homes: list[str]) -> Clarification:
         text = self._plan.edition.words_of(ruling)
         parts = re.fullmatch(r"((?:(?![.!] )[^\n]|[.!] (?=[^.!?\n]*\?))*?\?)(?:\s+(.*))?", text, re.DOTALL)
         question, answer = (parts[1], parts[2]) if parts else ("", text)
         made = (block.text for block in describe(ruling, self._plan.voice) if isinstance(block, Paragraph))
-        return question, answer or " ".join(made)
+        edited = [wording(edit.wording, self._plan.voice) for edit in ruling.edits if edit.wording]
+        return Clarification(ruling, number, question, answer or " ".join(edited or made), homes, bool(answer))
 
     def _homes(self, ruling: d.Ruling) -> list[str]:
         plan, scenario = self._plan, self._plan.scenario
@@ -92,18 +91,12 @@ class Clarifications:
         asked = (edition.words_of(x) for x in edition.touched(clarification.ruling) if isinstance(x, d.Reading))
         return clarification.question or next(filter(None, asked), "").replace("\n", " ")
 
-    def only_pointers(self) -> "Clarifications":
-        """For a book that prints the clarifications themselves somewhere else."""
-        other = copy(self)
-        other.all = [each._replace(is_elsewhere=True) for each in self.all]
-        return other
-
     def beside(self, name: str) -> list[Block]:
-        return [self.aside(each) for each in self.all if each.homes[:1] == [name] and not each.is_elsewhere]
+        return [self.aside(each) for each in self.all if each.homes[:1] == [name]]
 
     def pointer(self, name: str, *, to_all: bool = False) -> str:
         """To append to a rule's text: where its other clarifications are."""
-        others = [each for each in self.all if name in each.homes[0 if to_all or each.is_elsewhere else 1 :]]
+        others = [each for each in self.all if name in each.homes[0 if to_all else 1 :]]
         numbers = listed(link(str(each.number), self.anchor(each)) for each in others)
         return f" (See\u00a0clarification{'s' * (len(others) > 1)}\u00a0{numbers}.)" if others else ""
 

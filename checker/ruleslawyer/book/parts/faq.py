@@ -1,64 +1,34 @@
 """The FAQ, the open questions, and the list of changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ruleslawyer.book.document import Aside, Block, Entry, Heading, Items, Paragraph, Picture, labelled, paragraphs
+from ruleslawyer.book.document import (
+    Aside,
+    Block,
+    Entry,
+    Grid,
+    Heading,
+    Items,
+    Paragraph,
+    Picture,
+    labelled,
+    paragraphs,
+)
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import describe, heading
-from ruleslawyer.book.english.values import wording
-from ruleslawyer.book.marks import capitalized, link, strong, typed
+from ruleslawyer.book.english.written import core_of
+from ruleslawyer.book.marks import capitalized, link, marked, strong, typed
 from ruleslawyer.book.parts.clarifications import Clarification, Clarifications
 from ruleslawyer.book.parts.plan import Plan
+from ruleslawyer.book.parts.questions import question
 from ruleslawyer.book.situations import situation_blocks
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import listed
-from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-
-_QUESTIONS = {
-    "gap": "What if no row of the {} table applies?",
-    "overlap": "What if two rows of the {} table apply?",
-    "unreachable": "Can “{}” ever come up as it is written?",
-    "invalid-value": "What if “{}” cannot be worked out?",
-    "impossible-setup": "What if the step “{}” cannot be completed?",
-    "blocked-setup": "What if earlier choices leave no legal way to do the step “{}”?",
-    "undecided": "Who chooses, when “{}” can go more than one way?",
-    "no-route": "What if “{}” has no way through?",
-    "no-result": "Who wins if the game stops with no result?",
-    "two-results": "Who wins if “{}” comes together with another ending?",
-    "endless": "What if the game can no longer end?",
-    "no-time-limit": "Is there a limit to the length of the game?",
-    "ambiguous": "How is “{}” to be read?",
-}
-
-
-def question(finding: Finding, scenario: Scenario) -> str:
-    subject, voice = scenario.by_name.get(finding.subject), WordingContext(Configuration(scenario))
-    words = wording(subject.notes.wording, voice).replace("\n", " ") if subject else ""
-    roll = finding.witness.values.get("roll") if finding.witness else None
-    if finding.code == "stall":
-        players = scenario.players
-        number = players.members.index(finding.subject) if isinstance(players, EnumType) else int(finding.subject)
-        return f"Can {voice.player(number)} keep the game going for ever?"
-    if finding.code == "ambiguous" and words:
-        return words
-    if isinstance(subject, d.Claim) and finding.code != "invalid-value":
-        said = w.first_sentence(words) or w.title(subject.name) + "."
-        return f"“{said}” {'Can that happen?' if subject.kind == 'possible' else 'What if that is not so?'}"
-    if (
-        finding.code in ("gap", "overlap")
-        and isinstance(subject, d.Table)
-        and subject.subject
-        and subject.subject.rolls
-    ):
-        return f"What does a roll of {w.words(str(roll))} give on the {w.words(subject.name)} table?"
-    if finding.code == "unreachable" and isinstance(subject, d.Table):
-        return f"Can every row of the {w.words(subject.name)} table come up?"
-    return _QUESTIONS.get(finding.code, "Is “{}” meant as it stands?").format(w.words(finding.subject))
+from ruleslawyer.mend.edits import KINDS, revisions
+from ruleslawyer.prose.citations.resolve import TiedText
 
 
 def faq(plan: Plan, clarifications: Clarifications, *, is_alone: bool = False) -> list[Block]:
@@ -71,7 +41,7 @@ def _entry(clarification: Clarification, plan: Plan, clarifications: Clarificati
     edition, ruling = plan.edition, clarification.ruling
     asked, situation = clarifications.question_of(clarification), []
     if cause := edition.causes.get(ruling.name):
-        scenario = edition.manuscript.scenario(without=cause.without) if cause.without else edition.scenario
+        scenario = edition.manuscript.scenario(without=cause.without) if cause.without else plan.core
         situation = situation_blocks(cause.finding, scenario, edition.prefix, with_claim=bool(asked))
         asked = asked or question(cause.finding, scenario)
     homes = [group.heading for group in plan.groups for x in group.declarations if [x.name] == clarification.homes[:1]]
@@ -98,7 +68,7 @@ def open_questions(plan: Plan) -> list[Block]:
             subject = scenario.by_name.get(finding.subject)
             is_reading = isinstance(subject, d.Reading)
             options = describe(subject, plan.voice) if subject and is_reading else []
-            situation = situation_blocks(finding, scenario, edition.prefix)
+            situation = situation_blocks(finding, plan.core, edition.prefix)
             body = [Paragraph(strong(question(finding, scenario))), *situation, *options]
             anchor = plan.voice.anchor(finding.subject) if is_reading else ""
             blocks.append(Aside("open", f"Open question {len(blocks) + 1}", body, anchor))
@@ -119,14 +89,32 @@ def open_questions(plan: Plan) -> list[Block]:
     return [Heading("Open questions", 2, f"{edition.prefix}-open"), *blocks] if blocks else []
 
 
-def changes(plan: Plan, clarifications: Clarifications) -> list[Block]:
-    entries = list(_changes(plan, {each.ruling.name: each for each in clarifications.all}, clarifications))
+def edits(plan: Plan, texts: Sequence[TiedText]) -> list[Block]:
+    """The changes of wording, for those who keep the text as it was printed."""
+    rows = []
+    for edit in (
+        (x for revision in revisions(plan.scenario, texts, plan.voice.world) for x in revision.edits) if texts else ()
+    ):
+        old, new = f"“{typed(' '.join(x.text.shown for x in edit.sentences))}”", marked(edit.words, "added")
+        told = {"add": f"After {old} add: {new}", "reword": f"For {old} read: {new}", "strike": f"Leave out {old}"}
+        rows.append([typed(edit.sentences[0].heading), told[edit.kind], KINDS[edit.ruling.kind]])
+    title = Heading("Changes to the text", 2, f"{plan.edition.prefix}-edits")
+    return [title, Grid(["Section", "Change", "Kind"], rows)] if rows else []
+
+
+def changes(plan: Plan, clarifications: Clarifications, *, has_text: bool) -> list[Block]:
+    """With a text, a ruling that edits it is told by its edits."""
+    entries = list(_changes(plan, {each.ruling.name: each for each in clarifications.all}, clarifications, has_text))
     return [Heading("Changes to the rules", 2, f"{plan.edition.prefix}-changes"), *entries] if entries else []
 
 
-def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Clarifications) -> Iterator[Entry]:
+def _changes(
+    plan: Plan, by_ruling: dict[str, Clarification], clarifications: Clarifications, has_text: bool
+) -> Iterator[Entry]:
     original = plan.edition.original
-    now, then = replace(plan.voice, is_exact=True), WordingContext(Configuration(original), is_exact=True)
+    now, then = replace(plan.voice, is_exact=True), WordingContext(Configuration(core_of(original)), is_exact=True)
+
+    edited = {ruling.name for ruling in plan.scenario.all(d.Ruling) if ruling.edits and has_text}
 
     def tag(names: tuple[str, ...]) -> str:
         numbers = (link(str(by_ruling[x].number), clarifications.faq_anchor(by_ruling[x])) for x in names)
@@ -134,13 +122,13 @@ def _changes(plan: Plan, by_ruling: dict[str, Clarification], clarifications: Cl
 
     for each in plan.scenario.declarations:
         old = original.by_name.get(each.name)
-        if each.rulings and not isinstance(each, d.Reading):
+        if set(each.rulings) - edited and not isinstance(each, d.Reading):
             before = labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
             yield Entry(
                 heading(each), before + labelled("Now." if old else "New.", describe(each, now)), tag(each.rulings)
             )
     for ruling in plan.scenario.all(d.Ruling):
-        for name in ruling.dropped:
+        for name in () if ruling.name in edited else ruling.dropped:
             old = original.by_name.get(name)
             was = labelled("Was.", describe(old, _as_settled(then, plan))) if old else []
             yield Entry(

@@ -15,29 +15,36 @@ from ruleslawyer.book.marks import sentence
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.parts.tables import settings_text
 from ruleslawyer.book.pictures.markers import Marker
+from ruleslawyer.book.pictures.pieces import piece_markers
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.expressions import PathQuery
 from ruleslawyer.core.reads import BOARD, Reads, named_in, reads
 from ruleslawyer.english import listed
+from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import worlds
+from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.play.chance import Chance
+from ruleslawyer.play.matches import Matches
+
+_MOST_OPENINGS = 20
 
 
 def shown_on_boards(plan: Plan) -> Reads:
     """What the first route needs, or else the first setup that measures the longest path."""
-    scenario = plan.scenario
+    scenario = plan.core
     rooms = [setup for setup in scenario.all(d.Setup) if _longest_queries(setup, plan)]
     return Reads(scenario, reads(scenario, *[*scenario.all(d.Route), *rooms][:1]).names | {BOARD})
 
 
 def board_pictures(declared: d.BoardDef, plan: Plan, caption: str) -> list[Picture]:
     """With a legal place for the ends of the first route. Nothing for a board that the assumptions leave out."""
-    scenario, pins = plan.scenario, replace(plan.edition.pins, boards=(declared.board,))
+    scenario, pins = plan.core, replace(plan.edition.pins, boards=(declared.board,))
     route = next(iter(scenario.all(d.Route)), None)
     try:
         world = next(worlds(Reads(scenario, frozenset({BOARD})), pins, leave_open=True), None)
@@ -57,13 +64,13 @@ def board_pictures(declared: d.BoardDef, plan: Plan, caption: str) -> list[Pictu
 
 
 def _longest_queries(root: object, plan: Plan) -> list[PathQuery]:
-    read = [plan.scenario.by_name[name] for name in sorted(reads(plan.scenario, root).names - {BOARD, d.FIELD})]
+    read = [plan.core.by_name[name] for name in sorted(reads(plan.core, root).names - {BOARD, d.FIELD})]
     return [x for x in in_force(read, plan.voice) if isinstance(x, PathQuery) and x.name.startswith("longest")]
 
 
 def _longest(case: Case, plan: Plan) -> Sequence[int]:
     """Only where the rules in force measure it, or the board has nothing else to show."""
-    board, scenario = case.world.board, plan.scenario
+    board, scenario = case.world.board, plan.core
     queries = _longest_queries(scenario.declarations, plan)
     if board is None or not (queries or not any(isinstance(x, d.Route | d.Setup) for x in scenario.declarations)):
         return ()
@@ -81,7 +88,8 @@ def _longest(case: Case, plan: Plan) -> Sequence[int]:
 
 def table_pictures(setup: d.Setup, plan: Plan) -> list[Picture]:
     """One for each point that the setup places, with the zone in which it may go."""
-    needed = reads(plan.scenario, setup)
+    setup = plan.core.get(d.Setup, setup.name)
+    needed = reads(plan.core, setup)
     case = scenes.placed_by([setup], ty.POINT) and legal_example(needed, plan.edition.pins, setup)
     if not case:
         return []
@@ -92,10 +100,11 @@ def table_pictures(setup: d.Setup, plan: Plan) -> list[Picture]:
 
 def tile_pictures(setups: Sequence[d.Setup], plan: Plan) -> list[Picture]:
     """As few as show all that these setups put on the board."""
+    setups = [plan.core.get(d.Setup, setup.name) for setup in setups]
     waiting, pictures = [setup for setup in setups if scenes.placed_by([setup], ty.TILE)], []
     while waiting:
         try:
-            case = legal_example(reads(plan.scenario, *waiting), plan.edition.pins, waiting[0])
+            case = legal_example(reads(plan.core, *waiting), plan.edition.pins, waiting[0])
         except OverLimit:
             break
         done = [setup for setup in waiting if case and (setup.name, ()) not in case.choices]
@@ -106,6 +115,53 @@ def tile_pictures(setups: Sequence[d.Setup], plan: Plan) -> list[Picture]:
             pictures.append(scenes.board_scene(case, shown, _caption(done, case, plan), longest=_longest(case, plan)))
         waiting = [setup for setup in waiting[1:] if setup not in done]
     return pictures
+
+
+def table_picture(setup: d.Setup, plan: Plan) -> list[Picture]:
+    """Only the last, in which all is placed."""
+    return [_small(replace(x, caption="One legal way to set this up.")) for x in table_pictures(setup, plan)[-1:]]
+
+
+def fullest_table_picture(plan: Plan) -> list[Picture]:
+    def points(setup: d.Setup) -> int:
+        return len(scenes.placed_by(reads(plan.core, setup).setups, ty.POINT))
+
+    placing = [setup for setup in plan.core.all(d.Setup) if scenes.placed_by([setup], ty.POINT)]
+    return table_picture(max(placing, key=points), plan) if placing else []
+
+
+def _small(picture: Picture) -> Picture:
+    return replace(picture, width=picture.width * 3 // 4, height=picture.height * 3 // 4)
+
+
+def opening_pictures(plan: Plan) -> list[Picture]:
+    """The board as one game might begin, with its first route."""
+    scenario = plan.core
+    if not scenario.all(d.BoardDef):
+        return []
+    sizes = {each.name: _usual_size(each, plan) for each in scenario.all(d.Param) if each.size_of}
+    pins = replace(plan.edition.pins, settings={**sizes, **plan.edition.pins.settings})
+    with suppress(GaveUp, OverLimit, Refusal):
+        matches = Matches(scenario, pins, [*scenario.all(d.Setup), *scenario.all(d.Route)])
+        for chance in map(Chance, range(_MOST_OPENINGS)):
+            position = matches.draw(chance.random).start
+            while position.is_setting_up:
+                position = chance.step(position)
+            if position.world.board and not position.trouble:
+                shown = scenes.markers(position.choices, ty.TILE, position.world)
+                shown = [m for m in shown if _is_first(m, shown)] + piece_markers(position.state, position.world)
+                case, route = Case(position.world, position.choices), next(iter(scenario.all(d.Route)), None)
+                return [scenes.board_scene(case, shown, "One way in which the game may begin.", route)]
+    return []
+
+
+def _usual_size(size: d.Param, plan: Plan) -> int:
+    sizes = domain(size.type, plan.voice.world.frame())
+    return int(sizes[min(len(sizes) // 2, 3)])
+
+
+def _is_first(marker: Marker, shown: Sequence[Marker]) -> bool:
+    return marker == next(other for other in shown if other.place == marker.place)
 
 
 def _is_last(marker: Marker, shown: Sequence[Marker]) -> bool:

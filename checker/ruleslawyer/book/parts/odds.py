@@ -58,7 +58,7 @@ def _cases(odds: Odds, voice: WordingContext, pins: Pins) -> tuple[list[str], li
     )
     for world in every[:_MOST_WORLDS]:
         boards: tuple[Board, ...] | None = (world.board,) if world.board else None
-        found = roll_odds(voice.scenario, odds.name, Pins({**pins.settings, **world.settings}, boards))
+        found = roll_odds(voice.world.scenario, odds.name, Pins({**pins.settings, **world.settings}, boards))
         setting = [capitalized(listed(settings_text(world, voice)))] if len(every) > 1 else []
         for case in found.cases:
             arguments = (

@@ -1,21 +1,26 @@
 """What is printed where: the writer's sections are dealt into setup, play and ending, and keep their order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ruleslawyer.book.edition import Edition
 from ruleslawyer.book.english.settled import in_force, is_ruled_out
+from ruleslawyer.book.english.written import core_of
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.expressions import ConstRef
+from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.reads import named_in, play_reads, reads
 from ruleslawyer.core.scenario import Section
+from ruleslawyer.core.statements import Line
+from ruleslawyer.model import declarations as m
 
 Stage: TypeAlias = Literal["setup", "play", "ending"]
 STAGES: tuple[Stage, ...] = ("setup", "play", "ending")
-_NEEDS = (d.Field, d.Param, d.Assumption)
-_HELPERS = (d.Def, d.Const, d.Procedure, d.State)
+_NEEDS = (d.Field, m.Places, m.Pieces, d.Param, d.Assumption)
+_HELPERS = (d.Def, d.Const, d.Procedure, d.State, m.Word)
+SETUPS = (d.Setup, m.ActingSetup)
 
 
 @dataclass
@@ -34,11 +39,16 @@ class Plan:
         self.edition, self.scenario, self.voice = edition, edition.scenario, edition.voice
         failed = {f.subject for f in edition.unsettled + list(edition.report.accepted) if f.code == "false-claim"}
         self.declarations = [
-            each
+            _own_part(each) if each.host else each
             for each in self.scenario.declarations
-            if each.name not in failed and not is_ruled_out(getattr(each, "when", ()), self.voice)
+            if not (
+                (each.host and not each.amended)
+                or each.name in failed
+                or is_ruled_out(getattr(each, "when", ()), self.voice)
+            )
         ]
-        """Without false claims, and without what a settled reading rules out."""
+        """Without the host's rules, false claims, and what a settled reading rules out."""
+        self.core = core_of(self.scenario)
 
     @cached_property
     def users(self) -> dict[str, list[d.Declaration]]:
@@ -82,7 +92,12 @@ class Plan:
                 getattr(node, "via", None) for node in nodes
             }:
                 used = self.scenario.by_name.get(name or "")
-                if isinstance(used, _HELPERS) and used.name not in shown and not self.is_figure(used):
+                if (
+                    isinstance(used, _HELPERS)
+                    and used in self.declarations
+                    and used.name not in shown
+                    and not self.is_figure(used)
+                ):
                     shown.add(used.name)
                     generated.append(used)
         return shown
@@ -140,7 +155,7 @@ class Plan:
         return related[0].section if related else None
 
     def _stage_of(self, declaration: d.Declaration, usual: Stage, heading: str | None) -> Stage:
-        own = _own_stage(declaration)
+        own = own_stage(declaration)
         is_during_play = usual == "play" and isinstance(declaration, d.Setup) and self._comes_up_in_play(declaration)
         if heading is not None and (is_during_play or (own, usual) == ("play", "ending")):
             return usual
@@ -163,16 +178,28 @@ class Plan:
         return [each.name for part in (*every, self.printed(d.Odds)) for each in part]
 
 
+def _own_part(amended: d.Declaration) -> d.Declaration:
+    """A declaration of the host's, with only the lines that the scenario has added to it."""
+    extent = amended.extent
+
+    def is_own(line: Line) -> bool:
+        return line.span.source.name != extent.source.name or not extent.start <= line.span.start < extent.end
+
+    blocks = (name for name in ("fields", "holds", "when", "body", "steps") if hasattr(amended, name))
+    kept: dict[str, Any] = {name: tuple(filter(is_own, getattr(amended, name))) for name in blocks}
+    return replace(amended, notes=Notes(), **kept)
+
+
 def _is_example(declaration: d.Declaration) -> bool:
     return isinstance(declaration, d.Claim) and declaration.kind == "example"
 
 
-def _own_stage(declaration: d.Declaration) -> Stage | None:
-    if isinstance(declaration, d.Setup | d.BoardDef | d.Route):
+def own_stage(declaration: d.Declaration) -> Stage | None:
+    if isinstance(declaration, (*SETUPS, d.BoardDef, d.Route, m.Places, m.Pieces)):
         return "setup"
     return (
         "play"
-        if isinstance(declaration, d.Move | d.Procedure)
+        if isinstance(declaration, d.Move | d.Procedure | m.Play | m.MomentRule)
         else "ending"
         if isinstance(declaration, d.Outcome)
         else None
@@ -181,12 +208,12 @@ def _own_stage(declaration: d.Declaration) -> Stage | None:
 
 def _usual_stages(sections: list[list[d.Declaration]]) -> Iterable[Stage]:
     """A section with only tables and definitions belongs to the setup while more of that is to come."""
-    found = [{_own_stage(each) for each in own} for own in sections]
+    found = [{own_stage(each) for each in own} for own in sections]
     for position, own in enumerate(found):
         is_early = any("setup" in later for later in found[position:]) and not any(
             "play" in x for x in found[:position]
         )
-        stages = [_own_stage(each) for each in sections[position]]
+        stages = [own_stage(each) for each in sections[position]]
         is_last = position > 0 and stages.count("ending") >= stages.count("play") and "setup" not in own
         is_last = is_last and not any("play" in later for later in found[position + 1 :])
         is_last = is_last and any("play" in earlier for earlier in found[:position])

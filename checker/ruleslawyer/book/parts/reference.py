@@ -37,6 +37,7 @@ from ruleslawyer.interpreter.evaluate import field_size
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.model import declarations as m
 
 _MOST_WORLDS = 50
 _LONGEST_BRIEF = 450
@@ -135,7 +136,8 @@ def examples(rules: Rules) -> list[Block]:
 def _figure(claim: d.Declaration, voice: WordingContext) -> str:
     """The chance or the average that an example is about, worked out."""
     found = [node for node in walk(claim) if isinstance(node, e.Expectation)]
-    needed = reads(voice.scenario, claim)
+    core = voice.world.scenario
+    needed = reads(core, core.by_name.get(claim.name, claim))
     if len(found) != 1 or needed.state or needed.setups or not (known := voice.known(found[0], deeply=True)):
         return ""
     is_chance = found[0].name == "chance"
@@ -165,8 +167,10 @@ def glossary(rules: Rules) -> list[Block]:
             entries.append(
                 (capitalized(w.type_words(each.name)), rules.edition.words_of(each), voice.anchor(each.name))
             )
-        elif each.name != "Player" and (
-            isinstance(each, d.TypeDef) or not (each.name in plan.shown or plan.is_figure(each))
+        elif (
+            each.name != "Player"
+            and not isinstance(each, m.Word)
+            and (isinstance(each, d.TypeDef) or not (each.name in plan.shown or plan.is_figure(each)))
         ):
             details.append(Entry(heading(each), rules.exact(each), anchor=voice.anchor(each.name)))
     entries.sort(key=lambda entry: entry[0].casefold())
@@ -221,11 +225,17 @@ def _panels(rules: Rules) -> Iterator[tuple[str, list[Block]]]:
     steps = []
     for group in (group for group in rules.plan.groups if group.stage == "setup"):
         setups = [each for each in group.declarations if isinstance(each, d.Setup)]
+        acting = [each for each in group.declarations if isinstance(each, m.ActingSetup)]
         is_optional = group.heading and group.is_main and rules.shared_conditions(setups)
-        steps += [Item(brief(setup, f" ({typed(group.heading or '')} only)" * bool(is_optional))) for setup in setups]
+        steps += [
+            Item(brief(setup, f" ({typed(group.heading or '')} only)" * bool(is_optional)))
+            for setup in (*setups, *acting)
+        ]
     yield "Setting up", [Items(steps, 1)] if steps else []
     moves = [x for x in rules.in_order(d.Move) if isinstance(x, d.Move)]
     told = [brief(move, f" ({rules.tag(move).removeprefix('Action: ').lower()})") for move in moves]
+    told += [brief(each, " (automatic)") for each in rules.in_order(m.MomentRule)]
+    yield "The order of play", [block for each in rules.in_order(m.Play) for block in describe(each, voice)]
     yield "Play", [bullets(told)] if told else []
     for table in rules.in_order(d.Table):
         assert isinstance(table, d.Table)

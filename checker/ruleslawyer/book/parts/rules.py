@@ -22,10 +22,11 @@ from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts import illustrations
 from ruleslawyer.book.parts.clarifications import Clarifications
-from ruleslawyer.book.parts.plan import Group, Plan, Stage
+from ruleslawyer.book.parts.plan import SETUPS, Group, Plan, Stage
 from ruleslawyer.book.parts.tables import bands, table_with_chances
 from ruleslawyer.core import declarations as d
 from ruleslawyer.english import listed
+from ruleslawyer.model import declarations as m
 
 _TITLES = {"setup": "Setting up", "play": "Playing the game", "ending": "How the game ends"}
 _IS_A_LABEL = re.compile(r"(How|Whether)\b")
@@ -41,7 +42,7 @@ class Rules:
         self.plan, self.clarifications = plan, clarifications
         self.edition, self.voice = plan.edition, plan.voice
         early = [x for group in plan.groups if group.stage == "setup" for x in group.declarations]
-        self.steps = {x.name: number for number, x in enumerate((x for x in early if isinstance(x, d.Setup)), 1)}
+        self.steps = {x.name: number for number, x in enumerate((x for x in early if isinstance(x, SETUPS)), 1)}
 
     def in_order(self, kind: type[d.Declaration]) -> list[d.Declaration]:
         return [each for group in self.plan.groups for each in group.declarations if isinstance(each, kind)]
@@ -69,7 +70,7 @@ class Rules:
         blocks: list[Block] = []
         if stage == "play":
             if groups and groups[0].heading is None and not any(isinstance(x, d.Move) for x in groups[0].declarations):
-                blocks += self._group(groups.pop(0))
+                blocks += self.group(groups.pop(0))
             blocks += self._opening_of_play()
         for number, group in enumerate(groups, 1):
             is_borrowed = len(groups) == 1 and not group.is_main
@@ -77,10 +78,12 @@ class Rules:
                 blocks.append(Heading(group.heading, 3, f"{self.edition.prefix}-{stage}-{number}"))
             elif stage == "play" and any(isinstance(block, Heading) for block in blocks):
                 blocks.append(Heading("The rules", 3))
-            blocks += self._group(group)
+            blocks += self.group(group)
+        if stage == "setup" and self.plan.core.flow:
+            blocks += illustrations.opening_pictures(self.plan)
         return [Heading(_TITLES[stage], 2, f"{self.edition.prefix}-{stage}"), *blocks] if blocks else []
 
-    def _group(self, group: Group) -> Iterator[Block]:
+    def group(self, group: Group, *, with_pictures: bool = True) -> Iterator[Block]:
         for section in group.opening:
             yield from paragraphs(wording(section.notes.wording, self.voice))
         setups = [each for each in group.declarations if isinstance(each, d.Setup)]
@@ -91,6 +94,8 @@ class Rules:
                 yield from self._declaration(each)
             elif each is outcomes[0]:
                 yield from self.endings(outcomes)
+        if not with_pictures:
+            return
         yield from (picture for setup in setups for picture in illustrations.table_pictures(setup, self.plan))
         if any(isinstance(each, d.BoardDef) for each in group.declarations):
             setups = [each for each in setups if each.name not in illustrations.shown_on_boards(self.plan).names]
@@ -107,7 +112,7 @@ class Rules:
     def _declaration(self, declaration: d.Declaration) -> list[Block]:
         anchor = self.voice.anchor(declaration.name)
         match declaration:
-            case d.Setup() if declaration.name in self.steps:
+            case d.Setup() | m.ActingSetup() if declaration.name in self.steps:
                 first, *others = blocks = self.body(declaration)
                 lead, rest = (first.text, others) if isinstance(first, Paragraph) else ("", blocks)
                 step = Item(f"{strong(w.title(declaration.name) + '.')} {lead}".strip(), rest, anchor)
@@ -119,13 +124,17 @@ class Rules:
                 return [replace(entry, blocks=[*entry.blocks, *self.clarifications.beside(declaration.name)])]
             case d.Move():
                 return [Entry(w.title(declaration.name), self.body(declaration), self.tag(declaration), anchor)]
-            case d.Procedure() | d.Setup():
-                return [Entry(w.title(declaration.name), self.body(declaration), "", anchor)]
+            case m.MomentRule():
+                return [Entry(w.title(declaration.name), self.body(declaration), "Automatic", anchor)]
+            case d.Procedure() | d.Setup() | m.ActingSetup() | m.Play():
+                return [Entry(heading(declaration), self.body(declaration), "", anchor)]
         return self.body(declaration, anchor)
 
     def tag(self, move: d.Move) -> str:
         if move.kind != "action":
             return "Automatic" if move.kind == "rule" else "Event"
+        if isinstance(move, m.PhasedMove) and move.taker == "active":
+            return "Action"
         is_named = move.by is None or self.voice.known(move.by)
         return f"Action: {doer(move, self.voice).removeprefix('the ')}" if is_named else "Action"
 

@@ -1,109 +1,125 @@
-"""The writer's own text, with the clarifications, tables and pictures beside the sentences that they belong to."""
+"""The writer's own text with the rulings' edits in place, and notes in its margin."""
 
-import os
-from collections import defaultdict
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 
-from ruleslawyer.book.document import Block, Grid, Heading, Item, Items, Paragraph, Picture
-from ruleslawyer.book.marks import strong, typed
-from ruleslawyer.book.parts import illustrations
-from ruleslawyer.book.parts.clarifications import Clarification
-from ruleslawyer.book.parts.rules import Rules
-from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import walk
-from ruleslawyer.core.statements import Line
+from ruleslawyer.book.document import Aside, Block, Grid, Heading, Item, Items, Noted, Paragraph
+from ruleslawyer.book.marks import Style, marked, typed, unmarked
+from ruleslawyer.mend.revision import Revision
 from ruleslawyer.prose import document as prose
-from ruleslawyer.prose.citations.resolve import TiedText
+from ruleslawyer.prose.text import Text, straightened
 from ruleslawyer.sources import Span
 
-
-def annotated_source(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
-    documents = {os.path.realpath(text.index.document.source.name): text.index.document for text in texts}
-    cited = {tie.citation.place.span: tie.sentences for text in texts for tie in text.ties if tie.sentences}
-    beside: dict[Span | None, list[Block]] = defaultdict(list)
-    for clarification in rules.clarifications.all:
-        beside[_place_of_ruling(clarification, rules, cited)].append(rules.clarifications.aside(clarification))
-    for each in (x for group in rules.plan.groups for x in group.declarations):
-        place = _place(rules.edition.original.by_name.get(each.name, each), cited) or _place(each, cited)
-        beside[place] += _illustration(each, rules)
-    blocks = [
-        block
-        for number, document in enumerate(documents.values())
-        for block in _text(document, beside, f"{rules.edition.prefix}-text-{number + 1}")
-    ]
-    rest = [block for own in beside.values() for block in own]
-    return [*blocks, Heading("Also part of the rules", 2, f"{rules.edition.prefix}-also"), *rest] if rest else blocks
+_STYLES: dict[str, Style] = {"underline": "term", "italic": "term", "bold": "strong"}
 
 
-def _place(declaration: d.Declaration, cited: Mapping[Span, Sequence[prose.Sentence]]) -> Span | None:
-    """The paragraph or table with the last sentence of its first citation."""
-    notes = [node.notes for node in walk(declaration) if isinstance(node, d.Declaration | Line)]
-    spans = [*(citation.span for own in notes for citation in own.citations), declaration.span]
-    return next((cited[span][-1].block.span for span in spans if span in cited), None)
+@dataclass
+class Margins:
+    """What goes with each paragraph or table, by its place."""
+
+    notes: dict[Span | None, list[Aside]] = field(default_factory=dict)
+    below: dict[Span | None, list[Block]] = field(default_factory=dict)
+    chances: dict[Span, Mapping[str, str]] = field(default_factory=dict)
+    """For a dice table: the chance of each row, by its `row_key`."""
 
 
-def _place_of_ruling(
-    clarification: Clarification, rules: Rules, cited: Mapping[Span, Sequence[prose.Sentence]]
-) -> Span | None:
-    """Beside what it changes, or else beside the nearest rule that uses that."""
-    ruling, original = clarification.ruling, rules.edition.original.by_name
-    names = [*(x.name for x in rules.edition.touched(ruling)), *ruling.dropped, *(x.subject for x in ruling.accepts)]
-    names += clarification.homes
-    endings = [each.name for each in reversed(rules.edition.original.all(d.Outcome))]
-    if any(isinstance(each, d.Outcome) and each.name not in endings for each in rules.edition.touched(ruling)):
-        names[:0] = endings  # A new ending belongs with the old ones.
-    cause = rules.edition.causes.get(ruling.name)
-    names += [cause.finding.subject] if cause else []
-    for name in names:
-        names += [user.name for user in rules.plan.users.get(name, ()) if user.name not in names]
-    rules_in_turn = [
-        *([ruling] if ruling.notes.citations else []),
-        *(original[x] for x in names if x in original),
-        ruling,
-    ]
-    return next(filter(None, (_place(each, cited) for each in rules_in_turn)), None)
+def row_key(cell: str) -> str:
+    """The same however a range of rolls is written."""
+    words = unmarked(cell).lower().replace(" or more", "+").replace(" or less", "-")
+    return re.sub(r"\s", "", re.sub(r"\s(to|or)\s|(?<=\d),", "-", straightened(words)))
 
 
-def _illustration(declaration: d.Declaration, rules: Rules) -> list[Block]:
-    match declaration:
-        case d.Table():
-            table = rules.table(declaration)
-            says_more = any(isinstance(x, Picture) or (isinstance(x, Grid) and x.figures) for x in table.blocks)
-            return [table] if says_more or declaration.rulings else []
-        case d.BoardDef():
-            return [*rules.board(declaration)]
-        case d.Setup():
-            plan = rules.plan
-            return [*illustrations.table_pictures(declaration, plan), *illustrations.tile_pictures([declaration], plan)]
-    return []
+class Source:
+    def __init__(self, revision: Revision, margins: Margins, prefix: str, title: str) -> None:
+        self.revision, self.margins, self.prefix, self.title = revision, margins, prefix, title
+        content = revision.document.content
+        self._styles = {
+            at: _STYLES[name] for name in _STYLES for own, used in content.emphasis if name in used for at in own
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        """A heading that only repeats the book's title is left out."""
+        sections = [section for section in self.revision.document.sections if not section.is_contents]
+        titles = [section.title for section in sections if section.title]
+        if titles and prose.heading_key(titles[0].text.shown) == prose.heading_key(self.title):
+            titles = titles[1:]
+        levels = sorted({title.level for title in titles})
+        for number, section in enumerate(sections, 1):
+            if section.title and section.title in titles:
+                level = 2 + min(2, levels.index(section.title.level))
+                yield Heading(
+                    typed(f"{section.title.marker} {section.heading}".strip()), level, f"{self.prefix}-{number}"
+                )
+            yield from self.section(section)
+
+    def section(self, section: prose.Section) -> Iterator[Block]:
+        """Without its heading."""
+        for group in _groups(section.blocks):
+            yield from self._noted(group)
+
+    def _noted(self, group: Sequence[prose.Paragraph | prose.Grid]) -> Iterator[Block]:
+        first = group[0]
+        own = [self._grid(first)] if isinstance(first, prose.Grid) else self._paragraphs(group)
+        yield Noted(own, [note for block in group for note in self.margins.notes.pop(block.span, ())])
+        yield from (below for block in group for below in self.margins.below.pop(block.span, ()))
+
+    def _paragraphs(self, group: Sequence[prose.Paragraph | prose.Grid]) -> list[Block]:
+        """A paragraph, or an item with all that is indented under it."""
+        first, *inner = group
+        assert isinstance(first, prose.Paragraph)
+        text = self._text(first.text)
+        below = [block for part in _groups(inner) for block in self._paragraphs(part)]
+        number = first.marker.strip("().")
+        if not text or not first.marker:
+            return [Paragraph(text), *below] if text else below
+        if number.isascii() and number.isdigit():
+            return [Items([Item(text, below)], int(number))]
+        if re.fullmatch("[a-z]", number):
+            return [Items([Item(text, below)], ord(number) - ord("a") + 1, is_lettered=True)]
+        return [Items([Item(f"{typed(first.marker)} {text}" if number.isalnum() else text, below)])]
+
+    def _grid(self, grid: prose.Grid) -> Grid:
+        width = max(len(row.cells) for row in grid.rows)
+        rows = []
+        for row in grid.rows:
+            rows += [] if self.revision.emptied_by(row.cells) else [[self._text(cell) for cell in row.cells]]
+            rows += [[marked(x, "added") for x in new.cells] for new in self.revision.new_rows.get(row, ())]
+        head, *body = [[*cells, *[""] * (width - len(cells))] for cells in rows or [[]]]
+        chances = self.margins.chances.get(grid.span, {})
+        if body and all(row_key(row[0]) in chances for row in body):
+            return Grid([*head, "Chance"], [[*row, chances[row_key(row[0])]] for row in body], [width])
+        return Grid(head, body)
+
+    def _text(self, passage: Text) -> str:
+        parts = []
+        for piece in self.revision.pieces(passage):
+            if piece.kind == "added":
+                parts.append(_styled(piece.words, "added"))
+            elif piece.kind == "kept":
+                styles = groupby(range(piece.start, piece.end), lambda at: self._styles.get(passage.offsets[at]))
+                parts += [_styled("".join(passage.written[at] for at in run), style) for style, run in styles]
+        return re.sub(r"[ \n\t]+", " ", "".join(parts))
 
 
-def _text(document: prose.Document, beside: dict[Span | None, list[Block]], prefix: str) -> Iterator[Block]:
-    """Takes what it places out of `beside`."""
-    titled = [section for section in document.sections if section.title and not section.is_contents]
-    levels = [section.title.level for section in titled if section.title]
-    top = min(levels[1:] if levels.count(min(levels, default=0)) == 1 and levels[1:] else levels, default=0)
-    for number, section in enumerate(document.sections, 1):
-        if section.is_contents:
-            continue
-        has_text = section.sentences or any(other.parent is section for other in document.sections)
-        if section.title and has_text:
-            yield Heading(typed(section.heading), 2 if section.title.level <= top else 3, f"{prefix}-{number}")
-        for block in section.blocks:
-            if isinstance(block, prose.Paragraph):
-                yield _paragraph(block)
-            elif isinstance(block, prose.Grid) and block.rows:
-                width = max(len(row.cells) for row in block.rows)
-                rows = [[typed(x.shown) for x in row.cells] + [""] * (width - len(row.cells)) for row in block.rows]
-                yield Grid(rows[0], rows[1:])
-            yield from beside.pop(block.span, ())
+def _styled(words: str, style: Style | None) -> str:
+    """The spaces at its ends stay outside the mark."""
+    inner = words.strip()
+    return typed(words).replace(typed(inner), marked(inner, style), 1) if style and inner else typed(words)
 
 
-def _paragraph(paragraph: prose.Paragraph) -> Block:
-    text = strong(paragraph.text.shown) if paragraph.bold else typed(paragraph.text.shown)
-    number = paragraph.marker.strip("().")
-    if number.isascii() and number.isdigit():
-        return Items([Item(text)], int(number))
-    if paragraph.marker:
-        return Items([Item(f"{typed(paragraph.marker)} {text}" if number.isalnum() else text)])
-    return Paragraph(text)
+def _groups(blocks: Sequence[prose.Block]) -> list[list[prose.Paragraph | prose.Grid]]:
+    """Each block, and with an item of a list what stands under it."""
+    groups: list[list[prose.Paragraph | prose.Grid]] = []
+    for block in blocks:
+        head = groups[-1][0] if groups else None
+        if isinstance(block, prose.Paragraph) and isinstance(head, prose.Paragraph) and _is_under(block, head):
+            groups[-1].append(block)
+        elif isinstance(block, prose.Paragraph) or (isinstance(block, prose.Grid) and block.rows):
+            groups.append([block])
+    return groups
+
+
+def _is_under(block: prose.Paragraph, head: prose.Paragraph) -> bool:
+    return bool(head.marker) and (block.depth > head.depth or (block.depth == head.depth > 0 and not block.marker))

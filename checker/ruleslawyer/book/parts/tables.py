@@ -18,7 +18,7 @@ from ruleslawyer.book.pictures.charts import Lane, number_line
 from ruleslawyer.checks.tables import covered_stretches, table_faults
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
-from ruleslawyer.core.declarations import Param, Reading, Table
+from ruleslawyer.core.declarations import Declaration, Param, Reading, Table
 from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.statements import Let, Record, Row
 from ruleslawyer.english import listed
@@ -64,9 +64,10 @@ def settings_text(world: Configuration, voice: WordingContext) -> list[str]:
     return told
 
 
-def some_worlds(root: object, voice: WordingContext, pins: Pins, most: int) -> list[Configuration]:
+def some_worlds(root: Declaration, voice: WordingContext, pins: Pins, most: int) -> list[Configuration]:
     """Raises `GaveUp` where a real param is read."""
-    every = worlds(reads(voice.scenario, root), pins)
+    core = voice.world.scenario
+    every = worlds(reads(core, core.by_name[root.name]), pins)
     return list(islice((closed for world in every for closed in closings(world)), most))
 
 
@@ -74,8 +75,10 @@ def table_with_chances(table: Table, voice: WordingContext, pins: Pins) -> tuple
     """And a remark on the chances, where they need one."""
     voice = inside(table, voice)
     grid, columns = table_grid(table, voice), []
+    lowered = voice.world.scenario.get(Table, table.name)
     with suppress(GaveUp, OverLimit, Fault):
-        columns = list(islice(_columns(table, voice, pins), _MOST_CASES))
+        if not reads(voice.world.scenario, lowered).state or voice.scenario.flow is None:
+            columns = list(islice(_columns(lowered, inside(lowered, voice), pins), _MOST_CASES))
     if not columns:
         return grid, []
     remark: list[Block] = []
@@ -95,8 +98,9 @@ def table_with_chances(table: Table, voice: WordingContext, pins: Pins) -> tuple
     head = [*grid.head, *(f"Chance with {column.case}" if column.case else "Chance" for column in columns)]
     if dice := _dice_for(table, voice):
         head[0] = dice_name(dice, voice) or head[0]
+    as_lowered: dict[Row | None, Row] = dict(zip(table.rows, lowered.rows, strict=True))
     for key, row in zip(keys, rows, strict=True):
-        row += [tell(column.chances.get(key, Fraction(0))) for column in columns]
+        row += [tell(column.chances.get(as_lowered.get(key), Fraction(0))) for column in columns]
     return Grid(head, rows, range(len(grid.head), len(head))), remark
 
 
@@ -157,8 +161,12 @@ def bands(table: Table, voice: WordingContext, *, always: bool = False) -> list[
     voice, world, type_ = inside(table, voice), voice.world, measured_type(table)
     if type_ is None or not ty.is_numeric(type_):
         return []
+    lowered = world.scenario.get(Table, table.name)
+    if world.scenario.flow and reads(world.scenario, lowered).state:
+        return []
     try:
-        covered, faults = covered_stretches(table, world), table_faults(world.scenario, table, world)
+        taken, faults = covered_stretches(lowered, world), table_faults(world.scenario, lowered, world)
+        covered = {row: taken[own] for row, own in zip(table.rows, lowered.rows, strict=True) if own in taken}
     except (GaveUp, OverLimit, Fault, KeyError):  # The world may lack a param that the table reads.
         return []
     ends = [end for stretches in covered.values() for stretch in stretches for end in stretch[:2]]

@@ -2,6 +2,7 @@
 #let many = book.chapters.len() > 1
 #let accent = rgb("#7c2a1d")
 #let tint = rgb("#f4f0e8")
+#let margin-width = 46mm
 #let quiet = rgb("#5a554f")
 
 #set document(title: book.title, date: none)
@@ -15,7 +16,7 @@
   paper: sys.inputs.paper,
   margin: (x: 22mm, top: 20mm, bottom: 22mm),
   numbering: "1",
-  footer: context if here().page() > 1 or not many {
+  footer: context if book.has_cover and (here().page() > 1 or not many) {
     set text(size: 9pt, fill: quiet)
     let begun = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
     grid(columns: (1fr, auto), if many and begun.len() > 0 { begun.last().body } else { book.title }, counter(page).display())
@@ -29,7 +30,7 @@
   block(above: 22pt, below: 10pt, inset: (bottom: 5pt), stroke: (bottom: 0.7pt + accent), width: 100%, sticky: true,
     text(size: 16pt, fill: accent, it.body))
 } else {
-  block(above: 1.45em, below: 0.75em, sticky: true, text(size: 12.5pt, it.body))
+  block(above: 1.45em, below: 0.75em, sticky: true, text(size: if it.level > part + 1 { 10.5pt } else { 12.5pt }, it.body))
 }
 
 #let anchor(name) = if name != "" [#metadata(none)#label(name)]
@@ -39,9 +40,13 @@
 
 #let inline(runs) = for run in runs {
   let words = breakable(run.text)
-  let shown = if run.style == "strong" { strong(words) } else if run.style == "plain" { words } else { emph(words) }
+  let shown = if run.style == "strong" { strong(words) } else if run.style == "plain" { words } else if run.style == "added" {
+    text(fill: accent, underline(offset: 2pt, stroke: 0.4pt, words))
+  } else { emph(words) }
   if run.target == "" { shown } else { link(label(run.target), shown) }
 }
+
+#let directed(it, content) = if it.direction == "rtl" { set text(dir: rtl); content } else { content }
 
 #let picture(it, scale: 0.75pt) = layout(room => {
   let drawn = width => image(bytes(it.svg), format: "svg", alt: it.description, width: width)
@@ -87,12 +92,13 @@
   } else if it.kind == "paragraph" {
     let words = inline(it.text)
     let toned = (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words))
-    block(sticky: is-clarified, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words)))
+    directed(it, block(sticky: is-clarified, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words))))
   } else if it.kind == "items" {
     let items = it.parts.map(item => {
-      block(sticky: item.blocks.len() > 0, width: 100%, anchor(item.anchor) + inline(item.text))
+      directed(item, block(sticky: item.blocks.len() > 0, width: 100%, anchor(item.anchor) + inline(item.text)))
       body(item.blocks, tight: tight)
     })
+    set enum(numbering: (..n) => text(fill: accent, weight: "bold", numbering("a.", n.pos().last()))) if it.is_lettered
     if it.start == none { list(tight: false, ..items) } else { enum(tight: false, start: it.start, ..items) }
   } else if it.kind == "grid" {
     grid-of(it, tight)
@@ -133,6 +139,16 @@
     for pair in it.blocks.chunks(2) {
       block(breakable: false, spacing: 1.4em, grid(columns: (1fr, 1fr), gutter: 14pt, ..pair.map(one => body((one,)))))
     }
+  } else if it.kind == "noted" {
+    let notes = for note in it.notes {
+      set text(size: 8.2pt)
+      set par(leading: 0.45em, spacing: 0.5em)
+      block(below: 0.9em, inset: (left: 5pt, y: 1pt), stroke: (left: (paint: accent, thickness: 1pt, dash: if note.tone == "open" { "dotted" })), {
+        block(sticky: true, below: 0.5em, text(fill: accent, weight: "bold", inline(note.label)))
+        body(note.blocks)
+      })
+    }
+    pad(right: -margin-width, whole(grid(columns: (1fr, margin-width - 6mm), column-gutter: 6mm, body(it.blocks), notes)))
   } else if it.kind == "listing" {
     raw(it.text, block: true)
   } else if it.kind == "sheet" {
@@ -166,32 +182,39 @@
   outline(title: none, indent: 1em)
 }
 
-#if many { v(28%) }
-#block(inset: (top: 14pt), stroke: (top: 4pt + accent), width: 100%, below: 14pt,
-  text(size: if many { 40pt } else { 30pt }, weight: "bold", breakable(book.title)))
-#block(below: 16pt, text(size: 15pt, fill: accent, style: "italic", book.subtitle))
-#if many {
-  block(below: 24pt, text(size: 13pt, book.chapters.map(it => breakable(it.title)).join(linebreak())))
-  body(book.preface)
-  pagebreak()
-  block(below: 14pt, text(size: 20pt, weight: "bold", [Contents]))
-  layout(room => {
-    let is-long = measure(contents, width: room.width).height > room.height - 15mm
-    if is-long { columns(2, gutter: 10mm, contents) } else { contents }
-  })
-} else if book.chapters.len() > 0 {
-  body(book.preface)
-  if book.chapters.first().contents.len() > 0 {
-    block(fill: tint, inset: 10pt, width: 100%, above: 12pt, below: 14pt, { block(below: 0.8em, strong[Contents]); contents })
+#if book.has_cover [
+  #if many { v(28%) }
+  #block(inset: (top: 14pt), stroke: (top: 4pt + accent), width: 100%, below: 14pt,
+    text(size: if many { 40pt } else { 30pt }, weight: "bold", breakable(book.title)))
+  #block(below: 16pt, text(size: 15pt, fill: accent, style: "italic", book.subtitle))
+  #if many {
+    block(below: 24pt, text(size: 13pt, book.chapters.map(it => breakable(it.title)).join(linebreak())))
+    body(book.preface)
+    pagebreak()
+    block(below: 14pt, text(size: 20pt, weight: "bold", [Contents]))
+    layout(room => {
+      let is-long = measure(contents, width: room.width).height > room.height - 15mm
+      if is-long { columns(2, gutter: 10mm, contents) } else { contents }
+    })
+  } else if book.chapters.len() > 0 {
+    body(book.preface)
+    // The writer's own text is short, and its headings are in sight.
+    if book.chapters.first().contents.len() > (if book.chapters.first().has_margin { 15 } else { 0 }) {
+      block(fill: tint, inset: 10pt, width: 100%, above: 12pt, below: 14pt, { block(below: 0.8em, strong[Contents]); contents })
+    }
   }
-}
+]
 
 #for chapter in book.chapters {
-  if many {
+  if not book.has_cover {
+  } else if many {
     pagebreak(weak: true)
     [#heading(level: 1, breakable(chapter.title))#label(chapter.anchor)]
   } else if chapter.title != book.title {
     block(text(size: 20pt, weight: "bold", breakable(chapter.title)))
   }
-  body(chapter.blocks)
+  if chapter.has_margin {
+    set enum(numbering: (..n) => text(fill: accent, weight: "bold", numbering("1.", n.pos().last())))
+    block(above: 20pt, width: 100%, pad(right: margin-width, body(chapter.blocks)))
+  } else { body(chapter.blocks) }
 }

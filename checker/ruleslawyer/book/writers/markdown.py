@@ -11,7 +11,7 @@ from ruleslawyer.book.document import Document
 from ruleslawyer.book.writers.data import Node, document_data
 
 PICTURE_NAME = re.compile(r"[0-9a-f]{12}\.svg")
-_STYLES = {"term": "*", "strong": "**", "code": "*", "plain": ""}
+_STYLES = {"term": "*", "strong": "**", "code": "*", "plain": "", "added": ""}
 
 
 def markdown(document: Document, folder: str) -> tuple[str, dict[str, str]]:
@@ -30,6 +30,7 @@ def _text(runs: Sequence[Node]) -> str:
     for run in runs:
         mark, text = _STYLES[run["style"]], escaped(run["text"])
         text = f"{mark}{text.strip()}{mark}" if mark and text.strip() else text
+        text = f"<ins>{text}</ins>" if run["style"] == "added" else text
         pieces.append(f"[{text}](#{quote(run['target'])})" if run["target"] else text)
     # What would start a list or underline a heading.
     return re.sub(r"^(\d+(?=[.)]( |$))|(?=[-+=]))", r"\1\\", "".join(pieces).strip())
@@ -45,6 +46,9 @@ class _Writer:
         self.pictures: dict[str, str] = {}
 
     def book(self, data: Node) -> Iterator[str]:
+        if not data["has_cover"]:
+            yield from (self.blocks(chapter["blocks"]) for chapter in data["chapters"])
+            return
         yield f"# {escaped(data['title'])}"
         yield f"*{escaped(data['subtitle'])}*"
         yield self.blocks(data["preface"])
@@ -91,6 +95,8 @@ class _Writer:
                 yield indent(block["text"], "    ")
             case "abreast":
                 yield self.blocks(block["blocks"])
+            case "noted":
+                yield self.blocks([*block["blocks"], *block["notes"]])
             case "sheet":
                 yield self.blocks([block["heading"], *block["blocks"]])
 
@@ -98,7 +104,8 @@ class _Writer:
         items = []
         for number, item in enumerate(block["parts"], block["start"] or 0):
             marker = "- " if block["start"] is None else f"{number}. "
-            inner = indent(self.blocks(item["blocks"]), " " * len(marker))
+            marker = f"- {chr(ord('a') + number - 1)}. " if block["is_lettered"] else marker
+            inner = indent(self.blocks(item["blocks"]), " " * (marker.index(" ") + 1))
             items.append(marker + _anchor(item["anchor"]) + _text(item["text"]) + (f"\n\n{inner}\n" if inner else ""))
         return "\n".join(items).rstrip("\n")
 

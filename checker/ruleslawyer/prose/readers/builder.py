@@ -87,6 +87,8 @@ class Builder:
         if self._raised and text:
             text = Text(text.source, text.written.translate(RAISED), text.offsets)
         self._pieces.append(text)
+        if self._styles:
+            self.content.emphasis.append((text.offsets, frozenset(self._styles)))
         if text.written.strip() and not self._level:
             self._all_bold &= "bold" in self._styles
             if not (self._tables and len(self._tables[-1].rows) <= 1):

@@ -26,6 +26,7 @@ class Line:
     links: tuple[str, ...] = ()
     merged: tuple[int, ...] = ()
     """The columns that a cell above reaches down into."""
+    runs: Sequence["Run"] = ()
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ def content_of(name: str, lines: list[Line], anchors: set[str], styles: set[str]
     for index, line in enumerate(lines):
         span = Span(source, start, start + len(written[index]))
         start += len(prefixes[index])
-        cells = []
+        cells, at = [], start
+        for run in line.runs:
+            end = at + len(words_of([run]))
+            content.emphasis += [(range(at, end), run.styles)] * bool(run.styles)
+            at = end
         for cell in line.cells:
             cells.append(cleaned(Text.of(source, start, start + len(cell))))
             start += len(cell) + 1

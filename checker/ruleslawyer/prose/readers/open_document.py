@@ -148,7 +148,7 @@ class _Reader:
         self.styles |= styles
         marker, self._marker, words = self._marker, "", words_of(runs)
         words = STRUCK_ITEM if None in found and marker and not level and not words.strip() else words
-        return Line([words], int(level), marker, depth, all_bold, links=tuple(links))
+        return Line([words], int(level), marker, depth, all_bold, links=tuple(links), runs=runs)
 
     def _runs(self, element: Element, look: dict[str, str], links: list[str]) -> Iterator[Run | None]:
         """`None` stands for words that are hidden or struck out."""

@@ -123,7 +123,7 @@ class _Reader:
         )
         words = words_of(runs)
         words = STRUCK_ITEM if is_struck and marker and not level and not words.strip() else words
-        return Line([words], level, marker, depth + 1 if marker else 0, all_bold, links=links)
+        return Line([words], level, marker, depth + 1 if marker else 0, all_bold, links=links, runs=runs)
 
 
 def _look(element: Any) -> dict[str, str]:

@@ -1,0 +1,57 @@
+"""A finding as the question that a player would ask."""
+
+from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
+from ruleslawyer.book.english.declarations import answer
+from ruleslawyer.book.english.values import wording
+from ruleslawyer.book.english.written import core_of
+from ruleslawyer.book.marks import typed
+from ruleslawyer.core import declarations as d
+from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.types import EnumType
+from ruleslawyer.english import listed
+from ruleslawyer.explain.asking import with_question
+from ruleslawyer.findings import Finding
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.model.declarations import PLAY
+
+_OF_A_SENTENCE = {
+    "gap": "What if no row applies?",
+    "overlap": "What if two rows apply?",
+    "unreachable": "Can this ever come up?",
+    "invalid-value": "What if this cannot be done as it is written?",
+    "impossible-setup": "What if this cannot be done?",
+    "blocked-setup": "What if earlier choices leave no legal way to do this?",
+    "undecided": "Who decides, where this can go more than one way?",
+    "no-route": "What if there is no way through?",
+    "two-results": "Who wins if this comes together with another ending?",
+    "tie": "What if there is a tie?",
+    "blocked-choice": "What if there is nothing to choose?",
+    "false-claim": "What if this is not so?",
+}
+
+
+def question(finding: Finding, scenario: Scenario) -> str:
+    if finding.code == "stall":
+        players = scenario.players
+        number = players.members.index(finding.subject) if isinstance(players, EnumType) else int(finding.subject)
+        return f"Can {w.player(number, players)} keep the game going for ever?"
+    return (
+        typed(with_question(finding, core_of(scenario)).question)
+        or f"Is “{w.words(finding.subject)}” meant as it stands?"
+    )
+
+
+def plain_question(finding: Finding, scenario: Scenario, is_quoted: bool) -> str:
+    """To follow the sentence that it is about, if that `is_quoted`. A reading's question comes with its answers."""
+    subject = scenario.by_name.get(finding.subject)
+    if finding.code == "ambiguous" and isinstance(subject, d.Reading):
+        voice = WordingContext(Configuration(core_of(scenario)))
+        answers = (f"“{answer(subject, n, voice).rstrip('.')}”" for n in range(len(subject.answers)))
+        asked = wording(subject.notes.wording, voice).replace("\n", " ") or "How is this to be read?"
+        return f"{asked} {listed(answers, 'or')}?"
+    roll = finding.witness.values.get("roll") if finding.witness else None
+    if is_quoted and finding.code in ("gap", "overlap") and roll is not None:
+        return f"What does {w.words(str(roll))} give?"
+    is_own = is_quoted and finding.code in _OF_A_SENTENCE and finding.subject != PLAY
+    return _OF_A_SENTENCE[finding.code] if is_own else question(finding, scenario)
