@@ -32,5 +32,7 @@ def test_the_example_gives_its_finding_and_no_other_fault(code, tmp_path, monkey
 def test_explain_prints_the_entry(capsys):
     assert run(["explain", "error[gap]:"]) == 0
     assert "table weather on d6:" in capsys.readouterr().out
+    assert run(["explain", "language"]) == 0
+    assert "use library" in capsys.readouterr().out
     assert run(["explain", "gapp"]) == 2
     assert "Did you mean `gap`?" in capsys.readouterr().err

@@ -5,8 +5,11 @@ from ruleslawyer.syntax.forms import FORMS
 from ruleslawyer.syntax.tokens import RESERVED
 from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.load import load_text
+from ruleslawyer.typecheck.tabletop_calls import CALLS
+from ruleslawyer.typecheck.words import built_in_words
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+REFERENCE = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("language.md", "tabletop.md"))
 EXAMPLES = re.findall(r"```rules\n(.*?)```", REFERENCE, re.DOTALL)
 
 
@@ -17,7 +20,7 @@ def test_every_example_loads():
 
 def test_every_keyword_and_built_in_is_shown():
     code = " ".join([*EXAMPLES, *re.findall(r"`([^`\n]+)`", REFERENCE)])
-    assert {*FORMS, *BUILT_INS} - set(re.findall(r"\w+", code)) == set()
+    assert {*FORMS, *BUILT_INS, *CALLS, *built_in_words()} - set(re.findall(r"\w+", code)) == set()
 
 
 def test_the_reserved_words_are_listed_exactly():

@@ -20,11 +20,14 @@ def _codes(begun: str) -> list[str]:
 def explain(
     code: Annotated[
         str | None,
-        typer.Argument(help="A finding's code, such as gap. Without one, all are listed.", autocompletion=_codes),
+        typer.Argument(
+            help="A finding's code, such as gap, or `language` for a crib. Without one, the codes are listed.",
+            autocompletion=_codes,
+        ),
     ] = None,
 ) -> None:
     """Say what a finding means, with an example and how to mend it."""
-    from ruleslawyer.reports.explanations import explanations
+    from ruleslawyer.reports.explanations import crib, explanations
 
     out, known = console(), explanations()
     width = max(20, min(out.width, _WIDEST))
@@ -34,11 +37,12 @@ def explain(
         return
     # People paste the code as reports print it: `error[gap]:`.
     name = re.sub(r"^\w+\[|\]?:?$", "", code.strip().lower()).replace("_", "-")
-    if name not in known:
+    if name != "language" and name not in known:
         hint = did_you_mean(name, known) or " `ruleslawyer explain` lists them all."
         raise typer.BadParameter(f"No finding has the code `{code}`.{hint}")
     out.print(name, style="bold")
-    for at, part in enumerate(re.split(r"^```\w*$", known[name].text, flags=re.MULTILINE)):
+    text = known[name].text if name in known else crib()
+    for at, part in enumerate(re.split(r"^```\w*$", text, flags=re.MULTILINE)):
         if at % 2:
             out.print("\n" + textwrap.indent(part.strip("\n"), "    "), style="cyan", soft_wrap=True)
         else:

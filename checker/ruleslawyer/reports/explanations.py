@@ -23,6 +23,12 @@ def explanations() -> dict[str, Explanation]:
     return {code: _explanation(code, entry) for code, entry in zip(parts[::2], parts[1::2], strict=True)}
 
 
+def crib() -> str:
+    """The language on one page, without its heading and the lines that only lead to other pages."""
+    page = files("ruleslawyer.docs").joinpath("crib.md").read_text(encoding="utf-8")
+    return page[page.index("```") :]
+
+
 def explanation(code: str) -> Explanation:
     return explanations()[code]
 
