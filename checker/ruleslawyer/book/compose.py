@@ -16,7 +16,6 @@ from ruleslawyer.book.parts.designer import designers_report
 from ruleslawyer.book.parts.margins import mended_source
 from ruleslawyer.book.parts.plan import STAGES, Plan
 from ruleslawyer.book.parts.rules import Rules
-from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.english import counted
 from ruleslawyer.prose.citations.resolve import TiedText
 
@@ -41,11 +40,11 @@ def compose(
             blocks = _FORMS[form](rules, own)
         has_margin = any(isinstance(block, Noted) and block.notes for block in blocks)
         chapters.append(Chapter(typed(edition.scenario.title), edition.prefix, blocks, has_margin))
-    has_rulings = any(edition.scenario.all(Ruling) for edition in editions)
+    has_rulings = any(edition.rulings for edition in editions)
     subtitle = _SUBTITLES.get(form) or ("Rules, with clarifications" if has_rulings else "Rules")
     preface = []
     if has_rulings and any(chapter.has_margin for chapter in chapters):
-        is_edited = any(ruling.edits for edition in editions for ruling in edition.scenario.all(Ruling))
+        is_edited = any(ruling.edits for edition in editions for ruling in edition.rulings)
         said = f"New words are {marked('marked like this', 'added')}. " * is_edited
         preface.append(Paragraph(f"{said}Each change and each answer has a note in the margin.", tone="quiet"))
     elif has_rulings and form == "rules":

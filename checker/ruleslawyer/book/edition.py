@@ -30,6 +30,7 @@ from ruleslawyer.project.workers import Job, Workers
 from ruleslawyer.typecheck.load import ParsedScenario
 
 ABOUT_THE_TEXT = ("broken-citation", "changed-source", "number-mismatch")
+_ABOUT_THE_MODEL = (*ABOUT_THE_TEXT, "not-transcribed", "unused", "unused-accept", "vacuous-claim", "never-seen")
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,21 @@ class Edition:
         )
         return capitalized(rest) if colon and is_named else text
 
+    @cached_property
+    def rulings(self) -> list[d.Ruling]:
+        """Without those that only accept findings about the model, which are no business of a player's."""
+        return [
+            each
+            for each in self.scenario.all(d.Ruling)
+            if each.edits or each.dropped or self.touched(each) or not _only_hushes(each)
+        ]
+
     def touched(self, ruling: d.Ruling) -> list[d.Declaration]:
         return touched_by(ruling, self.scenario)
+
+
+def _only_hushes(ruling: d.Ruling) -> bool:
+    return bool(ruling.accepts) and all(accept.code in _ABOUT_THE_MODEL for accept in ruling.accepts)
 
 
 def read_manuscripts(paths: Sequence[Path], settings: Settings) -> list[ParsedScenario]:

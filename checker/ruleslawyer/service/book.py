@@ -9,7 +9,6 @@ from ruleslawyer.book.compose import Form, compose
 from ruleslawyer.book.document import Document
 from ruleslawyer.book.edition import ABOUT_THE_TEXT, Edition, editions, read_manuscripts
 from ruleslawyer.book.output import require_writable, write_book
-from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.notes import Cite
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
@@ -29,7 +28,7 @@ class Book:
 
     @property
     def clarifications(self) -> int:
-        return sum(len(edition.scenario.all(Ruling)) for edition in self.editions)
+        return sum(len(edition.rulings) for edition in self.editions)
 
     @property
     def unsettled(self) -> dict[str, list[Finding]]:

@@ -20,6 +20,7 @@ from ruleslawyer.core import types as ty
 from ruleslawyer.core.statements import Line
 from ruleslawyer.english import listed
 from ruleslawyer.model import statements as m
+from ruleslawyer.model.catalogue import runs_of
 from ruleslawyer.model.expressions import Group, PlaceOf
 
 
@@ -30,6 +31,8 @@ def player(expr: e.Expr, voice: WordingContext) -> str:
 def _things(things: e.Expr | Group | m.Some, voice: WordingContext) -> str:
     if isinstance(things, e.Expr):
         return value(things, voice)
+    if isinstance(things, Group) and len(runs := runs_of(things.it.type)) == 1 == runs[0].most:
+        return f"the {group(things, voice, many=False)}"
     if isinstance(things, Group):
         return f"all {group(things, voice)}"
     if things.count is None:

@@ -30,7 +30,7 @@ class Clarifications:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._prefix = plan, plan.edition.prefix
         self._position = {name: position for position, name in enumerate(plan.order)}
-        homes = {ruling: self._homes(ruling) for ruling in plan.scenario.all(d.Ruling)}
+        homes = {ruling: self._homes(ruling) for ruling in plan.edition.rulings}
         ordered = sorted(homes, key=lambda r: self._position[homes[r][0]] if homes[r] else len(self._position))
         self.all = [self._clarification(ruling, number, homes[ruling]) for number, ruling in enumerate(ordered, 1)]
 

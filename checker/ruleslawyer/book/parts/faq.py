@@ -127,7 +127,7 @@ def _changes(
             yield Entry(
                 heading(each), before + labelled("Now." if old else "New.", describe(each, now)), tag(each.rulings)
             )
-    for ruling in plan.scenario.all(d.Ruling):
+    for ruling in plan.edition.rulings:
         for name in () if ruling.name in edited else ruling.dropped:
             old = original.by_name.get(name)
             was = labelled("Was.", describe(old, _as_settled(then, plan))) if old else []

@@ -19,7 +19,7 @@ from ruleslawyer.model import declarations as m
 Stage: TypeAlias = Literal["setup", "play", "ending"]
 STAGES: tuple[Stage, ...] = ("setup", "play", "ending")
 _NEEDS = (d.Field, m.Places, m.Pieces, d.Param, d.Assumption)
-_HELPERS = (d.Def, d.Const, d.Procedure, d.State, m.Word)
+_HELPERS = (d.Def, d.Const, d.Procedure, d.State)
 SETUPS = (d.Setup, m.ActingSetup)
 
 
@@ -123,7 +123,7 @@ class Plan:
 
     @cached_property
     def groups(self) -> list[Group]:
-        elsewhere = (*_NEEDS, d.State, d.TypeDef, d.Reading, d.Odds, d.Ruling)
+        elsewhere = (*_NEEDS, d.State, d.TypeDef, d.Reading, d.Odds, d.Ruling, m.Word)
         examples = self.examples
         sections: dict[str | None, list[d.Declaration]] = {None: []}
         sections.update((section.heading, []) for section in self.scenario.sections)

@@ -198,4 +198,6 @@ class Rules:
         if state.notes.wording and len(state.indexes) == 1 and voice.known(state.initial):
             kind = voice.kind_of(state.indexes[0].type)
             first += f", for each {kind}" if kind else ""
+        if isinstance(state, m.TabletopState) and state.refill:
+            first += f", and again as each {state.refill} begins"
         return [strong(heading(state)), words + pointer, first]
