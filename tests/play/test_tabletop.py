@@ -83,7 +83,7 @@ def test_the_prompt_narrows_a_long_list_and_takes_it_back(monkeypatch, capsys):
     assert run(["play", str(CARAVAN), "--set", "Guard=1", "--set", "windy=false"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.count("1. Trader places wagon on A1 and B1") == 2 and "1) A1 ..." in printed
-    assert "walk(trader's Guard 1, A1) -> trader's Guard 1 to A1" in printed
+    assert "4. Trader: walk(trader's Guard 1, A1) ==" in printed
     assert "== Round 1, bandit's turn, march ==" in printed and "Type a number" not in printed
 
 

@@ -111,7 +111,11 @@ def _without_upkeep(move: Made, refilled: Sequence[int], first: StateValues, wor
     for at in refilled:
         is_spent = move.option.move.kind == "action" and _is_less(move.after[at], before[at])
         before[at] = move.after[at] if is_spent or (is_play and move.after[at] == first[at]) else before[at]
-    return move._replace(before=tuple(before)) if is_play or any(changes(tuple(before), move.after, world)) else move
+    return (
+        move._replace(before=tuple(before))
+        if is_play or move.rolls or any(changes(tuple(before), move.after, world))
+        else move
+    )
 
 
 def _is_less(one: Value, other: Value) -> bool:
@@ -133,6 +137,8 @@ def beats(made: Sequence[Made], world: Configuration, start: int = 0, *, in_full
         is_own_step = core.role in OWN_STEPS
         if is_own_step and not (rolls or is_fault or any(changes(move.before, reached, world))):
             continue
+        if not in_full and found and _is_idle(found[-1], world) and found[-1].name != written_name(core.name):
+            found.pop()
         last, is_drawn = found[-1] if found else None, core.role == "draw"
         if is_own_step and last and last.name == written_name(core.name) and last.name != PLAY:
             found[-1] = replace(
@@ -140,8 +146,10 @@ def beats(made: Sequence[Made], world: Configuration, start: int = 0, *, in_full
             )
         else:
             found.append(Beat(move, moment, rolls, move.after, reached, position, is_drawn))
-    return [beat for beat in found if in_full or beat.role != "rule" or _does_anything(beat, world)]
+    return [beat for beat in found if in_full or not _is_idle(beat, world)]
 
 
-def _does_anything(beat: Beat, world: Configuration) -> bool:
-    return bool(beat.rolls or isinstance(beat.after, Fault) or any(changes(beat.first.before, beat.reached, world)))
+def _is_idle(beat: Beat, world: Configuration) -> bool:
+    """A `before` or `after` rule that has done nothing."""
+    is_bare = beat.role == "rule" and not beat.rolls and not isinstance(beat.after, Fault)
+    return is_bare and not any(changes(beat.first.before, beat.reached, world))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ruleslawyer.core.declarations import Move, written_name
-from ruleslawyer.core.types import Value
+from ruleslawyer.core.types import TILE, Value
 from ruleslawyer.english import capitalized, listed, spoken
 from ruleslawyer.explain.beats import NUMBERED, OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
@@ -85,6 +85,18 @@ def _effect(beat: Beat, world: Configuration) -> str:
     return f"{rolling} -> {effect}" if is_changed or not world.scenario.flow else rolling
 
 
+def _only_walks(beat: Beat, world: Configuration) -> bool:
+    """Its two arguments are a piece and a tile, and all that it does is put the one on the other."""
+    option = beat.first.option
+    if not world.scenario.flow or beat.rolls or isinstance(beat.after, Fault) or len(option.arguments) != 2:
+        return False
+    piece, tile = option.move.parameters
+    changed = [(name, value) for name, value, _ in changes(beat.first.before, beat.reached, world)]
+    return tile.type == TILE and changed == [
+        (f"{show(option.arguments[0], piece.type, world)}.place", option.arguments[1])
+    ]
+
+
 def beat_story(beat: Beat, world: Configuration) -> str:
     option, move, effect = beat.first.option, beat.first.option.move, _effect(beat, world)
     doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
@@ -96,7 +108,7 @@ def beat_story(beat: Beat, world: Configuration) -> str:
         name = written_name(beat.after.subject) if is_bare and isinstance(beat.after, Fault) else beat.name
         return f"{'In the order of play' if name == 'play' else f'In {name}'}{effect}"
     if move.role not in ("choice", "open"):
-        return f"{doer}: {move_text(move, option.arguments, world)}{effect}"
+        return f"{doer}: {move_text(move, option.arguments, world)}{'' if _only_walks(beat, world) else effect}"
     chosen, who = (
         chosen_text(move, option.arguments, world),
         {"rule": "Somebody", "event": "The host"}.get(move.kind, doer),

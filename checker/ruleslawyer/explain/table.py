@@ -29,6 +29,8 @@ class Piece:
     letter: str
     number: str
     """With its letter, its mark on a board. A piece that is the only one of its kind has none."""
+    is_of_many: bool = False
+    """Its kind has numbers of two figures."""
     places: list[tuple[str, Value, str]] = field(default_factory=list)
     """Each part, with its place and the name of that."""
     fields: list[tuple[str, Value, Type]] = field(default_factory=list)
@@ -62,6 +64,9 @@ def pieces_of(state: StateValues, world: Configuration, unseen: Collection[Slot]
             found[code].places.append((declared.label, state[at], show(state[at], declared.type, world)))
         else:
             found[code].fields.append((declared.label, state[at], declared.type))
+    many = {piece.run for piece in found.values() if len(piece.number) > 1}
+    for piece in found.values():
+        piece.is_of_many = piece.run in many
     return sorted(found.values(), key=lambda piece: piece.code)
 
 
@@ -98,8 +103,8 @@ def tile_marks(pieces: Sequence[Piece]) -> dict[int, str]:
 
 
 def _joined(pieces: Sequence[Piece]) -> str:
-    runs = [(letter, [piece.number for piece in own]) for letter, own in groupby(pieces, lambda piece: piece.letter)]
-    return "".join(letter + ("," if len(own[-1]) > 1 else "").join(own) for letter, own in runs)
+    runs = [list(own) for _, own in groupby(pieces, lambda piece: piece.letter)]
+    return "".join(own[0].letter + ("," if own[0].is_of_many else "").join(x.number for x in own) for own in runs)
 
 
 def board_lines(pieces: Sequence[Piece], world: Configuration, others: Mapping[int, str] | None = None) -> list[str]:
@@ -147,6 +152,8 @@ def _piece_texts(own: Sequence[Piece], every: Sequence[Piece], world: Configurat
     for (_, detail), (first, *others) in alike.items():
         is_numbered = all(each.name.endswith(f" {each.number}") for each in others)
         names = listed([first.name, *(each.number if is_numbered else each.name for each in others)])
+        if is_numbered and len(others) > 2 and others[-1].code - first.code == len(others):
+            names = f"{first.name} to {others[-1].number}"
         mark = f"{_joined([first, *others])}: " if first.tiles else ""
         texts.append(f"{mark}{names}{f' ({detail})' if detail else ''}")
     return texts

@@ -5,10 +5,17 @@ from dataclasses import replace
 
 from ruleslawyer.core.declarations import Declaration
 from ruleslawyer.core.notes import Cite, Wording
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Line
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.mend.edits import revisions
 from ruleslawyer.prose.citations.resolve import TiedText
+
+
+def cites_inline(scenario: Scenario) -> bool:
+    lines = (node for node in walk(scenario.written) if isinstance(node, Declaration | Line))
+    return any(isinstance(each, Cite) and each.inline for line in lines for each in line.notes.citations)
 
 
 def with_cited_wording(scenario: Scenario, texts: Sequence[TiedText]) -> Scenario:

@@ -20,10 +20,22 @@ from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.setups import Stage, Step, begin
 from ruleslawyer.play.flow import is_decision
+from ruleslawyer.search.compiled.game import CompiledGame
 from ruleslawyer.search.odds.opening import Blocked
 
 _GAMES_KEPT = 64
 _TURNS_KEPT = 4_096
+
+
+def _quick_turns(game: Game) -> Callable[[StateValues], DecisionPoint]:
+    """Compiled rules list the moves of a large game far sooner, but only the interpreter can word a fault."""
+    compiled = CompiledGame(game.world, game.choices)
+
+    def turn(state: StateValues) -> DecisionPoint:
+        found = compiled.turn(state)
+        return game.turn(state) if found.fault or any(option.fault for option in found.options) else found
+
+    return turn
 
 
 class Match:
@@ -34,7 +46,7 @@ class Match:
 
         def game_of(choices: tuple[tuple[Slot, Value], ...]) -> tuple[Game, Callable[[StateValues], DecisionPoint]]:
             game = Game(world, dict(choices))
-            return game, lru_cache(_TURNS_KEPT)(game.turn)
+            return game, lru_cache(_TURNS_KEPT)(_quick_turns(game) if world.scenario.flow else game.turn)
 
         self.game_of = lru_cache(_GAMES_KEPT)(game_of)
 

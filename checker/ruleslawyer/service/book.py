@@ -9,9 +9,9 @@ from ruleslawyer.book.compose import Form, compose
 from ruleslawyer.book.document import Document
 from ruleslawyer.book.edition import ABOUT_THE_TEXT, Edition, editions, read_manuscripts
 from ruleslawyer.book.output import require_writable, write_book
-from ruleslawyer.core.notes import Cite
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.mend.wording import cites_inline
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.prose.citations.resolve import TiedText, resolve
 from ruleslawyer.service.misuse import Misuse
@@ -56,7 +56,10 @@ def book(
     manuscripts = read_manuscripts(paths, settings)
     scenarios = [manuscript.scenario(as_written=settings.as_written) for manuscript in manuscripts]
     texts = _source_texts(scenarios, outputs, settings, with_source)
-    wanted = [with_source or form != "rules" or _cites_inline(own) for own in texts]
+    wanted = [
+        with_source or form != "rules" or bool(own and cites_inline(each))
+        for each, own in zip(scenarios, texts, strict=True)
+    ]
     made = editions(
         manuscripts,
         settings,
@@ -67,12 +70,6 @@ def book(
     document = compose(made, title, form=form, texts=printed)
     warnings = write_book(document, outputs, paper)
     return Book(document, made, [*warnings, *(_about_texts(made, printed) if form == "rules" else ())])
-
-
-def _cites_inline(texts: Sequence[TiedText]) -> bool:
-    return any(
-        isinstance(tie.citation.place, Cite) and tie.citation.place.inline for text in texts for tie in text.ties
-    )
 
 
 def _source_texts(
