@@ -236,3 +236,39 @@ def test_who_chooses_first_is_a_change_if_play_reads_both():
     for rest, expected in (("", set()), ("outcome o:\n    win (if a == b then x else y)\n", {"t", "game"})):
         old, new = (load_text(f"players x, y\n{setups}{rest}") for setups in (first + second, second + first))
         assert set(told(compare_scenarios(old, new))) == expected
+
+
+def changed(old, new):
+    return set(told(compare_scenarios(load_text(old), load_text(new))))
+
+
+FLAGS = "setup {}:\n    for p in Player:\n        choose {}[p]: 1..2 by p\n"
+SPIES, VAULTS = FLAGS.format("spies", "spy"), FLAGS.format("vaults", "vault")
+MARKERS = (
+    "field 24 by 24\nsetup s:\n    choose a: point by x\n    choose b: point by y\n    require distance(a, b) >= 20\n"
+)
+EXTRA = "setup s:\n    let extra = 2\nsetup t:\n    let other = 1\nodds o: extra\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "subject"),
+    [
+        ("setup s:\n    choose a: 1..3 by x\n    require fits\ndef fits = a <= 3\n", "<= 3", "<= 2", "s"),
+        (MARKERS, "by y", "by y if possible", "s"),
+        ("param side: real 24..72\nsetup s:\n    when side >= 36\n    let extra = 2\n", "36", "48", "s"),
+        ("setup s:\n    choose a: 1..3 by chance\n", "by chance", "at random", "s"),
+        (SPIES + VAULTS + "odds o: spy[x] == vault[y]\n", SPIES + VAULTS, VAULTS + SPIES, "vaults"),
+        (EXTRA, "let extra = 2\nsetup t:", "let more = 2\n    let most = 2\nsetup t:\n    let extra = 3", "o"),
+    ],
+)
+def test_edits_to_setups_that_look_harmless(text, old, new, subject):
+    text = f"players x, y, chance\n{text}"
+    assert subject in changed(text, text.replace(old, new))
+
+
+def test_a_roll_that_only_one_version_keeps_may_matter_late(monkeypatch):
+    monkeypatch.setattr(play, "QUICK_STATES", 5)
+    game = "state n: 0..30 = 0\n{}event walk:\n    when n < 29\n    n += 1\n{}"
+    game += "event finish:\n    when n == 29{}\n    n = 30\n"
+    lucky = game.format("state luck: 1..2 = 1\n", "    luck = if n == 1 then d2 else luck\n", " and luck == 1")
+    assert changed(lucky, game.format("", "", "")) == {"luck", "finish"}

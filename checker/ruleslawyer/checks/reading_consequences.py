@@ -1,6 +1,7 @@
 """Looking for the strongest consequence of a reading, in the setups and in play."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.reading_pairs import Rivals
@@ -10,6 +11,7 @@ from ruleslawyer.core.reads import play_reads
 from ruleslawyer.equivalence.completion import compare_completion
 from ruleslawyer.equivalence.consequences import Weighing, until_spent
 from ruleslawyer.equivalence.record import Record
+from ruleslawyer.equivalence.same_dice import JointSetup
 from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.verdicts import Completion, Divergence
 from ruleslawyer.interpreter.questions import Case
@@ -32,13 +34,15 @@ def weigh_play(context: CheckContext, reading: d.Reading, record: Record) -> Wei
     if reading.name not in needed.names:
         return None
     rivals = Rivals(context, reading, needed)
-    weighing = Weighing(rivals.every_pair, rivals.sample(), needed.setups, work_for(context), record)
+    weighing = Weighing(
+        rivals.every_pair, rivals.sample(), needed.setups, work_for(context), context.pins.settings, record
+    )
     weighing.run()
     return weighing
 
 
 def weigh_setups(context: CheckContext, reading: d.Reading, places: Sequence[ReadingUse], record: Record) -> None:
-    """Whether one of these setups can be completed under one option only: at all, or from where the options part."""
+    """Whether one of these setups can be completed under one option only: at all, or after the same choices."""
     parted = record.best if record.best and record.best.cases.old.trace is None else None
     for place in places:
         setups = place.needed.setups
@@ -46,10 +50,12 @@ def weigh_setups(context: CheckContext, reading: d.Reading, places: Sequence[Rea
             _ask_solver(context, parted, record)
             continue
         with until_spent(5 * work_for(context)) as budget:
-            roots = (each(Case, pair) for pair in Rivals(context, reading, place.needed).sample())
-            for cases in (*roots, *([parted.cases] if parted and [*parted.setups.old] == setups else ())):
-                if record.wants("setup") and (found := compare_completion(cases, setups, budget, into_play=False)):
-                    record.add(found)
+            pairs = Rivals(context, reading, place.needed).sample()
+            later = (each(Case, pair, own) for pair in pairs for own in JointSetup.of(pair, setups).prefixes(budget))
+            for cases in chain((each(Case, pair) for pair in pairs), later):
+                if not record.wants("setup"):
+                    return
+                record.add(compare_completion(cases, setups, budget, into_play=False))
 
 
 def _ask_solver(context: CheckContext, parted: Divergence, record: Record) -> None:

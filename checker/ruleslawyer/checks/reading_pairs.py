@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ruleslawyer.checks.context import CheckContext
+from ruleslawyer.checks.tabletop.family import Family
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import Reads, reads
+from ruleslawyer.core.reads import Reads
 from ruleslawyer.equivalence.allowed import is_allowed
 from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions, worlds
-from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.limits import GaveUp
 
 _MOST_SAMPLED = 24
@@ -42,7 +42,7 @@ class Rivals:
             yield from self.pairs_in(world)
 
     def sample(self) -> list[Both[Configuration]]:
-        """Some of the pairs, the smallest sizes by turns with the largest. The boards that are drawn come first."""
+        """Some of the pairs, small sizes by turns with the largest. The boards that are drawn come first."""
         some = [self._some(pins) for pins in self._sizes()]
         mixed = [own[at] for at in range(_MOST_SAMPLED) for own in some if at < len(own)]
         return mixed[:_MOST_SAMPLED] or self._some(self.context.pins)
@@ -60,9 +60,14 @@ class Rivals:
         return found[:: len(found) // _MOST_SAMPLED | 1][:_MOST_SAMPLED]
 
     def _sizes(self) -> list[Pins]:
-        scenario, pins = self.context.scenario, self.context.pins
-        sizes = [each for each in scenario.all(d.Param) if each.size_of and each.name not in pins.settings]
-        frame = Configuration(scenario, pins.settings).frame()
-        fixed = [each for each in sizes if not reads(scenario, each.type).all(d.Param)]
-        ends = [{each.name: domain(each.type, frame)[end] for each in fixed} for end in (0, -1)]
-        return [replace(pins, settings={**pins.settings, **own}) for own in ends] if fixed else []
+        """The second smallest is there since much takes two of a kind."""
+        if self.context.scenario.flow is None:
+            return []
+        pins, family = self.context.pins, Family(self.needed, self.context.pins)
+        smallest, largest = family.smallest(), family.largest()
+        second = {name: min(size + 1, largest[name]) for name, size in smallest.items()}
+        every = dict.fromkeys(tuple(own.items()) for own in (smallest, second, largest))
+        return [replace(pins, settings={**pins.settings, **dict(own)}) for own in every] if smallest else []
+
+    def is_full_size(self, world: Configuration) -> bool:
+        return Family(self.needed, self.context.pins).largest().items() <= world.settings.items()

@@ -14,9 +14,11 @@ from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import named_in, play_reads, reads
 from ruleslawyer.equivalence.allowed import compare_allowed
+from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.equivalence.verdicts import Divergence, Same, Unknown, Verdict
+from ruleslawyer.evidence.kinds import Searched
 from ruleslawyer.explain.ambiguity import ambiguous
 from ruleslawyer.findings import Check, Finding
 from ruleslawyer.interpreter.configuration import Configuration
@@ -58,9 +60,9 @@ def check_reading(context: CheckContext, reading: d.Reading) -> None:
         context.rest_on(place.needed)
     if record.best:
         context.rests_on -= {first.name} if first else set()
-        context.report([ambiguous(reading, record.best, first, record.failures)], record.best.engine)
+        context.report([ambiguous(reading, confirmed(record.best), first, record.failures)], record.best.engine)
     else:
-        _record_no_difference(context, reading, confidences)
+        _record_no_difference(context, reading, confidences, record)
 
 
 def _rank(place: ReadingUse, naming: set[str]) -> tuple[bool, bool]:
@@ -158,20 +160,24 @@ def _check_timing(context: CheckContext, reading: d.Reading) -> None:
         weighing.follow_every_game(_most_work(context))
     context.rest_on(needed)
     if record.best and not record.wants("result"):
-        context.report([ambiguous(reading, record.best, None, record.failures)], "explore")
+        context.report([ambiguous(reading, confirmed(record.best), None, record.failures)], "explore")
     else:
         confidence = Confidence("explore", weighing.doubt if weighing else "", bool(weighing and weighing.is_sampled))
-        _record_no_difference(context, reading, [confidence])
+        _record_no_difference(context, reading, [confidence], record)
 
 
-def _record_no_difference(context: CheckContext, reading: d.Reading, confidences: Sequence[Confidence]) -> None:
+def _record_no_difference(
+    context: CheckContext, reading: d.Reading, confidences: Sequence[Confidence], record: Record
+) -> None:
     confidence = Confidence(
         max((confidence.engine for confidence in confidences), default="explore"),
         next((confidence.doubt for confidence in confidences if confidence.doubt), ""),
         any(confidence.is_sampled for confidence in confidences),
     )
     if confidence.doubt and _has_pieces(context) and clock.seconds_left() != 0:
-        context.checks.append(Check("ambiguous", reading.name, "bounded", confidence.engine))
+        rivals = Rivals(context, reading, play_reads(context.scenario))
+        searched = Searched(games=sum(games for world, games in record.games.items() if rivals.is_full_size(world)))
+        context.checks.append(Check("ambiguous", reading.name, "bounded", confidence.engine, searched=searched))
         return
     context.none_found("ambiguous", reading.name, f"the options of `{reading.name}` ever differ", confidence)
     if not (confidence.doubt or reading.word):

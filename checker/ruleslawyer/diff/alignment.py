@@ -16,6 +16,7 @@ from ruleslawyer.core.statements import Choose, Let, Record, Target
 from ruleslawyer.core.types import EnumType, RowType
 from ruleslawyer.diff.rewriting import rewritten, with_names
 from ruleslawyer.diff.shapes import shape
+from ruleslawyer.diff.written import written
 from ruleslawyer.interpreter.setups import public_names
 
 _ALIKE = 0.75
@@ -68,7 +69,7 @@ def renamed(old: Scenario, new: Scenario) -> tuple[Scenario, dict[str, str]]:
 
 
 def _names(scenario: Scenario) -> set[str]:
-    return {*scenario.by_name, *public_names(scenario.all(d.Setup))}
+    return {*scenario.by_name, *written(scenario), *public_names(scenario.all(d.Setup))}
 
 
 def _words(scenario: Scenario) -> set[str]:
@@ -79,8 +80,8 @@ def _words(scenario: Scenario) -> set[str]:
 
 def _renamed_declarations(old: Scenario, new: Scenario) -> dict[str, str]:
     old_names, new_names, blurred = _names(old), _names(new), _words(old) ^ _words(new)
-    gone = [declared for declared in old.declarations if declared.name not in new_names]
-    come = {declared.name: declared for declared in new.declarations if declared.name not in old_names}
+    gone = [declared for declared in old.written if declared.name not in new_names and declared.name.isidentifier()]
+    come = {declared.name: declared for declared in new.written if declared.name not in old_names}
     likeness = {each: _likeness(each, blurred) for each in (*gone, *come.values())}
     names: dict[str, str] = {}
     for is_match in (lambda was, now: likeness[was] == likeness[now], _reads_alike):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ruleslawyer.diff import summary
-from ruleslawyer.diff.changes import Change, Comparison
+from ruleslawyer.diff.changes import Change, Comparison, Rewording
 from ruleslawyer.findings import Finding
 from ruleslawyer.reports.ids import repository_path
 from ruleslawyer.reports.text import printable
@@ -12,6 +12,8 @@ from ruleslawyer.sources import Span
 
 MOST_CHARACTERS = 60_000
 """GitHub refuses a comment of over 65,536."""
+_QUOTED = r'"[^"]*"|“[^”]*”'
+_LINKED = r"(?:[@#!][\w-]|://|www\.|:\w+:)"
 _LONGEST_LINE = 2_000
 _MOST_STORY_LINES = 60
 
@@ -23,6 +25,7 @@ def comparison_markdown(comparison: Comparison) -> str:
         "New findings": [_finding(finding, in_full=True) for finding in comparison.new_findings],
         "Changes in play": [_change(change) for change in changes if change.kind != "odds"],
         "Odds of the game": [_change(change) for change in changes if change.kind == "odds"],
+        "Changes of wording": [_rewording(rewording) for rewording in comparison.rewordings],
         "Findings that are gone": [_finding(finding, in_full=False) for finding in comparison.fixed_findings],
         "Also": [f"- {_text(note)}\n" for note in summary.notes(comparison)],
     }
@@ -42,6 +45,11 @@ def _change(change: Change) -> str:
     lines = [f"- {_text(change.message)}{place} {_text(summary.cause(change))}".rstrip()]
     lines += [f"  - {_text(text)}" for text in summary.other_cases(change)]
     return "\n".join([*lines, *_example(summary.story(change))]) + "\n"
+
+
+def _rewording(rewording: Rewording) -> str:
+    line = f"{_text(rewording.message)} ({_place(rewording.span)})"
+    return f"- **warning**: {line} {summary.STALE}\n" if rewording.kind == "stale" else f"- {line}\n"
 
 
 def _finding(finding: Finding, *, in_full: bool) -> str:
@@ -85,11 +93,19 @@ def _code(text: str) -> str:
 
 def _text(text: str) -> str:
     """A writer's words make no link, picture, mention or formula. A forge finds those even where they are escaped."""
-    parts = re.split(r"(`[^`]+`|[^\s`]*(?:[@#!][\w-]|://|www\.|:\w+:)[^\s`]*)", _one_line(text).strip())
-    shown = [
-        _code(part.strip("`")) if number % 2 else re.sub(r"[\\`*_\[\]<>&|~$#]", r"\\\g<0>", part)
-        for number, part in enumerate(parts)
-    ]
+    parts = re.split(f"({_QUOTED}|`[^`]+`|[^\\s`]*{_LINKED}[^\\s`]*)", _one_line(text).strip())
+    shown = [_apart(part) if number % 2 else _escaped(part) for number, part in enumerate(parts)]
     # Two code spans that touched would read as one run of backticks.
     joined = "".join(part or " " * (0 < number < len(shown) - 1) for number, part in enumerate(shown))
     return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", joined)
+
+
+def _apart(part: str) -> str:
+    """What is quoted is the writer's, backticks and all, and is kept whole."""
+    if re.fullmatch(_QUOTED, part):
+        return _code(part) if re.search(_LINKED, part) else _escaped(part)
+    return _code(part.strip("`"))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>&|~$#]", r"\\\g<0>", text)

@@ -12,6 +12,12 @@ from ruleslawyer.reports.text import paragraph, print_finding, print_story
 def print_comparison(comparison: Comparison, console: Console, replay_flags: Sequence[str], *, fails: bool) -> None:
     for change in summary.in_full(comparison)[0]:
         _print_change(change, console)
+    for rewording in comparison.rewordings:
+        is_stale, span = rewording.kind == "stale", rewording.span
+        lead = f"{'warning' if is_stale else 'wording'}[{rewording.subject}]: "
+        paragraph(console, lead, "bold yellow" if is_stale else "bold cyan", rewording.message, 2)
+        paragraph(console, "  At ", "", f"{span.source.name}:{span.line}. {summary.STALE * is_stale}".strip(), 4)
+        console.print()
     for finding in comparison.new_findings:
         print_finding(finding, console, replay_flags, prefix="" if finding.code == "input" else "new ")
     for finding in comparison.fixed_findings:
@@ -20,7 +26,13 @@ def print_comparison(comparison: Comparison, console: Console, replay_flags: Seq
         console.print()
     for line in summary.notes(comparison):
         paragraph(console, "", "", line, 2)
-    style = "bold red" if fails else "bold" if comparison.changes or comparison.unchecked else "bold green"
+    style = (
+        "bold red"
+        if fails
+        else "bold"
+        if comparison.changes or comparison.unchecked or comparison.rewordings
+        else "bold green"
+    )
     paragraph(console, "", "", summary.verdict(comparison), 0, style)
 
 

@@ -45,6 +45,18 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Rewording:
+    """A change to what players read. It is in the `source` text, and then `stale` if its rule is as it was."""
+
+    subject: str
+    message: str
+    span: Span
+    before: str
+    after: str
+    kind: Literal["wording", "source", "stale"] = "wording"
+
+
+@dataclass(frozen=True)
 class Compared:
     """The verdict on one rule that an edit could have touched."""
 
@@ -68,3 +80,4 @@ class Comparison:
     """Those that were edited, or read an edited file."""
     has_rules: bool = False
     """Whether a scenario is among them. Of prose, only the findings are compared."""
+    rewordings: tuple[Rewording, ...] = ()

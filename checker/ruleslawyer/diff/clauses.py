@@ -63,6 +63,8 @@ def _availability(offer: v.Offer) -> str:
         return f"a new round {now} begins"
     if offer.call.role == "order":
         return f"it {now} matters whether {call} comes next"
+    if offer.call.role == "open" and not (old and new):
+        return f"it is {now} left open whether to {words.deed_text(offer.call, '`')}"
     if old and new:
         return f"{cause_text(offer.call, '`')} is now {_manner(new)} instead of {_manner(old)}"
     if manner.kind == "action" or offer.call.role != "written":

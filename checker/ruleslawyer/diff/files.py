@@ -89,10 +89,15 @@ def _is_only_moved(pair: Both[CheckedFile | None], settings: Both[Settings], wor
 def _compare(old_path: Path, old_settings: Settings, path: Path, settings: Settings) -> Comparison:
     from ruleslawyer.diff.remarks import overruled
     from ruleslawyer.diff.scenarios import compare_scenarios
+    from ruleslawyer.diff.wording import cited_changes
+    from ruleslawyer.typecheck.load import has_text
 
     old, new = load_scenario(old_path, old_settings), load_scenario(path, settings)
     pins = Both(pins_for(old, old_settings), pins_for(new, settings))
     comparison = compare_scenarios(old, new, pins, CheckOptions(settings.engine, settings.max_states))
+    if has_text(old) and has_text(new):
+        cited = cited_changes(Both(old, new), Both(old_settings, settings), comparison.renamed)
+        comparison = replace(comparison, rewordings=(*comparison.rewordings, *cited))
     if new.all(Ruling):
         with suppress(Refusal):
             sides = (old_path, old_settings), (path, settings)
@@ -164,4 +169,5 @@ def _merged(comparisons: Sequence[Comparison], settings: Settings) -> Comparison
         unchecked=shown([finding for comparison in comparisons for finding in comparison.unchecked]),
         files=tuple(name for comparison in comparisons for name in comparison.files),
         has_rules=any(comparison.has_rules for comparison in comparisons),
+        rewordings=tuple({(r.span.source.name, r.message): r for own in comparisons for r in own.rewordings}.values()),
     )

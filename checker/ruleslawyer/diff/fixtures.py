@@ -11,8 +11,18 @@ from ruleslawyer.diff.changes import Change
 from ruleslawyer.diff.shapes import ordered_types
 from ruleslawyer.english import capitalized, counted, listed
 from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.model import declarations as m
 
 _MOST_NAMED = 6
+_NOUNS = {
+    d.BoardDef: "board",
+    d.TypeDef: "type",
+    d.Odds: "figure",
+    d.State: "state",
+    d.Outcome: "outcome",
+    m.ActingSetup: "setup",
+    m.MomentRule: "rule",
+}
 
 
 def subject_of(name: str) -> str:
@@ -23,9 +33,10 @@ def noun(declared: d.Declaration) -> str:
     """Such as "the table `footing`"."""
     if isinstance(declared, d.Field):
         return "the field"
-    kinds = {d.BoardDef: "board", d.TypeDef: "type", d.Assumption: "assumption", d.Odds: "figure", d.Claim: "claim"}
-    kind = declared.kind if isinstance(declared, d.Move) else kinds.get(type(declared), type(declared).__name__.lower())
-    return f"the {kind} `{declared.name}`"
+    if isinstance(declared, m.Play):
+        return "the sequence of play"
+    kind = next((word for sort, word in _NOUNS.items() if isinstance(declared, sort)), type(declared).__name__.lower())
+    return f"the {declared.kind if isinstance(declared, d.Move) else kind} `{declared.name}`"
 
 
 def settled_option(reading: d.Reading) -> str | None:

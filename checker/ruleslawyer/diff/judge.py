@@ -23,6 +23,7 @@ from ruleslawyer.diff.proofs import Prover
 from ruleslawyer.diff.setups import setup_change
 from ruleslawyer.diff.shapes import shape
 from ruleslawyer.diff.versions import Versions, divergence_in
+from ruleslawyer.diff.written import written
 from ruleslawyer.english import capitalized
 from ruleslawyer.equivalence.allowed import all_of
 from ruleslawyer.equivalence.seen import Both, each
@@ -49,7 +50,10 @@ class Judge:
         self._judge_assumptions()
         for name in self._names:
             self._judge(name)
-        self._judge_play()
+        if any(scenario.flow for scenario in self._versions.scenarios):
+            self._keep_what_is_written()
+        else:
+            self._judge_play()
         for name, change in self.changes.items():
             is_helper = isinstance(self._versions.declared(name).new, d.Def | d.Const) and self._is_read(name)
             self.changes[name] = replace(change, because=self._causes(name), is_helper=is_helper)
@@ -96,7 +100,7 @@ class Judge:
 
         return all(map(is_as_before, named_in(new) - {name}))
 
-    def _are_unchanged(self, setups: Sequence[d.Setup]) -> bool:
+    def are_unchanged(self, setups: Sequence[d.Setup]) -> bool:
         for setup in setups:
             self._judge(setup.name)
         return all(self.verdicts.get(setup.name, "same") == "same" for setup in setups)
@@ -140,20 +144,20 @@ class Judge:
         old, new = declared = self._versions.declared(name)
         if isinstance(old, d.BoardDef) and isinstance(new, d.BoardDef):
             if change := fixtures.board_change(Both(old, new), self._versions.scenarios):
-                self._record(name, change)
+                self.record(name, change)
         elif old is None or new is None or not _are_comparable(old, new):
             self._judge_lone(name)
         elif isinstance(new, d.TypeDef | d.Reading):
             match getattr(old, "type", None), new.type:
                 case EnumType() as before, EnumType() as after if change := fixtures.enum_change(before, after, new):
-                    self._record(name, change)
+                    self.record(name, change)
         elif isinstance(old, d.State) and isinstance(new, d.State):
             if not self._is_untouched(Both(old.indexes, new.indexes)):
                 entries = each(measures.of_entries, declared)
                 self._attempt(new, partial(self._formula_change, self._versions, entries, Both(old, new)))
         elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
             if not self._is_untouched_midway(name):
-                self._attempt(new, partial(setup_change, self._versions, Both(old, new), self._are_unchanged))
+                self._attempt(new, partial(setup_change, self._versions, Both(old, new), self.are_unchanged))
         elif self._is_untouched(declared) or self._reads_state(name):
             return
         elif isinstance(new, _Valued | d.Route | d.Param | d.Field):
@@ -164,6 +168,8 @@ class Judge:
     def _judge_lone(self, name: str) -> None:
         """A def that other rules use is a way of writing them: what its coming or going does shows in those."""
         old, new = self._versions.declared(name)
+        if not (old and new) and all(name in written(scenario) for scenario in self._versions.scenarios):
+            return
         for declared in filter(None, (old, new)):
             stands_alone = isinstance(declared, d.Def | d.Table) and not self._is_read(name)
             if stands_alone or isinstance(declared, d.Setup | d.Route | d.BoardDef | d.Param | d.State | d.Field):
@@ -171,7 +177,7 @@ class Judge:
                 if old and new:
                     other = "has other parameters" if type(old) is type(new) else f"has become {fixtures.noun(new)}"
                     change = Change(name, capitalized(f"{fixtures.noun(old)} {other}."), new.span)
-                self._record(name, change)
+                self.record(name, change)
 
     def _formulas(self, declared: Both[Any]) -> Both[Formula]:
         for kind, formula in ((d.Route, measures.of_route), (d.Param, measures.of_param), (d.Field, measures.of_field)):
@@ -187,7 +193,7 @@ class Judge:
     ) -> Change | None:
         needed = versions.reads(each(lambda formula: formula.roots, formulas))
         setups = each(lambda read: read.setups, needed)
-        unchanged = self._are_unchanged(setups.new) and len(setups.old) == len(setups.new)
+        unchanged = self.are_unchanged(setups.new) and len(setups.old) == len(setups.new)
         comparison = ValueComparison(versions.pairs(needed), formulas, setups, versions.options, unchanged, True)
         return described(comparison, declared) if divergence_in(comparison.run()) else None
 
@@ -215,36 +221,49 @@ class Judge:
             clock.tick(f"comparing {rule.name}")
             change = find()
         except (GaveUp, OverLimit) as reason:
-            change = _unknown(rule, str(reason))
-        self._record(rule.name, change)
+            change = unknown(rule, str(reason))
+        self.record(rule.name, change)
 
-    def _record(self, name: str, change: Change | None, roots: Iterable[str] = ()) -> None:
+    def record(self, name: str, change: Change | None, roots: Iterable[str] = ()) -> None:
         if change:
             self.changes[name], self.verdicts[name] = change, "inconclusive" if change.kind == "unknown" else "changed"
         else:
             self.verdicts[name] = "sampled" if self._versions.samples_boards([name, *roots]) else "same"
 
-    def _judge_play(self) -> None:
-        declared, scenarios = self._versions.declared, self._versions.scenarios
+    def _keep_what_is_written(self) -> None:
+        """What lowering has made was judged only for the sake of the rules that use it."""
+        names = {name for scenario in self._versions.scenarios for name in written(scenario)}
+        self.changes = {name: change for name, change in self.changes.items() if name in names}
+        self.verdicts = {name: verdict for name, verdict in self.verdicts.items() if name in names}
+
+    def touched(self) -> list[str]:
+        """The names, of the core, that are not known to be the same or to have changed."""
+        declared = self._versions.declared
+        return [name for name in self._names if name not in self.changes and not self._is_untouched(declared(name))]
+
+    def suspects(self) -> Suspects:
+        declared, scenarios, touched = self._versions.declared, self._versions.scenarios, self.touched()
         in_play = play_reads(scenarios.old).names | play_reads(scenarios.new).names
-        touched = [name for name in self._names if name not in self.changes and not self._is_untouched(declared(name))]
         rules = [name for name in touched if any(isinstance(rule, _Playing) for rule in declared(name))]
         alike = [name for name in touched if _are_comparable(*declared(name))]
         valued = [name for name in alike if isinstance(declared(name).new, _Valued) and self._reads_state(name)]
-        suspects = Suspects(rules, [n for n in valued if n in in_play], [n for n in valued if n not in in_play])
+        return Suspects(rules, [n for n in valued if n in in_play], [n for n in valued if n not in in_play])
+
+    def _judge_play(self) -> None:
+        declared, scenarios = self._versions.declared, self._versions.scenarios
+        in_play = play_reads(scenarios.old).names | play_reads(scenarios.new).names
+        suspects = self.suspects()
         if not (suspects.rules or suspects.figures):
             return
-        hunt = PlayComparison(
-            self._versions, suspects, self._are_unchanged, Prover(self._versions, self.is_same).proves
-        )
+        hunt = PlayComparison(self._versions, suspects, self.are_unchanged, Prover(self._versions, self.is_same).proves)
         hunt.run()
         self.telling_worlds = hunt.telling_worlds
         for name in dict.fromkeys((*suspects.rules, *suspects.figures, *hunt.changes)):
             old, new = declared(name)
             is_open = name in hunt.left and hunt.doubts
-            change = _unknown(new or old, hunt.doubts[0]) if is_open else hunt.changes.get(name)
+            change = unknown(new or old, hunt.doubts[0]) if is_open else hunt.changes.get(name)
             if name not in self.changes:
-                self._record(name, change, () if name in hunt.proved else in_play)
+                self.record(name, change, () if name in hunt.proved else in_play)
 
 
 def _are_comparable(old: Any, new: Any) -> bool:
@@ -253,6 +272,6 @@ def _are_comparable(old: Any, new: Any) -> bool:
     return type(old) is type(new)
 
 
-def _unknown(rule: Any, reason: str) -> Change:
+def unknown(rule: Any, reason: str) -> Change:
     message = f"Could not tell whether {fixtures.noun(rule)} has changed. {reason}"
     return Change(fixtures.subject_of(rule.name), message, rule.span, "unknown")

@@ -160,7 +160,7 @@ class PlayComparison:
             steps = () if made is None else made[position.depth - 1 : position.depth]
             return made is None or not position.depth or [step.after for step in steps] == [position.states.new]
 
-        walk = PlayWalk(pair, budget, pair.new.scenario.by_name.keys() - self.suspects.rules, is_wanted)
+        walk = PlayWalk(pair, budget, pair.new.scenario.by_name.keys() - self.suspects.rules, is_wanted, False)
         for meeting in walk.openings(self._starts(pair, budget, along)):
             self._note_all(meeting, is_beyond=False)
             if not self.left:
@@ -197,7 +197,7 @@ class PlayComparison:
 
     def _note(self, name: str, differences: Sequence[Difference], position: Position, is_beyond: bool) -> None:
         if differences and name not in self.changes:
-            change = told(self.versions.declared(name), differences, position, self._setups)
+            change = told(name, self.versions.declared(name), differences, position, self._setups)
             self.changes[name] = replace(change, old_witness=None, is_beyond=True) if is_beyond else change
             self.telling_worlds.append(each(lambda game: game.side.world, position.games))
 

@@ -3,43 +3,48 @@
 from collections.abc import Collection, Sequence
 
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import reads
 from ruleslawyer.diff.changes import Change, Kind
 from ruleslawyer.diff.clauses import clause
 from ruleslawyer.diff.contrasts import MOST_CASES_KEPT
 from ruleslawyer.diff.words import sentence, settings_words
+from ruleslawyer.diff.written import uses
 from ruleslawyer.english import counted, listed
+from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.positions import Position
 from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.sides import UNSEEN_ROLES
 from ruleslawyer.equivalence.verdicts import Difference, Standing
 from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.values import element_name, show
 
 _MOST_VALUES_TOLD = 4
 
 
 def told(
+    name: str,
     declared: Both[d.Declaration | None],
     differences: Sequence[Difference],
     position: Position,
     setups: Both[Sequence[d.Setup]],
 ) -> Change:
-    rule, cases = declared.new or declared.old, position.cases()
-    assert rule is not None
+    rule, cases = declared.new or declared.old, confirmed(position.divergence(setups, differences[0])).cases
     worlds = each(lambda case: case.world, cases)
     shown = differences[:1] if isinstance(differences[0], Standing) else differences[:MOST_CASES_KEPT]
     clauses = [clause(difference, worlds) for difference in shown]
     old, new = each(lambda case, own: witness_of(case, own, values=clauses[0].values), cases, setups)
-    read = {name for w, own in zip(worlds, declared, strict=True) if own for name in reads(w.scenario, own).names}
-    when = _circumstances(read, position)
+    read = {used for world in worlds for used in uses(name, world.scenario)}
+    when = _circumstances(read, position, cases.new)
     contrasts = [each._replace(text=sentence(when, each.text)) for each in clauses]
-    kind: Kind = "added" if declared.old is None else "removed" if declared.new is None else "changed"
+    kind: Kind = "changed" if bool(declared.old) == bool(declared.new) else "added" if declared.new else "removed"
     is_staged = bool(new.trace or setups.new or worlds.new.board)
-    return Change(rule.name, contrasts[0].text, rule.span, kind, new, old, tuple(contrasts), True, is_staged)
+    return Change(
+        name, contrasts[0].text, (rule or worlds.new.scenario).span, kind, new, old, tuple(contrasts), True, is_staged
+    )
 
 
-def _circumstances(read: Collection[str], position: Position) -> str:
+def _circumstances(read: Collection[str], position: Position, case: Case) -> str:
     """The params, and the state that decides whether the rule applies, if there is little of it."""
     worlds = each(lambda game: game.side.world, position.games)
     settings = [words for words in settings_words(worlds) if words.split()[0] in read]
@@ -51,5 +56,6 @@ def _circumstances(read: Collection[str], position: Position) -> str:
             values.append(f"{element} is {show(position.states.new[at], state.type, worlds.new)}")
     if 0 < len(values) <= _MOST_VALUES_TOLD:
         return f"when {listed([*settings, *values])}"
-    moment = f"after {counted(position.depth, 'move')}" if position.depth else "at the start" if position.before else ""
+    made = sum(worlds.new.scenario.get(d.Move, own.move).role not in UNSEEN_ROLES for own in case.trace or ())
+    moment = f"after {counted(made, 'move')}" if made else "at the start" if position.before else ""
     return ", ".join(filter(None, (moment, f"when {listed(settings)}" if settings else "")))

@@ -7,33 +7,30 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.diff.alignment import renamed
 from ruleslawyer.diff.fixtures import noun, settled_option
 from ruleslawyer.diff.shapes import shape
+from ruleslawyer.diff.written import edited_names, written
 from ruleslawyer.english import capitalized, listed
-from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.interpreter.configurations import Pins
 
 _WORTH_A_WORD = d.Claim | d.Reading | d.Ruling | d.Odds | d.Move | d.Outcome
 
 
 def remarks(scenarios: Both[Scenario], new_names: Mapping[str, str], changed: Collection[str]) -> list[str]:
-    old, new = scenarios
+    old, new = each(written, scenarios)
     told = [f"`{was}` is now called `{now}`." for was, now in new_names.items()]
-    for name in dict.fromkeys([*new.by_name, *old.by_name]):
-        if name not in changed and (remark := _remark(old.by_name.get(name), new.by_name.get(name))):
-            told.append(capitalized(f"{noun(new.by_name.get(name) or old.by_name[name])} {remark}."))
+    for name, rule in {**new, **old, **new}.items():
+        if name not in changed and (remark := _remark(old.get(name), new.get(name))):
+            told.append(capitalized(f"{noun(rule)} {remark}."))
     return told
 
 
-def overruled(written: Both[Scenario], ruled: Both[Scenario]) -> list[str]:
+def overruled(as_written: Both[Scenario], ruled: Both[Scenario]) -> list[str]:
     """On the edits that make no difference because a ruling replaces or drops what was edited."""
-    written, ruled = (Both(renamed(old, new)[0], new) for old, new in (written, ruled))
-
-    def is_edited(name: str, scenarios: Both[Scenario]) -> bool:
-        return shape(scenarios.old.by_name.get(name)) != shape(scenarios.new.by_name.get(name))
-
+    edits, in_force = (edited_names(both, renamed(*both)[1]) for both in (as_written, ruled))
     return [
         capitalized(f"{noun(rule)} was edited, but a ruling overrides it. --as-written compares it.")
-        for rule in written.new.declarations
-        if not isinstance(rule, d.Reading) and is_edited(rule.name, written) and not is_edited(rule.name, ruled)
+        for name, rule in written(as_written.new).items()
+        if not isinstance(rule, d.Reading) and name in edits - in_force
     ]
 
 
@@ -49,6 +46,6 @@ def _remark(old: d.Declaration | None, new: d.Declaration | None) -> str:
         return "" if before == after else f"is now settled as `{after}`" if after else "is no longer settled"
     if isinstance(old, d.Claim) and isinstance(new, d.Claim):
         return "" if shape(old) == shape(new) else "now says something else"
-    if (old is None or new is None) and isinstance(old or new, _WORTH_A_WORD):
+    if (old is None or new is None) and isinstance(old or new, _WORTH_A_WORD) and not getattr(old or new, "word", None):
         return "is new" if new else "is gone"
     return ""

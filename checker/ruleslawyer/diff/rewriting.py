@@ -8,10 +8,23 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.types import EnumType
+from ruleslawyer.diff.shapes import renamed_in
 
 T = TypeVar("T")
 
-_LEFT_ALONE = {"span", "extent", "notes", "answers", "board", "accepts", "sections", "terms", "skips", "files"}
+_LEFT_ALONE = {
+    "span",
+    "extent",
+    "notes",
+    "answers",
+    "board",
+    "accepts",
+    "sections",
+    "terms",
+    "skips",
+    "files",
+    "catalogue",
+}
 
 
 def rewritten(root: T, change: Callable[[Any, Any], Any]) -> T:
@@ -44,10 +57,10 @@ def with_names(node: Any, names: Mapping[str, str]) -> Any:
             holders = ["name", "via"]
         case e.PathQuery():
             holders = ["via"]
-        case s.Do():
+        case s.Do() | e.Meets():
             holders = ["procedure"]
         case d.Declaration() | e.ConstRef() | e.SettingRef() | e.StateRef() | e.Call() | s.Target() | EnumType():
             holders = ["name"]
         case _:
             return node
-    return replace(node, **{holder: names.get(getattr(node, holder), getattr(node, holder)) for holder in holders})
+    return replace(node, **{holder: renamed_in(name, names) for holder in holders if (name := getattr(node, holder))})

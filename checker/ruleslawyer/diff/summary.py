@@ -5,6 +5,7 @@ from collections import Counter
 from ruleslawyer.diff.changes import Change, Comparison
 from ruleslawyer.english import capitalized, counted, listed
 
+STALE = "The rule is as it was: does it still say what the text says?"
 _MOST_CASES_SHOWN = 12
 _MOST_CASES_PASSED_ON = 3
 _MOST_HELPERS_TOLD = 3
@@ -33,8 +34,16 @@ def findings_verdict(comparison: Comparison) -> str:
     return capitalized(f"{listed(new) if new else 'no new findings'}{doubt}{fixed}.")
 
 
+def wording_verdict(comparison: Comparison) -> str:
+    if not comparison.rewordings:
+        return ""
+    stale = len({rewording.subject for rewording in comparison.rewordings if rewording.kind == "stale"})
+    behind = f", and {counted(stale, 'rule')} may be out of date" if stale else ""
+    return f"{counted(len(comparison.rewordings), 'change')} of wording{behind}."
+
+
 def verdict(comparison: Comparison) -> str:
-    return f"{play_verdict(comparison)} {findings_verdict(comparison)}".strip()
+    return " ".join(filter(None, (play_verdict(comparison), wording_verdict(comparison), findings_verdict(comparison))))
 
 
 def notes(comparison: Comparison) -> list[str]:

@@ -8,7 +8,7 @@ from ruleslawyer.equivalence.sides import SeenGame, Side
 from ruleslawyer.equivalence.verdicts import Completion, Divergence
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.questions import Case
-from ruleslawyer.interpreter.replay import replay_play, replay_setups
+from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.setups import completions
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.faults import Fault, or_fault
@@ -29,9 +29,7 @@ def _can_complete(case: Case, setups: Sequence[Setup], budget: Budget, into_play
         if side is None:
             return True
         game = SeenGame(side, choices)
-        state = (
-            replay_play(case.world, setups, choices, case.trace).end if case.trace else or_fault(game.game.first_state)
-        )
+        state = or_fault(game.game.first_state)
         if not isinstance(state, Fault) and _reaches_play(game, state, budget):
             return True
     return False
@@ -45,6 +43,7 @@ def _reaches_play(game: SeenGame, first: StateValues, budget: Budget) -> bool:
         for option in game.turn(state).options:
             for after in game.game.branches(option, state):
                 budget.spend()
+                game.bill(budget)
                 if not isinstance(after, Fault) and after not in met:
                     met.add(after)
                     yield after

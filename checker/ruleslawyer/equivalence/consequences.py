@@ -1,6 +1,6 @@
 """How much it matters that two options of a reading differ: the search for the strongest consequence in play."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -8,7 +8,6 @@ from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core.declarations import Outcome, Setup
 from ruleslawyer.equivalence.completion import compare_completion
 from ruleslawyer.equivalence.lockstep import follow_every_game
-from ruleslawyer.equivalence.paired_games import play_pairs
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.verdicts import Divergence
@@ -18,6 +17,8 @@ from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
 _SOLVED_STATES = 20_000
+_RANDOM_SHARE = 6
+"""Random games get this much more work than the other searches: they find the most, and their moves cost least."""
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Weighing:
     sample: Sequence[Both[Configuration]]
     setups: Sequence[Setup]
     work: int
+    pinned: Collection[str]
     record: Record = field(default_factory=Record)
     doubt: str = ""
     """Why the results may yet differ. With none, every pair of games has been followed to its end."""
@@ -38,7 +40,9 @@ class Weighing:
     def run(self) -> None:
         self.follow_every_game(self.work)
         if self.doubt and self.record.wants("result"):
-            play_pairs(self.sample, self.setups, self.record, self.work)
+            from ruleslawyer.equivalence.paired_games import play_pairs
+
+            play_pairs(self.sample, self.setups, self.record, _RANDOM_SHARE * self.work, self.pinned)
 
     def follow_every_game(self, work: int) -> None:
         budget, self.doubt = Budget(work), ""
@@ -54,15 +58,11 @@ class Weighing:
             self.doubt = str(reason)
 
     def try_completing(self) -> None:
-        """For setups that move pieces or set state: from the start, and from where the sides were seen to part."""
-        best = self.record.best
-        roots = (each(Case, pair) for pair in self.sample)
+        """For setups that move pieces or set state. A dead end after the same choices has shown in play."""
         with until_spent(self.work) as budget:
-            for cases in (*roots, *([best.cases] if best and best.cases.old.trace is not None else ())):
-                if self.record.wants("setup") and (
-                    found := compare_completion(cases, self.setups, budget, into_play=True)
-                ):
-                    self.record.add(found)
+            for pair in self.sample:
+                if pair.old.scenario.flow and self.record.wants("setup"):
+                    self.record.add(compare_completion(each(Case, pair), self.setups, budget, into_play=True))
 
     def try_odds(self) -> None:
         scenario = self.sample[0].old.scenario if self.sample else None

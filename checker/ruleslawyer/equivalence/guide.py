@@ -1,23 +1,36 @@
-"""Picking moves so that random games get somewhere."""
+"""Steering random games, so that they get somewhere."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import TypeVar
 
-T = TypeVar("T")
+from ruleslawyer.core.declarations import Move, written_name
+from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.search.compiled.runtime import Ways
+from ruleslawyer.search.tabletop.guided import Novelty, Temper
 
 
 class Guide:
-    """A kind of move is picked first, and the seldomer it has been made the likelier: what is rarely legal is done."""
+    def __init__(self, world: Configuration, random: Random) -> None:
+        self._random, self._board = random, world.board
+        self._ways = Ways(world.board, None) if world.board else None
+        self._novelties = Novelty(world), Novelty(world)
+        self._happened: set[str] = set()
 
-    def __init__(self, random: Random) -> None:
-        self.random, self._made = random, Counter[Hashable]()
+    def new_game(self) -> Callable[[Sequence[LegalMove]], LegalMove]:
+        """A way to pick moves, with favourites of its own."""
+        temper = Temper(self._random, self._ways, len(self._board.tiles) if self._board else 0)
 
-    def pick(self, options: Sequence[T], kind_of: Callable[[T], Hashable]) -> T:
-        kinds: dict[Hashable, list[T]] = {}
-        for option in options:
-            kinds.setdefault(kind_of(option), []).append(option)
-        (kind,) = self.random.choices(list(kinds), [(1 + self._made[kind]) ** -0.5 for kind in kinds])
-        self._made[kind] += 1
-        return self.random.choice(kinds[kind])
+        def pick(options: Sequence[LegalMove]) -> LegalMove:
+            by_move: dict[Move, list[LegalMove]] = {}
+            for option in options:
+                by_move.setdefault(option.move, []).append(option)
+            move = temper.ordered(list(by_move), self._happened)[0]
+            self._happened.add(written_name(move.name))
+            return temper.pick(by_move[move])
+
+        return pick
+
+    def is_new(self, state: StateValues, have_parted: bool) -> bool:
+        """Whether it shows what no state has yet. Those of games that have parted are counted apart."""
+        return bool(state) and self._novelties[have_parted].is_new(state)

@@ -55,12 +55,16 @@ def follow_every_game(pair: Both[Configuration], setups: Sequence[Setup], record
         keep([_moved(_Node(Position(games)), each(lambda own: _Step(or_fault(own.game.first_state)), games))])
     for node in queue:
         position, (old, new) = node.position, node.endings
+        if (old or new) and record.is_blocked(position, both_setups, Both(old and old.failure, new and new.failure)):
+            continue
         if old and new:
             record.end_at(position, both_setups, Both(old, new))
             continue
         runs_on = each(
             lambda game, state, end: not end and _is_unseen(game, state), position.games, position.states, node.endings
         )
+        for game in position.games:
+            game.bill(budget)
         if not (old or new or any(runs_on)):
             record.look_at(position, both_setups)
         is_same_start = position.games.old.game.choices == position.games.new.game.choices

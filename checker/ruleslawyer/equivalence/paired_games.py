@@ -1,62 +1,84 @@
 """Seeded pairs of games with the same moves and rolls, for games that are too large to go through."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from itertools import cycle
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
 
 from ruleslawyer.clock import OutOfTime
-from ruleslawyer.core.declarations import Move, Setup, written_name
-from ruleslawyer.core.types import Value
+from ruleslawyer.core.declarations import Setup
 from ruleslawyer.equivalence.guide import Guide
-from ruleslawyer.equivalence.positions import Position
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.same_dice import JointSetup
-from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of
-from ruleslawyer.equivalence.verdicts import Ending
-from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.equivalence.seeded import Decision, Spot, Table
+from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.shortening import Shortening
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
-from ruleslawyer.values.dice import Pool, Roller, at_random
-from ruleslawyer.values.faults import Fault, or_fault
+from ruleslawyer.values.faults import Fault
 
-_MOST_DECISIONS = 400
-_MOST_GAMES = 400
-
-
-class _Decision(NamedTuple):
-    """The seed settles every roll up to the next decision."""
-
-    move: Move
-    arguments: tuple[Value, ...]
-    seed: int
+_MOST_GAMES = 2_000
+_MOST_MARKS = 500
+_PATIENCE = 120
+"""A game that has shown nothing new for so many decisions is probably stalled."""
 
 
-class _Game(NamedTuple):
-    games: Both[SeenGame]
-    seed: int
-    decisions: list[_Decision]
+@dataclass
+class _Arena:
+    """One pair of configurations, with the spots that were the first to show something."""
+
+    table: Table
+    setup: JointSetup
+    guide: Guide
+    marks: tuple[list[Spot], list[Spot]] = field(default_factory=lambda: ([], []))
+    """Those before the sides have parted, and those after."""
+
+    def start(self, random: Random, budget: Budget) -> Spot | None:
+        """Most games go on from a mark. Late ones tend to be those that were hard to reach."""
+        for marks in reversed(self.marks):
+            if marks and random.random() < 0.5:
+                return marks[int(len(marks) * random.random() ** 0.5)]
+        choices = next(self.setup.starts(budget, random), None)
+        return choices and self.table.begin(choices, random.getrandbits(32), budget)
+
+    def mark(self, spot: Spot) -> bool:
+        """Whether it is new. To have one side stop before the other always is."""
+        playing = [run.end for run in spot.runs if run.turn.options and not isinstance(run.end, Fault)]
+        have_parted = len(set(spot.position.states)) > 1 or len(playing) == 1
+        is_first_alone = len(playing) == 1 and spot.are_both_in_play
+        is_new = bool(playing) and (self.guide.is_new(playing[0], have_parted) or is_first_alone)
+        if is_new and len(self.marks[have_parted]) < _MOST_MARKS:
+            self.marks[have_parted].append(spot)
+        return is_new
 
 
-def play_pairs(pairs: Sequence[Both[Configuration]], setups: Sequence[Setup], record: Record, work: int) -> None:
-    """Until the results differ or the work is done. What is found is then shortened, with up to half as much again."""
-    guide, budget = Guide(Random(0)), Budget(work)
-    tables = [(JointSetup.of(pair, setups), sides_of(pair)) for pair in pairs]
-    telling, best = None, record.best
+def play_pairs(
+    pairs: Sequence[Both[Configuration]],
+    setups: Sequence[Setup],
+    record: Record,
+    work: int,
+    pinned: Collection[str] = (),
+) -> None:
+    """Until the results differ or the work is done. What is found is made small, but for the `pinned` sizes."""
+    random, budget = Random(0), Budget(work)
+    arenas = [
+        _Arena(Table(pair, setups, pinned), JointSetup.of(pair, setups), Guide(pair.old, random)) for pair in pairs
+    ]
+    telling: tuple[Table, Spot] | None = None
     try:
-        for _, (joint, sides) in zip(range(_MOST_GAMES), cycle(tables), strict=False):
-            for choices in joint.starts(budget, guide.random):
-                game = _Game(each(SeenGame, sides, choices), guide.random.getrandbits(32), [])
-                try:
-                    _play(game, setups, record, budget, _guided(guide, game.decisions))
-                finally:
-                    telling, best = telling if record.best is best else game, record.best
-                record.games += 1
-                break
+        for number in range(_MOST_GAMES if arenas else 0):
+            # Each configuration takes time to compile, so the later ones join in only as the games go on.
+            arena = arenas[number % min(len(arenas), 2 + number // 10)]
+            first, patience = arena.start(random, budget), _PATIENCE
+            for spot in arena.table.spots(first, _guided(arena.guide, random), budget) if first else ():
+                best = record.best
+                goes_on = arena.table.look(spot, record)
+                telling = telling if record.best is best else (arena.table, spot)
+                patience = _PATIENCE if spot is first or arena.mark(spot) else patience - 1
+                if not (goes_on and patience):
+                    break
+            record.games[arena.table.pair.old] += bool(first and not first.earlier)
             if not record.wants("result"):
                 break
     except OutOfTime:
@@ -64,123 +86,14 @@ def play_pairs(pairs: Sequence[Both[Configuration]], setups: Sequence[Setup], re
     except GaveUp:
         pass
     if telling:
-        with suppress(GaveUp):
-            _shorten(telling, setups, record, Budget(work // 2))
+        Shortening(*telling, record).run(work // 4)
 
 
-def _guided(guide: Guide, made: list[_Decision]) -> Callable[[Sequence[LegalMove]], _Decision | None]:
-    def decide(options: Sequence[LegalMove]) -> _Decision | None:
-        if len(made) == _MOST_DECISIONS:
-            return None
-        option = guide.pick(options, lambda option: option.move)
-        made.append(_Decision(option.move, option.arguments, guide.random.getrandbits(32)))
-        return made[-1]
+def _guided(guide: Guide, random: Random) -> Callable[[Sequence[LegalMove]], Decision]:
+    pick = guide.new_game()
+
+    def decide(options: Sequence[LegalMove]) -> Decision:
+        option = pick(options)
+        return Decision(option.move, option.arguments, random.getrandbits(32))
 
     return decide
-
-
-def _scripted(script: Iterator[_Decision], made: list[_Decision]) -> Callable[[Sequence[LegalMove]], _Decision | None]:
-    """Passes over the decisions that are no longer legal."""
-
-    def decide(options: Sequence[LegalMove]) -> _Decision | None:
-        legal = {option[:2] for option in options}
-        decision = next((each for each in script if each[:2] in legal), None)
-        made.extend([decision] if decision else ())
-        return decision
-
-    return decide
-
-
-def _shorten(game: _Game, setups: Sequence[Setup], record: Record, budget: Budget) -> None:
-    """Leaves out ever shorter runs of decisions, while the same consequence still shows."""
-    assert record.best is not None
-    consequence, decisions = record.best.consequence, game.decisions
-    size = len(decisions)
-    while size := size // 2:
-        at = len(decisions) - size
-        while at >= 0:
-            again, made = Record(), list[_Decision]()
-            script = _scripted(iter(decisions[:at] + decisions[at + size :]), made)
-            _play(game, setups, again, budget, script, is_enough=lambda own: not own.wants(consequence))
-            if again.best and again.best.consequence == consequence:
-                record.best, decisions = again.best, made
-            at = min(at, len(decisions)) - size
-
-
-def _play(
-    game: _Game,
-    setups: Sequence[Setup],
-    record: Record,
-    budget: Budget,
-    decide: Callable[[Sequence[LegalMove]], _Decision | None],
-    is_enough: Callable[[Record], bool] = lambda _: False,
-) -> None:
-    games, both_setups = game.games, Both(setups, setups)
-    firsts = each(lambda own: or_fault(own.game.first_state), games)
-    runs = each(lambda own, first: _run_on(own, first, None, game.seed, budget), games, firsts)
-    position = Position(games)
-    while True:
-        ends = each(lambda run: run[0], runs)
-        states = each(lambda end: () if isinstance(end, Fault) else end, ends)
-        position = position.after(states, each(lambda run: run[1], runs))
-        turns = each(lambda own, end: end if isinstance(end, Fault) else own.turn(end), games, ends)
-        options = each(lambda turn: () if isinstance(turn, Fault) else turn.options, turns)
-        if not any(isinstance(end, Fault) for end in ends) and all(run[2] for run in runs):
-            record.look_at(position, both_setups)
-        if not any(options):
-            endings: Both[Ending] = each(lambda own, turn: own.side.ending(turn), games, turns)
-            record.end_at(position, both_setups, endings)
-        open_to_both = _open_to_both(options)
-        if is_enough(record) or not open_to_both or (decision := decide(open_to_both)) is None:
-            return
-        runs = each(
-            lambda own, end, theirs, decision=decision: _decided(own, end, theirs, decision, budget),
-            games,
-            ends,
-            options,
-        )
-
-
-def _open_to_both(options: Both[Sequence[LegalMove]]) -> Sequence[LegalMove]:
-    """Where one side has stopped, the other plays on alone."""
-    if not all(options) or options.old == options.new:
-        return options.old or options.new
-    theirs = {option[:2] for option in options.new}
-    return [option for option in options.old if option[:2] in theirs]
-
-
-_Run = tuple[StateValues | Fault, tuple[Played, ...], bool]
-"""Where a side has got to, by which moves, and whether it was still in play."""
-
-
-def _decided(
-    game: SeenGame, state: StateValues | Fault, options: Sequence[LegalMove], decision: _Decision, budget: Budget
-) -> _Run:
-    option = next((option for option in options if option[:2] == decision[:2]), None)
-    return _run_on(game, state, option, decision.seed, budget) if option else (state, (), False)
-
-
-def _run_on(game: SeenGame, state: StateValues | Fault, option: LegalMove | None, seed: int, budget: Budget) -> _Run:
-    """Each rule has dice of its own, so that one which rolls on one side only does not shift the others' rolls."""
-    rollers: dict[str, Roller] = {}
-    trace: list[Played] = []
-
-    def roll(pool: Pool) -> int:
-        assert option is not None
-        name = written_name(option.move.name)
-        if name not in rollers:
-            rollers[name] = at_random(Random(f"{seed} {name}"))
-        return rollers[name](pool)
-
-    while not isinstance(state, Fault):
-        if option is None:
-            if not game.runs_on(state) or game.begins_round(state):
-                break
-            options = game.turn(state).options
-            option = Random(seed + len(options)).choice(options) if len(options) > 1 else options[0]
-        budget.spend()
-        branch = game.game.branches(option, state, roll)
-        (state,) = branch
-        trace.append(Played(option.move.name, option.arguments, branch.rolls[state]))
-        option = None
-    return state, tuple(trace), True

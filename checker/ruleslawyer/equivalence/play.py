@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Setup
 from ruleslawyer.core.reads import reads
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
+from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.positions import Meeting, Position, begin, meet
 from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.sides import SeenGame, sides_of, stores_alike
@@ -24,13 +27,21 @@ _FEWEST_TRIES = 10_000
 _MOST_ARGUMENTS = 100_000
 
 
+def differing_settings(pair: Both[Configuration]) -> set[str]:
+    return {name for name, _ in pair.old.settings.items() ^ pair.new.settings.items()}
+
+
 def unchanged_moves(pair: Both[Configuration]) -> frozenset[str]:
     """Those that read nothing in which two configurations of one scenario differ."""
     scenario = pair.new.scenario
     if pair.old.scenario is not scenario or pair.old.board is not pair.new.board:
         return frozenset()
-    differing = {name for name, _ in pair.old.settings.items() ^ pair.new.settings.items()}
-    return frozenset(move.name for move in scenario.all(Move) if not reads(scenario, move).names & differing)
+    return _moves_without(scenario, frozenset(differing_settings(pair)))
+
+
+@lru_cache(8)
+def _moves_without(scenario: Scenario, names: frozenset[str]) -> frozenset[str]:
+    return frozenset(move.name for move in scenario.all(Move) if not reads(scenario, move).names & names)
 
 
 @dataclass
@@ -42,6 +53,8 @@ class PlayWalk:
     unchanged: Collection[str] = ()
     """Moves and outcomes that do the same on both sides, given equal states."""
     is_wanted: Callable[[Position], bool] = lambda _: True
+    is_billed: bool = True
+    """Whether a position with many moves uses up more of the budget."""
 
     def __post_init__(self) -> None:
         self._sides = sides_of(self.pair)
@@ -59,6 +72,8 @@ class PlayWalk:
         """From where the openings have led."""
         for position in self.queue:
             self.budget.spend()
+            for game in position.games if self.is_billed else ():
+                game.bill(self.budget)
             is_same_start = position.games.old.game.choices == position.games.new.game.choices
             yield self._kept(meet(position, self.budget, self.unchanged if is_same_start else ()))
 
@@ -92,7 +107,7 @@ def compare_play(
         raise
     except GaveUp as reason:
         shortfall = f"Not every setup could be listed. {reason}"
-    walk = PlayWalk(pair, budget or Budget(max_states), unchanged_moves(pair))
+    walk = PlayWalk(pair, budget or Budget(max_states), unchanged_moves(pair), is_billed=budget is not None)
     try:
         meeting = next((each for each in walk.openings(starts) if each.differences), None)
         meeting = meeting or _first_difference(walk, figures, max_states, may_switch=not (budget or figures))
@@ -101,7 +116,7 @@ def compare_play(
     except GaveUp as reason:
         return Unknown(str(reason))
     if meeting:
-        return meeting.position.divergence(setups, meeting.differences[0])
+        return confirmed(meeting.position.divergence(setups, meeting.differences[0]))
     return Unknown(shortfall) if shortfall else Same(have_met=bool(starts))
 
 

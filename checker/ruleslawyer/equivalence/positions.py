@@ -110,15 +110,17 @@ def meet(
     position: Position,
     budget: Budget,
     unchanged: Collection[str] = (),
-    pick: Callable[[list[Call]], list[Call]] | None = None,
+    pick: Callable[[list[LegalMove]], list[LegalMove]] | None = None,
 ) -> Meeting:
     """A move that is `unchanged` does the same in equal states, so it is made only once. `pick` leaves moves out."""
     games, states = position.games, position.states
     entries = each(lambda game, state: game.entries(state, unchanged), games, states)
     meeting = Meeting(position, [*offers(games, states, entries)])
     shared = shared_moves(entries)
-    for call in pick(list(shared)) if pick else shared:
-        old, new = shared[call]
+    picked = pick([both.new for both in shared.values()]) if pick and shared else None
+    for call, (old, new) in shared.items():
+        if picked is not None and new not in picked:
+            continue
         after = games.new.follow(new, states.new, budget)
         if new.move.name in unchanged and states.old == states.new:
             ends = ((end, landing.trace) for end, landing in after.items() if not isinstance(end, Fault))

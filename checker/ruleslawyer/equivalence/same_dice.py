@@ -72,6 +72,19 @@ class JointSetup:
         if isinstance(old, Completed) and isinstance(new, Completed):
             yield Both(old.choices, new.choices)
             return
+        for later in self._following(budget, random):
+            yield from later.starts(budget, random)
+
+    def prefixes(self, budget: Budget) -> Iterator[Both[Choices]]:
+        """What has been chosen and rolled so far, at every step that both sides come to. The shortest first."""
+        queue = [self]
+        for own in queue:
+            old, new = own.stages
+            if isinstance(old, Step) and isinstance(new, Step):
+                yield Both(old.choices, new.choices)
+                queue += own._following(budget)
+
+    def _following(self, budget: Budget, random: Random | None = None) -> Iterator["JointSetup"]:
         if self._ways is None:
             try:
                 self._ways = list(dict.fromkeys(self._joint_values(budget)))
@@ -81,11 +94,10 @@ class JointSetup:
         for number in random.sample(order, len(order)) if random else order:
             budget.spend()
             if number not in self._onward:
-                stages = each(
-                    lambda at, values: at if values is None else following(at, values), self.stages, self._ways[number]
-                )
+                ways = self._ways[number]
+                stages = each(lambda at, values: at if values is None else following(at, values), self.stages, ways)
                 self._onward[number] = JointSetup(stages, self.setups)
-            yield from self._onward[number].starts(budget, random)
+            yield self._onward[number]
 
     def _joint_values(self, budget: Budget) -> Iterator[Both[tuple[Value, ...] | None]]:
         """A side waits, with `None`, while the other goes through a setup that it has skipped."""

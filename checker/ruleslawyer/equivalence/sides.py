@@ -1,10 +1,12 @@
 """One version of a game, as players see it: what they may do, and where that leads once the rules have run on."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
+from ruleslawyer import clock
 from ruleslawyer.core.declarations import Outcome, State, written_name
 from ruleslawyer.core.flow import COUNTER, FlowPoint
 from ruleslawyer.core.reads import reads
@@ -18,21 +20,29 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, Holding, LegalMove
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.search.compiled.game import CompiledGame
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.faults import Fault
 
 NEW_ROUND = Call("play", role="flow")
 """The start of a round is a position of its own, so that a game without decisions is compared a round at a time."""
 UNSEEN_ROLES = ("flow", "rule", "draw", "order")
+_INTERPRETED_TURNS = 30
+_WORK_OF_A_STEP = 300
+"""In the units of compiled games: what one step of a comparison costs by itself."""
 _LONGEST_RUN = 250
+_MOST_TURNS_KEPT = 200
 _MOST_KEPT = 20_000
 
 
 class Side:
     """A version, seen through the elements of the state that the other has too."""
 
-    def __init__(self, world: Configuration, other: Configuration) -> None:
+    def __init__(self, world: Configuration, other: Configuration, *, may_compile: bool = True) -> None:
         self.world = world
+        self.interpreted_turns = _INTERPRETED_TURNS if may_compile else math.inf
+        """So many more go to the interpreter. A small game is over before compiling would pay."""
+        self.billed = 0
         ours, theirs = _elements(world), _elements(other)
         self.elements = tuple(sorted((element for element in ours if element in theirs), key=repr))
         self._stored = [ours[element] for element in self.elements]
@@ -41,9 +51,12 @@ class Side:
     def values(self, state: StateValues) -> tuple[Seen, ...]:
         return tuple(seen(state[at], type_, self.world) for at, type_ in self._stored)
 
+    def point_number(self, state: StateValues) -> int | None:
+        return None if self._counter is None else int(state[self._counter])
+
     def point(self, state: StateValues) -> FlowPoint | None:
         flow = self.world.scenario.flow
-        return None if flow is None or self._counter is None else flow.points[int(state[self._counter])]
+        return None if flow is None or self._counter is None else flow.points[state[self._counter]]
 
     def call(self, option: LegalMove) -> Call:
         move = option.move
@@ -91,8 +104,8 @@ def _elements(world: Configuration) -> dict[Element, tuple[int, Type]]:
     return elements
 
 
-def sides_of(pair: Both[Configuration]) -> Both[Side]:
-    return Both(Side(pair.old, pair.new), Side(pair.new, pair.old))
+def sides_of(pair: Both[Configuration], *, may_compile: bool = True) -> Both[Side]:
+    return Both(Side(pair.old, pair.new, may_compile=may_compile), Side(pair.new, pair.old, may_compile=may_compile))
 
 
 def stores_alike(pair: Both[Configuration]) -> bool:
@@ -145,17 +158,31 @@ class SeenGame:
         self._turns: dict[StateValues, DecisionPoint] = {}
         self._rests: dict[StateValues, _Reached] = {}
 
+    def compiled(self) -> CompiledGame:
+        if not isinstance(self.game, CompiledGame):
+            self.game = CompiledGame(self.side.world, self.game.choices)
+            self.side.billed = self.side.billed or self.game.work
+        return self.game
+
+    def bill(self, budget: Budget) -> None:
+        """Takes what the compiled rules have done from the budget."""
+        if isinstance(self.game, CompiledGame) and (steps := (self.game.work - self.side.billed) // _WORK_OF_A_STEP):
+            self.side.billed += steps * _WORK_OF_A_STEP
+            budget.left -= steps
+            clock.tick()
+
     def turn(self, state: StateValues) -> DecisionPoint:
-        if state not in self._turns:
-            if len(self._turns) > 500:
+        if (turn := self._turns.get(state)) is None:
+            if len(self._turns) > _MOST_TURNS_KEPT:
                 self._turns.clear()
-            self._turns[state] = self.game.turn(state)
-        return self._turns[state]
+            self.side.interpreted_turns -= 1
+            turn = self._turns[state] = (self.compiled() if self.side.interpreted_turns < 0 else self.game).turn(state)
+        return turn
 
     def runs_on(self, state: StateValues) -> bool:
         """Whether nobody has anything to decide here, but for the order of rules."""
         options = self.turn(state).options if self.side.world.scenario.flow else ()
-        return bool(options) and options[0].move.role in UNSEEN_ROLES
+        return bool(options) and options[0].move.role in UNSEEN_ROLES and options[-1].move.role in UNSEEN_ROLES
 
     def begins_round(self, state: StateValues) -> bool:
         point = self.side.point(state)

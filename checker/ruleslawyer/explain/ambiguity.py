@@ -16,6 +16,7 @@ from ruleslawyer.findings import Finding, Label, Witness
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
 
+_MOST_FAULTS_NAMED = 3
 _CONSEQUENCES = {
     "result": "The same moves and rolls can end with another result.",
     "setup": "There is a game that can be set up under only one of them.",
@@ -38,7 +39,7 @@ def ambiguous(
         message = f"It matters how `{reading.name}` is read: {both} differ in {where}."
     brought = [
         f"Read as {names[side.settings[reading.name]]}, it brings {failure_text(failure)} ({failure.code})."
-        for failure, side in failures.items()
+        for failure, side in list(failures.items())[:_MOST_FAULTS_NAMED]
     ]
     finding = Finding(
         "ambiguous",
@@ -83,6 +84,8 @@ def _telling_side(divergence: v.Divergence) -> int:
             return int(arguments.old is None)
         case v.Allowed(shows) | v.Settles(has_case=shows):
             return int(not shows.old)
+        case v.Completion(can):
+            return int(can.old and divergence.cases.new.trace is not None)
         case v.Results():
             return int(len(divergence.cases.new.trace or ()) > len(divergence.cases.old.trace or ()))
     return 0

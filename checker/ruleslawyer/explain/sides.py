@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from ruleslawyer.core.declarations import Move
 from ruleslawyer.english import listed
 from ruleslawyer.equivalence import verdicts as v
 from ruleslawyer.equivalence.seen import Both, Failure, Seen, each
 from ruleslawyer.explain import seen as words
 from ruleslawyer.interpreter.names import choice_text
+from ruleslawyer.interpreter.questions import Case
 
 _MOST_RESULTS_TOLD = 4
 _MOST_BRANCHES_TOLD = 3
@@ -47,7 +49,7 @@ def clauses(divergence: v.Divergence) -> Both[str]:
         case v.Effect(odds=odds):
             return each(lambda own, other: _effect(difference, own, other), odds, _swapped(odds))
         case v.Results(endings):
-            lengths = each(lambda case: len(case.trace or ()), divergence.cases)
+            lengths = each(_events, divergence.cases)
             return each(_ended, endings, Both(lengths.old < lengths.new, lengths.new < lengths.old))
         case v.Figure(result, play, chances):
             what = "no clear result" if result is None else words.result_text(result)
@@ -74,9 +76,14 @@ def _gives(name: str, own: v.Answer | None, other: v.Answer | None) -> str:
     return f"`{name}` gives {listed(f'{text(each)} {float(own.odds.get(each, 0)):.1%}' for each in told)} of the time"
 
 
+def _events(case: Case) -> int:
+    """How many steps of it are more than the sequence of play moving on."""
+    return sum(bool(own.rolls) or case.world.scenario.get(Move, own.move).role != "flow" for own in case.trace or ())
+
+
 def _ended(ending: v.Ending, is_sooner: bool) -> str:
     if is_sooner and not ending.failure:
-        return f"play has stopped before the end of this, with {words.results_text(ending)}"
+        return f"play stops sooner, with {words.results_text(ending)}"
     return words.ending_text(ending)
 
 

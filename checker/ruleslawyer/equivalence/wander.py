@@ -1,0 +1,40 @@
+"""Random walks through the positions of two versions, for games that are too large to go through."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from random import Random
+
+from ruleslawyer.core.declarations import Setup
+from ruleslawyer.equivalence.guide import Guide
+from ruleslawyer.equivalence.positions import Meeting, begin, meet
+from ruleslawyer.equivalence.seen import Both, each
+from ruleslawyer.equivalence.sides import SeenGame, sides_of
+from ruleslawyer.equivalence.starts import paired_starts
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.search.setup_tree import Budget
+
+_MOST_PAIRS = 8
+_MOST_STARTS = 200
+_MOST_DECISIONS = 400
+
+
+def wander(
+    pairs: Sequence[Both[Configuration]], setups: Both[Sequence[Setup]], budget: Budget, *, has_unchanged_setups: bool
+) -> Iterator[Meeting]:
+    """Each move that is made is compared exactly. It goes on until the budget raises `GaveUp`."""
+    random = Random(0)
+    some = list(pairs) if len(pairs) <= _MOST_PAIRS else [pairs[0], pairs[-1], *random.sample(pairs, _MOST_PAIRS - 2)]
+    tables = []
+    for pair in some:
+        starts = list(islice(paired_starts(pair, setups, budget.spend, unchanged=has_unchanged_setups), _MOST_STARTS))
+        tables += [(sides_of(pair), starts, Guide(pair.new, random))] if starts else []
+    for number in count() if tables else ():
+        budget.spend()
+        sides, starts, guide = tables[number % len(tables)]
+        games, pick = each(SeenGame, sides, random.choice(starts)), guide.new_game()
+        yield (meeting := begin(games, budget))
+        while meeting.onward and meeting.position.depth < _MOST_DECISIONS:
+            budget.spend()
+            for game in games:
+                game.bill(budget)
+            yield (meeting := meet(random.choice(meeting.onward), budget, pick=lambda moves, pick=pick: [pick(moves)]))
