@@ -28,6 +28,9 @@ class Effects:
         self._callees: dict[tuple[str, frozenset[int]], frozenset[Access]] = {}
 
     def commute(self, blocks: Sequence[Sequence[s.Line]]) -> bool:
+        """A choice commutes with nothing, since the order settles what the chooser has seen."""
+        if any(isinstance(node, Pick) and node.role == "choice" for node in walk(blocks)):
+            return False
         accesses = [self._of(block, set()) for block in blocks]
         return not any(
             _clash(a._replace(own=None), b) for ones, others in combinations(accesses, 2) for a in ones for b in others

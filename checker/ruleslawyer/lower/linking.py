@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ruleslawyer.core import declarations as d
@@ -38,6 +39,7 @@ class Linker(Rewriter):
         span, first = program.span, b.number(self._numbers[start], program.span)
         program.add(d.State(COUNTER, (), b.counts(0, len(labels) - 1, span), first, "hidden", span=span, extent=span))
         self._live: dict[Label, Live] = {}
+        self._read_by = cache(lambda node: dict.fromkeys(free_variables(node)))
         self._find_live()
         self._kept = {variable: self._store(variable) for live in self._live.values() for variable in live}
         self._unkept: set[e.Variable] = set()
@@ -66,7 +68,7 @@ class Linker(Rewriter):
             is_growing = False
             for stretch in self._stretches:
                 move = stretch.move
-                live = self._live_before(move.body, {}) | dict.fromkeys(free_variables((move.when, move.by)))
+                live = self._live_before(move.body, {}) | self._read_by((move.when, move.by))
                 needed = {variable: None for variable in live if variable not in move.parameters}
                 for label in stretch.at:
                     is_growing |= not needed.keys() <= self._live.setdefault(label, {}).keys()
@@ -79,15 +81,15 @@ class Linker(Rewriter):
                     live = self._live.get(self._target(label), {})
                 case s.If(condition, then, otherwise):
                     branches = self._live_before(then, live) | self._live_before(otherwise, live)
-                    live = dict.fromkeys(free_variables(condition)) | branches
+                    live = self._read_by(condition) | branches
                 case s.Let(variable, value, until):
-                    later = [other for other in (*live, *free_variables(until)) if other is not variable]
-                    live = dict.fromkeys((*free_variables(value), *later))
+                    later = [other for other in (*live, *self._read_by(until)) if other is not variable]
+                    live = dict.fromkeys((*self._read_by(value), *later))
                 case s.For(variable, body):
                     inner = [other for other in self._live_before(body, {}) if other is not variable]
-                    live = dict.fromkeys((*free_variables(variable), *inner, *live))
+                    live = dict.fromkeys((*self._read_by(variable), *inner, *live))
                 case _:
-                    live = dict.fromkeys(free_variables(line)) | live
+                    live = self._read_by(line) | live
         return live
 
     def _store(self, variable: e.Variable) -> d.State:

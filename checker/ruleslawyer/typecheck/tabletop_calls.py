@@ -119,7 +119,8 @@ def ranked(
     element = clause.variable.type
     type_: ty.Type = ty.OrderType(element) if name == "ranking" else element
     rolls = any(key.rolls for key in keys)
-    word = settlement.text if isinstance(settlement, t.Name) and not references.is_value(scope, settlement.text) else ""
+    word = settlement.text if isinstance(settlement, t.Name) else ""
+    word = "" if word in NAMES or references.is_value(scope, word) else word
     result = e.Rank(name, tuple(keys), clause, None, type=type_, span=span, rolls=rolls)
     if settlement is None:
         return replace(result, ties=e.Fail("tie", _TIED[name], type=type_, span=span))
