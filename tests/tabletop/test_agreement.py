@@ -1,0 +1,58 @@
+"""The lowering and the plain reference agree on generated scenarios. RULESLAWYER_EXAMPLES tries more."""
+
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+
+from ruleslawyer.interpreter.renaming import renamed_all, renamed_state
+from ruleslawyer.search.tabletop.symmetry import piece_runs
+from ruleslawyer.values.faults import Fault
+from tests.generators.tabletop import scenario
+from tests.tabletop.sides import Lowered, Mishap, Playing, Reference
+from tests.tabletop.walking import walk
+
+EXAMPLES = int(os.environ.get("RULESLAWYER_EXAMPLES", "40"))
+
+
+def test_players_see_the_same_game():
+    compared = Counter()
+    for seed in range(EXAMPLES):
+        tree = scenario(seed)
+        try:
+            compared += walk(Reference(tree), Lowered(tree), Random(seed))
+        except AssertionError as difference:
+            pytest.fail(f"Seed {seed}, with {tree.settings}:\n{tree}\n{difference}")
+    assert compared["decision"] > 3 * EXAMPLES and compared["over"] > EXAMPLES / 4, compared
+
+
+def ways_on(game, state, names):
+    """All that can happen next, with the pieces renamed."""
+    turn = game.turn(state)
+    ways = {
+        (option.move.name, option.by, renamed_all(option.arguments, option.move.parameters, names)): {
+            after if isinstance(after, Fault) else renamed_state(after, names, game.world): chance
+            for after, chance in game.branches(option, state).chances().items()
+        }
+        for option in turn.options
+    }
+    return ways, turn.results, turn.fault
+
+
+def test_renaming_interchangeable_pieces_changes_nothing():
+    renamings = 0
+    for seed in range(EXAMPLES // 2):
+        lowered, random = Lowered(tree := scenario(seed)), Random(seed)
+        node, runs = lowered.start, piece_runs(lowered.world)
+        names = {piece: run[at - 1] for run in runs for at, piece in enumerate(run)}
+        for _ in range(30):
+            if isinstance(node, Playing) and lowered.point(node).settled:
+                renamed = renamed_state(node.state, names, lowered.world)
+                renamings += renamed != node.state
+                assert ways_on(node.game, renamed, {}) == ways_on(node.game, node.state, names), f"Seed {seed}:\n{tree}"
+            following = [each for each, _ in lowered.after(node, None) if not isinstance(each, Mishap)]
+            if not following:
+                break
+            node = random.choice(following)
+    assert renamings > EXAMPLES / 4
