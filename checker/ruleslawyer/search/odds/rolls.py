@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ruleslawyer import clock, limits
-from ruleslawyer.core.declarations import Def, Odds, State, Table
+from ruleslawyer.core.declarations import Def, Move, Odds, State, Table
 from ruleslawyer.core.expressions import Call, Local, Variable
 from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.reads import Reads, reads, walk
@@ -15,18 +15,19 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Target
 from ruleslawyer.core.types import BoolType, Type, Value, is_continuous, is_numeric, without_none
 from ruleslawyer.findings import Finding, Refusal
-from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.game import Game, argument_lists
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import query_results
+from ruleslawyer.search.odds.first_positions import first_positions
 from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
-from ruleslawyer.values.distribution import certain
 from ruleslawyer.values.faults import Fault
 
+_Position = tuple[Choices, StateValues]
 NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
 
 
@@ -68,11 +69,12 @@ def roll_odds(scenario: Scenario, text: str, pins: Pins, max_states: int = limit
     query = _query(scenario, text.strip())
     needed = reads(scenario, query.value)
     if needed.state:
-        needed = reads(scenario, query.value, *scenario.all(State))
+        setting_up = [move for move in scenario.all(Move) if _sets_up(move, scenario)]
+        needed = reads(scenario, query.value, *scenario.all(State), *setting_up)
     _require_finite(query, needed)
     world = single_world(needed, pins)
     ends = list(_beginnings(world, needed, max_states))
-    cases = [_distribution(query, world, arguments, ends, needed.state) for arguments in _arguments(query, world)]
+    cases = [_distribution(query, world, arguments, ends) for arguments in _arguments(query, world)]
     if not any(case.chances or case.mishaps for case in cases):
         raise Refusal([Finding("input", query.owner, "Its `given` lines leave no case to work out.", query.value.span)])
     return RollOdds(
@@ -84,6 +86,10 @@ def roll_odds(scenario: Scenario, text: str, pins: Pins, max_states: int = limit
         tuple(setup.name for setup in needed.setups),
         needed.state,
     )
+
+
+def _sets_up(move: Move, scenario: Scenario) -> bool:
+    return scenario.flow is not None and any(scenario.flow.points[at].stage == "setup" for at in move.at or ())
 
 
 def _with_odds_as_defs(scenario: Scenario) -> Scenario:
@@ -130,21 +136,24 @@ def _arguments(query: Query, world: Configuration) -> Iterator[tuple[Value, ...]
     return argument_lists(query.parameters, frame)
 
 
-def _beginnings(world: Configuration, needed: Reads, max_states: int) -> Iterator[tuple[Game | Finding, Fraction]]:
+def _beginnings(world: Configuration, needed: Reads, max_states: int) -> Iterator[tuple[_Position | Finding, Fraction]]:
     opening = Opening(world, needed.setups, max_states)
     for end, chance in opening.ends():
-        if isinstance(end, Start):
-            yield Game(world, opening.starts[end.number]), chance
-        else:
+        if not isinstance(end, Start):
             yield end.finding, chance
+        elif not needed.state:
+            yield (opening.starts[end.number], ()), chance
+        else:
+            game = Game(world, opening.starts[end.number])
+            for state, share in first_positions(game, max_states).items():
+                yield state.finding if isinstance(state, Fault) else (game.choices, state), chance * share
 
 
 def _distribution(
     query: Query,
     world: Configuration,
     arguments: tuple[Value, ...],
-    beginnings: Sequence[tuple[Game | Finding, Fraction]],
-    reads_state: bool,
+    beginnings: Sequence[tuple[_Position | Finding, Fraction]],
 ) -> Distribution:
     chances: dict[Value, Fraction] = {}
     mishaps: dict[tuple[str, str], Mishap] = {}
@@ -153,15 +162,12 @@ def _distribution(
         first, so_far = mishaps.get((finding.code, finding.subject), (finding, Fraction(0)))
         mishaps[finding.code, finding.subject] = Mishap(first, so_far + chance)
 
-    for game, share in beginnings:
+    for position, share in beginnings:
         clock.tick()
-        if isinstance(game, Finding):
-            note(game, share)
+        if isinstance(position, Finding):
+            note(position, share)
             continue
-        try:
-            spread = query_results(query, world, game.choices, arguments, game.first_state() if reads_state else ())
-        except Fault as fault:
-            spread = certain(fault)
+        spread = query_results(query, world, position[0], arguments, position[1])
         for result, chance in spread.chances().items() if spread else ():
             if isinstance(result, Fault):
                 note(result.finding, share * chance)
