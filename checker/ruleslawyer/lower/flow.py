@@ -34,6 +34,7 @@ class Cutter:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.stretches: list[Stretch] = []
+        self._rejoins: dict[script.Rejoin, Label] = {}
 
     def add(self, at: Sequence[Label], move: d.Move, body: Sequence[s.Line], here: FlowPoint) -> None:
         """`here` describes the points at which its script pauses."""
@@ -108,6 +109,9 @@ class Cutter:
                 head = Label(replace(here, span=line.span))
                 again = self._cut(body, (Goto(head, span=line.span),), here)
                 return self._emit(head, tuple(b.branch(condition, again, following)))
+            case script.Rejoin():
+                self._rejoins[line] = Label(_at(here, following))
+                return self._emit(self._rejoins[line], following)
             case script.Pick():
                 return self._pick(line, following, here)
             case script.Unordered():
@@ -132,7 +136,7 @@ class Cutter:
 
     def _unordered(self, line: script.Unordered, following: Lines, here: FlowPoint) -> Lines:
         end = Label(_at(here, following))
-        label = Label(replace(here, span=line.span), end)
+        label = Label(replace(here, span=line.span), self._rejoins[line.until] if line.until else end)
         onward = tuple(b.branch(line.condition, [Goto(label, span=line.span)], self._emit(end, following)))
         again = self._emit(Label(label.point), onward)
         for way in line.ways:

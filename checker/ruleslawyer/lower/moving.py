@@ -50,19 +50,24 @@ def relocate(self: Statements, line: ms.Relocate | ms.Remove) -> list[s.Line]:
     variable = e.Variable(group.it.span.text, group.it.type, span)
     piece, test = b.local(variable), lambda piece: self.lower.belongs(group, piece)
     clearing: list[s.Line] = []
+    ending: list[s.Line] = []
     if count:
-        picking, chosen = some_of(self, group, test, count, span)
+        # Which pieces are taken matters only if it still shows once they have moved.
+        rejoin = script.Rejoin(span=span)
+        picking, chosen = some_of(self, group, test, count, span, rejoin)
         lines += picking
+        ending += [rejoin] if script.pauses(picking) else []
         test = lambda piece: b.read(chosen, piece)  # noqa: E731
         clearing.append(b.assign(b.read(chosen, piece), False))
     if any(rules_on(self, word, moment, [piece, places[0]]) for word in ("before", "after")):
-        return [*lines, *self.each(variable, test, [*clearing, *moved(piece)], span, any_order=True)]
+        return [*lines, *self.each(variable, test, [*clearing, *moved(piece)], span, any_order=True), *ending]
     # With no rule to set off, the order cannot matter, and a limit that holds at last has held throughout.
     body = [*clearing, *put(self.lower, piece, places, span, part)]
     return [
         *lines,
         *self.each(variable, test, body, span, any_order=False),
         *limits(self.lower, piece.type, places[0], span),
+        *ending,
     ]
 
 
@@ -76,7 +81,9 @@ def whole_count(self: Statements, count: e.Expr, most: int, span: Span) -> e.Exp
     return b.choice(is_whole, fewer, b.fail("invalid-value", wording.NOT_A_COUNT, span, count, type_=ty.NUMBER))
 
 
-def some_of(self: Statements, group: m.Group, test: Test, count: e.Expr, span: Span) -> tuple[list[s.Line], d.State]:
+def some_of(
+    self: Statements, group: m.Group, test: Test, count: e.Expr, span: Span, until: script.Rejoin | None = None
+) -> tuple[list[s.Line], d.State]:
     """What marks up to that many of the pieces that pass the test, and the marks. Whoever uses them clears them."""
     program, kind = self.program, group.it.type
     most = sum(run.most for run in runs_of(kind))
@@ -94,7 +101,7 @@ def some_of(self: Statements, group: m.Group, test: Test, count: e.Expr, span: S
         option = e.Variable(group.it.span.text, kind, span)
         way = script.Way((option,), (is_free(b.local(option)),), take(b.local(option)))
         is_spoilt_for_choice = b.compare(b.over("count", [kind], test, span), ">", left)
-        picking = b.branch(is_spoilt_for_choice, [script.Unordered(wants_more, (way,), span=span)], picking)
+        picking = b.branch(is_spoilt_for_choice, [script.Unordered(wants_more, (way,), until, span=span)], picking)
     return [b.assign(left, whole_count(self, count, most, span)), *picking, b.assign(left, 0)], chosen
 
 

@@ -99,10 +99,19 @@ class Pick(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Unordered(Mark):
-    """While the condition holds, one of the ways is taken. Nobody picks which."""
+    """While the condition holds, one of the ways is taken. Nobody picks which.
+
+    What comes of the orders is compared when it ends or, with `until`, when play comes to that mark.
+    """
 
     condition: e.Expr
     ways: tuple[Way, ...]
+    until: Rejoin | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rejoin(Mark):
+    pass
 
 
 def marks_in(lines: Iterable[s.Line]) -> Iterable[Mark]:
