@@ -9,6 +9,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import sign_mistakes as signs
+from ruleslawyer.syntax import tabletop_mistakes as tabletop
 from ruleslawyer.syntax import word_mistakes as words
 from ruleslawyer.syntax.errors import syntax_error, write_this
 from ruleslawyer.syntax.failure import Edit, ParseFailure
@@ -18,8 +19,8 @@ from ruleslawyer.syntax.tokens import MARGIN, Token, tokens_between
 
 # The likelier explanation comes first.
 _MISTAKES = (
-    signs.quotes, signs.rows, signs.numbers, words.keywords, signs.signs, signs.brackets, words.punctuation,
-    words.names, words.missing_parts,
+    signs.quotes, signs.rows, signs.numbers, tabletop.pieces, tabletop.sequence, words.keywords, signs.signs,
+    signs.brackets, words.punctuation, words.names, words.missing_parts,
 )  # fmt: skip
 _MOST_TRIES = 80
 _MOST_EDITS = 8

@@ -114,6 +114,8 @@ def fit(errors: Errors, value: e.Expr, wanted: ty.Type, role: str) -> e.Expr:
         mend = f"Compare it with something, as in `{value.span.text} > 0`."
     elif ty.is_numeric(wanted) and value.type == ty.BOOL:
         mend = f"To count it, write `(if {value.span.text} then 1 else 0)`."
+    elif isinstance(value.type, ty.PlaceType) and isinstance(wanted, ty.EnumType) and wanted.name == "Player":
+        mend = f"For the player whose it is, write `{value.span.text}.owner`."
     elif isinstance(value, e.Literal) and isinstance(wanted, ty.EnumType) and value.value in wanted.members:
         mend = f"Write `{value.value}` without quotes."
     message = f"{role} must be {describe(wanted)}, but {quoted(value.span)} is {describe(value.type)}."

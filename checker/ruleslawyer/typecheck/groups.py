@@ -226,5 +226,5 @@ def _never_inside(scope: Scope, subject: e.Expr, node: t.Node, type_: ty.Type) -
     if not scope.context.catalogue(node.span).are_pieces(type_):
         return scope.error(node.span, message)
     word = replace(node.span, start=node.span.source.text.rfind("in", 0, node.span.start), end=node.span.start)
-    mend = f"Give the holder a `holds` line or, if they only stand together: {rewritten(word, 'with ')}"
+    mend = f"{rewritten(word, 'with ')} That asks whether they stand together."
     return scope.error(node.span, f"{message} Only a piece that `holds` it is a place for it.", mend)

@@ -43,6 +43,10 @@ def pieces(scope: Scope, entry: Entry, head: tt.Pieces, fields: DeclarationField
                     raise scope.error(line.span, "A piece `covers` tiles, and there is no board.", "Add a `board`.")
                 case tt.Covers():
                     pass
+                case t.Assign(name, (), "=", value):
+                    type_ = "bool" if isinstance(value, t.Constant) else "0..6"
+                    mend = rewritten(name.span, f"{name.text}: {type_}")
+                    raise scope.error(line.span, "A field needs a type before its first value.", mend)
                 case _:
                     mend = "A piece has fields such as `hurt: bool = false`, and `holds` and `covers` lines."
                     raise misplaced(scope.context.errors, line, mend)
@@ -77,6 +81,9 @@ def _placings(
 
 def destination(scope: Scope, node: t.Node, kind: ty.Type) -> e.Expr:
     """A place that such pieces can be put in."""
+    if groups.is_group(scope, node):
+        mend = f"Pick one with `choose`, or write `the({node.span.text})` if there is only one."
+        raise scope.error(node.span, f"A piece goes to one place, and {quoted(node.span)} is a group.", mend)
     place = groups.a_place(scope, node, "Where a piece goes")
     if not overlap(place.type, scope.context.catalogue(node.span).places_of(kind)):
         name = kind.name if isinstance(kind, ty.PlaceType) else "it"
@@ -101,6 +108,10 @@ def _refuse_doubles(scope: Scope, lines: Sequence[t.Line]) -> None:
 def _field(scope: Scope, line: t.Line, head: tt.PieceField) -> md.PieceField:
     name, values, initial = head.name.text, unbracketed(head.type.values), head.initial
     renewal = refill(scope, head.renewal) if isinstance(head.renewal, t.Name) else None
+    if isinstance(values, t.Constant) and values.word != "none" and not initial:
+        raise scope.error(
+            values.span, "A field needs a type before its first value.", rewritten(values.span, f"bool = {values.word}")
+        )
     is_number = isinstance(values, t.Name) and references.is_value(scope, values.text)
     node = head.type
     if not initial and (is_number or isinstance(values, t.Number | t.Binary | t.Call)):
@@ -131,6 +142,8 @@ def _holds(scope: Scope, line: t.Line, head: tt.Holds) -> md.Holds:
     count, things = (
         (head.things.count, head.things.things) if isinstance(head.things, t.Counted) else (None, head.things)
     )
+    if count is None and "up" in line.span.text.split()[1:2] and things.span.text != "up":
+        raise scope.error(things.span, "Say how many it holds.", rewritten(things.span, f"1 {things.span.text}"))
     items = things.items if isinstance(things, t.Brackets) else (things,)
     kinds = []
     for item in items:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ruleslawyer.core import expressions as e
+from ruleslawyer.english import listed
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.declarations import Moment
 from ruleslawyer.syntax import tabletop as tt
@@ -80,7 +81,8 @@ def phases(scope: Scope, names: Sequence[t.Name]) -> tuple[str, ...]:
             mend = f"Make it `phase {name.text}`, or write a `rule … after {name.text}:`."
             raise scope.error(name.span, f"`{name.text}` is a step, and moves are made only during a phase.", mend)
         if name.text not in outline.phases:
-            raise scope.context.errors.misspelt(name, f"`play:` has no phase `{name.text}`.", outline.phases)
+            mend = f"It has {listed(f'`{phase}`' for phase in dict.fromkeys(outline.phases))}."
+            raise scope.context.errors.misspelt(name, f"`play:` has no phase `{name.text}`.", outline.phases, mend)
     return tuple(name.text for name in names)
 
 

@@ -178,6 +178,9 @@ def spending(scope: Scope, line: t.Line, head: tt.Spend) -> ms.Spend:
     amount, node = (things.count, things.things) if isinstance(things, t.Counted) else (t.Number(1, span=span), things)
     scope = scope.banning("A `spend` line", "dice")
     if isinstance(node, t.Name | t.Element):
+        if isinstance(node, t.Name) and scope.kind_of(node.text) != "state" and scope.context.has_places:
+            mend = "Name the piece and its field, as in `spend m.actions`."
+            raise scope.error(node.span, f"Only a state or a field can be spent, and `{node.text}` is neither.", mend)
         name, indexes = (node, ()) if isinstance(node, t.Name) else (node.name, node.indexes)
         name = next((own for own, test in references.variants_of(scope, name) if test is None), name)
         taking = _assignment(scope, replace(line, notes=()), t.Assign(name, indexes, "-=", amount, span=span))
