@@ -1,8 +1,13 @@
+import re
+
 import pytest
 
+from ruleslawyer.checks.run import find
 from ruleslawyer.cli.main import run
+from ruleslawyer.core.declarations import Param
+from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.service.bundled import bundled
-from ruleslawyer.typecheck.load import load
+from ruleslawyer.typecheck.load import load, load_text
 from tests.support import check_file, check_text, keys
 
 
@@ -27,6 +32,23 @@ def test_the_edits_that_a_new_scenario_suggests_give_findings(folder):
     text = (folder / "raid.rules").read_text()
     assert keys(check_text(text.replace("    4    -> 1\n", ""))) == {"gap fortune"}
     assert keys(check_text(text.replace("    when relics < relics_needed\n", ""))) == {"two-results hoard"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "found"),
+    [
+        ("hold-objectives", r" ties draw\n$", "", "tie most_points"),
+        ("carry-loot", r'"A model that is removed.*?m.place', "", "left-behind Sack"),
+        ("escort", r'"Otherwise.*', "", "no-result game"),
+        ("break-through", r">= ceil\(mustered / 2\)", ">= half(mustered)", "ambiguous broken_through.half"),
+        ("last-one-standing", r" ties draw\n$", "", "tie time_up"),
+    ],
+)
+def test_a_starter_plays_cleanly_and_the_edit_that_it_suggests_gives_a_finding(kind, old, new, found, folder):
+    assert run(["new", "raid", "--kind", kind]) == run(["play", "raid.rules", "--games", "20"]) == 0
+    edited = load_text(re.sub(old, new, (folder / "raid.rules").read_text(), flags=re.DOTALL))
+    sizes = {param.name: 1 + 2 * ("attacker" in param.name) for param in edited.all(Param)}
+    assert find(edited, *found.split(), pin(edited, sizes), any_witness=True)
 
 
 @pytest.mark.parametrize("arguments", [["new", "heist"], ["examples", "heist"], ["examples", "--all"]])

@@ -119,6 +119,8 @@ class ImpossibleSetup:
     example: Example
     setup: str
     requirements: tuple[tuple[Span, Span], ...] = ()
+    dead_end: Span | None = None
+    """In a setup that acts, the line at which one way through it stops."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Literal
 
 from ruleslawyer.english import capitalized, listed, spoken
+from ruleslawyer.evidence.kinds import ImpossibleSetup
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, NoSuchForm
 from ruleslawyer.fixes.written import Block, Written, block, operand, parts, text_of
@@ -116,6 +117,8 @@ def _needing(lines: list[Block], names: list[str]) -> list[Block]:
 def _choice(finding: Finding, written: Written) -> tuple[Block, list[Block], Block, list[Block]]:
     """The declaration, the lines among which the choice stands, the choice, and its `require` lines."""
     declared, spans = written.at(finding.span), [finding.span, *(label.span for label in finding.related)]
+    if isinstance(finding.evidence, ImpossibleSetup) and finding.evidence.dead_end:
+        spans.append(finding.evidence.dead_end)
     for lines, line in declared.places() if declared else ():
         if declared and isinstance(line.node, t.Choose | tt.Deploy):
             requires = list(takewhile(lambda each: each.text.startswith("require"), lines[lines.index(line) + 1 :]))

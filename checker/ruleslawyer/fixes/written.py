@@ -155,7 +155,8 @@ class Written:
     @cached_property
     def _lines(self) -> dict[str, t.Line]:
         entries = Draft(self.parsed.contents, self.parsed.ruling_names, Errors()).entries
-        return {name: entry.line for name, entry in entries.items() if not isinstance(entry.line.head, t.Ruling)}
+        holders = (t.Ruling, tt.OptionalRules)
+        return {name: entry.line for name, entry in entries.items() if not isinstance(entry.line.head, holders)}
 
     def all(self, kind: type[t.Node]) -> list[Block]:
         return [Block.of(line) for line in self._lines.values() if isinstance(line.head, kind)]

@@ -79,6 +79,9 @@ class _Trials:
         fix = Fix(proposal.title, proposal.text, str(self.path))
         if proposal.title == INTENDED:
             return fix
+        if self.is_large and scenario.flow and self.finding.code == "ambiguous":
+            # What its other meanings bring is in the finding already.
+            return replace(fix, tried_in_full=False)
         own, others = self._tasks(scenario, pins, proposal.name)
         # The look at a game with a flow keeps to a budget of its own.
         units = math.inf if scenario.flow and [task.owner for task in own] == [GAME] else _OWN_WORK

@@ -1,4 +1,4 @@
-"""The scenarios that ship with the package, and the one that a writer starts from."""
+"""The scenarios that ship with the package, and those that a writer starts from."""
 
 import re
 from importlib.resources import files
@@ -42,6 +42,7 @@ def contents(example: Example) -> dict[Path, bytes]:
     return {path.relative_to(_folder()): path.read_bytes() for path in paths}
 
 
-def starter(name: str) -> str:
+def starter(name: str, kind: str = "plain") -> str:
     title = capitalized(" ".join(re.sub(r"[^\w'!?,.:&]|_", " ", name).split())) or "My scenario"
-    return files("ruleslawyer.service").joinpath("starter.rules").read_text(encoding="utf-8").replace("TITLE", title)
+    text = files("ruleslawyer.service").joinpath("starters", f"{kind}.rules").read_text(encoding="utf-8")
+    return text.replace("TITLE", title)

@@ -24,11 +24,12 @@ def finding_of(goal: Goal, case: Case, loop: Sequence[Played], questions: Questi
     if kind == "probe-fault":
         key, code, blamed = subject.split(" ")
         return probe_finding(questions.probes[key], case, (code, blamed))
-    if kind == "impossible-setup":
-        return explain(ImpossibleSetup(example_of(Case(case.world, case.choices), setups), subject), scenario)
     trace, example = case.trace or (), example_of(case, setups)
     replay = replay_play(case.world, setups, case.choices, (*trace, *loop))
     turn = DecisionPoint(fault=replay.end) if isinstance(replay.end, Fault) else replay.game.turn(replay.end)
+    if kind == "impossible-setup":
+        start = example_of(Case(case.world, case.choices), setups)
+        return explain(ImpossibleSetup(start, subject, dead_end=turn.fault.span if turn.fault else None), scenario)
     if turn.fault and (turn.fault.code, written_name(turn.fault.subject)) == goal:
         return fault_finding(turn.fault, case, setups)
     if turn.problem and (turn.problem[0], written_name(turn.problem[1])) == goal:
