@@ -33,10 +33,10 @@ def compose(
     """`texts` are the source texts to print, by the prefix of their edition."""
     chapters = []
     for edition in editions:
-        with spelling_of(edition.scenario):
+        own = (texts or {}).get(edition.prefix, ())
+        with spelling_of(edition.scenario, (text.index.document.source.text for text in own)):
             plan = Plan(edition)
             rules = Rules(plan, Clarifications(plan))
-            own = (texts or {}).get(edition.prefix, ())
             blocks = _FORMS[form](rules, own)
         has_margin = any(isinstance(block, Noted) and block.notes for block in blocks)
         chapters.append(Chapter(typed(edition.scenario.title), edition.prefix, blocks, has_margin))

@@ -49,7 +49,7 @@ def last_moment(made: Sequence[Made], world: Configuration) -> list[str]:
     now, flow = moments(made, world)[-1], world.scenario.flow
     every = [beat for beat in beats(made, world) if beat.role != "end_phase"]
     told = [beat.moment for beat in every]
-    if not flow or not flow.has_sequence or told[-1:] == [now] or not moment_text(now, world):
+    if not flow or not flow.has_sequence or now.stage == "setup" or told[-1:] == [now] or not moment_text(now, world):
         return []
     since = max((beat.position for beat in every), default=0)
     is_idle = any(move.option.move.role == "end_phase" for move in made[since:])

@@ -35,9 +35,9 @@ def card(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
     """What does not fit is named at its foot, and so is what the rules skip."""
     edition, left_out = rules.edition, list[str]()
     parts = list(_of_texts(rules, texts, left_out) if texts else _of_rules(rules))
-    is_told = any(part.panel == "sequence" for part in parts)
-    for play in () if is_told else (each for each in edition.scenario.all(Play) if not each.host):
-        parts.insert(0, _Part("sequence", "the sequence of play", describe(play, rules.voice)))
+    for play in () if any(part.panel == "sequence" for part in parts) else edition.scenario.all(Play):
+        told = [Paragraph("As in the main rules.")] if play.host else describe(play, rules.voice)
+        parts.insert(0, _Part("sequence", "the sequence of play", list(told)))
     if answers := answers_in_brief(rules, texts):
         parts.append(_Part("answers", "the questions and answers", answers))
     drawn = illustrations.opening_pictures(rules.plan) or illustrations.fullest_table_picture(rules.plan)
@@ -71,7 +71,8 @@ def _of_texts(rules: Rules, texts: Sequence[TiedText], left_out: list[str]) -> I
             ]
             citing = [tie.citation.rule for tie in own if tie.citation.reason is None]
             skipped = {x.span.start for tie in own if tie.citation.reason is not None for x in tie.sentences}
-            title = f"“{typed(section.heading)}”" if section.heading else "the introduction"
+            is_opening = prose.heading_key(section.heading) in ("", prose.heading_key(rules.edition.scenario.title))
+            title = "the introduction" if is_opening else f"“{typed(section.heading)}”"
             if not citing and starts <= skipped:
                 left_out.append(title)
                 continue

@@ -15,7 +15,7 @@ from ruleslawyer.book.marks import sentence
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.parts.tables import settings_text
 from ruleslawyer.book.pictures.markers import Marker
-from ruleslawyer.book.pictures.pieces import piece_markers
+from ruleslawyer.book.pictures.pieces import counted_markers
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.expressions import PathQuery
@@ -135,12 +135,14 @@ def _small(picture: Picture) -> Picture:
 
 
 def opening_pictures(plan: Plan) -> list[Picture]:
-    """The board as one game might begin, with its first route."""
+    """The board as one game might begin, with its first route and without the optional rules."""
     scenario = plan.core
     if not scenario.all(d.BoardDef):
         return []
     sizes = {each.name: _usual_size(each, plan) for each in scenario.all(d.Param) if each.size_of}
-    pins = replace(plan.edition.pins, settings={**sizes, **plan.edition.pins.settings})
+    options = {name: False for each in plan.scenario.declarations for name in each.options[:1]}
+    options = {each.name: False for each in scenario.all(d.Param) if each.name in options and each.type == ty.BOOL}
+    pins = replace(plan.edition.pins, settings={**sizes, **options, **plan.edition.pins.settings})
     with suppress(GaveUp, OverLimit, Refusal):
         matches = Matches(scenario, pins, [*scenario.all(d.Setup), *scenario.all(d.Route)])
         for chance in map(Chance, range(_MOST_OPENINGS)):
@@ -149,9 +151,10 @@ def opening_pictures(plan: Plan) -> list[Picture]:
                 position = chance.step(position)
             if position.world.board and not position.trouble:
                 shown = scenes.markers(position.choices, ty.TILE, position.world)
-                shown = [m for m in shown if _is_first(m, shown)] + piece_markers(position.state, position.world)
+                shown = [m for m in shown if _is_first(m, shown)] + counted_markers(position.state, position.world)
                 case, route = Case(position.world, position.choices), next(iter(scenario.all(d.Route)), None)
-                return [scenes.board_scene(case, shown, "One way in which the game may begin.", route)]
+                figures = " A figure says how many there are." * any(marker.count > 1 for marker in shown)
+                return [scenes.board_scene(case, shown, f"One way in which the game may begin.{figures}", route)]
     return []
 
 

@@ -158,7 +158,7 @@ class _Annotator:
             self.margins.below.setdefault(block.span if block else None, []).extend(pictures)
 
         declared = [each for group in plan.groups for each in group.declarations]
-        setups = [each for each in declared if isinstance(each, SETUPS)]
+        setups = [each for each in declared if isinstance(each, SETUPS) and not each.options]
         for each in declared:
             if isinstance(each, d.Table) and isinstance(grid := block_of(each), prose.Grid):
                 self._odds(table_with_chances(each, self.rules.voice, self.edition.pins)[0], grid)

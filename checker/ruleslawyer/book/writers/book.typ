@@ -59,13 +59,15 @@
 })
 
 #let grid-of(it, tight) = {
-  let wordy = it.widths.sum() > (if tight { 44 } else { 84 })
   let longest = calc.max(..it.widths)
+  // Where many columns fill the line by themselves, one that took only what is left would get nothing.
+  let crowded = it.widths.filter(width => width <= calc.min(26, longest - 1)).sum(default: 0) > (if tight { 32 } else { 56 })
+  let wordy = not crowded and it.widths.sum() > (if tight { 44 } else { 84 })
   let columns = it.widths.map(width => if wordy and width > calc.min(26, longest - 1) { calc.min(width, 100) * 1fr } else { auto })
   set text(size: 0.95em)
   block(breakable: it.rows.len() > 16 or it.widths.sum() * it.rows.len() > 1400, above: 0.8em, below: 1em, table(
     columns: columns,
-    inset: if tight { (x: 0.6em, y: 0.3em) } else { (x: 0.7em, y: 0.42em) },
+    inset: if tight { (x: if crowded { 0.3em } else { 0.6em }, y: 0.3em) } else { (x: 0.7em, y: 0.42em) },
     stroke: none,
     fill: (_, y) => if y > 0 and calc.even(y) { tint },
     align: (x, y) => (if x in it.figures { right } else { left }) + (if y == 0 { bottom } else { top }),
