@@ -26,6 +26,10 @@ def inventory_changes(scenarios: Both[Scenario]) -> Iterator[Change]:
             )
         elif parts := [*_counts(name, scenarios), *_fields(Both(old[name], new[name]))]:
             yield Change(name, f"The pieces `{name}` have changed: {'; '.join(parts)}.", new[name].span)
+    yield from _place_changes(scenarios)
+
+
+def _place_changes(scenarios: Both[Scenario]) -> Iterator[Change]:
     before, after = each(_places, scenarios)
     for own, other in ((after, before), (before, after)):
         for name, rule in own.items():

@@ -123,7 +123,7 @@ class Table:
         self, game: SeenGame, state: StateValues | Fault, option: LegalMove | None, seed: int, budget: Budget
     ) -> _Run:
         dice: dict[str, Random] = {}
-        trace, is_quiet = [], True
+        trace, is_quiet = list[Played](), True
         while not isinstance(state, Fault):
             if option is None:
                 turn = game.turn(state)

@@ -66,7 +66,7 @@ class Shortening:
             used = list(dict.fromkeys(code for code in acting if code in codes))
             names.update(zip([*used, *(code for code in codes if code not in used)], codes, strict=True))
             if isinstance(size := pieces.run.size, SettingRef) and size.name not in self._table.pinned:
-                fewest = domain(world.scenario.get(Param, size.name).type, world.frame())[0]
+                fewest: int = domain(world.scenario.get(Param, size.name).type, world.frame())[0]
                 needed[size.name] = max(needed.get(size.name, fewest), len(used))
         return names, needed
 

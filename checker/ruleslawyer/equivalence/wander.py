@@ -1,6 +1,7 @@
 """Random walks through the positions of two versions, for games that are too large to go through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 from random import Random
 
@@ -11,6 +12,7 @@ from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.sides import SeenGame, sides_of
 from ruleslawyer.equivalence.starts import paired_starts
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.setup_tree import Budget
 
 _MOST_PAIRS = 8
@@ -37,4 +39,8 @@ def wander(
             budget.spend()
             for game in games:
                 game.bill(budget)
-            yield (meeting := meet(random.choice(meeting.onward), budget, pick=lambda moves, pick=pick: [pick(moves)]))
+            yield (meeting := meet(random.choice(meeting.onward), budget, pick=partial(_one, pick)))
+
+
+def _one(pick: Callable[[Sequence[LegalMove]], LegalMove], moves: list[LegalMove]) -> list[LegalMove]:
+    return [pick(moves)]
