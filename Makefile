@@ -2,15 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 CHAPTERS := heist stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
 
-.PHONY: demo test lint bench clean
+.PHONY: demo book test lint bench clean
 
 demo: .venv/installed
-	@echo "== The bundled scenarios as their texts stand =="
-	$(BIN)/ruleslawyer check rules --as-written; test $$? -eq 1
-	@echo "== The same with their rulings =="
-	$(BIN)/ruleslawyer check rules
-	@echo "== Their clarified rulebook =="
-	mkdir -p build
+	@echo "== The Heist, as its text stands =="
+	@$(BIN)/ruleslawyer check rules/heist.rules --as-written; test $$? -eq 1
+	@echo
+	@echo "== Its rulebook, with the rulings that answer those questions =="
+	@$(BIN)/ruleslawyer book rules/heist.rules -o build/heist.pdf -o build/heist.html
+	@echo
+	@echo "To play it:         $(BIN)/ruleslawyer play rules/heist.rules"
+	@echo "To start your own:  $(BIN)/ruleslawyer new raid --kind carry-loot"
+
+book: .venv/installed
 	$(BIN)/ruleslawyer book $(CHAPTERS:%=rules/%.rules) --title "Five scenarios" -o build/rulebook.html -o build/rulebook.pdf
 
 test: .venv/installed-dev
