@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import product
 from typing import TypeVar
 
@@ -74,6 +74,7 @@ def leaves_a_value(unknown: Term, condition: Bool) -> Bool:
     if unknown.sort != "int" or (size := unknown.high - unknown.low + 1) > _MOST_VALUES:
         return False
     parts = conjuncts(condition)
+    _most_meeting.cache_clear()
     lost = {part: _most_meeting(negate(part), unknown, size) for part in parts if len(variables(part)) > 1}
     lemmas = []
     for most in sorted({n.high_of(number) for number in lost.values() if n.high_of(number) < size})[:3]:
@@ -84,8 +85,9 @@ def leaves_a_value(unknown: Term, condition: Bool) -> Bool:
     return any_of(lemmas)
 
 
+@cache
 def _most_meeting(condition: Bool, unknown: Term, size: int) -> Num:
-    """No more values of the unknown than this meet the condition."""
+    """No more values of the unknown than this meet the condition, whose parts may be shared many times over."""
     clock.tick(work=size)
     if unknown not in variables(condition):
         return n.pick(condition, size, 0)
