@@ -14,6 +14,9 @@ NAME_LETTERS = 200
 DICE_IN_A_ROLL = 1_000
 SIDES_OF_A_DIE = 10_000
 TOTALS_OF_A_ROLL = 20_000
+EXTRA_ROLLS = 100
+EXPLODING_TOTAL, FEWEST_EXPLOSIONS = 120, 4
+"""A die that explodes without end is followed roll by roll until it has passed both."""
 LOOP_ROUNDS = 100_000
 NESTED_LOOP_ROUNDS = 100_000_000
 GRID_CASES = 10_000

@@ -7,11 +7,13 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 from ruleslawyer.builtins import meanings
 from ruleslawyer.values import numbers
 from ruleslawyer.values.kinds import Point, Value
+from ruleslawyer.values.unbounded import extreme
 
 Sort: TypeAlias = Literal["number", "bool", "point", "distance", "tile", "kind", "order", "any"]
 """`any` stands for a type that follows from the arguments."""
@@ -48,8 +50,8 @@ BUILT_INS: dict[str, BuiltIn] = {
     "abs": BuiltIn(_NUMBER, "number", abs, "{} without its sign"),
     "floor": BuiltIn(_NUMBER, "number", math.floor, "{}, rounded down"),
     "ceil": BuiltIn(_NUMBER, "number", math.ceil, "{}, rounded up"),
-    "min": BuiltIn(("any", "any"), "any", min, "the lower of {} and {}", repeats=True),
-    "max": BuiltIn(("any", "any"), "any", max, "the higher of {} and {}", repeats=True),
+    "min": BuiltIn(("any", "any"), "any", partial(extreme, min), "the lower of {} and {}", repeats=True),
+    "max": BuiltIn(("any", "any"), "any", partial(extreme, max), "the higher of {} and {}", repeats=True),
     "point": BuiltIn(("number", "number"), "point", Point, "the point {} across and {} up"),
     "x": BuiltIn(_POINT, "number", lambda point: point.x, "the distance of {} from the left edge", is_called=False),
     "y": BuiltIn(_POINT, "number", lambda point: point.y, "the distance of {} from the bottom edge", is_called=False),

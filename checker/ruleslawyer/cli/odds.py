@@ -38,6 +38,7 @@ def odds(
     timeout: options.Deadline = None,
 ) -> None:
     """Work out the exact odds of a roll, or of each result of a game."""
+    from ruleslawyer.service.loading import load
     from ruleslawyer.service.odds import game_odds, load_or_dice, one_figure, roll_odds
     from ruleslawyer.service.workspace import Workspace
 
@@ -51,7 +52,8 @@ def odds(
         raise typer.BadParameter(f'Dice go after --of, as in --of "{file}".')
     if only and of is not None:
         raise typer.BadParameter("--only is for the results of a game, so it cannot go with --of.")
-    loaded, as_json = load_or_dice(workspace, file), output_format is options.TextOrJson.json
+    loaded = load(workspace, file) if file and of is None else load_or_dice(workspace, file)
+    as_json = output_format is options.TextOrJson.json
     if of is not None:
         with progress_line() as progress:
             rolled = roll_odds(workspace, loaded, of, progress)

@@ -187,6 +187,35 @@ class TensAndUnits(Expr):
 
 
 @dataclass(frozen=True, eq=False)
+class Handful:
+    """Dice of one kind. `dice` is how many, or the faces that they already show.
+
+    A die whose first face is among `again` is rolled once more. If it `explodes`, its top face then adds another roll,
+    up to `most` of them.
+    """
+
+    dice: Expr
+    sides: Expr
+    again: tuple[Expr | Interval, ...] = ()
+    explodes: bool = False
+    most: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Pool(Expr):
+    """Dice that are read one by one. A trace records each throw of each die, after all that the operands roll.
+
+    A part that is an expression gives faces that were kept, or a number that counts as one die. `highest` and `lowest`
+    add up `keep` of the dice, `showing` counts those among `wanted`, and `faces` gives them all, as an order.
+    """
+
+    name: typing.Literal["total", "highest", "lowest", "showing", "faces"]
+    parts: tuple[Expr | Handful, ...]
+    keep: Expr | None = None
+    wanted: tuple[Expr | Interval, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Expectation(Expr):
     """`chance` of a condition or `average` of a number. A fault in any branch of the operand is a fault here."""
 

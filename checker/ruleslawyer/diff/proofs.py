@@ -176,7 +176,7 @@ def _with_free_state(world: Configuration, query: Query, states: set[str]) -> tu
     scenario, read = world.scenario, reads(world.scenario, query.value, *query.parameters, *query.setups).names
     used = tuple(each for each in scenario.declarations if each.name in read and not isinstance(each, d.State))
     slots = [slot for slot in layout(world) if slot[0] in states]
-    shaping = (RangeType, e.Dice, e.Expectation, e.PathQuery)
+    shaping = (RangeType, e.Dice, e.Pool, e.Expectation, e.PathQuery)
     if (
         len(slots) > _MOST_ELEMENTS
         or reads(scenario, *(n for n in walk((used, query.value, query.parameters)) if isinstance(n, shaping))).state

@@ -8,7 +8,7 @@ from itertools import islice
 from ruleslawyer import clock
 from ruleslawyer.boards.board import Board, Recipe
 from ruleslawyer.core.declarations import Assumption, BoardDef, Param, Reading
-from ruleslawyer.core.expressions import Dice, Expectation, PathQuery
+from ruleslawyer.core.expressions import Dice, Expectation, PathQuery, Pool
 from ruleslawyer.core.reads import BOARD, Reads, reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import PlaceType, RangeType, Value, is_continuous
@@ -114,7 +114,9 @@ def _openable(needed: Reads) -> set[str]:
     scenario = needed.scenario
     declarations = [declared for declared in scenario.declarations if declared.name in needed.names]
     shapes = [
-        node for node in walk(declarations) if isinstance(node, RangeType | PlaceType | Dice | Expectation | PathQuery)
+        node
+        for node in walk(declarations)
+        if isinstance(node, RangeType | PlaceType | Dice | Pool | Expectation | PathQuery)
     ]
     return set(needed.all(Param)) - reads(scenario, *shapes).names
 

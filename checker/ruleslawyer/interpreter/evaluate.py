@@ -30,6 +30,7 @@ from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot, bo
 from ruleslawyer.interpreter.values import element_name, number_text, show
 from ruleslawyer.sources import Span
 from ruleslawyer.values import numbers
+from ruleslawyer.values.unbounded import UNDECIDED, Unbounded, extreme
 
 
 def evaluate(expr: e.Expr, frame: Frame) -> Value:
@@ -49,6 +50,8 @@ def first_broken(conditions: Sequence[Condition], frame: Frame) -> Condition | N
 
 
 def whole(number: Value, what: str, span: Span, frame: Frame) -> int:
+    if isinstance(number, Unbounded):
+        raise limits.GaveUp(UNDECIDED)
     if not isinstance(number, int):
         raise frame.invalid(f"{what} comes to {number_text(number)}, but must be a whole number.", span)
     return number
@@ -116,6 +119,8 @@ def is_member(value: Value, type_: Type, frame: Frame) -> bool:
     type_ = without_none(type_)
     if isinstance(type_, RangeType):
         low, high = bounds(type_, frame)
+        if isinstance(value, Unbounded) and low <= value <= high:
+            raise limits.GaveUp(UNDECIDED)
         return bool((type_.real or isinstance(value, int)) and low <= value <= high)
     if isinstance(type_, PointType):
         width, height = field_size(frame.world)
@@ -134,7 +139,8 @@ def fitted(value: Value, type_: Type, what: str, span: Span, frame: Frame) -> Va
         allowed = "it must have a value"
     elif isinstance(inner, RangeType):
         low, high = map(number_text, bounds(inner, frame))
-        allowed = f"it must be {'' if inner.real or isinstance(value, int) else 'a whole number '}from {low} to {high}"
+        is_whole = isinstance(value, int | Unbounded)
+        allowed = f"it must be {'' if inner.real or is_whole else 'a whole number '}from {low} to {high}"
     elif isinstance(inner, TileType):
         raise frame.invalid(f"{what} must be a tile, but would be some other place.", span)
     elif isinstance(inner, PlaceType):
@@ -207,8 +213,8 @@ FOLDS: dict[str, tuple[Value, Callable[[Value, Value], Value]]] = {
     "any": (False, lambda _, element: element),
     "count": (0, lambda total, element: total + element),
     "sum": (0, lambda total, element: numbers.exact(total + element)),
-    "min": (None, lambda least, element: element if least is None else min(least, element)),
-    "max": (None, lambda most, element: element if most is None else max(most, element)),
+    "min": (None, lambda least, element: element if least is None else extreme(min, least, element)),
+    "max": (None, lambda most, element: element if most is None else extreme(max, most, element)),
 }
 
 

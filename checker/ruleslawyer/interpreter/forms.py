@@ -11,7 +11,7 @@ from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Const, Procedure, Reading
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter import calls, rolling, tiles
+from ruleslawyer.interpreter import calls, pools, rolling, tiles
 from ruleslawyer.interpreter.configuration import Frame, board_of
 from ruleslawyer.interpreter.evaluate import (
     EVALUATORS,
@@ -145,6 +145,7 @@ OPERATIONS |= {
     e.Builtin: (lambda x: x.arguments, _builtin),
     e.Fail: (lambda x: x.shown, _fail),
     e.Meets: (lambda x: x.arguments, _meets),
+    e.Pool: (pools.operands_of, lambda x, values, frame: pools.pool_odds(x, values, frame).only()),
     e.PathQuery: (lambda x: x.arguments, tiles.answer),
     e.In: (
         lambda x: (x.subject, *option_operands(x.options)),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.interpreter import evaluate as plain
+from ruleslawyer.interpreter.pools import operands_of, pool_odds, thrown
 from ruleslawyer.interpreter.ranking import ranked
 from ruleslawyer.values import dice, numbers
 from ruleslawyer.values.distribution import Distribution, certain
@@ -145,17 +146,9 @@ def pool_of(expr: e.Dice, values: Sequence[Value], frame: Frame) -> dice.Pool:
     return dice.Pool(count, sides, keep, expr.lowest)
 
 
-def _thrown(pool: dice.Pool, frame: Frame) -> Distribution:
-    totals = dice.totals(pool)
-    if frame.roller is None:
-        return totals
-    total = frame.roller(pool)
-    return certain(total, (total,))
-
-
 def _dice(expr: e.Dice, frame: Frame) -> Distribution:
     operands = (expr.count, expr.sides, expr.keep) if expr.keep else (expr.count, expr.sides)
-    return roll_all(operands, frame).then(lambda values: _thrown(pool_of(expr, values, frame), frame))
+    return roll_all(operands, frame).then(lambda values: thrown(pool_of(expr, values, frame), frame))
 
 
 ROLLERS: dict[type[e.Expr], Callable[[Any, Frame], Distribution]] = {
@@ -166,5 +159,6 @@ ROLLERS: dict[type[e.Expr], Callable[[Any, Frame], Distribution]] = {
     e.Bind: lambda x, frame: roll(x.value, frame).then(lambda value: roll(x.body, frame.binding(x.variable, value))),
     e.Rank: rank,
     e.Dice: _dice,
-    e.TensAndUnits: lambda _, frame: _thrown(dice.D66, frame),
+    e.Pool: lambda x, frame: roll_all(operands_of(x), frame).then(lambda values: pool_odds(x, values, frame)),
+    e.TensAndUnits: lambda _, frame: thrown(dice.D66, frame),
 }

@@ -25,12 +25,16 @@ from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import NUMBER_DIGITS
 from ruleslawyer.values.numbers import exact
+from ruleslawyer.values.unbounded import Unbounded
 
 
 def number_text(number: Value) -> str:
     """`3`, `10.5` or `1/3`: a decimal where a short one is exact."""
     if isinstance(number, int):
         return str(number)
+    if isinstance(number, Unbounded):
+        low, high = (None if isinstance(end, float) else number_text(end) for end in (number.low, number.high))
+        return f"{low} to {high}" if low and high else f"{low} or more" if low else f"{high} or less" if high else "any"
     if not isinstance(number, Fraction):
         return f"about {float(number):.3f}"
     if 1000 % number.denominator or abs(number) > 10**9:
@@ -77,6 +81,8 @@ def to_json(value: Value, type_: Type, world: Configuration) -> Json:
 
 def _number_json(number: Value) -> Json:
     number = exact(number)
+    if isinstance(number, Unbounded):
+        return number_text(number)
     if isinstance(number, int):
         return number
     return str(number) if isinstance(number, Fraction) else f"{float(number):.10f}?"

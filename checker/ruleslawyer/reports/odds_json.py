@@ -79,7 +79,9 @@ def game_odds_json(odds: "GameOdds") -> dict[str, Json]:
 
 def one_figure_json(odds: "OneFigure") -> dict[str, Json]:
     error = max((figure.error for figure in odds.results.values()), default=Fraction(0))
-    results = {result_key(result, odds.world): {odds.name: _chance(f, error)} for result, f in odds.results.items()}
+    results: Json = {
+        result_key(result, odds.world): {odds.name: _chance(f, error)} for result, f in odds.results.items()
+    }
     return {"results": results, "states": odds.states, **_error_json(error)}
 
 

@@ -14,6 +14,7 @@ from ruleslawyer.reports.figures import bar, column_widths, percent, print_table
 from ruleslawyer.reports.odds_json import value_key
 from ruleslawyer.reports.text import print_finding
 from ruleslawyer.search.odds.rolls import Distribution, RollOdds, in_order
+from ruleslawyer.values.unbounded import Unbounded, spread
 
 _MOST_ROWS = 100
 _WIDEST_BAR = 40
@@ -58,6 +59,12 @@ def _label(value: Value, odds: RollOdds) -> str:
     return value_key(value, odds) if isinstance(value, str) else show(value, odds.type, odds.world)
 
 
+def _run_label(run: Sequence[Value], odds: RollOdds) -> str:
+    if isinstance(run[0], Unbounded) or isinstance(run[-1], Unbounded):
+        return _label(Unbounded(spread(run[0]).low, spread(run[-1]).high), odds)
+    return " to ".join(_label(end, odds) for end in dict.fromkeys((run[0], run[-1])))
+
+
 def _faulty(case: Distribution) -> Fraction:
     return sum((mishap.chance for mishap in case.mishaps), Fraction(0))
 
@@ -74,7 +81,7 @@ def _print_chart(odds: RollOdds, case: Distribution, console: Console) -> None:
     groups = _grouped(numbers, case) + [[value] for value in case.chances if value not in at_least]
     entries = [
         (
-            " to ".join(_label(end, odds) for end in dict.fromkeys((group[0], group[-1]))),
+            _run_label(group, odds),
             sum((case.chances[value] for value in group), Fraction(0)),
             percent(at_least[group[0]]) if group[0] in at_least else "",
         )
@@ -100,7 +107,7 @@ def _print_chart(odds: RollOdds, case: Distribution, console: Console) -> None:
 
 def _grouped(numbers: list[Value], case: Distribution) -> list[list[Value]]:
     """Where there are too many for a row each: the two unlikely tails, and even runs between them."""
-    if len(numbers) <= _MOST_ROWS:
+    if len(numbers) <= _MOST_ROWS and not any(isinstance(number, Unbounded) for number in numbers):
         return [[number] for number in numbers]
 
     def tail(values: list[Value]) -> int:
@@ -186,7 +193,7 @@ def _print_spreads(odds: RollOdds, console: Console) -> None:
     if is_numeric(odds.type):
         rows = laid_out(
             ["lowest", "highest"],
-            lambda case: [_label(end(case.chances), odds) if case.chances else "" for end in (min, max)],
+            lambda case: [_label(list(case.chances)[end], odds) if case.chances else "" for end in (0, -1)],
         )
         print_table(console, rows, ">" * len(rows[0]))
         console.print()

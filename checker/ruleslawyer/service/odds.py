@@ -1,5 +1,6 @@
 """The odds of a roll, or of the results of a game."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,14 +8,18 @@ from ruleslawyer import clock
 from ruleslawyer.search.odds import rolls
 from ruleslawyer.service.loading import Loaded, load, pinned
 from ruleslawyer.service.workspace import Progress, Workspace
+from ruleslawyer.typecheck.load import NoRules
 
 if TYPE_CHECKING:
     from ruleslawyer.search.odds.game import FigureName, GameOdds, OneFigure
 
 
 def load_or_dice(workspace: Workspace, path: Path | None) -> Loaded:
-    """Plain dice need no file."""
-    return load(workspace, path) if path else pinned(workspace, rolls.NO_SCENARIO)
+    """Plain dice need no file, and no rules in it."""
+    with suppress(NoRules):
+        if path:
+            return load(workspace, path)
+    return pinned(workspace, rolls.NO_SCENARIO)
 
 
 def roll_odds(workspace: Workspace, loaded: Loaded, expression: str, progress: Progress = None) -> rolls.RollOdds:

@@ -21,6 +21,7 @@ from ruleslawyer.syntax.keywords import is_field_assignment, with_every, with_ro
 from ruleslawyer.syntax.tokens import RESERVED, Token, depths, plain_text, quote_width, tokens_between
 
 _MARKED = ("COUNT", "TRAIT", "EVERY", "FINALLY", "TOGETHER", "UP")
+_THOUSANDS = re.compile(r"[1-9][0-9]?,[0-9]{3}|[1-9][0-9]{0,2}(?=.*,0)(,[0-9]{3})+")
 _COUNTING = ("pieces", "holds", "spend", "move", "remove", "deploy")
 """The lines in which a number can stand directly before a name."""
 
@@ -75,7 +76,7 @@ def _terminals() -> dict[str, str]:
 def parse_line(source: Source, tokens: Sequence[Token], block: str = "") -> t.Node:
     """`block` is the first word of the line under which it is indented."""
     if any(token.text == "->" for token in tokens):
-        return parse_tokens(source, _with_printed_ranges(tokens), "row")
+        return parse_tokens(source, _with_printed_ranges(_with_thousands(tokens)), "row")
     if is_field_assignment(tokens):
         return parse_tokens(source, tokens, "field_assign")
     return parse_tokens(source, with_roles(tokens, block), "line")
@@ -192,6 +193,30 @@ def _wording(token: Token, span: Span) -> t.Wording:
         text = ""
     parts.append(text.rstrip() if parts else text.strip())
     return t.Wording(tuple(part for part in parts if part != ""), span=span)
+
+
+def _with_thousands(tokens: Sequence[Token]) -> list[Token]:
+    """Joins a key such as `1,000` or `12,500` into one number. `99,100` and `100,200` stay two keys."""
+    result: list[Token] = []
+    position, levels = 0, list(depths(tokens))
+    while tokens[position].text != "->":
+        end = position + 1
+        while levels[position] == 0 and _is_digit_group(tokens[end - 1 : end + 2]):
+            end += 2
+        run = tokens[position:end]
+        written, after = "".join(token.text for token in run), tokens[end].text
+        if _THOUSANDS.fullmatch(written) and (not written.endswith(",100") or after in ("+", "-", "..")):
+            run = [run[0]._replace(text=written.replace(",", ""), end=run[-1].end)]
+        result += run
+        position = end
+    return [*result, *tokens[position:]]
+
+
+def _is_digit_group(tokens: Sequence[Token]) -> bool:
+    """Whether they are two numbers, with a comma and no space between them."""
+    if len(tokens) < 3 or (tokens[0].kind, tokens[1].text, tokens[2].kind) != ("NUMBER", ",", "NUMBER"):
+        return False
+    return tokens[0].end + 1 == tokens[2].start
 
 
 def _with_printed_ranges(tokens: Sequence[Token]) -> list[Token]:

@@ -1,7 +1,6 @@
 """The built-in functions, and dice."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from ruleslawyer import limits
@@ -22,7 +21,11 @@ from ruleslawyer.typecheck.written_types import clause_of
 _TYPES: dict[table.Sort, ty.Type] = {"number": ty.NUMBER, "bool": ty.BOOL, "point": ty.POINT, "tile": ty.TILE}
 _CALLED = {name: row for name, row in table.BUILT_INS.items() if row.is_called}
 _AGGREGATES = ("all", "any", "count", "sum", "min", "max")
-BUILT_INS = tuple(dict.fromkeys((*_CALLED, *_AGGREGATES, "dice", "highest", "lowest", "chance", "average")))
+BUILT_INS = tuple(
+    dict.fromkeys(
+        (*_CALLED, *_AGGREGATES, "dice", "highest", "lowest", "showing", "reroll", "explode", "chance", "average")
+    )
+)
 
 
 def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) -> e.Expr:
@@ -35,11 +38,6 @@ def built_in(scope: Scope, word: t.Name, nodes: Sequence[t.Node], span: Span) ->
         case "dice":
             scope.roll(span)
             return _dice(scope, *_arguments(scope, name, nodes, (ty.NUMBER, ty.NUMBER), span), span=span)
-        case "highest" | "lowest":
-            keep, pool = _arguments(scope, name, nodes, (ty.NUMBER, ty.NUMBER), span)
-            if not isinstance(pool, e.Dice) or pool.keep:
-                raise scope.error(pool.span, f"`{name}` picks from plain dice, as in `{name}(2, 3d6)`.")
-            return replace(pool, keep=keep, lowest=name == "lowest", span=span)
         case "chance" | "average":
             takes = ty.BOOL if name == "chance" else ty.NUMBER
             (operand,) = _arguments(scope.allowing("dice"), name, nodes, (takes,), span)

@@ -107,6 +107,7 @@ class Context:
         """The word for each name of an area or a pile. Like members, these may share a name with a move."""
         self.variants: dict[str, list[tuple[str, Entry]]] = {}
         """For a name that several options declare: what each calls it, with the entry that does."""
+        self.lines: tuple[t.Line, ...] = ()
         self.sequence, self.words = Outline(), Words()
         self.acting: set[str] = set()
         """The setups that are part of play, and their variables."""

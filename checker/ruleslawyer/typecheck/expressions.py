@@ -8,7 +8,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import builtins, comparisons, groups, pieces, references, tabletop_calls, word_uses
+from ruleslawyer.typecheck import builtins, comparisons, groups, pieces, pools, references, tabletop_calls, word_uses
 from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.fitting import describe, join, present, quoted
 from ruleslawyer.typecheck.scope import Scope
@@ -31,7 +31,7 @@ def check_expression(scope: Scope, node: t.Node) -> e.Expr:
         case t.Dice():
             return builtins.written_dice(scope, node)
         case t.Name(text) if references.is_value(scope, text):
-            return references.reference(scope, node, (), span)
+            return pools.as_total(references.reference(scope, node, (), span))
         case t.Name() if value := _tabletop_name(scope, node):
             return value
         case t.Name("longest_path"):
@@ -123,6 +123,8 @@ def _call(scope: Scope, node: t.Call) -> e.Expr:
     if value := _tabletop_call(scope, node):
         return value
     # Only a def or a table takes arguments, so a state called `steps` leaves `steps(a, b)` its meaning.
+    if name.text in pools.EXAMPLES:
+        return pools.pool_call(scope, name.text, node.arguments, node.span)
     if name.text in BUILT_INS:
         return builtins.built_in(scope, name, node.arguments, node.span)
     if references.is_value(scope, name.text):

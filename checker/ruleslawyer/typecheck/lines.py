@@ -13,6 +13,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.typecheck.context import Errors, Failed, Summary
+from ruleslawyer.typecheck.pools import kept_by_let
 from ruleslawyer.typecheck.scope import FIXED, Scope
 
 _HOMES: tuple[tuple[tuple[type[t.Node], ...], str], ...] = (
@@ -142,7 +143,7 @@ def let(scope: Scope, line: t.Line) -> tuple[Scope, s.Let | None]:
     head = line.head
     assert isinstance(head, t.Let)
     try:
-        value = scope.check(head.value)
+        value = kept_by_let(scope, head.name, scope.check(head.value))
     except Failed:
         return scope.spoil(head.name), None
     scope, variable = scope.bind(head.name, value.type)

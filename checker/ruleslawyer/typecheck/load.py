@@ -48,6 +48,10 @@ class ParsedScenario:
             return assemble(self.contents, () if as_written else set(names) - set(without))
 
 
+class NoRules(Refusal):
+    """A `.rules` file has nothing but comments and blank lines."""
+
+
 def read_manuscript(
     path: Path,
     *,
@@ -114,7 +118,7 @@ def _manuscript(source: Source, read: Callable[[Path], Source], folders: tuple[P
         return ParsedScenario(contents)
     if is_markdown(source.name):
         raise Refusal.of_file(source.name, "This file holds no rules: it needs a fenced block marked `rules`.")
-    raise Refusal.of_file(source.name, 'This file holds no rules. Begin with a line such as `scenario "My Raid"`.')
+    raise NoRules.of_file(source.name, 'This file holds no rules. Begin with a line such as `scenario "My Raid"`.')
 
 
 @contextmanager

@@ -45,7 +45,8 @@ def declare_names(context: Context, entries: Mapping[str, Entry]) -> None:
 
 
 def _declare_tabletop(context: Context, entries: Mapping[str, Entry], places: dict[str, Span]) -> None:
-    context.sequence.note(entry.line for entry in entries.values())
+    context.lines = tuple(entry.line for entry in entries.values())
+    context.sequence.note(context.lines)
     declarers: dict[str, Entry] = {}
     for entry in entries.values():
         head = entry.line.head

@@ -11,6 +11,7 @@ from ruleslawyer.limits import GaveUp
 from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.kinds import Value
 from ruleslawyer.values.numbers import arithmetic
+from ruleslawyer.values.unbounded import UNDECIDED, Unbounded
 
 MOST_RESULTS = 200_000
 
@@ -48,7 +49,12 @@ class Distribution:
         """Raises the first fault among the results."""
         if faults := self.faults:
             raise faults[0].with_traceback(None)
-        return arithmetic("/", sum(result * weight for result, weight in self.weights.items()), self.total)
+        means: list[tuple[Value, int]] = [
+            (result.mean if isinstance(result, Unbounded) else result, w) for result, w in self.weights.items()
+        ]
+        if any(mean is None for mean, _ in means):
+            raise GaveUp(UNDECIDED)
+        return arithmetic("/", sum(mean * weight for mean, weight in means), self.total)
 
     def map(self, function: Callable[[Value], Value]) -> Distribution:
         weights: dict[Value, int] = {}

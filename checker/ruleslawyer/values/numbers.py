@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ruleslawyer.values.kinds import Point, Value
+from ruleslawyer.values.unbounded import Unbounded
 
 COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     "==": operator.eq,
@@ -53,6 +54,8 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Value:
 def compare(symbol: str, left: Value, right: Value) -> bool:
     if type(left) is Distance or type(right) is Distance:
         left, right = _signed_square(left), _signed_square(right)
+    elif type(left) is Unbounded and type(right) is Unbounded:
+        left, right = left - right, 0
     return bool(COMPARISONS[symbol](left, right))
 
 

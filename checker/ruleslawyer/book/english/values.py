@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleslawyer.book.english import conditions, groups, pieces
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.pools import pool
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.marks import marked, typed, unmarked
 from ruleslawyer.builtins.table import BUILT_INS
@@ -298,6 +299,7 @@ NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     e.PathQuery: _path,
     e.Aggregate: lambda x, voice: whether(x, voice) if x.type == ty.BOOL else groups.total(x, voice),
     e.Dice: _dice,
+    e.Pool: lambda x, voice: pool(x, lambda part: operand(part, voice), lambda face: conditions.option(face, voice)),
     e.TensAndUnits: lambda _, __: "a D66 roll",
     e.Expectation: _expectation,
 }

@@ -109,8 +109,11 @@ def _equipment(rules: Rules) -> Iterator[str]:
     for node in in_force(used, voice):
         if isinstance(node, e.TensAndUnits):
             dice[6] = max(dice.get(6, 0), 2)
-        elif isinstance(node, e.Dice) and (sides := voice.known(node.sides)):
-            count = voice.known(node.count)
+        elif isinstance(node, e.Dice | e.Handful) and (sides := voice.known(node.sides)):
+            number = node.count if isinstance(node, e.Dice) else node.dice
+            count = (
+                voice.known(number) if ty.is_numeric(number.type) else e.Literal(1, type=ty.NUMBER, span=number.span)
+            )
             dice[sides.value] = max(dice.get(sides.value, 0), count.value if count else 1000)
     if dice:
         told = (f"{w.cardinal(int(n)) if n < 1000 else 'several'} D{sides}" for sides, n in sorted(dice.items()))

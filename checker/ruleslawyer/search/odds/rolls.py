@@ -26,6 +26,7 @@ from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
 from ruleslawyer.values.faults import Fault
+from ruleslawyer.values.unbounded import Unbounded, tails
 
 _Position = tuple[Choices, StateValues]
 NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
@@ -175,13 +176,19 @@ def _distribution(
                 chances[result] = chances.get(result, 0) + share * chance
     # A `given` that reads a setup may rule out some beginnings, and the rest then share the whole.
     total = 1 if len(beginnings) == 1 else sum(chances.values()) + sum(each.chance for each in mishaps.values())
+    for value, tail in tails(chances).items():
+        chance = chances.pop(value)
+        chances[tail] = chances.get(tail, 0) + chance
     chances = {value: chances[value] / total for value in in_order(list(chances), query.value.type)}
-    has_mean = is_numeric(without_none(query.value.type)) and None not in chances and not mishaps
+    means: list[tuple[Value, Fraction]] = [
+        (value.mean if isinstance(value, Unbounded) else value, chance) for value, chance in chances.items()
+    ]
+    has_mean = is_numeric(without_none(query.value.type)) and not mishaps and all(m is not None for m, _ in means)
     return Distribution(
         arguments,
         chances,
         tuple(Mishap(finding, chance / total) for finding, chance in mishaps.values()),
-        sum((value * chance for value, chance in chances.items()), Fraction(0)) if has_mean else None,
+        sum((mean * chance for mean, chance in means), Fraction(0)) if has_mean else None,
     )
 
 
@@ -189,5 +196,7 @@ def in_order(values: Sequence[Value], type_: Type) -> list[Value]:
     """Texts and rows stay in the order in which the dice first give them."""
     present = [value for value in values if value is not None]
     if not any(isinstance(value, str | tuple) for value in present):
-        present.sort(reverse=isinstance(without_none(type_), BoolType))
+        present.sort(
+            key=lambda v: v.low if isinstance(v, Unbounded) else v, reverse=isinstance(without_none(type_), BoolType)
+        )
     return [*present, None] if len(present) < len(values) else present

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ruleslawyer.core.types import Value
+from ruleslawyer.values.unbounded import Unbounded
 
 Array: TypeAlias = Any
 Codes: TypeAlias = Any
@@ -67,6 +68,8 @@ class Boxes:
     def __init__(self) -> None:
         self._values: list[Value] = [None, object()]
         self._codes: dict[Value, int] = {None: NONE}
+        self.are_exact = True
+        """Whether each stands for one value. An exploding die can stand for many, and only the interpreter can tell."""
 
     def code(self, value: Value) -> int:
         if isinstance(value, int) and -SMALL <= value <= SMALL:
@@ -74,6 +77,7 @@ class Boxes:
         code = self._codes.setdefault(value, BOX + len(self._values))
         if code - BOX == len(self._values):
             self._values.append(value)
+            self.are_exact &= not isinstance(value, Unbounded)
         return code
 
     def value(self, code: int) -> Value:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.interpreter import evaluate as plain
@@ -14,6 +15,7 @@ from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised import ratios
 from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
+    BOXED,
     NONE,
     OPTIONAL,
     PLAIN,
@@ -59,7 +61,9 @@ def combined(symbol: str, a: Column, b: Column, batch: Batch) -> Column:
 def extreme(name: str, a: Column, b: Column, batch: Batch) -> Column:
     pick: Callable[..., Any] = min if name == "min" else max
     if a.kind != PLAIN or b.kind != PLAIN:
-        return ratios.combined(name, a, b, batch) or tabulated(name, (a, b), batch, lambda values, _: pick(values))
+        return ratios.combined(name, a, b, batch) or tabulated(
+            name, (a, b), batch, lambda values, _: BUILT_INS[name].meaning(*values)
+        )
     each = pick if a.is_constant and b.is_constant else np.minimum if name == "min" else np.maximum
     return Column(each(a.codes, b.codes), pick(a.low, b.low), pick(a.high, b.high), PLAIN, faults_of((a, b)))
 
@@ -73,11 +77,15 @@ def compared(expr: e.Compare, link: int, a: Column, b: Column, batch: Batch) -> 
 
 def ordered(symbol: str, a: Column, b: Column, batch: Batch) -> Column:
     has_ratio = isinstance(a, ratios.Ratio) or isinstance(b, ratios.Ratio)
-    if (a.kind == PLAIN and b.kind == PLAIN) or (symbol in ("==", "!=") and not has_ratio):
+    if (a.kind == PLAIN and b.kind == PLAIN) or (symbol in ("==", "!=") and not has_ratio and _are_exact(batch, a, b)):
         return flags(numbers.COMPARISONS[symbol](a.codes, b.codes), first_faults(a.faults, b.faults))
     return ratios.combined(symbol, a, b, batch) or tabulated(
         symbol, (a, b), batch, lambda values, _: numbers.compare(symbol, *values)
     )
+
+
+def _are_exact(batch: Batch, *values: Column) -> bool:
+    return batch.machine.boxes.are_exact or all(value.kind != BOXED for value in values)
 
 
 def _has_distance(operands: Sequence[e.Expr]) -> bool:
@@ -130,7 +138,7 @@ def fitted(value: Column, type_: ty.Type, batch: Batch) -> Column:
     memo = batch.machine.memo
     if id(inner) not in memo:
         memo[id(inner)] = _small_range(inner, batch.machine.world.frame())
-    if (ends := memo[id(inner)]) is not None:
+    if (ends := memo[id(inner)]) is not None and _are_exact(batch, value):
         return confined(value, ends[0], ends[1], batch, optional=inner is not type_)
     span = batch.machine.world.scenario.span
     return tabulated(type_, (value,), batch, lambda values, frame: plain.fitted(values[0], type_, "", span, frame))
@@ -303,6 +311,7 @@ OPERATIONS: dict[type[e.Expr], Callable[[Any, Sequence[Column], Batch], Column]]
     e.StateRef: _state,
     e.SetupRef: _chosen,
     e.Column: by_interpreter,
+    e.Pool: by_interpreter,
     e.Present: _present,
     e.Not: lambda _, operands, __: flags(negated(operands[0].truth()), operands[0].faults),
     e.Arithmetic: _arithmetic,

@@ -11,7 +11,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Def
 from ruleslawyer.core.statements import Let
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter import calls
+from ruleslawyer.interpreter import calls, pools
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter import rolling as plain_rolling
 from ruleslawyer.interpreter.configuration import Frame
@@ -143,6 +143,10 @@ def _dice(expr: e.Dice, batch: Batch) -> Spreads:
 
     operands = (expr.count, expr.sides, expr.keep) if expr.keep else (expr.count, expr.sides)
     return from_values(operands, batch, partial(drawn_by, expr, totals))
+
+
+def _pool(expr: e.Pool, batch: Batch) -> Spreads:
+    return from_values(pools.operands_of(expr), batch, partial(drawn_by, expr, partial(pools.pool_odds, expr)))
 
 
 def _call(expr: e.Call, batch: Batch) -> Spreads:
@@ -277,4 +281,5 @@ ROLLERS: dict[type[e.Expr], Callable[[Any, Batch], Spreads]] = {
     e.Aggregate: _aggregate,
     e.Bind: _bind,
     e.Dice: _dice,
+    e.Pool: _pool,
 }

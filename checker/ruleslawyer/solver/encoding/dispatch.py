@@ -1,11 +1,12 @@
 """The way in to the encoding of an expression. `expressions` fills in the table, since its nodes need all the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ruleslawyer.core.expressions import Expr
 from ruleslawyer.core.statements import Condition
 from ruleslawyer.interpreter import rolling
+from ruleslawyer.limits import GaveUp
 from ruleslawyer.solver.encoding.folding import split
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.script import Branch
@@ -15,6 +16,7 @@ from ruleslawyer.solver.logic.terms import Bool, both
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.numbers import exact
+from ruleslawyer.values.unbounded import is_unbounded
 
 ENCODERS: dict[type[Expr], Callable[[Any, Scope], Symbolic]] = {}
 
@@ -35,8 +37,14 @@ def holds(conditions: Sequence[Condition], scope: Scope) -> Bool:
     return so_far
 
 
+def require_bounded(results: Iterable[object]) -> None:
+    if any(map(is_unbounded, results)):
+        raise GaveUp("The solver cannot follow a die that explodes without end.")
+
+
 def branches_of(cases: Sequence[tuple[Bool, Distribution | Fault]]) -> list[Branch]:
     spreads = [(when, (certain(spread) if isinstance(spread, Fault) else spread).chances()) for when, spread in cases]
+    require_bounded(result for _, chances in spreads for result in chances)
     branches = []
     for result in dict.fromkeys(result for _, chances in spreads for result in chances):
         weight = n.cases((when, exact(chances.get(result, 0))) for when, chances in spreads)

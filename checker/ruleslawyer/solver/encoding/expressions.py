@@ -10,6 +10,7 @@ from ruleslawyer.core.declarations import Const, Reading
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import evaluate, layout, option_operands
+from ruleslawyer.interpreter.pools import operands_of
 from ruleslawyer.solver.encoding import builtins, calls, domains, odds, ranking, tiles
 from ruleslawyer.solver.encoding import values as v
 from ruleslawyer.solver.encoding.dispatch import ENCODERS
@@ -200,6 +201,7 @@ ENCODERS |= {
     e.Rank: ranking.rank,
     e.Fail: _fail,
     e.Dice: lambda x, scope: odds.throw(x, _all([x.count, x.sides, *filter(None, [x.keep])], scope), scope),
+    e.Pool: lambda x, scope: odds.pool(x, _all(operands_of(x), scope), scope),
     e.TensAndUnits: lambda _, scope: odds.throw_d66(scope),
     e.Expectation: lambda x, scope: odds.expectation(x, scope),
 }

@@ -9,8 +9,9 @@ from ruleslawyer import clock
 from ruleslawyer.core.types import NUMBER, Value
 from ruleslawyer.interpreter import rolling
 from ruleslawyer.interpreter.evaluate import evaluate
+from ruleslawyer.interpreter.pools import pool_odds
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.solver.encoding.dispatch import branches_of, encode
+from ruleslawyer.solver.encoding.dispatch import branches_of, encode, require_bounded
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import FaultKey, Roll, Scope
 from ruleslawyer.solver.encoding.script import Branch as Branch
@@ -23,7 +24,7 @@ from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import Fault
 
 if TYPE_CHECKING:
-    from ruleslawyer.core.expressions import Dice, Expectation, Expr
+    from ruleslawyer.core.expressions import Dice, Expectation, Expr, Pool
     from ruleslawyer.core.statements import Let, Record
     from ruleslawyer.interpreter.configuration import Frame
 
@@ -121,7 +122,20 @@ def throw_d66(scope: Scope) -> Num:
 
 def by_interpreter(expr: Expr, scope: Scope) -> Symbolic:
     """Any of the results that the interpreter finds for an expression that rolls, with rolls that give it."""
-    cases, run = split(lambda frame, _: rolling.roll(expr, frame), expr, scope), scope.run
+    return _any_of(split(lambda frame, _: rolling.roll(expr, frame), expr, scope), expr, scope)
+
+
+def pool(expr: Pool, values: tuple[Symbolic, ...], scope: Scope) -> Symbolic:
+    cases = split(lambda frame, plain: pool_odds(expr, plain(values), frame), None, scope)
+    if expr.rolls or cases is None:
+        return _any_of(cases, expr, scope)
+    return gathered(
+        [(when, odds if isinstance(odds, Fault) else odds.only()) for when, odds in cases], expr.type, scope
+    )
+
+
+def _any_of(cases: Sequence[tuple[Bool, Distribution | Fault]] | None, expr: Expr, scope: Scope) -> Symbolic:
+    run = scope.run
     if cases is None:
         raise GaveUp(_TOO_MANY)
     if run.script:
@@ -129,6 +143,7 @@ def by_interpreter(expr: Expr, scope: Scope) -> Symbolic:
     every = [(when, certain(odds) if isinstance(odds, Fault) else odds) for when, odds in cases]
     if sum(len(odds.weights) for _, odds in every) > _MOST_BRANCHES:
         raise GaveUp(_TOO_MANY)
+    require_bounded(result for _, odds in every for result in odds)
     which = variable("roll", "int", 0, max(len(odds.weights) for _, odds in every))
     ways = [(both(when, n.equal(which, at)), result, odds) for when, odds in every for at, result in enumerate(odds)]
     is_made = both(scope.path, run.ok)
