@@ -67,6 +67,8 @@ ROLLS = {
     "highest(1, explode(d8), explode(d6)) >= 12": lambda: (
         icepool.highest(*(x.explode(depth=9) for x in (d8, d6))) >= 12
     ),
+    "min(40, highest(3, explode(7d10)))": lambda: d10.explode(depth=4).highest(7, 3).clip(None, 40),
+    "min(9, lowest(2, explode(3d2)))": lambda: d(2).explode(depth=5).lowest(3, 2).clip(None, 9),
     "lowest(1, explode(d4), d6)": lambda: icepool.lowest(d4.explode(depth=9), d6),
     "showing(8.., explode(4d6))": lambda: 4 @ (d6.explode(depth=9) >= 8),
     "risk": lambda: icepool.map(risk, d6.pool(3).expand(), d6.pool(2).expand(), star=False),

@@ -35,7 +35,7 @@ def thrown(pool: dice.Pool, frame: Frame) -> Distribution:
 
 
 def pool_odds(expr: e.Pool, values: Sequence[Value], frame: Frame) -> Distribution:
-    if frame.roller or not expr.rolls:
+    if frame.roller and expr.rolls:
         return _odds(expr, iter(values), frame)
     memo: dict[object, Distribution] = frame.world.memo.setdefault(("pool", expr), {})
     if (key := tuple(values)) not in memo:
@@ -52,11 +52,14 @@ def _odds(expr: e.Pool, values: Iterator[Value], frame: Frame) -> Distribution:
     count = sum(len(faces) for _, faces in parts)
     if not 0 <= keep <= count:
         raise frame.invalid(f"Nobody can keep {keep} of {count} dice.", expr.span)
+    each = [odds for die, faces in parts for odds in _dice(die, faces, frame)]
+    if keep and all(odds is each[0] for odds in each):
+        return pools.best_of_alike(each[0], count, keep, lowest=expr.name == "lowest")
     if expr.keep:
         reading = pools.keeping(keep, lowest=expr.name == "lowest")
     else:
         reading = {"total": pools.TOTAL, "faces": pools.FACES, "showing": pools.showing(is_wanted)}[expr.name]
-    return pools.read((odds for die, faces in parts for odds in _dice(die, faces, frame)), reading)
+    return pools.read(each, reading)
 
 
 def _test(options: Sequence[e.Expr | e.Interval], values: Iterator[Value]) -> pools.Test:

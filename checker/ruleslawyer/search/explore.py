@@ -15,9 +15,12 @@ from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.graph import StateGraph
 from ruleslawyer.search.space import Errand, Space, players_of
 from ruleslawyer.search.walk import Walk
+from ruleslawyer.values.distribution import Distribution
 
 _FEWEST_WAITING = 12
 _MOST_PLAIN_WORK = 4_000
+_MOST_PLAIN_BRANCHES, _BRANCHES_A_BATCH = 30_000, 500
+"""Where moves roll more than this, numpy is quicker even for one state at a time."""
 _MANY_ELEMENTS = 6
 
 
@@ -63,8 +66,10 @@ def has_sound_types(world: Configuration) -> bool:
 
 def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
     walk = Walk(errand, firsts)
+    followed = Distribution.followed
     while not walk.is_over:
-        if is_large(errand.world, walk.expanded, walk.waiting):
+        rolls_much = Distribution.followed - followed > _MOST_PLAIN_BRANCHES + _BRANCHES_A_BATCH * walk.expanded
+        if is_large(errand.world, walk.expanded, walk.waiting) or (rolls_much and has_sound_types(errand.world)):
             from ruleslawyer.search.vectorised.sweep import rules_for, sweep_space
 
             return sweep_space(errand, rules_for(errand), firsts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import gcd, lcm
+from typing import ClassVar
 
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
@@ -21,6 +22,8 @@ class Distribution:
     result, and `then` and `map` pass it along untouched."""
 
     __slots__ = ("rolls", "total", "weights")
+    followed: ClassVar[int] = 0
+    """How many branches `then` has followed in all: a measure of work that does not depend on the machine."""
 
     def __init__(self, weights: dict[Value, int], total: int, rolls: dict[Value, tuple[int, ...]]) -> None:
         self.weights, self.total, self.rolls = weights, total, rolls
@@ -75,6 +78,7 @@ class Distribution:
         weights: dict[Value, int] = {}
         rolls: dict[Value, tuple[int, ...]] = {}
         common = 1
+        Distribution.followed += len(self.weights)
         for before, weight in self.weights.items():
             try:
                 after = certain(before) if isinstance(before, Fault) else function(before)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import comb
 from typing import Any, NamedTuple, TypeAlias
 
-from ruleslawyer import limits
+from ruleslawyer import clock, limits
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.kinds import Value
 from ruleslawyer.values.numbers import exact
@@ -81,12 +83,40 @@ def _best_total(faces: Sequence[Value], count: int) -> Value:
     return between(sum(map(_size, kept)), sum(highs[:count]), None, all(spread(face).is_whole for face in faces))
 
 
+def best_of_alike(die: Distribution, count: int, keep: int, *, lowest: bool) -> Distribution:
+    """`keeping`, for dice that are all alike: it goes through the faces from the best, deciding how many show each."""
+    faces, left = sorted(die, key=_size, reverse=not lowest), die.total
+    open_: dict[tuple[int, Value], tuple[int, tuple[int, ...]]] = {(0, 0): (1, ())}
+    """By how many dice are better than the face in hand, and their total: a weight, and rolls."""
+    weights: dict[Value, int] = {}
+    rolls: dict[Value, tuple[int, ...]] = {}
+    for face in faces:
+        clock.tick()
+        ways, own = die.weights[face], die.rolls[face]
+        left -= ways
+        shares = [[comb(rest, n) * ways**n for n in range(rest + 1)] for rest in range(count, count - keep, -1)]
+        enough = [
+            sum(share * left ** (count - used - n) for n, share in enumerate(row) if used + n >= keep)
+            for used, row in enumerate(shares)
+        ]
+        for (used, total), (weight, before) in list(open_.items()):
+            for n in range(1, keep - used):
+                earlier, known = open_.get(key := (used + n, total + n * face), (0, before + own * n))
+                open_[key] = earlier + weight * shares[used][n], known
+            result = total + (keep - used) * face
+            if isinstance(face, Unbounded) and count > keep:
+                result = replace(result, mean=None)
+            weights[result] = weights.get(result, 0) + weight * enough[used]
+            if result not in rolls:
+                rolls[result] = before + own * (count - used)
+    return _with_one_tail(Distribution(weights, die.total**count, rolls))
+
+
 def read(dice: Iterable[Distribution], reading: Reading) -> Distribution:
     so_far = certain(reading.start)
     for die in dice:
         so_far = so_far.then(partial(_with_die, die, reading))
-        if reading is TOTAL and (joined := tails(so_far.weights)):
-            so_far = so_far.map(partial(_joined, joined))
+        so_far = _with_one_tail(so_far) if reading is TOTAL else so_far
     return so_far.map(reading.finish)
 
 
@@ -94,5 +124,6 @@ def _with_die(die: Distribution, reading: Reading, so_far: Value) -> Distributio
     return die.map(partial(reading.add, so_far))
 
 
-def _joined(joined: dict[Value, Value], total: Value) -> Value:
-    return joined.get(total, total)
+def _with_one_tail(totals: Distribution) -> Distribution:
+    joined = tails(totals.weights)
+    return totals.map(lambda total: joined.get(total, total)) if joined else totals
