@@ -91,6 +91,10 @@ CONDITIONS = {
     "longest_path > 2": "the number of tiles on the longest path is more than 2",
     "distance(flag, camp) in 5..10": "the flag is 5 to 10 inches from the camp",
     "edge_distance(flag) > 1": "the flag is more than 1 inch from the nearest edge",
+    "average(showing(5..6, reroll(1, 4d6))) > 1": (
+        "the average of the number of dice in a 4D6 roll (re-roll once each die that shows 1) that show 5 to 6 "
+        "is more than 1"
+    ),
     "chance(d6 == d6) == 1/6": "the chance that a D6 roll is another D6 roll is 1/6 (16.7%)",
     "average(lowest(1, 2d6) + d66) > 3": "the average of (the lowest die of 2D6 plus a D66 roll) is more than 3",
     "if edge == inside then turn <= 8 else turn < 8": "the turn is 8 or less",

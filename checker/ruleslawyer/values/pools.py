@@ -6,13 +6,13 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import comb
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ruleslawyer import clock, limits
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.kinds import Value
 from ruleslawyer.values.numbers import exact
-from ruleslawyer.values.unbounded import Unbounded, between, spread, tails
+from ruleslawyer.values.unbounded import Unbounded, between, least_of, spread, tails
 
 Test: TypeAlias = Callable[[Value], bool]
 Throw: TypeAlias = Callable[[], Distribution]
@@ -52,7 +52,7 @@ class Reading(NamedTuple):
 
 
 TOTAL = Reading(0, lambda total, face: total + face)
-FACES = Reading((), lambda faces, face: tuple(sorted((*faces, face), key=_size, reverse=True)))
+FACES = Reading((), lambda faces, face: tuple(sorted((*faces, face), key=least_of, reverse=True)))
 
 
 def showing(is_wanted: Test) -> Reading:
@@ -70,22 +70,18 @@ def keeping(count: int, *, lowest: bool) -> Reading:
     return Reading((), add, lambda kept: exact(_best_total(kept, count) * sign))
 
 
-def _size(face: Value) -> Any:
-    return face.low if isinstance(face, Unbounded) else face
-
-
 def _best_total(faces: Sequence[Value], count: int) -> Value:
-    ordered = sorted(faces, key=_size, reverse=True)
+    ordered = sorted(faces, key=least_of, reverse=True)
     kept, dropped = ordered[:count], ordered[count:]
-    if all(spread(other).high <= _size(face) for face in kept[-1:] for other in dropped):
+    if all(spread(other).high <= least_of(face) for face in kept[-1:] for other in dropped):
         return sum(kept)
     highs = sorted((spread(face).high for face in faces), reverse=True)
-    return between(sum(map(_size, kept)), sum(highs[:count]), None, all(spread(face).is_whole for face in faces))
+    return between(sum(map(least_of, kept)), sum(highs[:count]), None, all(spread(face).is_whole for face in faces))
 
 
 def best_of_alike(die: Distribution, count: int, keep: int, *, lowest: bool) -> Distribution:
     """`keeping`, for dice that are all alike: it goes through the faces from the best, deciding how many show each."""
-    faces, left = sorted(die, key=_size, reverse=not lowest), die.total
+    faces, left = sorted(die, key=least_of, reverse=not lowest), die.total
     open_: dict[tuple[int, Value], tuple[int, tuple[int, ...]]] = {(0, 0): (1, ())}
     """By how many dice are better than the face in hand, and their total: a weight, and rolls."""
     weights: dict[Value, int] = {}

@@ -118,6 +118,11 @@ def extreme(pick: Callable[..., Any], *numbers: Any) -> Any:
     return between(low, high, None, all(each.is_whole for each in spreads))
 
 
+def least_of(value: Any) -> Any:
+    """A key for sorting."""
+    return value.low if isinstance(value, Unbounded) else value
+
+
 def is_unbounded(value: object) -> bool:
     return isinstance(value, Unbounded) or (isinstance(value, tuple) and any(map(is_unbounded, value)))
 
@@ -141,3 +146,15 @@ def tails(weights: Mapping[Any, Any]) -> dict[Any, Any]:
             low, high = min(part.low for part in parts), max(part.high for part in parts)
             joined |= dict.fromkeys(group, Unbounded(low, high, mean, all(part.is_whole for part in parts)))
     return joined
+
+
+def shortened(chances: Mapping[Any, Fraction]) -> Mapping[Any, Fraction]:
+    """For chances in rising order: an endless tail at the top takes in the last hundredth."""
+    values = list(chances)
+    if not values or not isinstance(values[-1], Unbounded):
+        return chances
+    first, rest = len(values) - 1, chances[values[-1]]
+    while first and rest + chances[values[first - 1]] < Fraction(1, 100):
+        first -= 1
+        rest += chances[values[first]]
+    return {**{x: chances[x] for x in values[:first]}, Unbounded(least_of(values[first]), values[-1].high): rest}

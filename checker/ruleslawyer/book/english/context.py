@@ -21,6 +21,7 @@ from ruleslawyer.interpreter.evaluate import evaluate
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import OverLimit
+from ruleslawyer.values.unbounded import Unbounded
 
 _FIXED = (
     e.Literal, e.ConstRef, e.SettingRef, e.Arithmetic, e.Compare, e.In, e.Interval, e.Not, e.Logic, e.Conditional,
@@ -148,6 +149,8 @@ class WordingContext:
             return "yes" if value else "no"
         if isinstance(value, str):
             return f"“{typed(value)}”"
+        if isinstance(value, Unbounded):
+            return number_text(value)
         if is_player:
             return self.player(value)
         if isinstance(inner, ty.EnumType):

@@ -19,6 +19,7 @@ from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.search.odds.rolls import Distribution, roll_odds
+from ruleslawyer.values.unbounded import shortened
 
 _MOST_WORLDS = 12
 _MOST_ROWS = 40
@@ -75,7 +76,7 @@ def _single(odds: Distribution, type_: ty.Type, voice: WordingContext) -> list[B
     if type_ == ty.BOOL:
         chance = odds.chances.get(True, Fraction(0))
         return [bar_chart([Bar("Chance", float(chance), w.chance_text(chance))], "", 1)]
-    bars = [Bar(capitalized(voice.cell(x, type_)), float(p), w.percent(p)) for x, p in odds.chances.items()]
+    bars = [Bar(capitalized(voice.cell(x, type_)), float(p), w.percent(p)) for x, p in shortened(odds.chances).items()]
     mean = [Paragraph(f"On average: {strong(w.decimal(odds.mean))}.")] if odds.mean is not None else []
     return [*mean, *([bar_chart(bars, "Result")] if bars else [])]
 

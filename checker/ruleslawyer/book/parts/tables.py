@@ -31,6 +31,7 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.values.unbounded import is_unbounded, least_of
 
 _MOST_COLUMNS = 4
 _MOST_CASES = 60
@@ -90,7 +91,7 @@ def table_with_chances(table: Table, voice: WordingContext, pins: Pins) -> tuple
     tell = w.chance_text if len(columns) == 1 else w.percent
     keys: list[Row | None] = [*live_rows(table, voice)]
     rows = [list(row) for row in grid.rows]
-    if missed := sorted({value for column in columns for value in column.missed if value is not None}):
+    if missed := sorted({x for column in columns for x in column.missed if x is not None}, key=least_of):
         subject_type = measured_type(table) or ty.NUMBER
         shown = [voice.cell(value, subject_type) for value in missed[:8]] + ["…"] * (len(missed) > 8)
         keys.append(None)
@@ -170,6 +171,8 @@ def bands(table: Table, voice: WordingContext, *, always: bool = False) -> list[
     except (GaveUp, OverLimit, Fault, KeyError):  # The world may lack a param that the table reads.
         return []
     ends = [end for stretches in covered.values() for stretch in stretches for end in stretch[:2]]
+    if any(map(is_unbounded, (*ends, *(tuple(stretch) for stretch in faults.uncovered)))):
+        return []
     is_real, rolls = (
         any(ty.is_continuous(p.type) for p in table.parameters),
         bool(table.subject and table.subject.rolls),

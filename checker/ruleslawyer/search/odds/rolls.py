@@ -26,7 +26,7 @@ from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
 from ruleslawyer.typecheck.load import load_expression
 from ruleslawyer.values.faults import Fault
-from ruleslawyer.values.unbounded import Unbounded, tails
+from ruleslawyer.values.unbounded import Unbounded, least_of, tails
 
 _Position = tuple[Choices, StateValues]
 NO_SCENARIO = Scenario("", Span.of_file("--of"), Notes(), ())
@@ -196,7 +196,5 @@ def in_order(values: Sequence[Value], type_: Type) -> list[Value]:
     """Texts and rows stay in the order in which the dice first give them."""
     present = [value for value in values if value is not None]
     if not any(isinstance(value, str | tuple) for value in present):
-        present.sort(
-            key=lambda v: v.low if isinstance(v, Unbounded) else v, reverse=isinstance(without_none(type_), BoolType)
-        )
+        present.sort(key=least_of, reverse=isinstance(without_none(type_), BoolType))
     return [*present, None] if len(present) < len(values) else present
