@@ -1,6 +1,7 @@
 """Source texts: what covers them, confirming that it does, and a first model of one."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,8 +73,18 @@ def confirm(workspace: Workspace, path: Path) -> Confirmed:
     )
 
 
-def draft(workspace: Workspace, text: Path, destination: Path) -> "Draft":
-    """A first model of the text, to be kept at `destination`. Nothing is written."""
+def draft(
+    workspace: Workspace,
+    text: Path,
+    destination: Path,
+    players: int | None = None,
+    ask: Callable[[], int] | None = None,
+) -> "Draft":
+    """A first model of the text, to be kept at `destination`. Nothing is written.
+
+    `ask` gives the number of players, where neither `players` nor the text does.
+    """
+    from ruleslawyer.prose.draft.game import rule_sentences, sides_in
     from ruleslawyer.prose.draft.write import draft_of
 
     read = document(workspace, text)
@@ -82,4 +93,6 @@ def draft(workspace: Workspace, text: Path, destination: Path) -> "Draft":
     source = Path(os.path.relpath(text.parent.resolve() / text.name, destination.parent.resolve())).as_posix()
     if source.encode(errors="replace").decode() != source:
         raise Refusal.of_file(str(text), "Its name is in an encoding that a `source` line cannot hold. Rename it.")
-    return draft_of(read, source)
+    if ask and not players and rule_sentences(read) and not sides_in(read):
+        players = ask()
+    return draft_of(read, source, players)

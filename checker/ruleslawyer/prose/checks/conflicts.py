@@ -90,6 +90,12 @@ def conflicting_numbers(document: Document) -> Iterator[Finding]:
             yield from _after_the_end(sentences, first, unit)
 
 
+def stated_length(sentence: Sentence) -> int | None:
+    """In rounds or turns, if the sentence says how long the game lasts."""
+    matches = (pattern.search(sentence.text.plain) for fact, pattern in _PATTERNS if fact == "the length of the game")
+    return next((_numbers(match["n"])[0] for match in matches if match), None)
+
+
 def _rest(plain: str, match: re.Match[str]) -> str:
     return plain[: match.start()] + plain[match.end() :]
 

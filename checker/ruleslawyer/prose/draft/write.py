@@ -1,5 +1,6 @@
 """The draft itself: what can be read off the text, in its order, and a to-do for every other sentence."""
 
+import re
 import textwrap
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -12,30 +13,46 @@ from ruleslawyer.prose.checks.story import is_story
 from ruleslawyer.prose.citations.cited import numbered_runs, quoted
 from ruleslawyer.prose.document import Document, Section, Sentence, heading_key
 from ruleslawyer.prose.draft.constants import constants, field_line
+from ruleslawyer.prose.draft.game import host_lines, sides_in, staged
 from ruleslawyer.prose.draft.names import Names, telling_words
+from ruleslawyer.prose.draft.patterns import pattern_for
+from ruleslawyer.prose.draft.stage import Stage
 from ruleslawyer.prose.draft.tables import table_lines
 from ruleslawyer.prose.rolls.find import find_tables
 from ruleslawyer.prose.rolls.table import ProseTable
 
 _WIDTH = 116
+_EXPLAINS = re.compile(r"\W*(?:for example|designer)")
 _OPENING = """\
-# A first draft. Its tables and constants were read from the text: compare them with it, and give them better names.
-# Each TODO is a sentence with no rule yet. Write the rule under its `cite`, or say with `skip` why it needs none."""
+# A first draft. Compare each line with the sentence that it cites with @, and give things better names.
+# Each TODO is a sentence with no rule yet. Fill in the pattern under it, or say with `skip` why it needs none."""
+_ABOUT_THE_HOST = """\
+# The host stands in for all that the text leaves to the main rules, or that the draft could not read.
+# A fault that `check` finds may come from a line marked Assumed, or from a TODO."""
 
 
 @dataclass(frozen=True)
 class Draft:
     text: str
     counts: Counter[str]
-    """Of `table`, `constant` and `to-do`."""
+    """Of `outcome`, `table`, `constant` and `to-do`."""
 
 
-def draft_of(document: Document, source_path: str) -> Draft:
+def draft_of(document: Document, source_path: str, players: int | None = None) -> Draft:
     """`source_path` leads from the draft to the text. Raises `OverLimit` if the draft would be too large to load."""
-    writer = _Writer(document)
+    stage = staged(document, players)
+    writer = _Writer(document, stage)
     parts = [_OPENING, f"scenario {quoted(_title(document))}\nsource {quoted(source_path, exactly=True)}"]
-    if all(any(side in sentence.text.plain for sentence in document.sentences) for side in ("attacker", "defender")):
-        parts.append("players attacker, defender")
+    if stage:
+        is_told = players or sides_in(document)
+        doubt = (
+            ""
+            if stage.named_sides
+            else "# The text gives the sides no names.\n"
+            if is_told
+            else "# Assumed: two sides.\n"
+        )
+        parts += [f"{doubt}players {', '.join(stage.sides)}", "\n".join([_ABOUT_THE_HOST, *host_lines(stage)])]
     for section in document.sections:
         clock.tick()
         parts += writer.section(section)
@@ -54,15 +71,25 @@ def _title(document: Document) -> str:
     return " ".join(PurePath(document.source.name).stem.replace("-", " ").replace("_", " ").split()).title()
 
 
-def _citations(sentences: Sequence[Sentence]) -> list[str]:
+def _cited(lines: Sequence[str], sentences: Sequence[Sentence], section: str) -> list[str]:
+    """Text above the first heading has no name for an `@` to go by."""
     headings: defaultdict[str, list[Sentence]] = defaultdict(list)
-    for sentence in sentences:
+    for sentence in sorted(sentences, key=lambda sentence: sentence.span.start):
         headings[sentence.heading].append(sentence)
-    return [f"cite {quoted(heading)} {run}" for heading, own in headings.items() for run in numbered_runs(own)]
+    runs = [(heading, run) for heading, own in headings.items() for run in numbered_runs(own)]
+    marks = " ".join(
+        f"@{run}" if heading == section else f"@{quoted(heading)} {run}" for heading, run in runs if heading
+    )
+    at = next(index for index, line in enumerate(lines) if not line.startswith("#"))
+    above = [f'cite "" {run}' for heading, run in runs if not heading]
+    return [*lines[:at], *above, f"{lines[at]}  {marks}".rstrip(), *lines[at + 1 :]]
 
 
 class _Writer:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, stage: Stage | None) -> None:
+        self._stage = stage
+        self._declared = stage.declared if stage else {}
+        self._in_game = {s for own in self._declared.values() for declared in own for s in declared.sentences}
         self.counts: Counter[str] = Counter()
         self._document = document
         self._names = Names()
@@ -74,7 +101,8 @@ class _Writer:
         for table in find_tables(document) if sentences else ():
             rows = {min(bisect_right(ends, line.span.start), len(ends) - 1) for line in table.lines}
             own = [sentences[at] for at in sorted(rows)]
-            self._tables[own[0]].append((table, own))
+            if not (table.is_sentence and self._in_game.issuperset(own)):
+                self._tables[own[0]].append((table, own))
         self._in_tables = {sentence for found in self._tables.values() for _, own in found for sentence in own}
 
     def section(self, section: Section) -> Iterator[str]:
@@ -90,21 +118,29 @@ class _Writer:
             for table, own in self._tables.get(sentence, ()):
                 self.counts["table"] += 1
                 name = self._names.new(telling_words(self._document.heading_at(table.span).lower())[:3], "table")
-                yield "\n".join([*_citations(own), *table_lines(table, name)])
-            if sentence not in self._in_tables and not sentence.is_label:
+                yield "\n".join(_cited(table_lines(table, name), own, section.heading))
+            for number, declared in enumerate(self._declared.get(sentence, ())):
+                self.counts["outcome"] += any(line.startswith("outcome") for line in declared.lines)
+                words = [line for own in declared.sentences if not number for line in _comment(own.text.shown)]
+                yield "\n".join([*words, *_cited(declared.lines, declared.sentences, section.heading)])
+            if sentence not in self._in_tables and sentence not in self._in_game and not sentence.is_label:
                 yield self._sentence(sentence)
 
     def _sentence(self, sentence: Sentence) -> str:
-        (cite,) = _citations([sentence])
+        def cited(*lines: str) -> list[str]:
+            return _cited(lines, [sentence], sentence.heading)
+
         if not self._has_field and (field := field_line(sentence)):
             self._has_field = True
-            return "\n".join([*_comment(sentence.text.shown), cite, field])
+            return "\n".join([*_comment(sentence.text.shown), *cited(field)])
         wording, declared = constants(sentence, self._names)
         if declared:
             self.counts["constant"] += len(declared)
-            return "\n".join([*_wrapped(wording), *(line for const in declared for line in (cite, const))])
+            return "\n".join([*_wrapped(wording), *(line for const in declared for line in cited(const))])
         self.counts["to-do"] += 1
-        return "\n".join([*_comment(f"TODO: {sentence.text.shown}"), f"# {cite}"])
+        pattern = pattern_for(sentence.text.plain) if self._stage and not _EXPLAINS.match(sentence.text.plain) else []
+        lines = cited(*pattern) if pattern else [f'skip {quoted(sentence.heading)} {sentence.number}: "WHY"']
+        return "\n".join([*_comment(f"TODO: {sentence.text.shown}"), *(f"# {line}" for line in lines)])
 
 
 def _lines(words: str) -> list[str]:
