@@ -26,7 +26,8 @@ def load(
 ) -> Scenario:
     """Reads a rules file. `settings` are what `--set` gives, and `board` is a `.map` file. Raises `Refusal`."""
     with loading.guarded(os.fspath(path)):
-        return Scenario(loading.load(_workspace(as_written, settings, board, sources), Path(path)))
+        workspace = _workspace(as_written, settings, board, sources)
+        return Scenario(loading.worded(workspace, loading.load(workspace, Path(path))))
 
 
 def _workspace(

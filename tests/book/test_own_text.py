@@ -5,6 +5,7 @@ from pathlib import Path
 import pdfplumber
 import pytest
 
+import ruleslawyer
 from ruleslawyer.cli.main import run
 from tests.book.test_mend import RULES, TEXT, word_file
 
@@ -36,6 +37,20 @@ def test_the_edits_stand_in_the_writers_text_and_are_explained_beside_it():
     assert "> How far does a raider wade?" in book and "> Left out: “Nobody swims. Carry a rope.”" in book
     assert "**House rule 2.** *May horses cross?* They may not." in book
     assert "footing" not in book and "wading" not in book
+
+
+def test_a_line_that_cites_with_an_at_sign_has_the_mended_sentence_as_its_wording():
+    with Path("ford.rules").open("a") as rules:
+        rules.write("action wade by anyone:    @2..3\n    pass\n")
+    (move,) = ruleslawyer.Game(ruleslawyer.load("ford.rules")).legal_moves()
+    assert move.wording == "A raider may wade two steps each turn, or rest."
+    assert "<ins>two steps</ins>" in printed("ford.rules")
+
+
+def test_a_ruling_about_the_model_does_not_reach_players():
+    with Path("ford.rules").open("a") as rules:
+        rules.write('"Only an example."\nruling hush:\n    accept number-mismatch footing\n')
+    assert "Only an example" not in printed("ford.rules") + printed("ford.rules", "--with-source")
 
 
 def test_a_word_document_keeps_its_emphasis():

@@ -43,7 +43,7 @@ def play(
     )
     from ruleslawyer.reports.position import print_position
     from ruleslawyer.service import play as service
-    from ruleslawyer.service.loading import load
+    from ruleslawyer.service.loading import load, worded
     from ruleslawyer.service.workspace import Workspace
 
     as_json, by_itself = output_format is options.TextOrJson.json, seed is not None or games is not None
@@ -71,7 +71,7 @@ def play(
         raise typer.Exit(counted.status)
     with progress_line() as progress:
         finding = None if witness is None else service.witnessed(workspace, loaded, witness, progress)
-    opening = service.opening(service.worded(workspace, loaded), seed, finding)
+    opening = service.opening(worded(workspace, loaded), seed, finding)
     script, chance = opening.script, opening.chance
     if as_json:
         end = chance.play_out(script[-1], max_moves)

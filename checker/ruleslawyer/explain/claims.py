@@ -27,7 +27,8 @@ def broken(evidence: k.BrokenClaim, scenario: Scenario) -> Finding:
         "example": f"The worked example `{claim.name}` is wrong.",
     }[claim.kind]
     message += _quoted(claim, frame.world)
-    witness = witness_for(example, scenario, claim.parameters, ending=reasons(claim.test, frame))
+    written = next((each for each in scenario.written if each.name == claim.name), claim)
+    witness = witness_for(example, scenario, claim.parameters, ending=reasons(claim.test, frame, written))
     if witness.trace and (last := witness.trace[-1].move) not in ("play", "end_phase"):
         message += f" The move `{last}` breaks it."
     return Finding(

@@ -10,7 +10,6 @@ from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.evidence import kinds as k
 from ruleslawyer.evidence.example import Example
-from ruleslawyer.explain.beats import beats
 from ruleslawyer.explain.story import chosen_text, count_moves, picks_first_player, play_story
 from ruleslawyer.explain.witness import witness_for, witness_of
 from ruleslawyer.findings import Finding, Label, Witness
@@ -148,7 +147,7 @@ def _left_to_nobody(case: Case, setups: Sequence[Setup], turn: DecisionPoint) ->
 def _circle_witness(case: Case, setups: Sequence[Setup], made: Sequence[Made], opening: str) -> Witness:
     """`made` are the case's moves, and then the circle's."""
     start = len(case.trace or ())
-    opening = f"From {'here' if beats(made[:start], case.world) else 'the start'}, {opening}"
+    opening = f"From {'here' if case.trace else 'the start'}, {opening}"
     if not made[start:]:
         return witness_of(case, setups, ending=[f"{opening}."])
     again = next(at for at, move in enumerate(made) if at >= start and move.before == made[-1].after)

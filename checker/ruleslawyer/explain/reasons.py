@@ -1,13 +1,13 @@
 """Why a condition came out as it did: the values of the parts that decided it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.reads import walk
-from ruleslawyer.core.types import Value
+from ruleslawyer.core.types import BOOL, Value, is_numeric
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import elements, evaluate
@@ -18,16 +18,26 @@ from ruleslawyer.interpreter.values import number_text, show, show_variables
 _MOST_TOLD = 5
 
 
-def reasons(test: e.Expr, frame: Frame) -> list[str]:
-    """One sentence, or none where there is nothing to add."""
+def reasons(test: e.Expr, frame: Frame, written: object) -> list[str]:
+    """One sentence, or none where there is nothing to add. It names only what stands in `written`."""
     try:
-        told = list(dict.fromkeys(islice(_deciding(test, frame), _MOST_TOLD)))
+        own = list(walk(written))
+        clauses = (text for node, text in _deciding(test, frame) if _is_written(node, own))
+        told = list(dict.fromkeys(islice(clauses, _MOST_TOLD)))
     except Fault:
         return []
     return [f"Here {listed(told)}."] if told else []
 
 
-def _deciding(test: e.Expr, frame: Frame) -> Iterator[str]:
+def _is_written(expr: e.Expr, own: Sequence[object]) -> bool:
+    """What lowering adds has the span of something written, though it may mean something else: a piece's place."""
+    same = (node for node in own if isinstance(node, e.Expr) and node.span == expr.span)
+    if isinstance(expr, e.Aggregate) and expr.type == BOOL:
+        return any(isinstance(node, e.Aggregate) for node in same)
+    return any(node.type == expr.type or (is_numeric(node.type) and is_numeric(expr.type)) for node in same)
+
+
+def _deciding(test: e.Expr, frame: Frame) -> Iterator[tuple[e.Expr, str]]:
     match test:
         case e.Not(operand):
             yield from _deciding(operand, frame)
@@ -42,7 +52,7 @@ def _deciding(test: e.Expr, frame: Frame) -> Iterator[str]:
         case e.Aggregate("all" | "any" as name, element, clauses):
             for inner in elements(clauses, frame):
                 if evaluate(element, inner) == (name == "any"):
-                    yield show_variables({c.variable: inner.variables[c.variable] for c in clauses}, frame.world)
+                    yield test, show_variables({c.variable: inner.variables[c.variable] for c in clauses}, frame.world)
                     yield from _deciding(element, inner)
                     return
         case e.Compare(_, operands):
@@ -53,14 +63,14 @@ def _deciding(test: e.Expr, frame: Frame) -> Iterator[str]:
             yield from _valued(test, frame)
 
 
-def _valued(expr: e.Expr, frame: Frame) -> Iterator[str]:
+def _valued(expr: e.Expr, frame: Frame) -> Iterator[tuple[e.Expr, str]]:
     is_plain = all(isinstance(node, e.Literal | e.Arithmetic) for node in walk(expr))
     if not is_plain and not isinstance(expr, e.Local):
         value = evaluate(expr, frame)
         text = _length_text(value.square) if isinstance(value, Distance) else show(value, expr.type, frame.world)
         if isinstance(expr, e.Expectation) and expr.name == "chance":
             text = f"{value} ({float(value):.1%})"
-        yield f"`{' '.join(expr.span.text.split())}` is {text}"
+        yield expr, f"`{' '.join(expr.span.text.split())}` is {text}"
 
 
 def _length_text(square: Value) -> str:

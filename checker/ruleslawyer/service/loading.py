@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,20 @@ class Loaded(NamedTuple):
 def load(workspace: Workspace, path: Path) -> Loaded:
     """Raises `Refusal`, also for a value or a board that this scenario has no use for."""
     return pinned(workspace, load_scenario(path, workspace.settings))
+
+
+def worded(workspace: Workspace, loaded: Loaded) -> Loaded:
+    """With the sentences that it cites with `@` as wording. A text that is missing is no fault here."""
+    scenario, settings = loaded.scenario, workspace.settings
+    if not any(getattr(cite, "inline", False) for each in scenario.declarations for cite in each.notes.citations):
+        return loaded
+    from ruleslawyer.mend.wording import with_cited_wording
+    from ruleslawyer.prose.citations.resolve import resolve
+
+    with suppress(Refusal):
+        texts = resolve(scenario, settings.sources, settings.read).present
+        return loaded._replace(scenario=with_cited_wording(scenario, texts))
+    return loaded
 
 
 def pinned(workspace: Workspace, scenario: Scenario) -> Loaded:

@@ -1,6 +1,5 @@
 """Playing a scenario: from its start, from a finding's witness, or many times over."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from ruleslawyer import clock
@@ -25,20 +24,6 @@ class Opening:
     varying: list[str]
     """The params and readings that chance picked."""
     chance: Chance
-
-
-def worded(workspace: Workspace, loaded: Loaded) -> Loaded:
-    """With the sentences that its moves and outcomes cite with `@`. Play does not wait for a text that is missing."""
-    scenario, settings = loaded.scenario, workspace.settings
-    if not any(getattr(cite, "inline", False) for each in scenario.declarations for cite in each.notes.citations):
-        return loaded
-    from ruleslawyer.mend.wording import with_cited_wording
-    from ruleslawyer.prose.citations.resolve import resolve
-
-    with suppress(Refusal):
-        texts = resolve(scenario, settings.sources, settings.read).present
-        return loaded._replace(scenario=with_cited_wording(scenario, texts))
-    return loaded
 
 
 def opening(loaded: Loaded, seed: int | None = None, finding: Finding | None = None) -> Opening:

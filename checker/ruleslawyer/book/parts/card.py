@@ -59,7 +59,7 @@ def card(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
 
 
 def _of_texts(rules: Rules, texts: Sequence[TiedText], left_out: list[str]) -> Iterator[_Part]:
-    """Each section goes to the panel of most of the rules that cite it."""
+    """Each section goes to the panel of most of the rules that cite it, or to the last if an outcome does."""
     ties = [tie for text in texts for tie in text.ties]
     declared = rules.edition.original.by_name
     for revision in revisions(rules.edition.scenario, texts, rules.voice.world):
@@ -78,7 +78,7 @@ def _of_texts(rules: Rules, texts: Sequence[TiedText], left_out: list[str]) -> I
                 continue
             stages = ("sequence" if x == PLAY else own_stage(declared[x]) if x in declared else None for x in citing)
             votes = Counter(filter(None, stages))
-            panel = votes.most_common(1)[0][0] if votes else "play"
+            panel = "ending" if "ending" in votes else votes.most_common(1)[0][0] if votes else "play"
             yield _Part(panel, title, _run_in(section, list(_bare(source.section(section))), _TITLES[panel]))
 
 
@@ -95,6 +95,7 @@ def _run_in(section: prose.Section, blocks: list[Block], panel: str) -> list[Blo
 def _of_rules(rules: Rules) -> Iterator[_Part]:
     for each in rules.plan.needs:
         yield _Part("setup", "what you need", list(_bare(rules.body(each))))
+    yield _Part("play", "what to keep track of", list(_bare(rules.opening_of_play())))
     for stage in STAGES:
         for group in (group for group in rules.plan.groups if group.stage == stage):
             others = replace(group, declarations=[each for each in group.declarations if not isinstance(each, Play)])

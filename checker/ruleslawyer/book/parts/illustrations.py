@@ -72,7 +72,8 @@ def _longest(case: Case, plan: Plan) -> Sequence[int]:
     """Only where the rules in force measure it, or the board has nothing else to show."""
     board, scenario = case.world.board, plan.core
     queries = _longest_queries(scenario.declarations, plan)
-    if board is None or not (queries or not (scenario.flow or scenario.all(d.Route) or scenario.all(d.Setup))):
+    is_bare = not scenario.flow and not any(isinstance(each, d.Route | d.Setup) for each in scenario.declarations)
+    if board is None or not (queries or is_bare):
         return ()
     with suppress(GaveUp, Fault, KeyError):
         frame = case.world.frame(choices=case.choices)

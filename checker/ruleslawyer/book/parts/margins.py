@@ -39,8 +39,13 @@ def answers_in_brief(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
     """Those that the mended text does not give by itself."""
     annotator = _Annotator(rules, texts)
     asked = [each for each in rules.clarifications.all if not (texts and each.ruling.edits)]
-    said = [(rules.clarifications.question_of(each), annotator.answer(each, ())) for each in asked]
-    return [Paragraph(f"{marked(question, 'term')} {answer}" if question else answer) for question, answer in said]
+    blocks: list[Block] = []
+    for each in asked:
+        question, answer = rules.clarifications.question_of(each), annotator.answer(each, ())
+        told = f"{marked(question, 'term')} {answer}" if question else answer
+        # Rules that are printed from the model point to them by number.
+        blocks.append(Paragraph(told) if texts else Items([Item(told)], each.number))
+    return blocks
 
 
 class _Annotator:

@@ -71,7 +71,7 @@ class Rules:
         if stage == "play":
             if groups and groups[0].heading is None and not any(isinstance(x, d.Move) for x in groups[0].declarations):
                 blocks += self.group(groups.pop(0))
-            blocks += self._opening_of_play()
+            blocks += self.opening_of_play()
         for number, group in enumerate(groups, 1):
             is_borrowed = len(groups) == 1 and not group.is_main
             if group.heading and group.heading.casefold() != _TITLES[stage].casefold() and not is_borrowed:
@@ -174,7 +174,7 @@ class Rules:
         grid = Grid(["Ending", "When", "Result"], rows, anchors=[self.voice.anchor(x.name) for x in outcomes])
         return [grid, *([exactly([Items(exact)])] if exact else []), *beside]
 
-    def _opening_of_play(self) -> list[Block]:
+    def opening_of_play(self) -> list[Block]:
         kinds = {each.kind for each in self.in_order(d.Move) if isinstance(each, d.Move)}
         said = " ".join(text for kind, text in _KINDS_OF_MOVE.items() if kind in kinds)
         blocks: list[Block] = [Paragraph(said)] if kinds - {"action"} else []
