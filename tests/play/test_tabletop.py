@@ -65,6 +65,29 @@ def test_a_witness_speaks_of_pieces_rounds_and_phases():
     assert [each.code for each in report.findings if each.host] == ["false-claim"]
 
 
+def test_faults_name_fields_and_rules_as_the_writer_does():
+    report = check_text("""
+        areas camp
+        pieces 2 Scout in camp:
+            speed: 1..2
+        state luck: 0..2 = 0
+        play:
+            for 1 rounds:
+                phase march
+        event hurry(s: Scout):
+            s.speed += 2
+        rule rest(s: Scout) after round:
+            luck = s.speed
+        never slow(s: Scout): s in camp and luck == 1
+        """)
+    assert finding(report, "invalid-value", "hurry").message.startswith("`Scout 1.speed` would be ")
+    assert re.match(
+        r"Setting up:- The host gives Scout 1 speed \d, Scout 2 speed \d",
+        "".join(finding(report, "undecided", "rest").witness.story),
+    )
+    assert finding(report, "false-claim", "slow").witness.ending == ("Here `luck` is 1.",)
+
+
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_a_game_plays_itself_to_the_end(form, capsys):
     assert run(["play", str(CARAVAN), "--seed", "3", "--format", form]) == 0

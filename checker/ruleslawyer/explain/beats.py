@@ -14,8 +14,6 @@ from ruleslawyer.interpreter.names import changes
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.model.declarations import PLAY, Pieces, TabletopState
 
-NUMBERED = ("written", "choice", "open")
-"""The roles of the moves that stories number."""
 OWN_STEPS = ("flow", "order", "draw")
 """Those that only go on with what was begun."""
 
@@ -28,6 +26,8 @@ class Moment(NamedTuple):
     turn: int | None = None
     phase: str | None = None
     turns: int = 0
+    is_late: bool = False
+    """A turn or a phase of this round has begun."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,10 @@ def _moved_on(moment: Moment, state: StateValues, world: Configuration) -> Momen
         moment = moment._replace(turn=active, phase=None, turns=moment.turns + 1)
     is_in_sequence = point.owner == PLAY or point.waits
     phase = point.phase if point.phase or is_in_sequence else moment.phase
-    return moment._replace(stage=point.stage, phase=phase, turn=None if active is None else moment.turn)
+    turn = None if active is None else moment.turn
+    return moment._replace(
+        stage=point.stage, phase=phase, turn=turn, is_late=moment.is_late or (turn, phase) != (None, None)
+    )
 
 
 def moments(made: Sequence[Made], world: Configuration) -> list[Moment]:

@@ -1,6 +1,6 @@
 """The findings of claims and assumptions."""
 
-from ruleslawyer.core.declarations import Claim
+from ruleslawyer.core.declarations import Claim, Move, written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.evidence import kinds as k
 from ruleslawyer.explain.reasons import reasons
@@ -29,7 +29,8 @@ def broken(evidence: k.BrokenClaim, scenario: Scenario) -> Finding:
     message += _quoted(claim, frame.world)
     written = next((each for each in scenario.written if each.name == claim.name), claim)
     witness = witness_for(example, scenario, claim.parameters, ending=reasons(claim.test, frame, written))
-    if witness.trace and (last := witness.trace[-1].move) not in ("play", "end_phase"):
+    moves = {written_name(each.name) for each in scenario.all(Move) if each.role in ("written", "rule")}
+    if witness.trace and (last := witness.trace[-1].move) in moves:
         message += f" The move `{last}` breaks it."
     return Finding(
         "false-claim",

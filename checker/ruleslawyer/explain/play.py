@@ -152,7 +152,9 @@ def _circle_witness(case: Case, setups: Sequence[Setup], made: Sequence[Made], o
         return witness_of(case, setups, ending=[f"{opening}."])
     again = next(at for at, move in enumerate(made) if at >= start and move.before == made[-1].after)
     moves = play_story(made, case.world, start, with_ends=True)
-    before = f" before move {count_moves(made[:again]) + 1}" if count_moves(made[again:]) else ""
+    before = (
+        f" before move {count_moves(made[:again], case.world) + 1}" if count_moves(made[again:], case.world) else ""
+    )
     return witness_of(
         case, setups, ending=[f"{opening}:" if moves else f"{opening}.", *moves, f"All is now as it was{before}."]
     )

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from ruleslawyer.core.declarations import Move, written_name
 from ruleslawyer.core.types import TILE, Value
 from ruleslawyer.english import capitalized, listed, spoken
-from ruleslawyer.explain.beats import NUMBERED, OWN_STEPS, Beat, Moment, beats, moments
+from ruleslawyer.explain.beats import OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import changes, changes_text, move_name, move_text, player_name
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import show, to_json, variables_json
+from ruleslawyer.model.declarations import Pieces
 
 
 def moment_text(moment: Moment, world: Configuration) -> str:
     """Such as "round 2, red's turn, movement". Nothing in a game with no sequence of play."""
     if moment.stage != "play":
         return "setting up" if moment.stage == "setup" else "the end of the game"
+    if moment.round and moment.is_late and (moment.turn, moment.phase) == (None, None):
+        return f"later in round {moment.round}"
     parts = [
         f"round {moment.round}" if moment.round else "",
         "" if moment.turn is None else f"{player_name(moment.turn, world)}'s turn",
@@ -26,22 +29,43 @@ def moment_text(moment: Moment, world: Configuration) -> str:
     return ", ".join(filter(None, parts))
 
 
-def count_moves(made: Sequence[Made]) -> int:
-    return sum(move.option.move.role in NUMBERED for move in made)
+def is_numbered(move: Move, world: Configuration) -> bool:
+    return move.role in ("written", "choice", "open") and not gives_field(move, world)
+
+
+def count_moves(made: Sequence[Made], world: Configuration) -> int:
+    return sum(is_numbered(move.option.move, world) for move in made)
 
 
 def play_story(made: Sequence[Made], world: Configuration, start: int = 0, *, with_ends: bool = False) -> list[str]:
     """The lines for the moves from `start` on. A heading tells where play stands, so a phase's end needs no line."""
-    lines, number = [], count_moves(made[:start])
+    lines, number = [], count_moves(made[:start], world)
     told = moments(made[:start], world)[-1] if start else None
-    for beat in beats(made, world, start):
+    every = beats(made, world, start)
+    for at, beat in enumerate(every):
+        move = beat.first.option.move
         if beat.role == "end_phase" and not with_ends and not isinstance(beat.after, Fault):
             continue
         if beat.moment != told and (heading := moment_text(beat.moment, world) or "play begins" * (told is not None)):
             lines.append(f"{capitalized(heading)}:")
-        told, number = beat.moment, number + (beat.role in NUMBERED)
-        lines.append(f"{f'{number}.' if beat.role in NUMBERED else '-'} {beat_story(beat, world)}")
+        told, number = beat.moment, number + is_numbered(move, world)
+        if not gives_field(move, world):
+            lines.append(f"{f'{number}.' if is_numbered(move, world) else '-'} {beat_story(beat, world)}")
+        elif at and gives_field(every[at - 1].first.option.move, world):
+            lines[-1] += f", {_given(beat, world)}"
+        else:
+            lines.append(f"- The host gives {_given(beat, world)}")
     return lines
+
+
+def gives_field(move: Move, world: Configuration) -> bool:
+    """The host gives a piece a field that has no first value."""
+    kinds = (each.name for each in world.scenario.written if isinstance(each, Pieces))
+    return move.role == "choice" and move.kind == "event" and written_name(move.name) in kinds
+
+
+def _given(beat: Beat, world: Configuration) -> str:
+    return chosen_text(beat.first.option.move, beat.first.option.arguments, world)
 
 
 def last_moment(made: Sequence[Made], world: Configuration) -> list[str]:
@@ -53,13 +77,16 @@ def last_moment(made: Sequence[Made], world: Configuration) -> list[str]:
         return []
     since = max((beat.position for beat in every), default=0)
     is_idle = any(move.option.move.role == "end_phase" for move in made[since:])
-    done = "more " * bool(told)
-    return [f"Play comes to {moment_text(now, world)}{f', with nothing {done}done' * is_idle}."]
+    idly = f", with nothing {'more ' * bool(told)}done" * is_idle
+    where = moment_text(now, world)
+    return [f"Play {'goes on until' if where.startswith('later') else 'comes to'} {where}{idly}."]
 
 
 def chosen_text(move: Move, arguments: Sequence[Value], world: Configuration, *, named: bool = True) -> str:
     """The values of a choice, such as "c = hare". Only those of a `choose` have names of the writer's."""
     pairs = [(p.name, show(value, p.type, world)) for p, value in zip(move.parameters, arguments, strict=True)]
+    if gives_field(move, world):
+        return f"{pairs[0][1]} {pairs[1][0]} {pairs[1][1]}"
     if is_placing(move) and pairs[1:]:
         return f"{pairs[0][1]} {'in' if arguments[1] < 0 else 'on'} {listed(shown for _, shown in pairs[1:])}"
     is_named = named and move.span.text.startswith("choose")

@@ -22,12 +22,11 @@ from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import (
     choice_text,
     player_name,
-    slot_name,
 )
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, completed_choices, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import public_names
-from ruleslawyer.interpreter.values import show, show_variables, to_json, variables_json
+from ruleslawyer.interpreter.values import show, show_variables, slot_name, to_json, variables_json
 
 TABLE_LEAD = "The pieces stand so"
 

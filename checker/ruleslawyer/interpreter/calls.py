@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from ruleslawyer.core.declarations import Def, Procedure, Table
+from ruleslawyer.core.declarations import Def, Procedure, Table, written_name
 from ruleslawyer.core.reads import reads
 from ruleslawyer.findings import Label
 from ruleslawyer.interpreter import evaluate as plain
@@ -54,11 +54,11 @@ def enter(callee: Def | Table | Procedure, arguments: Sequence[Value], span: Spa
     blamed = inner.inside(frame.owner, inner.variables)
     for parameter, value in zip(callee.parameters, arguments, strict=True):
         if not plain.is_member(value, parameter.type, blamed):
-            plain.fitted(value, parameter.type, f"`{parameter.name}` of `{callee.name}`", span, blamed)
+            plain.fitted(value, parameter.type, f"`{parameter.name}` of `{written_name(callee.name)}`", span, blamed)
         inner.variables[parameter] = value
     if not isinstance(callee, Procedure) and (broken := plain.first_broken(callee.given, inner)):
         when = f" when {show_variables(inner.variables, frame.world)}" if inner.variables else ""
-        message = f"`{callee.name}` is used{when}, which its `given` line rules out."
+        message = f"`{written_name(callee.name)}` is used{when}, which its `given` line rules out."
         raise Fault("invalid-value", frame.owner, message, span, (Label(broken.span, "this does not hold"),))
     return inner
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from ruleslawyer import clock, limits
 from ruleslawyer.core import expressions as e
-from ruleslawyer.core.declarations import FIELD, State
+from ruleslawyer.core.declarations import FIELD, State, written_name
 from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import (
     BoolType,
@@ -27,7 +27,7 @@ from ruleslawyer.core.types import (
     without_none,
 )
 from ruleslawyer.interpreter.configuration import Configuration, Frame, Slot, board_of
-from ruleslawyer.interpreter.values import element_name, number_text, show
+from ruleslawyer.interpreter.values import element_name, number_text, show, slot_name
 from ruleslawyer.sources import Span
 from ruleslawyer.values import numbers
 from ruleslawyer.values.unbounded import UNDECIDED, Unbounded, extreme
@@ -157,7 +157,9 @@ def layout(world: Configuration) -> dict[Slot, int]:
         for state in world.scenario.all(State):
             domains = [domain(index.type, world.frame(state.name)) for index in state.indexes]
             if len(slots) + math.prod(map(len, domains)) > limits.STATE_VALUES:
-                raise limits.OverLimit(f"With `{state.name}`, the state has more than {limits.STATE_VALUES:,} values.")
+                raise limits.OverLimit(
+                    f"With `{written_name(state.name)}`, the state has more than {limits.STATE_VALUES:,} values."
+                )
             for indexes in product(*domains):
                 slots[state.name, indexes] = len(slots)
         world.memo["layout"] = slots
@@ -173,6 +175,8 @@ def position(ref: e.StateRef, indexes: tuple[Value, ...], frame: Frame) -> int:
 
 
 def element_text(ref: e.StateRef | e.SetupRef, indexes: tuple[Value, ...], frame: Frame) -> str:
+    if isinstance(ref, e.StateRef) and frame.world.scenario.flow:
+        return slot_name(frame.world.scenario.get(State, ref.name), indexes, frame.world)
     return element_name(ref.name, indexes, [index.type for index in ref.indexes], frame.world)
 
 

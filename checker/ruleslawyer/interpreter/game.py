@@ -7,7 +7,7 @@ from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer import limits
-from ruleslawyer.core.declarations import Move, Outcome, State
+from ruleslawyer.core.declarations import Move, Outcome, State, written_name
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.agendas import Agenda, agendas_of
@@ -74,7 +74,9 @@ def instances(declaration: Move | Outcome, world: Configuration) -> list[tuple[V
     if key not in world.memo:
         frame = world.frame(declaration.name)
         if math.prod(len(domain(p.type, frame)) for p in declaration.parameters) > limits.LOOP_ROUNDS:
-            raise limits.OverLimit(f"`{declaration.name}` has more than {limits.LOOP_ROUNDS:,} choices of arguments.")
+            raise limits.OverLimit(
+                f"`{written_name(declaration.name)}` has more than {limits.LOOP_ROUNDS:,} choices of arguments."
+            )
         world.memo[key] = list(argument_lists(declaration.parameters, frame))
     found: list[tuple[Value, ...]] = world.memo[key]
     return found
@@ -103,7 +105,8 @@ class Game:
             state = self.world.scenario.get(State, name)
             frame = self.frame(name, state.indexes, indexes, ())
             value = evaluate(state.initial, frame)
-            values.append(fitted(value, state.type, f"At the start `{name}`", state.initial.span, frame))
+            shown = name if state.role == "written" else f"{written_name(name)}.{state.label or 'place'}"
+            values.append(fitted(value, state.type, f"At the start `{shown}`", state.initial.span, frame))
         return tuple(values)
 
     def turn(self, state: StateValues) -> DecisionPoint:

@@ -10,7 +10,7 @@ from ruleslawyer.interpreter.configuration import Configuration, Slot, StateValu
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.game import Holding, Result
 from ruleslawyer.interpreter.setups import Step
-from ruleslawyer.interpreter.values import element_name, show
+from ruleslawyer.interpreter.values import show, slot_name
 
 _MOST_CHANGES_TOLD = 12
 _UNTOLD = ("hidden", "round", "active")
@@ -45,14 +45,6 @@ def choice_text(step: Step, values: Sequence[Value]) -> str:
     """Such as "start = A1 and goal = E3"."""
     pairs = zip(step.blanks, values, strict=True)
     return listed(f"{blank.name} = {show(value, blank.type, step.frame.world)}" for blank, value in pairs)
-
-
-def slot_name(state: State, indexes: Sequence[Value], world: Configuration) -> str:
-    """`carried[2]`, `round`, or a piece's place, part or field: `Sack 1.place`."""
-    if state.role in ("place", "field"):
-        return f"{show(indexes[0], state.indexes[0].type, world)}.{state.label or 'place'}"
-    name = state.role if state.role in ("round", "active") else state.label or state.name
-    return element_name(name, indexes, [index.type for index in state.indexes], world)
 
 
 def _differing(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[State, Slot, Value]]:

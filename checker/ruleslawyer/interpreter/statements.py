@@ -11,7 +11,7 @@ from ruleslawyer.interpreter.calls import enter
 from ruleslawyer.interpreter.configuration import Frame, StateValues
 from ruleslawyer.interpreter.evaluate import fitted, is_member, position, rounds
 from ruleslawyer.interpreter.rolling import roll, roll_all, roll_let
-from ruleslawyer.interpreter.values import element_name
+from ruleslawyer.interpreter.values import slot_name
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.numbers import arithmetic
 
@@ -47,7 +47,7 @@ def _assign(assign: s.Assign, frame: Frame) -> Distribution:
                 raise frame.invalid(f"`{target.span.text}` is changed here while it is none.", assign.span)
             value = arithmetic(assign.operator[0], frame.state[at], value)
         if not is_member(value, declared.type, frame):
-            name = element_name(target.name, indexes, [index.type for index in declared.indexes], frame.world)
+            name = slot_name(declared, indexes, frame.world)
             fitted(value, declared.type, f"`{name}`", assign.span, frame)
         return (*frame.state[:at], value, *frame.state[at + 1 :])
 

@@ -1,9 +1,10 @@
 """Values as people and JSON see them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from ruleslawyer.core.declarations import State, written_name
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.types import (
     BoolType,
@@ -119,6 +120,14 @@ def element_name(name: str, indexes: Iterable[Value], types: Iterable[Type], wor
     """`alarm`, or `carried[red, 2]`."""
     shown = [show(index, type_, world) for index, type_ in zip(indexes, types, strict=True)]
     return f"{name}[{', '.join(shown)}]" if shown else name
+
+
+def slot_name(state: State, indexes: Sequence[Value], world: Configuration) -> str:
+    """`carried[2]`, `round`, or a piece's place, part or field: `Sack 1.place`."""
+    if state.role in ("place", "field"):
+        return f"{show(indexes[0], state.indexes[0].type, world)}.{state.label or 'place'}"
+    name = state.role if state.role in ("round", "active") else state.label or written_name(state.name)
+    return element_name(name, indexes, [index.type for index in state.indexes], world)
 
 
 def parse_value(given: object, type_: Type, world: Configuration) -> Value:

@@ -80,6 +80,9 @@ def _run(self: Statements, rule: MomentRule, arguments: Sequence[e.Expr]) -> tup
         return b.all_of([fits, applies(*values)], span), b.branch(fits, [*binding, *lines])
     for position in reversed(range(len(parameters))):
         lines = _ranging(self, parameters, position, applies, lines, span)
+    if script.pauses(lines) and parameters:
+        # The order of its pieces is the rule's own doubt.
+        lines = [script.Section(rule.name, lines, span=span)]
     return b.over("any", [parameter.type for parameter in parameters], applies, span), lines
 
 

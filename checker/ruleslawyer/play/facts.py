@@ -11,10 +11,9 @@ from ruleslawyer.explain.witness import setup_variables_json
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.interpreter.names import slot_name
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.setups import public_names
-from ruleslawyer.interpreter.values import to_json
+from ruleslawyer.interpreter.values import slot_name, to_json
 from ruleslawyer.play.position import Position
 
 

@@ -10,7 +10,8 @@ from ruleslawyer.core.declarations import Outcome, Setup, written_name
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import listed
-from ruleslawyer.explain.beats import NUMBERED, point_of
+from ruleslawyer.explain.beats import point_of
+from ruleslawyer.explain.story import is_numbered
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, StateValues
 from ruleslawyer.interpreter.dice import Roller
@@ -169,5 +170,5 @@ class Position:
             trouble,
             self,
             made,
-            self.moves + (option.move.role in NUMBERED),
+            self.moves + is_numbered(option.move, self.world),
         )
