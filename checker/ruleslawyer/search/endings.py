@@ -29,7 +29,7 @@ class Unending(NamedTuple):
 
 
 def unending(edges: Edges, sets: Analyses, is_whole: bool, world: Configuration) -> Iterator[Unending]:
-    """What is found in a space that is not whole is real too."""
+    """What is found in a space that is not whole is real too, though the rest may hold something worse."""
     players = players_of(world)
     everyone = {*range(len(players)), ANYONE, EVENT, RULE}
     together = sets.can_go_on({RULE}, everyone - {RULE})
@@ -52,7 +52,7 @@ def unending(edges: Edges, sets: Analyses, is_whole: bool, world: Configuration)
             is_worse = True
             name = names.members[player] if isinstance(names, EnumType) else str(player)
             yield Unending(("stall", name), state, _loop(edges, state, alone, ours))
-    if is_whole and not is_worse:
+    if not is_worse:
         yield Unending(("no-time-limit", "game"), dawdling, _loop(edges, dawdling, together, None))
 
 

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from random import Random
 
@@ -24,6 +24,7 @@ from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 _MOST_SIZES_TRIED = 2_000
 _DRAWS = 12
+_SMALL = 4
 WORK_OF_A_START = 5_000
 _GAMES_KEPT = 40
 
@@ -78,6 +79,10 @@ class Family:
     def smallest(self) -> dict[str, int]:
         return self._first_allowed(downwards=False)
 
+    def small(self, random: Random) -> dict[str, int]:
+        """The assumptions may not allow them."""
+        return {name: random.choice(values[:_SMALL]) for name, values in self.sizes.items()}
+
     def _first_allowed(self, *, downwards: bool) -> dict[str, int]:
         tried = islice(self.ladder(downwards=downwards), _MOST_SIZES_TRIED)
         return next((sizes for sizes in tried if next(self.worlds(sizes), None)), {})
@@ -111,11 +116,12 @@ class Family:
     def starter(self, world: Configuration, random: Random, budget: Budget) -> Callable[[], FlowGame | None]:
         """Gives games with their setups done at random."""
         chooser, only = Chooser(random), FlowGame(world, {})
+        game_of = lru_cache(_GAMES_KEPT)(lambda chosen: FlowGame(world, dict(chosen)))
 
         def start() -> FlowGame | None:
             budget.spend(WORK_OF_A_START * len(self.setups))
             choices = self._set_up(world, chooser, random)
-            return None if choices is None else FlowGame(world, choices)
+            return None if choices is None else game_of(tuple(choices.items()))
 
         return start if self.setups else lambda: only
 

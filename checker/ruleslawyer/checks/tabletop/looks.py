@@ -1,6 +1,6 @@
 """The pieces of work that look at play: a first look, and then more games, a ladder of whole searches, and proofs."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +14,6 @@ from ruleslawyer.checks.tabletop.notes import Found, Later, Notes
 from ruleslawyer.checks.tabletop.questions import PREMISE, questions_of
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case, Goal, Played
-from ruleslawyer.interpreter.replay import shows
 from ruleslawyer.limits import DEFAULT_MAX_STATES, GaveUp
 from ruleslawyer.search.starts import listed_starts
 from ruleslawyer.search.tabletop.guided import GuidedGames
@@ -29,16 +28,14 @@ _FIRST_GAMES = 3_000_000
 _LADDER = 10_000_000
 _LADDER_WITHOUT_PIECES = 200_000_000
 _GAMES = 5_000_000
-_SHRINKING = 2_400_000
 _SEARCH_OF_SETUPS = 5_000_000
 _WORK_OF_A_CONFIGURATION = 30_000
 _BATCHES = 2
-_CONFIGURATIONS_A_BATCH = 4
-_GAMES_A_CONFIGURATION = 60
-_MOST_OVERTIME = 4
+_CONFIGURATIONS_A_BATCH = 3
+_GAMES_A_CONFIGURATION = 100
+_MOST_OVERTIME = 6
 """Long games may take this many times their work, to reach that number."""
 _STATES_OF_AN_ORDER = 150
-_UNENDING = ("endless", "stall", "no-time-limit")
 _MAY_GIVE_WAY = ("no-time-limit", "blocked-setup")
 """A later look may find something graver, so these are not shown early."""
 
@@ -74,6 +71,7 @@ class _Look:
         self._family = Family(self._questions.needed, context.pins)
         self._effort = max(1.0, context.options.max_states / DEFAULT_MAX_STATES)
         self._seen = set(first.seen)
+        self._never_completed: dict[str, Case] = {}
         self._cases: dict[Goal, tuple[Case, tuple[Played, ...], bool]] = {}
 
     def do(self, work: Callable[[], None]) -> None:
@@ -127,14 +125,14 @@ class _Look:
         self._play(family.drawn(smallest, random, is_first=True), _FIRST_GAMES // 2, random, smallest == largest)
 
     def more_games(self, batch: int) -> None:
-        """At full size, and at sizes between."""
-        random, largest = Random(batch + 1), self._family.largest()
-        count = _CONFIGURATIONS_A_BATCH * int(self._effort**0.5)
-        work = int(_GAMES * self._effort / count)
+        """At full size; at small sizes, where the same work goes further; and at any."""
+        random, family = Random(batch + 1), self._family
+        count, largest = _CONFIGURATIONS_A_BATCH * int(self._effort**0.5), family.largest()
         for number in range(count):
-            world = self._family.drawn({} if number % 4 == 3 else largest, random)
+            sizes = (largest, family.small(random), family.small(random) if batch else {})[number % 3]
+            world = family.drawn(sizes, random, is_first=number % 3 == batch) or family.drawn(largest, random)
             is_full_size = bool(world and all(world.settings[name] == size for name, size in largest.items()))
-            self._play(world, work, random, is_full_size, _MOST_OVERTIME)
+            self._play(world, int(_GAMES * self._effort / count), random, is_full_size, _MOST_OVERTIME)
 
     def _play(
         self, world: Configuration | None, work: int, random: Random, is_full_size: bool, overtime: int = 1
@@ -169,8 +167,6 @@ class _Look:
             if goal in known or (goal[0] == "probe-fault" and goal[1].partition(" ")[0].endswith(PREMISE)):
                 continue
             if goal in self._questions.expected:
-                with clock.running(None):
-                    shows(self._questions.probes[goal[1]], case)
                 self._seen.add(goal)
             elif goal[0] != "completes" and (
                 goal not in self._cases or self._size(case) < self._size(self._cases[goal][0])
@@ -178,19 +174,19 @@ class _Look:
                 self._cases[goal] = case, lookout.loops.get(goal, ()), is_least
         for goal, case in lookout.found.items():
             if goal[0] == "blocked-setup" and ("completes", goal[1]) not in lookout.found:
-                self._ask_if_impossible(goal[1], case)
+                self._never_completed.setdefault(goal[1], case)
 
-    def _ask_if_impossible(self, setup: str, case: Case) -> None:
-        """It is if every way through the setups stops at this one, and for no other fault."""
-        goal = "impossible-setup", setup
-        if goal in self._cases or goal in self._known(only_least=False) or clock.seconds_left() == 0:
-            return
-        lookout, budget = Lookout({}), Budget(_SEARCH_OF_SETUPS)
-        starts, shortfall = self._starts(case.world, budget)
-        is_whole = WholeSearch(starts, lookout, only_setups=True).run(budget, self._context.options.max_states)
-        is_only_blocked = all(kind in ("completes", "blocked-setup", "undecided") for kind, _ in lookout.found)
-        if is_whole and not shortfall and is_only_blocked and ("completes", setup) not in lookout.found:
-            self._cases[goal] = case, (), True
+    def _impossibility(self, setup: str, *cases: Case) -> Iterator[Found]:
+        """A setup is impossible in a configuration if every way stops there, and for no other fault."""
+        for case in cases:
+            lookout, budget = Lookout({}), Budget(_SEARCH_OF_SETUPS)
+            starts, shortfall = self._starts(case.world, budget)
+            search = WholeSearch(starts, lookout, until=setup)
+            is_whole = search.run(budget, self._context.options.max_states) and not shortfall
+            if is_whole and all(kind in ("completes", "blocked-setup", "undecided") for kind, _ in lookout.found):
+                goal = "impossible-setup", setup
+                yield Found(goal, finding_of(goal, case, (), self._questions), self._size(case), is_least=True)
+                return
 
     def _size(self, case: Case) -> tuple[int, ...]:
         """A board that the writer drew is easier to recognise than a generated one."""
@@ -198,12 +194,16 @@ class _Look:
         return bool(case.world.board and case.world.board.generated), pieces, len(case.trace or ())
 
     def finish(self) -> Notes:
-        found = []
+        found: list[Found] = []
         least: Mapping[str, int] = {name: sizes[0] for name, sizes in self._family.sizes.items()}
         for goal, (case, loop, is_least) in self._cases.items():
-            if not is_least and goal[0] not in _UNENDING:
+            with suppress(GaveUp):
+                shrinker = Shrinker(goal, self._questions.probes, least, self._family.resized)
+                if not is_least and (shown := shrinker.shrunk(case)):
+                    case, loop, _ = shown
+            if goal[0] == "blocked-setup" and (stuck := self._never_completed.get(goal[1])):
                 with suppress(GaveUp):
-                    case = Shrinker(goal, self._questions.probes, least, self._family.resized).shrunk(case, _SHRINKING)
+                    found += self._impossibility(goal[1], *[case] * (case.world is not stuck.world), stuck)
             # What was found is worth replaying, even if the time has run out.
             with clock.running(None):
                 found.append(Found(goal, finding_of(goal, case, loop, self._questions), self._size(case), is_least))

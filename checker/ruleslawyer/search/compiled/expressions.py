@@ -89,6 +89,14 @@ def _state(expr: e.StateRef, scope: Scope, module: Module) -> Code:
     return Code(f"s[{at}]", values_of(state.type, module))
 
 
+def _chosen(expr: e.SetupRef, scope: Scope, module: Module) -> Code:
+    otherwise, name = fallback.interpreted(expr, promised(expr.type, module), scope, module), module.fresh()
+    if expr.indexes:
+        return otherwise
+    known = f"({name} := C.choices.get({module.held((expr.name, ()))}, ...))"
+    return Code(f"({name} if {known} is not ... else {otherwise.text})", otherwise.values)
+
+
 def _present(expr: e.Present, scope: Scope, module: Module) -> Code:
     code = expression(expr.operand, scope, module)
     if isinstance(code.values, range) or (code.values is not None and None not in code.values):
@@ -206,6 +214,7 @@ def _dice(expr: e.Dice, scope: Scope, module: Module) -> Code:
 
 FORMS: dict[type[e.Expr], Callable[[Any, Scope, Module], Code]] = {
     e.StateRef: _state,
+    e.SetupRef: _chosen,
     e.Present: _present,
     e.Not: _not,
     e.Logic: _logic,

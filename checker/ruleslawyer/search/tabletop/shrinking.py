@@ -1,149 +1,133 @@
 """Making a case that a random game met as short, and its game as small, as a little work allows."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import pairwise
 
 from ruleslawyer.core.declarations import Move
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter.configuration import Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
-from ruleslawyer.search.compiled.game import rolls_of
-from ruleslawyer.search.compiled.runtime import Odds
-from ruleslawyer.search.tabletop.lookout import Lookout
+from ruleslawyer.search.tabletop.following import Follower, Shown
 from ruleslawyer.search.tabletop.symmetry import holds_places, piece_runs
-from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
-from ruleslawyer.values.faults import Fault
+from ruleslawyer.search.tabletop.table import Budget, FlowGame
 
 Resize = Callable[[Case, Mapping[str, int]], FlowGame | None]
 """The case's game with these sizes instead, if there is one."""
+Parts = Callable[[Shown], list[list[int]]]
+"""Sets of moves that might be left out together, by their positions in the trace."""
 
-_LOOK_AHEAD = 12
-
-
-def _as_rolled(rolls: list[int], odds: Odds) -> int:
-    """Picks the result that the next of the rolls give, and uses them up."""
-    at = next((at for at, own in enumerate(odds.rolls) if tuple(rolls[: len(own)]) == own), 0)
-    del rolls[: len(odds.rolls[at])]
-    return at
+_LEAST_WORK, _MOST_WORK = 2_000_000, 4_000_000
+_REPLAYS = 20
 
 
 class Shrinker:
     """`least` has the smallest value of each size that may change."""
 
     def __init__(self, goal: Goal, probes: Probes, least: Mapping[str, int], resize: Resize) -> None:
-        key = goal[1].partition(" ")[0]
-        self._probes = {key: probes[key]} if goal[0] in ("probe", "probe-fault") else {}
-        self._goal, self._least, self._resize = goal, least, resize
-        self._domains: dict[tuple[Configuration, Move], list[set[Value]]] = {}
+        self._follow, self._least, self._resize = Follower(goal, probes).follow, least, resize
 
-    def shrunk(self, case: Case, work: int) -> Case:
+    def shrunk(self, case: Case) -> Shown | None:
+        """A case that takes long to play gets more work."""
         if (game := self._resize(case, {})) is None:
-            return case
-        case = self._shortened(case, game, Budget(work // 3))
-        case = self._with_fewer_pieces(case, Budget(work // 3))
-        return self._shortened(case, self._resize(case, {}) or game, Budget(work // 3))
+            return None
+        before, trace = game.work, case.trace or ()
+        if (shown := self._follow(game, trace, len(trace))) is None:
+            return None
+        work = min(max(_LEAST_WORK, _REPLAYS * (game.work - before)), _MOST_WORK)
+        shown = self._shortened(shown, Budget(work // 2))
+        return self._shortened(self._with_fewer_pieces(shown, Budget(work)), Budget(work))
 
-    def _shortened(self, case: Case, game: FlowGame, budget: Budget) -> Case:
-        """Leaves out stretches of the players' moves: long ones, then short ones, from the end backwards."""
-        budget.watch(game)
-        moves = game.world.scenario.by_name
-        stops: list[tuple[StateValues, Trail]] = []
-        case = self._follow(game, case.trace or (), stops) or case
-        stretch = len(stops) // 2
-        while stretch and not budget.is_spent:
-            trace = case.trace or ()
-            starts = [at for at, played in enumerate(trace) if getattr(moves[played.move], "kind", "") != "rule"]
-            stretch, end, length = min(stretch, len(starts)), len(starts), len(trace)
+    def _shortened(self, shown: Shown, budget: Budget) -> Shown:
+        length = len(shown.trace) + 1
+        while shown.stops and len(shown.trace) < length:
+            length = len(shown.trace)
+            budget.watch(shown.stops[0][1].game)
+            for parts in (_detours, _rounds, _moves_of_a_kind, _moves_of_a_piece, _single_moves):
+                shown = self._without_some(parts, shown, budget)
+        return shown
+
+    def _without_some(self, parts_of: Parts, shown: Shown, budget: Budget) -> Shown:
+        """Leaves out many parts at a time, then fewer, from the end backwards."""
+        parts = parts_of(shown)
+        stretch = max(1, len(parts) // 2)
+        while stretch:
+            end = len(parts)
             while end > 0 and not budget.is_spent:
-                first, trace = starts[max(0, end - stretch)], case.trace or ()
-                rest = trace[starts[end] :] if end < len(starts) else ()
-                tried = stops[: first + 1]
-                if first < len(stops) and (shorter := self._follow(game, rest, tried, len(trace) - 1)):
-                    case, stops = shorter, tried
-                    starts[max(0, end - stretch) :] = [first]
-                end -= stretch
-            stretch = stretch // 2 or int(len(case.trace or ()) < length)
-        return case
+                first = max(0, end - stretch)
+                if shorter := self._without({at for part in parts[first:end] for at in part}, shown):
+                    shown, parts = shorter, parts_of(shorter)
+                end = min(first, len(parts))
+            stretch //= 2
+        return shown
 
-    def _with_fewer_pieces(self, case: Case, budget: Budget) -> Case:
-        def smaller(sizes: Mapping[str, int]) -> Case | None:
-            if (game := self._resize(case, sizes)) is None:
+    def _without(self, left_out: Collection[int], shown: Shown) -> Shown | None:
+        if not left_out or (first := min(left_out)) >= len(shown.stops):
+            return None
+        rest = [played for at, played in enumerate(shown.trace[first:], first) if at not in left_out]
+        return self._follow(shown.stops[0][1].game, rest, len(shown.trace) - 1, shown.stops[: first + 1])
+
+    def _with_fewer_pieces(self, shown: Shown, budget: Budget) -> Shown:
+        def smaller(sizes: Mapping[str, int]) -> Shown | None:
+            if (game := self._resize(shown.case, sizes)) is None:
                 return None
             budget.watch(game)
-            return self._follow(game, _busiest_first(case), [], 2 * len(case.trace or ()))
+            return self._follow(game, _busiest_first(shown.case), 2 * len(shown.trace))
 
-        if all(case.world.settings[name] == least for name, least in self._least.items()):
-            return case
+        if all(shown.case.world.settings[name] == least for name, least in self._least.items()):
+            return shown
         if smallest := smaller(self._least):
             return smallest
         for name, low in self._least.items():
             is_first = True
-            while low < case.world.settings[name] and not budget.is_spent:
-                middle = low if is_first else (low + case.world.settings[name]) // 2
+            while low < shown.case.world.settings[name] and not budget.is_spent:
+                middle = low if is_first else (low + shown.case.world.settings[name]) // 2
                 found, is_first = smaller({name: middle}), False
-                case, low = found or case, low if found else middle + 1
-        return case
+                shown, low = found or shown, low if found else middle + 1
+        return shown
 
-    def _follow(
-        self, game: FlowGame, script: Sequence[Played], stops: list[tuple[StateValues, Trail]], most: int | None = None
-    ) -> Case | None:
-        """Plays the script as nearly as it can, from the last of the stops. It adds each state to them."""
-        lookout, at = Lookout(self._probes, most_states_of_an_order=300), 0
-        state, trail = stops.pop() if stops else (game.first, Trail(game))
-        while not isinstance(state, Fault):
-            game.spend(150)
-            stops.append((state, trail))
-            lookout.at_state(state, trail)
-            rules = game.rules(state)
-            if rules[1:] and self._goal[0] == "undecided" and rules[0].move.name.startswith(self._goal[1]):
-                lookout.at_rules(rules, state, trail)
-            if self._goal in lookout.found:
-                return lookout.found[self._goal]
-            option, rolls, at = self._rule(rules, script, at, game) if rules else self._move(state, script, at, game)
-            if option is None:
-                lookout.at_end(game.turn(state), trail)
-            if option is None or trail.length >= (len(script) if most is None else most):
-                return lookout.found.get(self._goal)
-            state, picked = game.step(option, state, partial(_as_rolled, list(rolls)))
-            trail = trail.then(option, rolls_of(picked))
-        lookout.at_fault(state, trail)
-        return lookout.found.get(self._goal)
 
-    def _rule(
-        self, rules: Sequence[LegalMove], script: Sequence[Played], at: int, game: FlowGame
-    ) -> tuple[LegalMove, tuple[int, ...], int]:
-        """With its rolls, and where the script goes on."""
-        for ahead, played in enumerate(script[at : at + _LOOK_AHEAD], at + 1):
-            for option in rules:
-                if option.move.name == played.move and option.arguments == played.arguments:
-                    return option, played.rolls, ahead
-            if getattr(game.world.scenario.by_name[played.move], "kind", "") != "rule":
-                break
-        return rules[0], (), at
+def _free_moves(shown: Shown) -> Iterator[tuple[int, Played]]:
+    """The writer's actions and events."""
+    for at, played in enumerate(shown.trace):
+        move = shown.case.world.scenario.get(Move, played.move)
+        if move.role == "written" and move.kind != "rule":
+            yield at, played
 
-    def _move(
-        self, state: StateValues, script: Sequence[Played], at: int, game: FlowGame
-    ) -> tuple[LegalMove | None, tuple[int, ...], int]:
-        """Passes over what is no longer legal. Where the script has nothing, it ends the phase, or does anything."""
-        moves, waits, first = game.agenda(state).free_moves, game.point(state).waits, at
-        while at < len(script):
-            move, played = game.world.scenario.get(Move, script[at].move), script[at]
-            if move in moves:
-                if self._takes(move, played.arguments, game) and (option := game.option(move, played.arguments, state)):
-                    return option, played.rolls, at + 1
-            elif move.kind != "rule" and not (waits and move.role == "choice"):
-                break
-            at += 1
-        ordered = sorted(moves, key=lambda move: move.role != "end_phase")
-        anything = next((options[0] for move in ordered if (options := game.options_of(move, state))), None)
-        return anything, (), at if anything and anything.move.role == "end_phase" else first
 
-    def _takes(self, move: Move, arguments: Sequence[Value], game: FlowGame) -> bool:
-        if (key := (game.world, move)) not in self._domains:
-            self._domains[key] = [set(domain(each.type, game.world.frame())) for each in move.parameters]
-        return all(value in values for value, values in zip(arguments, self._domains[key], strict=True))
+def _grouped(shown: Shown, key: Callable[[Played], object]) -> list[list[int]]:
+    groups: dict[object, list[int]] = {}
+    for at, played in _free_moves(shown):
+        groups.setdefault(key(played), []).append(at)
+    return list(groups.values())
+
+
+def _moves_of_a_kind(shown: Shown) -> list[list[int]]:
+    return _grouped(shown, lambda played: played.move)
+
+
+def _moves_of_a_piece(shown: Shown) -> list[list[int]]:
+    return _grouped(shown, lambda played: played.arguments[:1])
+
+
+def _single_moves(shown: Shown) -> list[list[int]]:
+    return [[at] for at, _ in _free_moves(shown)]
+
+
+def _rounds(shown: Shown) -> list[list[int]]:
+    starts = [at for at, (state, trail) in enumerate(shown.stops) if trail.game.point(state).begins == "round"]
+    return [list(range(first, end)) for first, end in pairwise(starts)]
+
+
+def _detours(shown: Shown) -> list[list[int]]:
+    """For each piece, its moves of one kind between two that are the same, as when it walks in a circle."""
+    detours = []
+    for own in _grouped(shown, lambda played: (played.move, played.arguments[:1])):
+        kept: list[int] = []
+        for at in own:
+            again = [shown.trace[earlier].arguments for earlier in kept]
+            arguments = shown.trace[at].arguments
+            kept = kept[: again.index(arguments) + 1] if arguments in again else [*kept, at]
+        detours.append([at for at in own if at not in kept])
+    return [each for each in detours if each]
 
 
 def _busiest_first(case: Case) -> list[Played]:

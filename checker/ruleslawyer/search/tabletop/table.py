@@ -15,6 +15,7 @@ from ruleslawyer.search.tabletop.symmetry import Symmetry, named_by
 from ruleslawyer.values.faults import Fault, or_fault
 
 _WORK_OF_A_SLOT = 150
+_TICKS_A_QUESTION = 2
 
 
 class FlowGame(CompiledGame):
@@ -89,5 +90,5 @@ class Budget:
         """Raises `OutOfTime`."""
         self._asked += 1
         if not self._asked % 64:
-            clock.tick()
+            clock.tick(work=64 * _TICKS_A_QUESTION)
         return self.left <= 0

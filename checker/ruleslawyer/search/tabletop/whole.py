@@ -3,6 +3,7 @@
 A state stands for all its renamings. Those that lead on by one certain step are gone through, and not stored.
 """
 
+import sys
 from collections.abc import Hashable, Sequence
 
 from ruleslawyer import clock
@@ -21,20 +22,36 @@ from ruleslawyer.values.faults import Fault
 _LONGEST_RUN = 200
 """Certain steps may go round in a circle."""
 _MOST_LAPS = 6
+_UNEXPLORED = sys.maxsize
+_WORK_OF_A_CIRCLE = 400_000
+UNENDING = ("endless", "stall", "no-time-limit")
 
 Standing = tuple[StateValues | Fault, Trail]
 
 
-class WholeSearch:
-    """The starts share one configuration. With `only_setups`, it stops wherever play would begin."""
+def look_for_a_circle(state: StateValues, trail: Trail, lookout: Lookout) -> None:
+    """For a game that goes on and on: it may be among a few states that it need not leave."""
+    if trail.game.world.scenario.all(Outcome):
+        WholeSearch([(state, trail)], lookout, idly=True).run(Budget(_WORK_OF_A_CIRCLE // 8), _WORK_OF_A_CIRCLE)
+        WholeSearch([(state, trail)], lookout).run(Budget(_WORK_OF_A_CIRCLE), _WORK_OF_A_CIRCLE)
 
-    def __init__(self, starts: Sequence[Standing], lookout: Lookout, *, only_setups: bool = False) -> None:
-        self._lookout, self._only_setups, self._starts = lookout, only_setups, starts
+
+class WholeSearch:
+    """The starts share one configuration.
+
+    With `until`, it gives up as soon as that setup is completed. `idly`, it follows a move only if that ends a phase or
+    no move does, and leaves the rest unexplored.
+    """
+
+    def __init__(
+        self, starts: Sequence[Standing], lookout: Lookout, *, until: str | None = None, idly: bool = False
+    ) -> None:
+        self._lookout, self._until, self._starts = lookout, until, starts
         self._numbers: dict[tuple[FlowGame, Hashable], int] = {}
         self._states: list[StateValues] = []
         self._trails: list[Trail] = []
         self._edges = Edges([], [0], [], [0], [], [], ())
-        self._has_way_back = False
+        self._idly, self._has_way_back = idly, False
 
     @property
     def states(self) -> int:
@@ -50,11 +67,13 @@ class WholeSearch:
         for state, trail in self._starts:
             self._number(*self._run_on(state, trail, self._lookout))
         while (number := len(self._edges.results)) < self.states <= most_states and not budget.is_spent:
+            if self._until and ("completes", self._until) in self._lookout.found:
+                return False
             if not number % 2048:
                 clock.tick(f"{self.states:,} states")
             self._expand(number, players)
-        is_whole = number == self.states
-        if self._has_way_back and world.scenario.all(Outcome) and not self._only_setups:
+        is_whole = number == self.states and not self._idly and ("completes", self._until) not in self._lookout.found
+        if self._has_way_back and world.scenario.all(Outcome):
             for goal, state_number, loop in unending(self._edges, ListAnalyses(self._edges), is_whole, world):
                 self._lookout.note(goal, self._trails[state_number])
                 if self._lookout.found[goal] == self._trails[state_number].case():
@@ -67,7 +86,7 @@ class WholeSearch:
             if isinstance(state, Fault):
                 break
             point = game.point(state)
-            if point.waits or (self._only_setups and point.stage != "setup") or len(options := game.rules(state)) != 1:
+            if point.waits or len(options := game.rules(state)) != 1:
                 break
             if options[0].move.role == "draw" or len((branches := game.branches(options[0], state)).weights) > 1:
                 break
@@ -96,27 +115,32 @@ class WholeSearch:
         state, trail, edges, lookout = self._states[number], self._trails[number], self._edges, self._lookout
         game, result = trail.game, GOES_ON
         lookout.at_state(state, trail)
-        options: Sequence[LegalMove] = ()
-        if not self._only_setups or game.point(state).stage == "setup":
-            turn = game.turn(state)
-            options = game.symmetry.distinct(turn.options, state)
-            game.spend(100 + 2 * game.slots + 15 * len(turn.options))
-            if not options:
-                lookout.at_end(turn, trail)
-                result = FAULTY if turn.fault else NO_RESULT
-            elif turn.options[1:] and options[0].move.kind == "rule":
-                lookout.at_rules(turn.options, state, trail)
+        turn = game.turn(state)
+        options = game.symmetry.distinct(turn.options, state)
+        game.spend(100 + 2 * game.slots + 15 * len(turn.options))
+        if not options:
+            lookout.at_end(turn, trail)
+            result = FAULTY if turn.fault else NO_RESULT
+        elif turn.options[1:] and options[0].move.kind == "rule":
+            lookout.at_rules(turn.options, state, trail)
+        is_passed_over = self._idly and any(option.move.role == "end_phase" for option in options)
         for option in options:
             lookout.at_option(option)
-            branches = game.branches(option, state)
-            for after in branches:
-                standing = self._run_on(after, trail.then(option, branches.rolls[after]), lookout)
-                edges.targets.append(self._number(*standing))
+            if is_passed_over and option.move.role != "end_phase":
+                edges.targets.append(_UNEXPLORED)
+            else:
+                self._follow(option, state, trail)
             edges.owners.append(OWNERS[option.move.kind] if option.by is None else players[option.by])
             edges.branch_starts.append(len(edges.targets))
         # Only whether play has stopped is read from these.
         edges.results.append(result)
         edges.choice_starts.append(len(edges.owners))
+
+    def _follow(self, option: LegalMove, state: StateValues, trail: Trail) -> None:
+        branches = trail.game.branches(option, state)
+        for after in branches:
+            standing = self._run_on(after, trail.then(option, branches.rolls[after]), self._lookout)
+            self._edges.targets.append(self._number(*standing))
 
     def _circle(self, number: int, loop: Sequence[Step]) -> tuple[Played, ...]:
         """A loop among the stored states may come back with the pieces renamed: it goes round until it does not."""

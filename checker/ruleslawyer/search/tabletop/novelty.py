@@ -1,0 +1,60 @@
+"""Whether a state shows something that no earlier one did."""
+
+from collections.abc import Hashable
+from operator import itemgetter
+from random import Random
+
+from ruleslawyer.core.declarations import State
+from ruleslawyer.core.types import PlaceType, Value, without_none
+from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.search.tabletop.symmetry import piece_runs
+
+
+class Novelty:
+    """What a state shows: each value of a variable, how many pieces of a kind have each, and where they are carried."""
+
+    def __init__(self, world: Configuration) -> None:
+        self._run_of = {piece: number for number, run in enumerate(piece_runs(world)) for piece in run}
+        self._place_of: dict[Value, int] = {}
+        groups: dict[Hashable, list[int]] = {}
+        places = set()
+        for (name, indexes), at in layout(world).items():
+            state = world.scenario.get(State, name)
+            if state.role in ("place", "field") and indexes[0] in self._run_of:
+                groups.setdefault((name, self._run_of[indexes[0]]), []).append(at)
+            elif state.role != "hidden":
+                groups[at] = [at]
+            if state.role == "place" and isinstance(without_none(state.type), PlaceType):
+                self._place_of.setdefault(indexes[0], at)
+                places.add((name, self._run_of.get(indexes[0])))
+        self._groups = [(itemgetter(*slots, slots[0]), key in places) for key, slots in groups.items()]
+        self._seen: set[tuple[Value, ...]] = set()
+        kinds = world.board.kinds if world.board else ()
+        self._rooms = [[tile for tile, own in enumerate(kinds) if own == kind] for kind in sorted(set(kinds))]
+        self._places = [read for read, is_place in self._groups if is_place]
+
+    def landmarks(self, state: StateValues, random: Random) -> list[int]:
+        """A tile of each kind, and for each kind of piece a tile on which one stands."""
+        stood_on = ([place for place in read(state) if place >= 0] for read in self._places)
+        return [random.choice(tiles) for tiles in (*self._rooms, *stood_on) if tiles]
+
+    def news(self, state: StateValues) -> list[int]:
+        """A number for each variable that shows something new. Tiles vary the most, so they have one of their own."""
+        run_of, seen, news = self._run_of, self._seen, []
+        for number, (read, is_place) in enumerate(self._groups):
+            values = read(state)[:-1]
+            if is_place and not run_of.keys().isdisjoint(values):
+                held = [value for value in values if value in run_of]
+                values = [run_of[holder] + 0.5 for holder in held] + [value for value in values if value not in run_of]
+                shown = {(number, run_of[holder], "at", state[self._place_of[holder]]) for holder in held}
+            else:
+                shown = set[tuple[Value, ...]]()
+            counts = {(number, value, values.count(value)) for value in set(values)}
+            for fact in (shown | counts) - seen:
+                seen.add(fact)
+                news.append(2 * number + (fact in shown or (is_place and type(fact[1]) is int and fact[1] >= 0)))
+        return sorted(set(news))
+
+    def is_new(self, state: StateValues) -> bool:
+        return bool(self.news(state))

@@ -1,0 +1,78 @@
+"""The leanings of one guided game: the moves and places that it favours, and how its dice fall.
+
+So some games do one thing over and over, or make for one tile, as even play never would.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+
+from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.types import PlaceType, TileType, Value
+from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.search.compiled.game import Choose, fairly
+from ruleslawyer.search.compiled.runtime import Odds, Ways
+
+_HURRY = 1e6
+
+
+class Temper:
+    def __init__(self, random: Random, ways: Ways | None, tiles: int) -> None:
+        self._random, self._ways, self._tiles = random, ways, tiles
+        self._spread, self._haste = random.choice((0.0, 1.0, 3.0)), random.choice((0.002, 0.002, 0.05, 0.5))
+        self._tries = random.choice((1, 3, 12, 12) if ways else (1, 1, 3, 12))
+        self._weights: dict[Move, float] = {}
+        self._likings: dict[Hashable, float] = {}
+        self._goals: dict[int | None, int] = {}
+        self._landmarks: Sequence[int] = ()
+        self.roll: Choose = random.choice((fairly(random), self._evenly, self._high, self._high, self._low))
+
+    def _evenly(self, odds: Odds) -> int:
+        return self._random.randrange(len(odds.results))
+
+    def _high(self, odds: Odds) -> int:
+        return len(odds.results) - 1 if self._random.random() < 0.9 else self._evenly(odds)
+
+    def _low(self, odds: Odds) -> int:
+        return 0 if self._random.random() < 0.9 else self._evenly(odds)
+
+    def hurry(self) -> None:
+        """From now on it ends every phase at once."""
+        self._haste = _HURRY
+        self._weights = {move: weight for move, weight in self._weights.items() if move.role != "end_phase"}
+
+    def aim(self, landmarks: Sequence[int]) -> None:
+        """Each player will make for a new tile, most likely one of these."""
+        self._landmarks, self._likings, self._goals = landmarks, {}, {}
+
+    def ordered(self, moves: Sequence[Move], made: Mapping[Move, int]) -> Sequence[Move]:
+        """A shuffle, in which the favoured tend to come first, and those that have seldom been `made`."""
+        for move in moves:
+            if move not in self._weights:
+                rarity = 1 + 30 / math.sqrt(1 + made.get(move, 0))
+                eagerness = self._haste if move.role == "end_phase" else rarity
+                self._weights[move] = eagerness * math.exp(self._random.gauss(0, self._spread))
+        return sorted(moves, key=lambda move: self._random.expovariate(self._weights[move])) if moves[1:] else moves
+
+    def pick(self, options: Sequence[LegalMove]) -> LegalMove:
+        if len(options) == 1 or self._tries == 1:
+            return options[int(self._random.random() * len(options))]
+        return max(self._random.choices(options, k=min(self._tries, 2 * len(options))), key=self._liking)
+
+    def _liking(self, option: LegalMove) -> float:
+        """Each player has a tile to make for, and favourites among all else."""
+        total = 0.0
+        for parameter, value in zip(option.move.parameters, option.arguments, strict=True):
+            if (key := (option.by, parameter, value)) not in self._likings:
+                self._likings[key] = self._random.random() - self._steps(option.by, parameter.type, value)
+            total += self._likings[key]
+        return total
+
+    def _steps(self, player: int | None, type_: object, value: Value) -> int:
+        is_tile = isinstance(type_, TileType | PlaceType) and value >= 0
+        if self._ways is None or not is_tile:
+            return 0
+        if player not in self._goals:
+            is_aimed = self._landmarks and self._random.random() < 0.8
+            self._goals[player] = self._random.choice(self._landmarks if is_aimed else range(self._tiles))
+        return self._ways[self._goals[player]][value] or 0
