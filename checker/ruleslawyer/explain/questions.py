@@ -1,5 +1,10 @@
 """The questions that are asked of play, as they follow the word "whether"."""
 
+from collections.abc import Sequence
+
+from ruleslawyer.english import counted, listed
+from ruleslawyer.findings import Check
+
 TOO_LARGE = "The game is too large to search whole. --max-states raises the limit."
 _QUESTIONS = {
     "gap": "play always finds a row in its tables",
@@ -21,8 +26,29 @@ _QUESTIONS = {
     "unreachable": "`{}` can happen",
     "false-claim": "`{}` holds",
     "vacuous-claim": "`{}` ever applies",
-    "ambiguous": "the meaning of `{}` matters",
 }
+
+_TOPICS = {
+    "undecided": "the order of rules",
+    **dict.fromkeys(("no-result", "two-results"), "the results"),
+    **dict.fromkeys(("endless", "stall", "no-time-limit"), "whether play ends"),
+    "cannot-win": "who can win",
+    "blocked-setup": "dead ends in the setups",
+    "no-route": "the routes",
+}
+_COUNTED = {"false-claim": "claim", "vacuous-claim": "claim", "ambiguous": "loose word", "unreachable": "unseen rule"}
+_MOST_NAMED = 2
+
+
+def topics_of(checks: Sequence[Check]) -> str:
+    """Such as "faults in play, the claim `safe` and 12 loose words"."""
+    topics = dict.fromkeys(_TOPICS.get(check.code, "faults in play") for check in checks if check.code not in _COUNTED)
+    for noun in dict.fromkeys(_COUNTED.values()):
+        names = list(dict.fromkeys(f"`{check.subject}`" for check in checks if _COUNTED.get(check.code) == noun))
+        if names:
+            named = f"the {noun}{'s' * (len(names) > 1)} {listed(names)}"
+            topics[counted(len(names), noun) if len(names) > _MOST_NAMED else named] = None
+    return listed(topics)
 
 
 def question_of(code: str, subject: str) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from ruleslawyer.english import counted, listed
 from ruleslawyer.explain.bounds import searched_text
-from ruleslawyer.explain.questions import question_of
+from ruleslawyer.explain.questions import topics_of
 from ruleslawyer.findings import Report
 
-_MOST_QUESTIONS = 5
 _MOST_UNREAD = 10
 
 
@@ -40,9 +39,6 @@ def _bounded_lines(report: Report) -> Iterator[str]:
     bounded = [check for check in report.checks if check.verdict == "bounded"]
     for file in dict.fromkeys(check.file for check in bounded):
         own = [check for check in bounded if check.file == file]
-        questions = [f"whether {question}" for question in dict.fromkeys(question_of(c.code, c.subject) for c in own)]
-        if len(questions) > _MOST_QUESTIONS:
-            questions[_MOST_QUESTIONS - 1 :] = [f"{len(questions) - _MOST_QUESTIONS + 1:,} more questions"]
         where = f" in {file}" if report.files[1:] else ""
         searched = next((searched_text(check.searched) for check in own if check.searched), "")
-        yield f"Bounded{where}: no fault was found, but it is not proved {listed(questions, 'or')}. {searched}".strip()
+        yield f"Bounded{where}: no fault was found, but there is no proof, for {topics_of(own)}. {searched}".strip()

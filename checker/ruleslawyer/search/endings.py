@@ -28,8 +28,11 @@ class Unending(NamedTuple):
     loop: list[Step]
 
 
-def unending(edges: Edges, sets: Analyses, is_whole: bool, world: Configuration) -> Iterator[Unending]:
-    """What is found in a space that is not whole is real too, though the rest may hold something worse."""
+def unending(edges: Edges, sets: Analyses, world: Configuration, *, trusting: bool) -> Iterator[Unending]:
+    """What is found in a space that is not whole is real too, though the rest may hold something worse.
+
+    A stall is where play could also stop. With `trusting`, it is taken that it can wherever the space ends.
+    """
     players = players_of(world)
     everyone = {*range(len(players)), ANYONE, EVENT, RULE}
     together = sets.can_go_on({RULE}, everyone - {RULE})
@@ -41,7 +44,7 @@ def unending(edges: Edges, sets: Analyses, is_whole: bool, world: Configuration)
     if (state := sets.first(can_stop, negated=True)) is not None:
         is_worse = True
         yield Unending(("endless", "game"), state, _loop(edges, state, together, None))
-    if not is_whole:
+    if not trusting:
         can_stop = sets.can_stop(unexplored_stops=False)
     names = world.scenario.players
     for position, player in enumerate(players):

@@ -103,7 +103,7 @@ def _add_sightings(result: Survey, paths: Mapping[Goal, Path], tracer: Tracer) -
 
 
 def _add_unending(result: Survey, space: Space, tracer: Tracer) -> None:
-    for goal, state, loop in unending(space.edges, space.analyses, space.is_whole, tracer.errand.world):
+    for goal, state, loop in unending(space.edges, space.analyses, tracer.errand.world, trusting=space.is_whole):
         path = space.path_to(state)
         result.found[goal] = tracer.case(path)
         game, moves = tracer.game(path.start), []

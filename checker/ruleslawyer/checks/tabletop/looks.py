@@ -27,7 +27,7 @@ _FIRST_SEARCH = 3_000_000
 _FIRST_GAMES = 3_000_000
 _LADDER = 10_000_000
 _LADDER_WITHOUT_PIECES = 200_000_000
-_GAMES = 5_000_000
+_GAMES = 6_000_000
 _SEARCH_OF_SETUPS = 5_000_000
 _WORK_OF_A_CONFIGURATION = 30_000
 _BATCHES = 2
@@ -162,18 +162,17 @@ class _Look:
 
     def _collect(self, lookout: Lookout, *, is_least: bool) -> None:
         self._seen.update(("happens", name) for name in lookout.happened)
+        self._seen.update(("completes", setup) for setup in lookout.completed)
         known = self._known(only_least=is_least)
         for goal, case in lookout.found.items():
             if goal in known or (goal[0] == "probe-fault" and goal[1].partition(" ")[0].endswith(PREMISE)):
                 continue
             if goal in self._questions.expected:
                 self._seen.add(goal)
-            elif goal[0] != "completes" and (
-                goal not in self._cases or self._size(case) < self._size(self._cases[goal][0])
-            ):
+            elif goal not in self._cases or self._size(case) < self._size(self._cases[goal][0]):
                 self._cases[goal] = case, lookout.loops.get(goal, ()), is_least
         for goal, case in lookout.found.items():
-            if goal[0] == "blocked-setup" and ("completes", goal[1]) not in lookout.found:
+            if goal[0] == "blocked-setup" and goal[1] not in lookout.completed:
                 self._never_completed.setdefault(goal[1], case)
 
     def _impossibility(self, setup: str, *cases: Case) -> Iterator[Found]:
@@ -183,7 +182,7 @@ class _Look:
             starts, shortfall = self._starts(case.world, budget)
             search = WholeSearch(starts, lookout, until=setup)
             is_whole = search.run(budget, self._context.options.max_states) and not shortfall
-            if is_whole and all(kind in ("completes", "blocked-setup", "undecided") for kind, _ in lookout.found):
+            if is_whole and all(kind in ("blocked-setup", "undecided") for kind, _ in lookout.found):
                 goal = "impossible-setup", setup
                 yield Found(goal, finding_of(goal, case, (), self._questions), self._size(case), is_least=True)
                 return

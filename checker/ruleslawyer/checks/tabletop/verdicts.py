@@ -17,7 +17,7 @@ from ruleslawyer.explain.questions import TOO_LARGE, question_of
 from ruleslawyer.findings import Check, Finding, Verdict
 from ruleslawyer.interpreter.questions import Goal
 
-_LEADS_NOWHERE = ("gap", "overlap", "invalid-value", "tie", "blocked-choice", "overloaded", "impossible-setup")
+_LEADS_NOWHERE = ("gap", "overlap", "invalid-value", "tie", "blocked-choice", "overloaded")
 
 
 def with_play_concluded(scenario: Scenario, parts: Sequence[Part]) -> list[Part]:
@@ -64,8 +64,12 @@ class _Verdicts:
             findings=tuple(self._findings),
             checks=tuple(self._checks),
             doubts=tuple(self._doubts),
-            play_meets_fault=any(kind in _LEADS_NOWHERE for kind, _ in goals),
+            play_meets_fault=any(map(self._cuts_play_off, goals)),
         )
+
+    def _cuts_play_off(self, goal: Goal) -> bool:
+        kind, subject = goal
+        return kind in _LEADS_NOWHERE or (kind == "impossible-setup" and ("completes", subject) not in self._seen)
 
     def _smallest(self) -> list[Found]:
         """For each finding. A graver one about the same thing takes the place of a milder."""

@@ -46,6 +46,7 @@ class _Program:
     def __init__(self, world: Configuration) -> None:
         self.module = Module(world)
         self.listings = Memo(partial(self._function, listings.listing))
+        self.part_listings = Memo(partial(self._function, partial(listings.listing, given=1)))
         self.singles = Memo(partial(self._function, listings.single))
         self.bodies = Memo(self._body)
         self.choose: Choose = lambda _: 0
@@ -128,6 +129,17 @@ class CompiledGame(Game):
             except Fault:
                 pass
         return super().options_of(move, state)
+
+    def options_with(self, move: Move, first: Value, state: StateValues) -> list[LegalMove]:
+        """Those of `options_of` that have this first argument."""
+        self._names["C"] = self._frame
+        if function := self._program.part_listings[move]:
+            try:
+                found: list[LegalMove] = function(state, first)
+                return found
+            except Fault:
+                pass
+        return [option for option in self.options_of(move, state) if option.arguments[0] == first]
 
     def option(self, move: Move, arguments: tuple[Value, ...], state: StateValues) -> LegalMove | None:
         self._names["C"] = self._frame

@@ -30,8 +30,10 @@ def _conjuncts(test: e.Expr) -> Iterator[e.Expr]:
         yield test
 
 
-def listing(owner: str, parameters: Sequence[e.Variable], tests: Sequence[e.Expr], entry: Entry, module: Module) -> Any:
-    """A function of the state. Each test stands in the outermost loop that it can.
+def listing(
+    owner: str, parameters: Sequence[e.Variable], tests: Sequence[e.Expr], entry: Entry, module: Module, given: int = 0
+) -> Any:
+    """A function of the state and of the first `given` arguments. Each test stands in the outermost loop that it can.
 
     No test goes before one that can meet a fault, so none is missed. But it may raise one that an earlier test would
     have spared: ask `single` then.
@@ -50,14 +52,15 @@ def listing(owner: str, parameters: Sequence[e.Variable], tests: Sequence[e.Expr
     for level in reversed(range(len(levels))):
         if levels[level]:
             lines = [f"if {' and '.join(levels[level])}:", *indented(lines)]
-        if level:
+        if level > given:
             parameter = parameters[level - 1]
             if (values := fixed_domain(parameter.type, module)) is None:
                 raise Unsupported
             heading = f"for {scope.variables[parameter].text} in {module.held(values)}:"
             work = f"work += {len(values) * (1 + costs[level] // 4)}"
             lines = [work, *["tick()"] * (len(values) > 50), heading, *indented(lines)]
-    return module.names[module.define(["s"], ["found = []", *lines, "work += 3 + 3 * len(found)", "return found"])]
+    names = ["s", *(scope.variables[parameter].text for parameter in parameters[:given])]
+    return module.names[module.define(names, ["found = []", *lines, "work += 3 + 3 * len(found)", "return found"])]
 
 
 def single(owner: str, parameters: Sequence[e.Variable], tests: Sequence[e.Expr], entry: Entry, module: Module) -> Any:

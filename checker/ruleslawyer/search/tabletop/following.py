@@ -59,7 +59,9 @@ class Follower:
             if rules[1:] and goal == ("undecided", written_name(rules[0].move.name)):
                 lookout.at_rules(rules, state, trail)
             if goal[0] in UNENDING and at == len(script):
-                look_for_a_circle(state, trail, lookout)
+                look_for_a_circle(state, trail, lookout, only_idly=True)
+                if goal not in lookout.found and goal[0] == "endless":
+                    look_for_a_circle(state, trail, lookout)
                 break
             if goal in lookout.found:
                 break

@@ -9,12 +9,17 @@ from dataclasses import dataclass
 from random import Random
 
 from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.flow import ACTIVE
+from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import domain, layout
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import rolls_of
 from ruleslawyer.search.compiled.runtime import Ways
+from ruleslawyer.search.space import players_of
 from ruleslawyer.search.tabletop.lookout import Lookout
-from ruleslawyer.search.tabletop.novelty import Novelty
+from ruleslawyer.search.tabletop.novelty import News, Novelty
+from ruleslawyer.search.tabletop.symmetry import holds_places
 from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
 from ruleslawyer.search.tabletop.temper import Temper
 from ruleslawyer.search.tabletop.whole import look_for_a_circle
@@ -22,16 +27,32 @@ from ruleslawyer.values.faults import Fault
 
 _MOST_STEPS = 3_000
 _MOST_FAULTS_IN_A_ROW = 4
-_PATIENCES = (40, 40, 100, 100, 250, 800)
+_PATIENCES = (10, 40, 40, 100, 250, 600)
 _STEPS_OF_HURRYING = 150
-_CHANCE_OF_A_NEW_AIM = 0.03
+_STEPS_OF_A_STRETCH = 50
+_SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
+_SHARE_RESTING = 0.4
+_CHANCE_OF_A_NEW_AIM = 0.01
+_MANY_OPTIONS = 12
+_OFTEN = 300
+"""After a move has been made so many times, what follows it is looked at less and less."""
+_WORTH = {"places": 8, "values": 3, "carried": 2, "tiles": 1}
 
 
 @dataclass(slots=True)
 class _Mark:
     state: StateValues
     trail: Trail
+    worth: int
     uses: int = 0
+
+
+def _last_piece(trail: Trail) -> Value:
+    """That made the last of the writer's moves, if a piece did."""
+    while trail.earlier and trail.option and trail.option.move.role != "written":
+        trail = trail.earlier
+    parameters = trail.option.move.parameters if trail.option else ()
+    return trail.option.arguments[0] if trail.option and parameters and holds_places(parameters[0].type) else None
 
 
 class GuidedGames:
@@ -43,84 +64,92 @@ class GuidedGames:
         self._start, self._lookout, self._random = start, lookout, random
         self._tiles = len(world.board.tiles) if world.board else 0
         self._ways = Ways(world.board, None) if world.board else None
+        self._active = layout(world).get((ACTIVE, ()), 0)
+        self._players = players_of(world) if (ACTIVE, ()) in layout(world) else ()
+        self._resting: int | None = None
+        """A player who does nothing in the game in hand."""
         self._novelty = Novelty(world)
-        self._marks: dict[int, list[_Mark]] = {}
+        self._marks: dict[News, list[_Mark]] = {}
         """By the variable that showed something new, so that none crowds out the others."""
         self._contests: Counter[Move] = Counter()
         self._made: Counter[Move] = Counter()
+        self._firsts: dict[Move, Sequence[Value]] = {}
         self._unfinished = 0
         self.games = 0
 
     def play(self, budget: Budget) -> bool:
-        """Plays one game, if one can be set up."""
+        """Plays one game, or a stretch of one, if any can be set up."""
         random = self._random
-        if self._marks and random.random() < 0.7:
-            # Late marks tend to be the ones that were hard to reach.
-            kinds = random.choices(list(self._marks.values()), k=2)
-            mark = min((own[int(len(own) * random.random() ** 0.25)] for own in kinds), key=lambda each: each.uses)
+        if self._marks and random.random() < _SHARE_FROM_MARKS:
+            # The latest marks tend to be those that were hard to reach.
+            marks = [own[int(len(own) * random.random() ** 0.15)] for own in self._marks.values()]
+            (mark,) = random.choices(marks, [each.worth / (1 + each.uses) for each in marks])
             mark.uses += 1
             budget.watch(mark.trail.game)
-            self._play_on(mark.state, mark.trail, budget)
+            self._play_on(mark.state, mark.trail, budget, to_the_end=random.random() < _SHARE_TO_THE_END)
         elif game := self._start():
             budget.watch(game)
             if isinstance(game.first, Fault):
                 self._lookout.at_fault(game.first, Trail(game))
                 game.spend(10_000)
             else:
-                self._play_on(game.first, Trail(game), budget)
+                self._play_on(game.first, Trail(game), budget, to_the_end=True)
         else:
             return False
         return True
 
-    def _play_on(self, state: StateValues, trail: Trail, budget: Budget) -> None:
-        """Once it has long shown nothing new, the game is hurried to its end, and given up if it has none."""
+    def _play_on(self, state: StateValues, trail: Trail, budget: Budget, *, to_the_end: bool) -> None:
+        """Once it has long shown nothing new, the game is left, or hurried to its end and given up if it has none."""
         game, lookout, random = trail.game, self._lookout, self._random
-        temper, patience = Temper(random, self._ways, self._tiles), random.choice(_PATIENCES)
-        faults, idle, is_stale = 0, 0, False
+        temper = Temper(random, self._ways, self._tiles)
+        patience = random.choice(_PATIENCES) if to_the_end else _STEPS_OF_A_STRETCH
+        self._resting = random.choice(self._players) if self._players and random.random() < _SHARE_RESTING else None
+        if random.random() < 0.6 and (piece := _last_piece(trail)) is not None:
+            temper.favour(piece)
+        faults, idle, is_stale, is_aimless = 0, 0, False, True
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
-            game.spend(110)
-            if budget.is_spent and self.games:
+            game.spend(90)
+            if (budget.is_spent and self.games) or (idle == patience and not to_the_end):
                 return
             if idle == patience:
                 temper.hurry()
-            if self._tiles and (not idle or random.random() < _CHANCE_OF_A_NEW_AIM) and random.random() < 0.3:
+            if self._tiles and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
                 temper.aim(self._novelty.landmarks(state, random))
             lookout.at_state(state, trail)
-            idle += 1
+            idle, is_aimless = idle + (game.point(state).stage != "setup"), False
             if is_stale and game.point(state).settled:
                 is_stale = False
-                game.spend(50 + 4 * game.slots)
-                if news := self._novelty.news(state):
-                    idle = 0 if idle < patience else patience + 1
-                    self._mark(state, trail, news)
+                if self._is_progress(state, trail):
+                    idle, is_aimless = 0 if idle < patience else patience + 1, random.random() < 0.5
             if not (options := self._options(state, trail, temper)):
                 lookout.at_end(game.turn(state), trail)
                 break
             option = temper.pick(options)
-            self._made[option.move] += 1
+            made = self._made[option.move] = self._made[option.move] + 1
             lookout.at_option(option)
             after, picked = game.step(option, state, temper.roll)
             longer = trail.then(option, rolls_of(picked) if picked else ())
-            if not isinstance(after, Fault):
+            if isinstance(after, Fault):
+                lookout.at_fault(after, longer)
+                if (faults := faults + 1) == _MOST_FAULTS_IN_A_ROW:
+                    break
+            else:
                 state, trail, faults = after, longer, 0
-                is_stale |= (
-                    bool(picked or option.move.role != "flow") and random.random() * self._made[option.move] < 200
-                )
-                continue
-            lookout.at_fault(after, longer)
-            if (faults := faults + 1) == _MOST_FAULTS_IN_A_ROW:
-                break
+                is_stale |= random.random() * made < (_OFTEN if picked or option.move.role != "flow" else _OFTEN / 10)
         else:
             self._unfinished += 1
-            if self._unfinished < 4 or not self._unfinished % 4:
-                look_for_a_circle(state, trail, lookout)
+            look_for_a_circle(state, trail, lookout, only_idly=self._unfinished.bit_count() > 1)
         self.games += 1
 
-    def _mark(self, state: StateValues, trail: Trail, news: Sequence[int]) -> None:
+    def _is_progress(self, state: StateValues, trail: Trail) -> bool:
+        """Marks the state if it shows something new. Only to stand on other tiles is no progress."""
+        trail.game.spend(50 + 4 * trail.game.slots)
+        news = self._novelty.news(state)
         if trail.length < _MOST_STEPS - 2 * _STEPS_OF_HURRYING:
-            for variable in news:
-                self._marks.setdefault(variable, []).append(_Mark(state, trail))
+            for kind in news:
+                self._marks.setdefault(kind, []).append(_Mark(state, trail, _WORTH[kind.aspect]))
+        return any(kind.aspect != "tiles" for kind in news)
 
     def _options(self, state: StateValues, trail: Trail, temper: Temper) -> Sequence[LegalMove]:
         """The rules that apply, or else all the ways to make one move."""
@@ -132,9 +161,24 @@ class GuidedGames:
                 if self._random.random() * self._contests[options[0].move] < 12:
                     lookout.at_rules(options, state, trail)
             return options
-        moves = game.agenda(state).free_moves
+        moves: Sequence[Move] = game.agenda(state).free_moves
         game.spend(15 * len(moves))
-        for move in temper.ordered(moves, self._made):
-            if options := game.options_of(move, state):
+        moves = temper.ordered(moves, self._made)
+        if self._resting is not None and state[self._active] == self._resting:
+            moves = sorted(moves, key=lambda move: move.role != "end_phase")
+        for move in moves:
+            if options := self._some_options(move, state, game, temper):
+                return options
+        return ()
+
+    def _some_options(self, move: Move, state: StateValues, game: FlowGame, temper: Temper) -> Sequence[LegalMove]:
+        """Of a move that tends to have many, only those with one first argument."""
+        if move not in self._firsts:
+            options = game.options_of(move, state)
+            if len(options) > _MANY_OPTIONS and move.parameters[1:]:
+                self._firsts[move] = domain(move.parameters[0].type, game.world.frame())
+            return options
+        for first in temper.firsts(self._firsts[move]):
+            if options := game.options_with(move, first, state):
                 return options
         return ()

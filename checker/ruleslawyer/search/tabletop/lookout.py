@@ -1,6 +1,6 @@
 """Noting the goals that states and moves show.
 
-They are as in `questions.Goal`, by the writer's names. There is one more: `("completes", setup)`.
+They are as in `questions.Goal`, by the writer's names.
 """
 
 from collections.abc import Collection, Sequence
@@ -22,6 +22,8 @@ class Lookout:
         self.found: dict[Goal, Case] = {}
         self.loops: dict[Goal, tuple[Played, ...]] = {}
         self.happened = {subject for kind, subject in known if kind == "happens"}
+        self.completed: set[str] = set()
+        """Setups."""
         self.left_an_order_open = False
         self._known, self._most_states = set(known), most_states_of_an_order
         self._probes = [(key, query) for key, query in probes.items() if ("probe", key) not in self._known]
@@ -38,8 +40,8 @@ class Lookout:
 
     def at_state(self, state: StateValues, trail: Trail) -> None:
         game = trail.game
-        if (setup := game.point(state).completes) and ("completes", setup) not in self._known:
-            self.note(("completes", setup), trail)
+        if setup := game.point(state).completes:
+            self.completed.add(setup)
         for key, query in self._probes:
             for arguments, fault in game.probe(query, state):
                 self.note(

@@ -3,12 +3,20 @@
 from collections.abc import Hashable
 from operator import itemgetter
 from random import Random
+from typing import Literal, NamedTuple
 
 from ruleslawyer.core.declarations import State
 from ruleslawyer.core.types import PlaceType, Value, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.search.tabletop.symmetry import piece_runs
+
+
+class News(NamedTuple):
+    """A variable shows new values; or pieces are in new places, on new tiles, or carried somewhere new."""
+
+    variable: int
+    aspect: Literal["values", "places", "tiles", "carried"]
 
 
 class Novelty:
@@ -29,6 +37,7 @@ class Novelty:
                 self._place_of.setdefault(indexes[0], at)
                 places.add((name, self._run_of.get(indexes[0])))
         self._groups = [(itemgetter(*slots, slots[0]), key in places) for key, slots in groups.items()]
+        self._last: list[Value] = [None] * len(groups)
         self._seen: set[tuple[Value, ...]] = set()
         kinds = world.board.kinds if world.board else ()
         self._rooms = [[tile for tile, own in enumerate(kinds) if own == kind] for kind in sorted(set(kinds))]
@@ -39,22 +48,22 @@ class Novelty:
         stood_on = ([place for place in read(state) if place >= 0] for read in self._places)
         return [random.choice(tiles) for tiles in (*self._rooms, *stood_on) if tiles]
 
-    def news(self, state: StateValues) -> list[int]:
-        """A number for each variable that shows something new. Tiles vary the most, so they have one of their own."""
-        run_of, seen, news = self._run_of, self._seen, []
+    def news(self, state: StateValues) -> list[News]:
+        run_of, seen, news = self._run_of, self._seen, set()
         for number, (read, is_place) in enumerate(self._groups):
-            values = read(state)[:-1]
+            if (values := read(state)) == self._last[number] and not is_place:
+                continue
+            self._last[number], values = values, values[:-1]
             if is_place and not run_of.keys().isdisjoint(values):
-                held = [value for value in values if value in run_of]
-                values = [run_of[holder] + 0.5 for holder in held] + [value for value in values if value not in run_of]
-                shown = {(number, run_of[holder], "at", state[self._place_of[holder]]) for holder in held}
-            else:
-                shown = set[tuple[Value, ...]]()
-            counts = {(number, value, values.count(value)) for value in set(values)}
-            for fact in (shown | counts) - seen:
+                holders = [value for value in values if value in run_of]
+                values = [*(-run_of[each] - 0.5 for each in holders), *(each for each in values if each not in run_of)]
+                if carried := {(number, run_of[each], "at", state[self._place_of[each]]) for each in holders} - seen:
+                    seen |= carried
+                    news.add(News(number, "carried"))
+            for fact in {(number, value, values.count(value)) for value in set(values)} - seen:
                 seen.add(fact)
-                news.append(2 * number + (fact in shown or (is_place and type(fact[1]) is int and fact[1] >= 0)))
-        return sorted(set(news))
+                news.add(News(number, "values" if not is_place else "places" if fact[1] < 0 else "tiles"))
+        return sorted(news)
 
     def is_new(self, state: StateValues) -> bool:
         return bool(self.news(state))

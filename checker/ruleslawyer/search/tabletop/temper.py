@@ -25,6 +25,8 @@ class Temper:
         self._likings: dict[Hashable, float] = {}
         self._goals: dict[int | None, int] = {}
         self._landmarks: Sequence[int] = ()
+        self._favourite = random.random()
+        self._hero: Value = None
         self.roll: Choose = random.choice((fairly(random), self._evenly, self._high, self._high, self._low))
 
     def _evenly(self, odds: Odds) -> int:
@@ -41,6 +43,10 @@ class Temper:
         self._haste = _HURRY
         self._weights = {move: weight for move, weight in self._weights.items() if move.role != "end_phase"}
 
+    def favour(self, piece: Value) -> None:
+        """This piece goes first whenever it can."""
+        self._hero, self._tries = piece, max(3, self._tries)
+
     def aim(self, landmarks: Sequence[int]) -> None:
         """Each player will make for a new tile, most likely one of these."""
         self._landmarks, self._likings, self._goals = landmarks, {}, {}
@@ -54,6 +60,12 @@ class Temper:
                 self._weights[move] = eagerness * math.exp(self._random.gauss(0, self._spread))
         return sorted(moves, key=lambda move: self._random.expovariate(self._weights[move])) if moves[1:] else moves
 
+    def firsts(self, values: Sequence[Value]) -> Sequence[Value]:
+        """All of them, from a place that it keeps to, unless it has no favourites."""
+        start = int(len(values) * (self._random.random() if self._tries == 1 else self._favourite))
+        start = values.index(self._hero) if self._hero in values else start
+        return [*values[start:], *values[:start]]
+
     def pick(self, options: Sequence[LegalMove]) -> LegalMove:
         if len(options) == 1 or self._tries == 1:
             return options[int(self._random.random() * len(options))]
@@ -65,7 +77,7 @@ class Temper:
         for parameter, value in zip(option.move.parameters, option.arguments, strict=True):
             if (key := (option.by, parameter, value)) not in self._likings:
                 self._likings[key] = self._random.random() - self._steps(option.by, parameter.type, value)
-            total += self._likings[key]
+            total += self._likings[key] + _HURRY * (value == self._hero)
         return total
 
     def _steps(self, player: int | None, type_: object, value: Value) -> int:

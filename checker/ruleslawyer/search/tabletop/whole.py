@@ -29,11 +29,12 @@ UNENDING = ("endless", "stall", "no-time-limit")
 Standing = tuple[StateValues | Fault, Trail]
 
 
-def look_for_a_circle(state: StateValues, trail: Trail, lookout: Lookout) -> None:
+def look_for_a_circle(state: StateValues, trail: Trail, lookout: Lookout, *, only_idly: bool = False) -> None:
     """For a game that goes on and on: it may be among a few states that it need not leave."""
     if trail.game.world.scenario.all(Outcome):
         WholeSearch([(state, trail)], lookout, idly=True).run(Budget(_WORK_OF_A_CIRCLE // 8), _WORK_OF_A_CIRCLE)
-        WholeSearch([(state, trail)], lookout).run(Budget(_WORK_OF_A_CIRCLE), _WORK_OF_A_CIRCLE)
+        if not only_idly:
+            WholeSearch([(state, trail)], lookout).run(Budget(_WORK_OF_A_CIRCLE), _WORK_OF_A_CIRCLE)
 
 
 class WholeSearch:
@@ -67,14 +68,14 @@ class WholeSearch:
         for state, trail in self._starts:
             self._number(*self._run_on(state, trail, self._lookout))
         while (number := len(self._edges.results)) < self.states <= most_states and not budget.is_spent:
-            if self._until and ("completes", self._until) in self._lookout.found:
+            if self._until in self._lookout.completed:
                 return False
             if not number % 2048:
                 clock.tick(f"{self.states:,} states")
             self._expand(number, players)
-        is_whole = number == self.states and not self._idly and ("completes", self._until) not in self._lookout.found
+        is_whole = number == self.states and not self._idly and self._until not in self._lookout.completed
         if self._has_way_back and world.scenario.all(Outcome):
-            for goal, state_number, loop in unending(self._edges, ListAnalyses(self._edges), is_whole, world):
+            for goal, state_number, loop in unending(self._edges, ListAnalyses(self._edges), world, trusting=True):
                 self._lookout.note(goal, self._trails[state_number])
                 if self._lookout.found[goal] == self._trails[state_number].case():
                     self._lookout.loops[goal] = self._circle(state_number, loop)
