@@ -1,13 +1,15 @@
 """Steering random games, so that they get somewhere."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ruleslawyer.core.declarations import Move, written_name
+from ruleslawyer.core.declarations import Move
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.runtime import Ways
-from ruleslawyer.search.tabletop.guided import Novelty, Temper
+from ruleslawyer.search.tabletop.novelty import Novelty
+from ruleslawyer.search.tabletop.temper import Temper
 
 
 class Guide:
@@ -15,7 +17,7 @@ class Guide:
         self._random, self._board = random, world.board
         self._ways = Ways(world.board, None) if world.board else None
         self._novelties = Novelty(world), Novelty(world)
-        self._happened: set[str] = set()
+        self._made: Counter[Move] = Counter()
 
     def new_game(self) -> Callable[[Sequence[LegalMove]], LegalMove]:
         """A way to pick moves, with favourites of its own."""
@@ -25,8 +27,8 @@ class Guide:
             by_move: dict[Move, list[LegalMove]] = {}
             for option in options:
                 by_move.setdefault(option.move, []).append(option)
-            move = temper.ordered(list(by_move), self._happened)[0]
-            self._happened.add(written_name(move.name))
+            move = temper.ordered(list(by_move), self._made)[0]
+            self._made[move] += 1
             return temper.pick(by_move[move])
 
         return pick

@@ -120,8 +120,9 @@ class GuidedGames:
             idle, is_aimless = idle + (game.point(state).stage != "setup"), False
             if is_stale and game.point(state).settled:
                 is_stale = False
-                if self._is_progress(state, trail):
-                    idle, is_aimless = 0 if idle < patience else patience + 1, random.random() < 0.5
+                # Only to stand on other tiles is no progress.
+                if (aspects := self._mark(state, trail)) - {"tiles"}:
+                    idle, is_aimless = 0 if idle < patience else patience + 1, "places" in aspects
             if not (options := self._options(state, trail, temper)):
                 lookout.at_end(game.turn(state), trail)
                 break
@@ -142,14 +143,14 @@ class GuidedGames:
             look_for_a_circle(state, trail, lookout, only_idly=self._unfinished.bit_count() > 1)
         self.games += 1
 
-    def _is_progress(self, state: StateValues, trail: Trail) -> bool:
-        """Marks the state if it shows something new. Only to stand on other tiles is no progress."""
+    def _mark(self, state: StateValues, trail: Trail) -> set[str]:
+        """If the state shows something new. Gives the aspects in which it does."""
         trail.game.spend(50 + 4 * trail.game.slots)
         news = self._novelty.news(state)
         if trail.length < _MOST_STEPS - 2 * _STEPS_OF_HURRYING:
             for kind in news:
                 self._marks.setdefault(kind, []).append(_Mark(state, trail, _WORTH[kind.aspect]))
-        return any(kind.aspect != "tiles" for kind in news)
+        return {kind.aspect for kind in news}
 
     def _options(self, state: StateValues, trail: Trail, temper: Temper) -> Sequence[LegalMove]:
         """The rules that apply, or else all the ways to make one move."""

@@ -40,13 +40,13 @@ class Novelty:
         self._last: list[Value] = [None] * len(groups)
         self._seen: set[tuple[Value, ...]] = set()
         kinds = world.board.kinds if world.board else ()
-        self._rooms = [[tile for tile, own in enumerate(kinds) if own == kind] for kind in sorted(set(kinds))]
+        self._rooms = [[tile for tile, own in enumerate(kinds) if own == kind] for kind in sorted(set(kinds) - {0})]
         self._places = [read for read, is_place in self._groups if is_place]
 
     def landmarks(self, state: StateValues, random: Random) -> list[int]:
-        """A tile of each kind, and for each kind of piece a tile on which one stands."""
+        """Tiles of each special kind, and for each kind of piece a tile on which one stands."""
         stood_on = ([place for place in read(state) if place >= 0] for read in self._places)
-        return [random.choice(tiles) for tiles in (*self._rooms, *stood_on) if tiles]
+        return [random.choice(tiles) for tiles in (*self._rooms * 3, *stood_on) if tiles]
 
     def news(self, state: StateValues) -> list[News]:
         run_of, seen, news = self._run_of, self._seen, set()

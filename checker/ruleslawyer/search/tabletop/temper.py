@@ -13,7 +13,8 @@ from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import Choose, fairly
 from ruleslawyer.search.compiled.runtime import Odds, Ways
 
-_HURRY = 1e6
+_OVERRULING = 1e6
+_SHARE_SHUNNED = 0.35
 
 
 class Temper:
@@ -40,7 +41,7 @@ class Temper:
 
     def hurry(self) -> None:
         """From now on it ends every phase at once."""
-        self._haste = _HURRY
+        self._haste = _OVERRULING
         self._weights = {move: weight for move, weight in self._weights.items() if move.role != "end_phase"}
 
     def favour(self, piece: Value) -> None:
@@ -56,6 +57,8 @@ class Temper:
         for move in moves:
             if move not in self._weights:
                 rarity = 1 + 30 / math.sqrt(1 + made.get(move, 0))
+                # One move may undo another, so a game leaves some out.
+                rarity /= _OVERRULING if move in made and self._random.random() < _SHARE_SHUNNED else 1
                 eagerness = self._haste if move.role == "end_phase" else rarity
                 self._weights[move] = eagerness * math.exp(self._random.gauss(0, self._spread))
         return sorted(moves, key=lambda move: self._random.expovariate(self._weights[move])) if moves[1:] else moves
@@ -77,7 +80,7 @@ class Temper:
         for parameter, value in zip(option.move.parameters, option.arguments, strict=True):
             if (key := (option.by, parameter, value)) not in self._likings:
                 self._likings[key] = self._random.random() - self._steps(option.by, parameter.type, value)
-            total += self._likings[key] + _HURRY * (value == self._hero)
+            total += self._likings[key] + _OVERRULING * (value == self._hero)
         return total
 
     def _steps(self, player: int | None, type_: object, value: Value) -> int:
