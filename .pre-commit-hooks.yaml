@@ -4,7 +4,7 @@
   description: Finds the faults of all rules files and prose.
   entry: ruleslawyer check
   language: python
-  files: (?i)(\.(rules|map|md|markdown|txt|x?html?|docx|pdf|lock)|(ruleslawyer|pyproject)\.toml|ruleslawyer-baseline\.json)$
+  files: (?i)(\.(rules|map|md|markdown|txt|x?html?|docx|odt|pdf|tex|typ|adoc|asciidoc|lock)|(ruleslawyer|pyproject)\.toml|ruleslawyer-baseline\.json)$
   pass_filenames: false
   require_serial: true
 
@@ -13,7 +13,7 @@
   description: Says what the commit changes in play, and fails only on findings that it brings.
   entry: ruleslawyer diff --against HEAD
   language: python
-  files: (?i)\.(rules|map|md|markdown|txt|x?html?|docx|pdf|lock)$
+  files: (?i)\.(rules|map|md|markdown|txt|x?html?|docx|odt|pdf|tex|typ|adoc|asciidoc|lock)$
   pass_filenames: false
   require_serial: true
   verbose: true

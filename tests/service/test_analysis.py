@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 
@@ -64,3 +65,12 @@ def test_only_what_the_report_keeps_is_told_and_only_once(project):
 def test_bounded_fails_only_if_strict():
     report = Report(checks=(Check("endless", "game", "bounded", "explore"),))
     assert [Analysis(Workspace.of(strict=strict), report).status for strict in (False, True)] == [0, 1]
+
+
+def test_it_can_be_called_from_a_thread_whose_workers_start_afresh(project):
+    """As an editor would call it, and as workers always start on Windows and macOS."""
+    workspace = Workspace.of(jobs=1).with_text(Path("new.rules"), GAP)
+    with ThreadPoolExecutor() as pool:
+        done = pool.submit(analyse, workspace, [Path("new.rules")], fixes_for=lambda report: report.findings)
+    (finding,) = done.result().report.findings
+    assert "Roll again." in [fix.title for fix in finding.fixes]

@@ -14,8 +14,8 @@ from ruleslawyer.sources import Unreadable, decode, is_inside, project_root, rea
 Ignores: TypeAlias = Callable[[str], bool | None]
 """Whether an absolute path (a folder's ends in `/`) is left out, taken back in with `!`, or not spoken of."""
 
-_OTHER_DOCUMENTS = """.doc .docm .dotx .rtf .odt .pages .wpd .gdoc .epub .mobi .tex .typ .adoc .rst .org .mdx .xls .xlsx
-    .ods .numbers .ppt .pptx .indd .idml .afpub .pub .sla .rule"""
+_OTHER_DOCUMENTS = """.doc .docm .dotx .rtf .pages .wpd .gdoc .epub .mobi .rst .org .mdx .xls .xlsx .ods .numbers .ppt
+    .pptx .indd .idml .afpub .pub .sla .rule"""
 
 
 class Found(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from importlib import resources
@@ -60,11 +61,13 @@ def _grammar() -> str:
 @cache
 def _parser() -> lark.Lark:
     """Lark unpickles its cache, so that lies in the user's own folder, and never in the shared temporary one."""
-    try:
-        folder = platformdirs.user_cache_path("ruleslawyer", ensure_exists=True)
-    except OSError:
-        return build_parser()
-    return build_parser(cache=str(folder / f"grammar-{crc32(_grammar().encode()):08x}"))
+    path = None
+    with suppress(OSError, RuntimeError):
+        # For a user with no home, it would lie in the working folder, which a stranger may have filled.
+        if (folder := platformdirs.user_cache_path("ruleslawyer")).is_absolute():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path = str(folder / f"grammar-{crc32(_grammar().encode()):08x}")
+    return build_parser(cache=path or False)
 
 
 @cache
