@@ -6,6 +6,7 @@ from ruleslawyer.syntax.failure import Edit, ParseFailure
 
 _FOR_TO = ("into", "onto", "on", "in", "at")
 _FOR_EACH = ("per", "every", "a")
+_MOVES = ("action", "reaction", "event")
 _MOMENTS = ("turn", "round", "game", "phase")
 
 
@@ -25,6 +26,11 @@ def pieces(failure: ParseFailure) -> Iterator[Edit]:
         if tokens[-2].text in _FOR_TO:
             yield failure.swap(tokens[-2], tokens[-2], "to", cause)
         yield Edit(tokens[-1].start, tokens[-1].start, "to ", cause, is_guess=True)
+    if first.text == "choose" and failure.position == 2 and here.text in ("in", "from"):
+        yield Edit(before.end, here.end, ":", "What is chosen follows a `:`.")
+    if before.text in ("no", "any") and here.kind == "word" and here.text[0].isupper():
+        group = failure.written(here, failure.last)
+        yield Edit(before.end, failure.last.end, f"({group})", f"The group after `{before.text}` stands in brackets.")
     if here.text == "randomly" and first.text in ("choose", "deploy"):
         yield Edit(here.start, here.end, "at random", "A choice by chance is made `at random`.")
 
@@ -35,6 +41,12 @@ def sequence(failure: ParseFailure) -> Iterator[Edit]:
         yield Edit(here.start, here.end, "each", "What is refilled says `each turn`, `each round` or `each phase`.")
     if first.text in ("at", "rule") and before.text == "the" and here.text:
         yield Edit(before.start, here.start, "", "Leave out `the`.")
+    if first.text in _MOVES and here.text == "in":
+        yield Edit(here.start, here.end, "during", "Its phase follows `during`.")
+    during = next((token for token in failure.tokens[: failure.position] if token.text == "during"), None)
+    if first.text in _MOVES and here.text == "by" and during and failure.last.text == ":":
+        phases, taker = failure.written(during, before), failure.text[here.start : failure.last.start]
+        yield Edit(during.start, failure.last.start, f"{taker} {phases}", "`by` comes before `during`.")
     if first.text == "rule" and here.text == "at" and failure.at(2).text == "of":
         word = {"end": "after", "start": "before", "beginning": "before"}.get(after.text)
         if word:

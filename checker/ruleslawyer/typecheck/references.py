@@ -22,6 +22,7 @@ from ruleslawyer.typecheck.scope import Scope
 VALUE_KINDS = ("const", "param", "reading", "state", "setup variable", "def", "table", "area", "pile", "piece")
 _SYNONYMS = {"yes": "true", "no": "false", "null": "none", "nil": "none", "nobody": "none"}
 _DECLARE = "Declare it with `const`, `state` or `type`. If it is text, put it in quotes."
+_DECLARE_PLACE = "Declare it with `areas`, `piles`, `pieces`, `const`, `state` or `type`."
 _ADVICE = {
     "draw": "For a drawn game, write `draw` on a line of its own.",
     **dict.fromkeys(("anybody", "any", "either", "both", "everyone"), "For any player, write `by anyone`."),
@@ -244,9 +245,22 @@ def unknown(scope: Scope, name: t.Name, also: Sequence[str] = ()) -> Failed:
     if re.fullmatch("[A-Z][0-9]{1,2}", text) and "board" in context.kinds.values():
         mend = "Give the tile a kind of its own and test `kind(t)`, or `choose` it in a setup."
         return scope.error(name.span, f"Nothing is called `{text}`, and rules cannot name a tile.", mend)
-    values = [other for other, kind in context.kinds.items() if kind in VALUE_KINDS]
+    if error := bare_field(scope, name):
+        return error
+    values = [other for other, kind in context.kinds.items() if kind in (*VALUE_KINDS, "pieces")]
     known = [*scope.locals, *context.members, *values, *context.places, *also, "true", "false", "none"]
-    return scope.context.errors.misspelt(name, f"Nothing is called `{text}`.", known, _ADVICE.get(text, _DECLARE))
+    advice = _ADVICE.get(text, _DECLARE_PLACE if context.has_places else _DECLARE)
+    return scope.context.errors.misspelt(name, f"Nothing is called `{text}`.", known, advice)
+
+
+def bare_field(scope: Scope, name: t.Name) -> Failed | None:
+    """The error for a field that is named without its piece, if a piece in reach has it."""
+    catalogue = scope.context.known_catalogue
+    for holder, piece in reversed(list(scope.locals.items())):
+        if catalogue and piece and any(name.text in family.fields for family in catalogue.families_in(piece.type)):
+            message = f"`{name.text}` is a field, so say of which piece."
+            return scope.error(name.span, message, rewritten(name.span, f"{holder}.{name.text}"))
+    return None
 
 
 def _joined(nodes: Sequence[t.Node]) -> str:

@@ -207,6 +207,8 @@ def _state(scope: Scope, name: t.Name, indexes: Sequence[t.Node]) -> e.StateRef:
         raise scope.error(name.span, message, "For a new value, use `let` with a new name.")
     if kind is None and name.text in ("round", "active") and scope.context.sequence.exists:
         raise scope.error(name.span, f"`{name.text}` follows the lines of `play:`, so no rule can set it.")
+    if kind is None and (error := references.bare_field(scope, name)):
+        raise error
     if kind is None:
         states = [other for other, kind in scope.context.kinds.items() if kind == "state"]
         raise scope.context.errors.misspelt(name, f"There is no state called `{name.text}`.", states)
