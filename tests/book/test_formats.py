@@ -36,7 +36,7 @@ def awkward_scenario(text):
     odds pick: if d6 > 3 then "B {string}" else "None"
     "R {wording}"
     ruling règle:
-        accept unused bands
+        accept no-time-limit game
     """
 
 
