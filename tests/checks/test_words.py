@@ -33,9 +33,9 @@ setup posts:
 def checked(text, word, **settings):
     """The findings and the check of one word, without the rest of the file's."""
     scenario = load_text(text)
-    (part,) = [task() for task in tasks(scenario, pin(scenario, settings)) if task.owner == word]
-    (check,) = part.checks
-    return part.findings, check
+    (part,) = [task() for task in tasks(scenario, pin(scenario, settings)) if word in task.subjects]
+    (check,) = [check for check in part.checks if check.subject == word]
+    return [finding for finding in part.findings if finding.subject == word], check
 
 
 @pytest.mark.parametrize(

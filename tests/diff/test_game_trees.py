@@ -45,11 +45,18 @@ def test_no_change_is_never_wrong(family, share, monkeypatch):
     for _, (old_text, text, old, new, tree) in zip(
         range(max(20, round(EDITS * share))), versions(family), strict=False
     ):
-        kinds = {change.kind for change in compare_scenarios(old, new).changes}
-        said = "no change" if not kinds else "open" if kinds == {"unknown"} else "change"
+        try:
+            kinds = {change.kind for change in compare_scenarios(old, new).changes}
+        except Exception as error:  # One edit must not end a long run.
+            kinds = {repr(error)}
+        said = "no change" if not kinds else "change" if kinds & {"changed", "added", "removed"} else kinds.pop()
         are_equal = game_trees.tree_of(new) == tree
         tally[said, "equal trees" if are_equal else "other trees"] += 1
-        wrong += [f"{old_text}\n--- became ---\n{text}"] * (said == "no change" and not are_equal)
+        if said not in ("change", "unknown") and not (said == "no change" and are_equal):
+            wrong.append(f"{said}:\n{old_text}\n--- became ---\n{text}")
+            print(wrong[-1], flush=True)
+        if tally.total() % 500 == 0:
+            print(family, tally.total(), dict(tally), flush=True)
     print(family, tally.total(), dict(sorted(tally.items())))
     assert not wrong, wrong[0]
     assert tally["no change", "equal trees"] and tally["change", "other trees"]

@@ -9,7 +9,8 @@ from ruleslawyer.checks.reading_uses import ReadingUse
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import play_reads
 from ruleslawyer.equivalence.completion import compare_completion
-from ruleslawyer.equivalence.consequences import Weighing, until_spent
+from ruleslawyer.equivalence.consequences import Weighing
+from ruleslawyer.equivalence.effort import until_spent
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.same_dice import JointSetup
 from ruleslawyer.equivalence.seen import Both, each
@@ -28,16 +29,19 @@ def work_for(context: CheckContext) -> int:
     return max(1, min(_MOST_WORK, max(_LEAST_WORK, share)) * context.options.max_states // DEFAULT_MAX_STATES)
 
 
-def weigh_play(context: CheckContext, reading: d.Reading, record: Record) -> Weighing | None:
+def weigh_play(context: CheckContext, reading: d.Reading, record: Record, *, is_played: bool) -> Weighing | None:
     """`None` if play does not depend on the reading."""
     needed = play_reads(context.scenario)
     if reading.name not in needed.names:
         return None
     rivals = Rivals(context, reading, needed)
     weighing = Weighing(
-        rivals.every_pair, rivals.sample(), needed.setups, work_for(context), context.pins.settings, record
+        rivals.every_pair, rivals.sample, needed.setups, work_for(context), context.pins.settings, record
     )
-    weighing.run()
+    if is_played:
+        weighing.doubt = "The game is too large to go through."
+    else:
+        weighing.run()
     return weighing
 
 

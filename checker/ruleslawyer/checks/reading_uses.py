@@ -10,6 +10,7 @@ from ruleslawyer.checks.queries import telling_case, value_query
 from ruleslawyer.checks.surveying import learn
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import Reads, play_reads, reads
+from ruleslawyer.equivalence.at_sight import gates_of
 from ruleslawyer.equivalence.effort import beside, one_pair
 from ruleslawyer.equivalence.play import compare_play
 from ruleslawyer.equivalence.seen import Both, each
@@ -22,6 +23,9 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import shows
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
+
+_STATES_FOR_A_CLAIM = 5_000
+"""In a game with pieces, at all sizes together."""
 
 
 class ReadingUse(NamedTuple):
@@ -36,6 +40,9 @@ def uses_of(context: CheckContext, reading: d.Reading, budget: Budget | None) ->
     """With a `budget`, that is all the work that play gets. What lowering has made counts only through its uses."""
     scenario = context.scenario
 
+    playing = [own.name for own in scenario.declarations if isinstance(own, d.State | d.Move | d.Outcome)]
+    gates = gates_of(scenario, playing, reading.name)
+
     def are_unchanged(setups: Sequence[d.Setup]) -> bool:
         return reading.name not in reads(scenario, *setups).names
 
@@ -49,6 +56,10 @@ def uses_of(context: CheckContext, reading: d.Reading, budget: Budget | None) ->
     def in_play(setups: Sequence[d.Setup], figures: Sequence[Query], pair: Both[Configuration]) -> Verdict:
         if pair.old.open_params:
             raise GaveUp("Real numbers cannot be tried one by one.")
+        if not figures and gates and gates.agree(pair):
+            return Same()
+        if budget:
+            budget.spend()
         return compare_play(
             pair,
             Both(setups, setups),
@@ -66,7 +77,8 @@ def uses_of(context: CheckContext, reading: d.Reading, budget: Budget | None) ->
             continue
         if isinstance(rule, d.Claim):
             needed = play_reads(scenario, [rule]) if needed.state else needed
-            yield ReadingUse(rule, needed, partial(_in_claim, context, rule, needed, budget))
+            own = budget and Budget(_STATES_FOR_A_CLAIM if scenario.flow and scenario.flow.pieces else budget.cases)
+            yield ReadingUse(rule, needed, partial(_in_claim, context, rule, needed, own))
         elif isinstance(rule, d.Odds) and needed.state:
             needed = play_reads(scenario, [rule])
             yield ReadingUse(rule, needed, partial(in_play, needed.setups, [value_query(scenario, rule)]))
@@ -95,6 +107,8 @@ def _in_claim(
             budget.spend()
         goal = "probe", claim.name
         knowledge = learn(side, query.setups, {claim.name: query}, [goal], options)
+        if budget:
+            budget.left -= sum(survey.states for survey in knowledge.surveys)
         if knowledge.engine(goal) is None:
             raise GaveUp(knowledge.shortfall)
         return shows(query, knowledge.found.get(goal))

@@ -30,12 +30,13 @@ _STATES_A_STEP = 50
 """A step of two lowered games side by side costs about as much as searching this many states."""
 
 
-def check_reading(context: CheckContext, reading: d.Reading) -> None:
+def check_reading(context: CheckContext, reading: d.Reading, scouted: Record | None = None) -> None:
+    """With what was `scouted`, play is too large to go through, and its games have been played."""
     if reading.word == "timing":
-        _check_timing(context, reading)
+        _check_timing(context, reading, scouted)
         return
     naming = {each.name for each in context.scenario.declarations if reading.name in named_in(each)}
-    budget = Budget(_most_work(context)) if context.scenario.flow else None
+    budget = Budget(0 if scouted else _most_work(context)) if context.scenario.flow else None
     places = sorted(uses_of(context, reading, budget), key=lambda place: _rank(place, naming))
     record, alike = Record(), set[str]()
     confidences, passed = list[Confidence](), list[ReadingUse]()
@@ -55,7 +56,7 @@ def check_reading(context: CheckContext, reading: d.Reading) -> None:
     first = passed[0].declaration if record.best else None
     is_open = any(confidence.doubt for confidence in confidences)
     if (record.best and not context.options.stop_at) or (is_open and not record.best):
-        first = _weigh(context, reading, places, record, first)
+        first = _weigh(context, reading, places, record, first, scouted)
     for place in passed:
         context.rest_on(place.needed)
     if record.best:
@@ -135,7 +136,12 @@ def _can_be_closed(context: CheckContext, world: Configuration) -> bool:
 
 
 def _weigh(
-    context: CheckContext, reading: d.Reading, places: Sequence[ReadingUse], record: Record, first: d.Declaration | None
+    context: CheckContext,
+    reading: d.Reading,
+    places: Sequence[ReadingUse],
+    record: Record,
+    first: d.Declaration | None,
+    scouted: Record | None,
 ) -> d.Declaration | None:
     """Where a value differs, the first setup that uses it may show that as players would meet it."""
     setups = [place for place in places if isinstance(place.declaration, d.Setup)]
@@ -146,16 +152,18 @@ def _weigh(
                 record.add(divergence)
     if record.best:
         weigh_setups(context, reading, setups, record)
-    if (weighing := weigh_play(context, reading, record)) and record.best:
+    if scouted:
+        record.include(scouted)
+    if (weighing := weigh_play(context, reading, record, is_played=bool(scouted))) and record.best:
         weighing.try_completing()
         weighing.try_odds()
     return first
 
 
-def _check_timing(context: CheckContext, reading: d.Reading) -> None:
+def _check_timing(context: CheckContext, reading: d.Reading, scouted: Record | None) -> None:
     """To judge an outcome later always makes play last longer. That matters only if the result can change."""
-    record, needed = Record(), play_reads(context.scenario)
-    weighing = weigh_play(context, reading, record)
+    record, needed = scouted or Record(), play_reads(context.scenario)
+    weighing = weigh_play(context, reading, record, is_played=bool(scouted))
     if weighing and weighing.doubt and record.wants("result") and not _has_pieces(context):
         weighing.follow_every_game(_most_work(context))
     context.rest_on(needed)

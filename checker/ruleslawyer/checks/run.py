@@ -70,6 +70,12 @@ def _later_parts(
     return [run_later(scenario, later, pins, options) for part in parts for later in part.later]
 
 
+def _words(words: Sequence[d.Reading], context: CheckContext) -> None:
+    from ruleslawyer.checks.words import check_words
+
+    check_words(context, words)
+
+
 def _first_look(context: CheckContext) -> None:
     from ruleslawyer.checks.tabletop.looks import first_look
 
@@ -95,8 +101,12 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
         asked = questions_of(scenario)
         names = [d.written_name(each.name) for each in (*_in_play(scenario), *scenario.written)]
         made.append(task(GAME, asked.needed, _first_look, *(name for name in names if _is_of_play(name, scenario))))
+    words = [each for each in scenario.all(d.Reading) if each.word and each.settled is None]
+    words = [word for word in words if word.name not in fixed.settings and scenario.flow and scenario.flow.pieces]
+    if words:
+        made.append(task(words[0].name, reads(scenario, *words), partial(_words, words), *(w.name for w in words)))
     for declaration in scenario.declarations:
-        if declaration.name != d.written_name(declaration.name):
+        if declaration.name != d.written_name(declaration.name) or declaration in words:
             continue
         needed = reads(scenario, declaration)
         if not needed.state and (work := _work_on(declaration, needed, fixed)):

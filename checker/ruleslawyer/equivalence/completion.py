@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.declarations import Move, Setup
+from ruleslawyer.core.reads import reads
+from ruleslawyer.equivalence.play import differing_settings
 from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.sides import SeenGame, Side
 from ruleslawyer.equivalence.verdicts import Completion, Divergence
-from ruleslawyer.interpreter.configuration import StateValues
+from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.setups import completions
@@ -20,6 +22,16 @@ def compare_completion(
     """After the cases. `into_play` goes on through the setups that move pieces or set state. Raises `GaveUp`."""
     can = each(lambda case: _can_complete(case, setups, budget, into_play), cases)
     return Divergence(cases, Both(setups, setups), Completion(can)) if can.old != can.new else None
+
+
+def bears_on_setups(pair: Both[Configuration]) -> bool:
+    """Whether the sides differ in something that is read before play begins, in a game with a flow."""
+    scenario = pair.old.scenario
+    if scenario.flow is None:
+        return False
+    early = {number for number, point in enumerate(scenario.flow.points) if point.stage == "setup"}
+    moves = [move for move in scenario.all(Move) if early.intersection(move.at or ())]
+    return bool(reads(scenario, *moves, *scenario.all(Setup)).names & differing_settings(pair))
 
 
 def _can_complete(case: Case, setups: Sequence[Setup], budget: Budget, into_play: bool) -> bool:

@@ -1,12 +1,13 @@
 """How much it matters that two options of a reading differ: the search for the strongest consequence in play."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core.declarations import Outcome, Setup
-from ruleslawyer.equivalence.completion import compare_completion
+from ruleslawyer.equivalence.completion import bears_on_setups, compare_completion
+from ruleslawyer.equivalence.effort import until_spent
 from ruleslawyer.equivalence.lockstep import follow_every_game
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.seen import Both, each
@@ -16,6 +17,7 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
+_MOST_COMPLETED = 6
 _SOLVED_STATES = 20_000
 _RANDOM_SHARE = 6
 """Random games get this much more work than the other searches: they find the most, and their moves cost least."""
@@ -27,7 +29,7 @@ class Weighing:
 
     every_pair: Callable[[], Iterable[Both[Configuration]]]
     """The smallest first."""
-    sample: Sequence[Both[Configuration]]
+    some_pairs: Callable[[], Sequence[Both[Configuration]]]
     setups: Sequence[Setup]
     work: int
     pinned: Collection[str]
@@ -36,6 +38,10 @@ class Weighing:
     """Why the results may yet differ. With none, every pair of games has been followed to its end."""
     is_sampled: bool = False
     """Whether generated boards were among the pairs."""
+
+    @cached_property
+    def sample(self) -> Sequence[Both[Configuration]]:
+        return self.some_pairs()
 
     def run(self) -> None:
         self.follow_every_game(self.work)
@@ -60,8 +66,8 @@ class Weighing:
     def try_completing(self) -> None:
         """For setups that move pieces or set state. A dead end after the same choices has shown in play."""
         with until_spent(self.work) as budget:
-            for pair in self.sample:
-                if pair.old.scenario.flow and self.record.wants("setup"):
+            for pair in self.sample[:_MOST_COMPLETED]:
+                if self.record.wants("setup") and bears_on_setups(pair):
                     self.record.add(compare_completion(each(Case, pair), self.setups, budget, into_play=True))
 
     def try_odds(self) -> None:
@@ -79,14 +85,3 @@ class Weighing:
                     return
                 room.left -= max(odds.old.states, odds.new.states, _SOLVED_STATES // 10)
                 room.spend()
-
-
-@contextmanager
-def until_spent(work: int) -> Iterator[Budget]:
-    """A stronger consequence is looked for only so far. Not to find one promises nothing."""
-    try:
-        yield Budget(work)
-    except OutOfTime:
-        raise
-    except GaveUp:
-        return

@@ -1,6 +1,7 @@
 """Which engine a comparison without play turns to, and when."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Protocol, TypeAlias
 
@@ -80,3 +81,14 @@ def closed_like(old: Configuration, new: Configuration) -> Both[Configuration]:
     if not (fits and is_assumed(closed, open_assumptions(old))):
         raise GaveUp("They differ for param values that only one version allows. Pin some with --set.")
     return Both(closed, new)
+
+
+@contextmanager
+def until_spent(work: int) -> Iterator[Budget]:
+    """A stronger consequence is looked for only so far. Not to find one promises nothing."""
+    try:
+        yield Budget(work)
+    except OutOfTime:
+        raise
+    except GaveUp:
+        return

@@ -14,14 +14,14 @@ from ruleslawyer.search.tabletop.temper import Temper
 
 class Guide:
     def __init__(self, world: Configuration, random: Random) -> None:
-        self._random, self._board = random, world.board
+        self.random, self._board = random, world.board
         self._ways = Ways(world.board, None) if world.board else None
         self._novelties = Novelty(world), Novelty(world)
         self._made: Counter[Move] = Counter()
 
     def new_game(self) -> Callable[[Sequence[LegalMove]], LegalMove]:
         """A way to pick moves, with favourites of its own."""
-        temper = Temper(self._random, self._ways, len(self._board.tiles) if self._board else 0)
+        temper = Temper(self.random, self._ways, len(self._board.tiles) if self._board else 0)
 
         def pick(options: Sequence[LegalMove]) -> LegalMove:
             by_move: dict[Move, list[LegalMove]] = {}

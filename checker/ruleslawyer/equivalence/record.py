@@ -30,6 +30,11 @@ class Record:
         if self.wants(divergence.consequence):
             self.best = divergence
 
+    def include(self, other: "Record") -> None:
+        self.add(other.best)
+        self.failures |= other.failures
+        self.games += other.games
+
     def look_at(self, position: Position, setups: Both[Sequence[Setup]]) -> None:
         """For a position that the same moves and rolls have led to, and where neither side runs on by itself."""
         games, states = position.games, position.states

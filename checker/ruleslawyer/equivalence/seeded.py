@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 from zlib import crc32
 
 from ruleslawyer.core.declarations import Move, Outcome, Setup, written_name
@@ -67,12 +67,30 @@ class Spot(NamedTuple):
         return way[::-1]
 
 
+class Watcher(Protocol):
+    def at_turn(self, game: SeenGame, state: StateValues, turn: DecisionPoint) -> None: ...
+
+    def at_step(
+        self, game: SeenGame, state: StateValues, option: LegalMove, after: StateValues | Fault, rolls: tuple[int, ...]
+    ) -> None: ...
+
+
 class Table:
-    def __init__(self, pair: Both[Configuration], setups: Sequence[Setup], pinned: Collection[str] = ()) -> None:
-        self.pair, self.setups, self.pinned = pair, setups, pinned
+    """The moves in `true_dice` throw each die. Tables that agree on these can adopt each other's games."""
+
+    def __init__(
+        self,
+        pair: Both[Configuration],
+        setups: Sequence[Setup],
+        pinned: Collection[str] = (),
+        true_dice: Collection[str] | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self.pair, self.setups, self.pinned, self._watcher = pair, setups, pinned, watcher
         self._sides, self._setups, self._unchanged = sides_of(pair), Both(setups, setups), unchanged_moves(pair)
         scenario = pair.old.scenario
         changed = [move for move in scenario.all(Move) if move.name not in self._unchanged]
+        self.true_dice = {move.name for move in changed} if true_dice is None else true_dice
         self._loud = {point for move in changed for point in move.at or (None,)}
         self._has_quiet_outcomes = not reads(scenario, *scenario.all(Outcome)).names & differing_settings(pair)
 
@@ -80,6 +98,18 @@ class Table:
         games = each(SeenGame, self._sides, choices)
         runs = each(lambda own: self._run(own, or_fault(own.game.first_state), None, seed, budget), games)
         return Spot(_position(Position(games), runs), runs, True, seed=seed)
+
+    def adopt(self, spot: Spot, budget: Budget) -> Spot:
+        """Another table's game, which has gone as it would here up to its last decision. That one is made anew."""
+        first, *later = spot.way()
+        choices = each(lambda own: own.game.choices, first.position.games)
+        if not later:
+            return self.begin(choices, first.seed, budget)
+        own = first._replace(position=_position(Position(each(SeenGame, self._sides, choices)), first.runs))
+        for step in later[:-1]:
+            own = step._replace(position=_position(own.position, step.runs), earlier=own)
+        assert spot.decision is not None
+        return self._after(own, spot.decision, budget)
 
     def spots(
         self, spot: Spot, decide: Callable[[Sequence[LegalMove]], Decision | None], budget: Budget
@@ -127,6 +157,8 @@ class Table:
         while not isinstance(state, Fault):
             if option is None:
                 turn = game.turn(state)
+                if self._watcher:
+                    self._watcher.at_turn(game, state, turn)
                 is_quiet = is_quiet and self._is_quiet(game, state, turn)
                 if not game.runs_on(state) or game.begins_round(state):
                     game.bill(budget)
@@ -134,7 +166,10 @@ class Table:
                 option = Random(seed + len(turn.options)).choice(turn.options) if turn.options[1:] else turn.options[0]
             budget.spend()
             is_quiet = is_quiet and option.move.name in self._unchanged
-            state, rolls = self._step(game, option, state, seed, dice)
+            after, rolls = self._step(game, option, state, seed, dice)
+            if self._watcher:
+                self._watcher.at_step(game, state, option, after, rolls)
+            state = after
             trace.append(Played(option.move.name, option.arguments, rolls))
             option = None
         return _Run(state, DecisionPoint(fault=state), tuple(trace), is_quiet)
@@ -156,7 +191,7 @@ class Table:
             return dice[name]
 
         # Compiled rules pick among what a roll comes to, which hides the roll where the sides read it differently.
-        is_unchanged = option.move.name in self._unchanged
+        is_unchanged = option.move.name not in self.true_dice
         after, picked = game.compiled().step(option, state, lambda odds: fairly(own())(odds) if is_unchanged else 0)
         if is_unchanged or not picked:
             return after, rolls_of(picked)

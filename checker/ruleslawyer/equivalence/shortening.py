@@ -83,7 +83,7 @@ class Shortening:
             )
         except DoesNotReplay:
             return False
-        table = Table(pair, old.setups, old.pinned)
+        table = Table(pair, old.setups, old.pinned, old.true_dice)
         return self._shows(table, table.begin(choices, first.seed, budget), script, budget)
 
     def _shows(self, table: Table, start: Spot, script: Iterable[Decision], budget: Budget) -> bool:

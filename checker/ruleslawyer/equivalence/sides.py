@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer import clock
-from ruleslawyer.core.declarations import Outcome, State, written_name
+from ruleslawyer.core.declarations import Outcome, Param, State, written_name
 from ruleslawyer.core.flow import COUNTER, FlowPoint
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.types import Type
@@ -40,7 +40,8 @@ class Side:
 
     def __init__(self, world: Configuration, other: Configuration, *, may_compile: bool = True) -> None:
         self.world = world
-        self.interpreted_turns = _INTERPRETED_TURNS if may_compile else math.inf
+        is_small = world.board is None and not any(param.size_of for param in world.scenario.all(Param))
+        self.interpreted_turns = _INTERPRETED_TURNS * is_small if may_compile else math.inf
         """So many more go to the interpreter. A small game is over before compiling would pay."""
         self.billed = 0
         ours, theirs = _elements(world), _elements(other)
@@ -203,7 +204,7 @@ class SeenGame:
             blamed = next((o for o in outcomes if turn.fault.subject in reads(scenario, o).names), outcomes[0])
             return {Call(written_name(blamed.name)): Entry(3 * blamed.at_end, Manner("fault"))}
         if self.runs_on(state) and len(turn.options) == 1:
-            return {NEW_ROUND: Entry(1, Manner("rule"), turn.options[0])}
+            return {NEW_ROUND: Entry(4, Manner("rule"), turn.options[0])}
         entries = {}
         for holding in turn.outcomes:
             call, manner = side.held(holding)
