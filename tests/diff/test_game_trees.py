@@ -50,8 +50,9 @@ def test_no_change_is_never_wrong(family, share, monkeypatch):
         except Exception as error:  # One edit must not end a long run.
             kinds = {repr(error)}
         said = "no change" if not kinds else "change" if kinds & {"changed", "added", "removed"} else kinds.pop()
-        are_equal = game_trees.tree_of(new) == tree
-        tally[said, "equal trees" if are_equal else "other trees"] += 1
+        # Only "no change" is a promise about the whole tree, so a long run spares itself most of the others.
+        are_equal = game_trees.tree_of(new) == tree if said != "change" or tally.total() < 500 else None
+        tally[said, {True: "equal trees", False: "other trees", None: "not unfolded"}[are_equal]] += 1
         if said not in ("change", "unknown") and not (said == "no change" and are_equal):
             wrong.append(f"{said}:\n{old_text}\n--- became ---\n{text}")
             print(wrong[-1], flush=True)

@@ -254,6 +254,7 @@ EXTRA = "setup s:\n    let extra = 2\nsetup t:\n    let other = 1\nodds o: extra
     ("text", "old", "new", "subject"),
     [
         ("setup s:\n    choose a: 1..3 by x\n    require fits\ndef fits = a <= 3\n", "<= 3", "<= 2", "s"),
+        ("setup s:\n    choose a: 1..3 by x\n    require fits\ndef fits = a <= 2\n", "a <= 2", "true", "s"),
         (MARKERS, "by y", "by y if possible", "s"),
         ("param side: real 24..72\nsetup s:\n    when side >= 36\n    let extra = 2\n", "36", "48", "s"),
         ("setup s:\n    choose a: 1..3 by chance\n", "by chance", "at random", "s"),

@@ -19,7 +19,7 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import DEFAULT_MAX_STATES
 
 _WORLDS = 12
-_WORK_IN_A_WORLD = 14_000
+_WORK_IN_A_WORLD = 10_000
 _WORK_FOR_A_WORD = 40_000
 
 

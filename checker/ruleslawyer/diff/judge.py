@@ -40,6 +40,8 @@ class Judge:
     def __init__(self, versions: Versions) -> None:
         self._versions, self._known = versions, dict[str, bool]()
         self._judged: set[str] = set()
+        self._unchanged_setups: set[str] = set()
+        """One that is still being judged is not among them."""
         self.changes: dict[str, Change] = {}
         self.verdicts: dict[str, Verdict] = {}
         self.telling_worlds: list[Both[Configuration]] = []
@@ -91,11 +93,10 @@ class Judge:
         old, new = self._versions.declared(name)
         if new is None or shape(old) != shape(new):
             return False
-        scenario = self._versions.scenarios.new
 
         def is_as_before(other: str) -> bool:
-            rule = scenario.by_name.get(other)
-            is_midway = rule and not isinstance(rule, d.Setup) and reads(scenario, rule).setups
+            sides = zip(self._versions.scenarios, self._versions.declared(other), strict=True)
+            is_midway = any(rule and not isinstance(rule, d.Setup) and reads(own, rule).setups for own, rule in sides)
             return self._is_untouched_midway(other) if is_midway else self.is_same(other)
 
         return all(map(is_as_before, named_in(new) - {name}))
@@ -103,7 +104,7 @@ class Judge:
     def are_unchanged(self, setups: Sequence[d.Setup]) -> bool:
         for setup in setups:
             self._judge(setup.name)
-        return all(self.verdicts.get(setup.name, "same") == "same" for setup in setups)
+        return all(setup.name in self._unchanged_setups for setup in setups)
 
     def _reads_state(self, name: str) -> bool:
         sides = zip(self._versions.scenarios, self._versions.declared(name), strict=True)
@@ -158,6 +159,7 @@ class Judge:
         elif isinstance(old, d.Setup) and isinstance(new, d.Setup):
             if not self._is_untouched_midway(name):
                 self._attempt(new, partial(setup_change, self._versions, Both(old, new), self.are_unchanged))
+            self._unchanged_setups |= {name} if self.verdicts.get(name, "same") == "same" else set()
         elif self._is_untouched(declared) or self._reads_state(name):
             return
         elif isinstance(new, _Valued | d.Route | d.Param | d.Field):
