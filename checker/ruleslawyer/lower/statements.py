@@ -48,12 +48,16 @@ class Statements:
         return replace(self, declaration=declaration, after_each=None)
 
     def block(self, lines: Sequence[s.Line]) -> list[s.Line]:
-        return [lowered for line in lines for lowered in self._line(line)]
+        lowered: list[s.Line] = []
+        for line in lines:
+            own = _own_expressions(line)
+            is_open = isinstance(line, ms.Choice | ms.Deploy | ms.While) or any(x.rolls for x in own)
+            if self.mode == "trial" and is_open:
+                return [*lowered, b.failing(b.fail("invalid-value", wording.TRIAL_IS_OVER, line.span))]
+            lowered += self._line(line, own)
+        return lowered
 
-    def _line(self, line: s.Line) -> list[s.Line]:
-        own = _own_expressions(line)
-        if self.mode == "trial" and (isinstance(line, ms.Choice | ms.Deploy | ms.While) or any(x.rolls for x in own)):
-            return [b.failing(b.fail("invalid-value", wording.TRIAL_IS_OVER, line.span))]
+    def _line(self, line: s.Line, own: Sequence[e.Expr]) -> list[s.Line]:
         picks, inner = self.picking(own)
         lines = [*picks, *self.handlers[type(line)](inner, line)]
         is_simple = isinstance(line, s.Assign | s.Do | ms.SetField | ms.Relocate | ms.Remove | ms.Deploy | ms.End)
