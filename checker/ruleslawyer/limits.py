@@ -34,3 +34,6 @@ class OverLimit(Exception):
 
 class GaveUp(Exception):
     """The input is fine, but this question is too hard. The message says how far the work got."""
+
+
+ONLY_SOME_POINTS = "A move here takes any point of the field, and only a sample of them can be tried."

@@ -6,16 +6,17 @@ A row is enough for a new one: an engine that has no quicker way of its own work
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
-from ruleslawyer.builtins import meanings
+from ruleslawyer.builtins import inches, meanings
+from ruleslawyer.geometry import figures
 from ruleslawyer.values import numbers
 from ruleslawyer.values.kinds import Point, Value
 from ruleslawyer.values.unbounded import extreme
 
-Sort: TypeAlias = Literal["number", "bool", "point", "distance", "tile", "kind", "order", "any"]
+Sort: TypeAlias = Literal["number", "bool", "point", "distance", "tile", "kind", "order", "figure", "any"]
 """`any` stands for a type that follows from the arguments."""
 
 
@@ -43,6 +44,7 @@ class BuiltIn:
 _NUMBER: tuple[Sort] = ("number",)
 _POINT: tuple[Sort] = ("point",)
 _TILE: tuple[Sort] = ("tile",)
+_FIGURES: tuple[Sort, Sort] = ("figure", "figure")
 _TILES: tuple[Sort, Sort] = ("tile", "tile")
 
 BUILT_INS: dict[str, BuiltIn] = {
@@ -79,3 +81,24 @@ BUILT_INS: dict[str, BuiltIn] = {
     "nth": BuiltIn(("order", "number"), "any", meanings.nth, "the one in {} with {} before it", is_called=False),
     "length": BuiltIn(("order",), "number", len, "the length of {}", is_called=False),
 }
+
+_OF_FIGURES = {
+    "figure": BuiltIn(("point", *_NUMBER * 3), "figure", inches.figure, "the piece at {}, {} by {} or {} across"),
+    "centre_of": BuiltIn(("figure",), "point", operator.attrgetter("centre"), "the centre of {}"),
+    "at_centre": BuiltIn(("figure",), "figure", inches.at_centre, "the centre of {}"),
+    "gap": BuiltIn(_FIGURES, "distance", inches.separation, "the distance from {} to {}"),
+    "margin": BuiltIn(("figure", "any"), "number", inches.margin, "the distance of {} from the {} edge", "field"),
+    "lies_on_table": BuiltIn(("figure",), "bool", figures.lies_on_table, "{} lies on the table", "field"),
+    "touches": BuiltIn(_FIGURES, "bool", inches.touches, "{} touches {}"),
+    "overlaps": BuiltIn(_FIGURES, "bool", inches.overlaps, "{} overlaps {}"),
+    "stands_on": BuiltIn(_FIGURES, "bool", inches.stands_on, "{} is on {}"),
+    "crosses": BuiltIn(("figure", "point", "figure"), "bool", inches.crosses, "{} on its way to {} would touch {}"),
+    "hides": BuiltIn(("figure", *_FIGURES), "bool", inches.hides, "{} lies between {} and {}"),
+    "in_arc": BuiltIn(("figure", "any", "figure", "number"), "bool", inches.in_arc, "{}, facing {}, has {} within {}°"),
+    "around": BuiltIn((*_FIGURES, "number"), "figure", inches.around, "where {} has {} within {}"),
+    "strip": BuiltIn(
+        ("figure", "any", "number"), "figure", figures.strip, "where {} has the {} edge within {}", "field"
+    ),
+    "inset": BuiltIn(("figure", "number"), "figure", figures.inset, "where {} is {} from an edge", "field"),
+}
+BUILT_INS |= {name: replace(row, is_called=False) for name, row in _OF_FIGURES.items()}

@@ -21,7 +21,7 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import closings
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import shows
-from ruleslawyer.limits import GaveUp
+from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
 _STATES_FOR_A_CLAIM = 5_000
@@ -111,6 +111,8 @@ def _in_claim(
             budget.left -= sum(survey.states for survey in knowledge.surveys)
         if knowledge.engine(goal) is None:
             raise GaveUp(knowledge.shortfall)
+        if goal not in knowledge.found and context.scenario.chooses_points:
+            raise GaveUp(ONLY_SOME_POINTS)
         return shows(query, knowledge.found.get(goal))
 
     if pair.old.open_params and not needed.state and context.options.engine != "explore":

@@ -33,7 +33,7 @@ def unused(scenario: Scenario) -> Iterator[Finding]:
                 yield _finding(own.name, own.span, scenario)
     for state in scenario.all(d.State):
         is_hosts = any(x.source is state.span.source and x.start <= state.span.start < x.end for x in hosts)
-        if state.role == "field" and state.name not in read and not is_hosts:
+        if state.role == "field" and state.label != "point" and state.name not in read and not is_hosts:
             yield _finding(state.label, state.span, scenario)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import typing
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 
 from ruleslawyer.boards.board import Board, Recipe
-from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.core.expressions import Expr, Guide, Variable
 from ruleslawyer.core.notes import Cite, Notes, Wording
 from ruleslawyer.core.statements import Condition, Let, Row, SetupStep, Statement
-from ruleslawyer.core.types import EnumType, Type
+from ruleslawyer.core.types import POINT, EnumType, Type
 from ruleslawyer.sources import Span
 
 
@@ -70,6 +71,8 @@ class Reading(Declaration):
     """The option that a ruling picked."""
     word: str | None = None
     """The loose word that it stands for in one declaration. Its name is then `DECLARATION.WORD`."""
+    is_hairline: bool = False
+    """Its meanings differ only at one exact distance on a field."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +171,13 @@ class Move(Declaration):
     role: MoveRole = "written"
     at: frozenset[int] | None = None
     """The points of the flow at which it can apply. Its first `when` line says the same."""
+    guides: tuple[Guide, ...] = ()
+    """Where to look, if it takes points. They may read its other arguments."""
+
+    @cached_property
+    def takes_points(self) -> bool:
+        """Then its options are only a sample, and to have tried them all proves nothing."""
+        return any(parameter.type == POINT for parameter in self.parameters)
 
 
 @dataclass(frozen=True, eq=False)

@@ -264,3 +264,24 @@ class Meets(Expr):
     procedure: str
     arguments: tuple[Expr, ...]
     code: FaultCode
+
+
+@dataclass(frozen=True, eq=False)
+class Guide:
+    """A hint for a search over points: it tries some on the outline of this figure, for each value of the clauses.
+
+    With `lines`, the sides run on across the table. No point outside a `limit` is legal. A guide never changes a result.
+    """
+
+    shape: typing.Literal["outline", "lines", "limit"]
+    figure: Expr
+    clauses: tuple[Clause, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Somewhere(Expr):
+    """Whether any points of the field, one for each clause, pass the test. It does not roll."""
+
+    clauses: tuple[Clause, ...]
+    test: Expr
+    guides: tuple[Guide, ...]

@@ -55,3 +55,5 @@ class Flow:
     removed: int
     has_sequence: bool
     """Whether the file has `play:`."""
+    field: int | None = None
+    """The place of the pieces that stand at points. Each has its point in the state that is labelled `point`."""

@@ -78,6 +78,11 @@ class Scenario:
     def field(self) -> Field | None:
         return self.get(Field, FIELD) if FIELD in self.by_name else None
 
+    @cached_property
+    def chooses_points(self) -> bool:
+        """Whether some move takes a point, so that no search of play is whole."""
+        return any(move.takes_points for move in self.all(Move))
+
     @property
     def rules_can_clash(self) -> bool:
         """Whether several rules, or several arguments of one, might apply at once."""

@@ -132,6 +132,12 @@ Type: TypeAlias = (
 
 BOOL, NUMBER, TILE, POINT = BoolType(), NumberType(), TileType(), PointType()
 DISTANCE, TEXT, NONE = DistanceType(), TextType(), NoneType()
+FIGURE = OptionalType(RowType((("centre", POINT), ("across", NUMBER), ("along", NUMBER), ("radius", NUMBER))))
+"""What a piece covers of the field, or `none` if it is elsewhere."""
+
+EDGE = EnumType("Edge", ("north", "east", "south", "west"))
+CORNER = EnumType("Corner", ("north_east", "south_east", "south_west", "north_west"))
+FACING = EnumType("Facing", (*EDGE.members, *CORNER.members))
 
 
 def without_none(type_: Type) -> Type:

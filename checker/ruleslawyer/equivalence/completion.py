@@ -12,6 +12,7 @@ from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.setups import completions
+from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.faults import Fault, or_fault
 
@@ -49,10 +50,12 @@ def _can_complete(case: Case, setups: Sequence[Setup], budget: Budget, into_play
 
 def _reaches_play(game: SeenGame, first: StateValues, budget: Budget) -> bool:
     """Depth first, since most setups can be completed whatever is chosen."""
-    met = {first}
+    met, is_sampled = {first}, False
 
     def onward(state: StateValues) -> Iterator[StateValues]:
+        nonlocal is_sampled
         for option in game.turn(state).options:
+            is_sampled |= option.move.takes_points
             for after in game.game.branches(option, state):
                 budget.spend()
                 game.bill(budget)
@@ -68,4 +71,6 @@ def _reaches_play(game: SeenGame, first: StateValues, budget: Budget) -> bool:
             return True
         else:
             pending.append(onward(state))
+    if is_sampled:
+        raise GaveUp(ONLY_SOME_POINTS)
     return False

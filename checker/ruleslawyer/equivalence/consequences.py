@@ -14,7 +14,7 @@ from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.verdicts import Divergence
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case
-from ruleslawyer.limits import GaveUp
+from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
 from ruleslawyer.search.setup_tree import Budget
 
 _MOST_COMPLETED = 6
@@ -55,6 +55,7 @@ class Weighing:
         try:
             for pair in self.every_pair():
                 self.is_sampled |= bool(pair.old.board and pair.old.board.generated)
+                self.doubt = ONLY_SOME_POINTS * pair.old.scenario.chooses_points
                 follow_every_game(pair, self.setups, self.record, budget)
                 if not self.record.wants("result"):
                     return

@@ -18,7 +18,7 @@ from ruleslawyer.equivalence.values import answer, paired_arguments
 from ruleslawyer.equivalence.verdicts import Answer, Same, Unknown, Values, Verdict
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.questions import Case, Query
-from ruleslawyer.limits import GaveUp
+from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
 from ruleslawyer.search.explore import has_sound_types, is_large, too_many_states
 from ruleslawyer.search.setup_tree import Budget
 
@@ -117,6 +117,8 @@ def compare_play(
         return Unknown(str(reason))
     if meeting:
         return confirmed(meeting.position.divergence(setups, meeting.differences[0]))
+    if any(world.scenario.chooses_points for world in pair):
+        return Unknown(ONLY_SOME_POINTS)
     return Unknown(shortfall) if shortfall else Same(have_met=bool(starts))
 
 

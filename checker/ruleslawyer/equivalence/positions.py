@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from ruleslawyer.core.declarations import Setup
-from ruleslawyer.equivalence.seen import Both, Failure, each
+from ruleslawyer.core.declarations import Setup, written_name
+from ruleslawyer.equivalence.seen import Both, Failure, each, stored
 from ruleslawyer.equivalence.sides import Entry, Landings, SeenGame
 from ruleslawyer.equivalence.verdicts import Begins, Call, Difference, Divergence, Effect, Offer, Standing, View
 from ruleslawyer.findings import Json
@@ -93,6 +94,7 @@ def standings(games: Both[SeenGame], states: Both[StateValues]) -> list[Standing
 def offers(games: Both[SeenGame], states: Both[StateValues], entries: Both[Mapping[Call, Entry]]) -> list[Offer]:
     """A move that is gone only because an outcome or a rule now comes first has not changed itself."""
     pairs = {call: Both(entries.old.get(call), entries.new.get(call)) for call in {**entries.new, **entries.old}}
+    pairs = {call: pair for call, pair in pairs.items() if not _is_only_unlisted(call, pair, games, states)}
     differing = {call: (a, b) for call, (a, b) in pairs.items() if not (a and b) or a.manner != b.manner}
     endings = each(lambda game, state: game.side.ending(game.turn(state)), games, states)
     if endings.old.failure or endings.new.failure:
@@ -104,6 +106,21 @@ def offers(games: Both[SeenGame], states: Both[StateValues], entries: Both[Mappi
             manners = Both(*(entry.manner if entry else None for entry in pair))
             found.append(Offer(call, manners, endings, causes[-1][0].arguments(causes[-1][1].side.world)))
     return found
+
+
+def _is_only_unlisted(call: Call, pair: Both[Entry | None], games: Both[SeenGame], states: Both[StateValues]) -> bool:
+    """Points are only sampled, so one side may allow a move that it has not listed."""
+    side, entry = (1, pair.old) if pair.old else (0, pair.new)
+    if all(pair) or not (entry and isinstance(entry.source, LegalMove) and entry.source.move.takes_points):
+        return False
+    game, state = games[side], states[side]
+    for move in game.game.agenda(state).rules + game.game.agenda(state).free_moves:
+        if move.takes_points and written_name(move.name) == call.name:
+            with suppress(ValueError):
+                typed = zip(call.arguments, move.parameters, strict=True)
+                if game.game.offered(move.name, tuple(stored(x, p.type, game.side.world) for x, p in typed), state):
+                    return True
+    return False
 
 
 def meet(

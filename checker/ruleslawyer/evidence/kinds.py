@@ -25,6 +25,7 @@ class Searched:
     """The largest games that were searched whole, each as its sizes."""
     games: int = 0
     """How many were played at full size."""
+    samples_points: bool = False
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def ambiguous(
         _witness(reading, divergence),
         f"Settle it with a ruling, such as `read {reading.name} as {names[0]}`.",
         consequence=divergence.consequence,
-        is_slight=bool(reading.word) and divergence.consequence == "value",
+        is_slight=bool(reading.word) and (divergence.consequence == "value" or reading.is_hairline),
     )
     return with_host(finding, world.scenario)
 

@@ -7,9 +7,9 @@ from ruleslawyer.evidence.kinds import Searched
 
 def searched_text(searched: Searched) -> str:
     """Such as "Every game with `Troop` at 2 was searched, and 200 games were played at full size."."""
-    parts = []
+    parts, on = [], " on a sample of points" * searched.samples_points
     if searched.sizes:
-        parts.append(f"every game {listed(map(_sizes_text, searched.sizes), 'or')} was searched")
+        parts.append(f"every game {listed(map(_sizes_text, searched.sizes), 'or')} was searched{on}")
     if searched.games:
         parts.append(
             f"{counted(searched.games, 'game')} {'was' if searched.games == 1 else 'were'} played at full size"

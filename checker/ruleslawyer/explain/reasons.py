@@ -67,13 +67,17 @@ def _valued(expr: e.Expr, frame: Frame) -> Iterator[tuple[e.Expr, str]]:
     is_plain = all(isinstance(node, e.Literal | e.Arithmetic) for node in walk(expr))
     if not is_plain and not isinstance(expr, e.Local):
         value = evaluate(expr, frame)
-        text = _length_text(value.square) if isinstance(value, Distance) else show(value, expr.type, frame.world)
+        text = _length_text(value) if isinstance(value, Distance) else show(value, expr.type, frame.world)
         if isinstance(expr, e.Expectation) and expr.name == "chance":
             text = f"{value} ({float(value):.1%})"
         yield expr, f"`{' '.join(expr.span.text.split())}` is {text}"
 
 
-def _length_text(square: Value) -> str:
-    square = Fraction(square)
+def _length_text(length: Distance) -> str:
+    square = Fraction(length.square)
     root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-    return number_text(exact(root)) if root * root == square else f"about {math.sqrt(square):.2f}"
+    return (
+        number_text(exact(root - length.less))
+        if root * root == square
+        else f"about {math.sqrt(square) - length.less:.2f}"
+    )

@@ -87,6 +87,8 @@ def chosen_text(move: Move, arguments: Sequence[Value], world: Configuration, *,
     pairs = [(p.name, show(value, p.type, world)) for p, value in zip(move.parameters, arguments, strict=True)]
     if gives_field(move, world):
         return f"{pairs[0][1]} {pairs[1][0]} {pairs[1][1]}"
+    if is_placing(move) and move.takes_points:
+        return ", ".join([f"{pairs[0][1]} at {pairs[-1][1]}", *(f"{name} {shown}" for name, shown in pairs[1:-1])])
     if is_placing(move) and pairs[1:]:
         return f"{pairs[0][1]} {'in' if arguments[1] < 0 else 'on'} {listed(shown for _, shown in pairs[1:])}"
     is_named = named and move.span.text.startswith("choose")

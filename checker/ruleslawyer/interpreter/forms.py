@@ -11,7 +11,7 @@ from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Const, Procedure, Reading
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter import calls, pools, rolling, tiles
+from ruleslawyer.interpreter import calls, points, pools, rolling, tiles
 from ruleslawyer.interpreter.configuration import Frame, board_of
 from ruleslawyer.interpreter.evaluate import (
     EVALUATORS,
@@ -166,6 +166,7 @@ EVALUATORS |= {
     e.Aggregate: _aggregate,
     e.Expectation: lambda x, frame: rolling.roll(x.operand, frame.rolling(None)).mean(),
     e.Bind: lambda x, frame: evaluate(x.body, frame.binding(x.variable, evaluate(x.value, frame))),
+    e.Somewhere: points.somewhere,
     e.Rank: lambda x, frame: rolling.rank(x, frame).only(),
 }
 rolling.ROLLERS[e.Call] = _rolled_call

@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple, TypeAlias
 from ruleslawyer import limits
 from ruleslawyer.core.declarations import Move, Outcome, State, written_name
 from ruleslawyer.core.expressions import Expr, Variable
-from ruleslawyer.core.types import Value
+from ruleslawyer.core.types import POINT, Point, Value
 from ruleslawyer.interpreter.agendas import Agenda, agendas_of
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
 from ruleslawyer.interpreter.dice import Roller
 from ruleslawyer.interpreter.distribution import Distribution, certain
-from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, layout
+from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, is_member, layout
 from ruleslawyer.interpreter.faults import Fault
+from ruleslawyer.interpreter.point_moves import PointMove
 from ruleslawyer.interpreter.statements import run
 
 Result: TypeAlias = int | tuple[int, ...] | Literal["draw"]
@@ -164,7 +165,12 @@ class Game:
 
     def options_of(self, move: Move, state: StateValues) -> list[LegalMove]:
         """Whether or not a rule or an outcome comes first."""
+        if move.takes_points:
+            return self.point_move(move, state).listed()
         return [found for each in instances(move, self.world) if (found := self.option(move, each, state))]
+
+    def point_move(self, move: Move, state: StateValues) -> PointMove[LegalMove]:
+        return PointMove(move, self.frame(move.name, (), (), state), lambda each: self.option(move, each, state))
 
     def option(self, move: Move, arguments: tuple[Value, ...], state: StateValues) -> LegalMove | None:
         """The arguments must be of the move's types."""
@@ -183,7 +189,12 @@ class Game:
             return None
         frame = self.world.frame(name)
         try:
-            is_open = all(value in domain(p.type, frame) for p, value in zip(move.parameters, arguments, strict=True))
+            is_open = all(
+                isinstance(value, Point) and is_member(value, POINT, frame)
+                if p.type == POINT
+                else value in domain(p.type, frame)
+                for p, value in zip(move.parameters, arguments, strict=True)
+            )
             if not is_open or self._holding(outcomes, state) or (move.kind != "rule" and self._options(rules, state)):
                 return None
         except Fault:

@@ -29,7 +29,7 @@ from ruleslawyer.values.numbers import exact
 from ruleslawyer.values.unbounded import Unbounded
 
 
-def number_text(number: Value) -> str:
+def number_text(number: Value, decimals: int = 3) -> str:
     """`3`, `10.5` or `1/3`: a decimal where a short one is exact."""
     if isinstance(number, int):
         return str(number)
@@ -38,9 +38,9 @@ def number_text(number: Value) -> str:
         return f"{low} to {high}" if low and high else f"{low} or more" if low else f"{high} or less" if high else "any"
     if not isinstance(number, Fraction):
         return f"about {float(number):.3f}"
-    if 1000 % number.denominator or abs(number) > 10**9:
+    if 10**decimals % number.denominator or abs(number) > 10**9:
         return str(number)
-    return f"{float(number):.3f}".rstrip("0").rstrip(".")
+    return f"{float(number):.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def _name(value: Value, type_: Type, world: Configuration) -> str | None:
@@ -103,7 +103,7 @@ def show(value: Value, type_: Type, world: Configuration) -> str:
         cells = zip(type_.columns, value, strict=True)
         return ", ".join(f"{name} {show(cell, column, world)}" for (name, column), cell in cells)
     if isinstance(value, Point):
-        return f"({number_text(value.x)}, {number_text(value.y)})"
+        return f"({number_text(value.x, 6)}, {number_text(value.y, 6)})"
     return number_text(value)
 
 

@@ -8,7 +8,8 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import script, wording
+from ruleslawyer.lower import pointing, script, wording
+from ruleslawyer.lower.expressions import Expressions
 from ruleslawyer.lower.statements import Statements
 from ruleslawyer.model import statements as ms
 from ruleslawyer.sources import Span
@@ -20,19 +21,39 @@ class Offer(NamedTuple):
     variables: Sequence[e.Variable]
     is_legal: Callable[..., Sequence[e.Expr]]
     then: Callable[..., Sequence[s.Line]]
+    aiming: Callable[..., tuple[Expressions, pointing.Aim]] | None = None
+    """Where some are points: how the choice is written, and what lowers it for these values."""
+
+    @property
+    def has_points(self) -> bool:
+        return any(variable.type == ty.POINT for variable in self.variables)
+
+    def _conditions(self, options: Sequence[e.Variable]) -> tuple[tuple[e.Expr, ...], tuple[e.Guide, ...]]:
+        values = [b.local(option) for option in options]
+        tests = tuple(self.is_legal(*values))
+        if not (self.aiming and self.has_points):
+            return tests, ()
+        guides = pointing.guides(*self.aiming(*values), values, tests)
+        return tuple(sorted(tests, key=lambda test: pointing.reads_any(test, options))), guides
 
     def tally(self, name: Literal["any", "count"], span: Span) -> e.Expr:
+        if self.has_points:
+            options = [replace(variable) for variable in self.variables]
+            return pointing.is_possible(options, *self._conditions(options))
         types = [variable.type for variable in self.variables]
         return b.over(name, types, lambda *values: b.all_of(self.is_legal(*values), span), span)
 
     def way(self) -> script.Way:
         options = tuple(replace(variable) for variable in self.variables)
-        values = [b.local(option) for option in options]
-        return script.Way(options, tuple(self.is_legal(*values)), self.then(*values))
+        tests, guides = self._conditions(options)
+        return script.Way(options, tests, self.then(*map(b.local, options)), guides=guides)
 
 
 def picked(self: Statements, chooser: ms.Chooser, offers: Sequence[Offer], span: Span) -> list[s.Line]:
     """Some value must be legal. A chooser that is an expression is core already."""
+    if chooser == "random" and any(offer.has_points for offer in offers):
+        # No die picks among all points, so any may come, as with an event.
+        chooser = "host"
     if chooser == "random":
         return [script.Pick("draw", "rule", None, (script.Way((), (), _draw(self, offers, span)),), span=span)]
     ways = tuple(offer.way() for offer in offers)
@@ -93,8 +114,14 @@ def choose(self: Statements, line: ms.Choice) -> list[s.Line]:
     def then(*values: e.Expr) -> list[s.Line]:
         return [b.let(variable, value) for variable, value in zip(kept, values, strict=True)]
 
+    def aiming(*values: e.Expr) -> tuple[Expressions, pointing.Aim]:
+        lower = self.lower.with_values(dict(zip(line.tried, values, strict=True)))
+        return lower, pointing.aim_at(
+            lower, [x.test for x in line.requires], (*line.tried, *line.kept), is_placed=False
+        )
+
     offer = Offer(
-        [replace(x, type=self.program.listable(self.lower(x.type), x.span)) for x in line.tried], is_legal, then
+        [replace(x, type=self.program.listable(self.lower(x.type), x.span)) for x in line.tried], is_legal, then, aiming
     )
     otherwise = then(*(b.nothing(span) for _ in kept)) if line.if_possible else [blocked(self, wording.NO_VALUE, span)]
     return offered(self, chooser_of(self, line.chooser), offer, otherwise, span, is_needed=not line.if_possible)

@@ -1,22 +1,24 @@
 """`deploy`: pieces are placed one after another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import script, wording
+from ruleslawyer.lower import pointing, script, wording
 from ruleslawyer.lower.choosing import Offer, blocked, first_player, offered, picked
+from ruleslawyer.lower.expressions import Expressions
 from ruleslawyer.lower.moving import has_room, put, some_of, whole_count
 from ruleslawyer.lower.places import is_one_of
-from ruleslawyer.lower.program import player_range, seated_after
+from ruleslawyer.lower.program import default_of, player_range, seated_after
 from ruleslawyer.lower.statements import Statements
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model import statements as ms
-from ruleslawyer.model.catalogue import runs_of
+from ruleslawyer.model.catalogue import Family, runs_of
 
 
 def deploy(self: Statements, line: ms.Deploy) -> list[s.Line]:
@@ -80,7 +82,14 @@ class _Deployment:
         families = self.program.catalogue.families_in(self.kind)
         parts = max((family.parts for family in families), key=len) if line.among.tiles and not line.place else ()
         variables = [e.Variable(self.group.it.span.text, self.kind, span)]
-        if parts:
+        is_on_field = bool(line.among.runs) and line.among == self.program.catalogue.field
+        picks = self._picks() if is_on_field or (line.place and line.place.type == ty.POINT) else {}
+        variables += [
+            e.Variable(name, _widest([x.type for x in states.values()]), span) for name, states in picks.items()
+        ]
+        if is_on_field:
+            variables.append(e.Variable("point", ty.POINT, span))
+        elif parts:
             variables += [e.Variable(part, ty.TILE, span) for part in parts]
         elif not line.place:
             variables.append(e.Variable("place", line.among if line.among.runs else ty.TILE, span))
@@ -88,19 +97,59 @@ class _Deployment:
         def places_of(piece: e.Expr, chosen: Sequence[e.Expr]) -> Sequence[e.Expr]:
             return [self.lower.with_values({line.it: piece})(line.place)] if line.place else chosen
 
-        def is_legal(piece: e.Expr, *chosen: e.Expr) -> list[e.Expr]:
-            places = places_of(piece, chosen)
-            lower = self.lower.with_values({line.it: piece}).supposing(piece, places)
-            room = b.once(places[0], lambda place: has_room(self.lower, piece, place, span))
-            tests = [b.read(self.pending, piece), is_own(piece), *self._in_a_row(piece, chosen), room]
+        def supposing(piece: e.Expr, values: Sequence[e.Expr]) -> Expressions:
+            fields = dict(zip(picks, values, strict=False))
+            return self.lower.with_values({line.it: piece}).supposing(
+                piece, places_of(piece, values[len(picks) :]), **fields
+            )
+
+        def aiming(piece: e.Expr, *values: e.Expr) -> tuple[Expressions, pointing.Aim]:
+            tests = [each.test for each in line.requires]
+            return supposing(piece, values), pointing.Aim(tests, self._is_it, b.local(line.it), True)
+
+        def is_legal(piece: e.Expr, *values: e.Expr) -> list[e.Expr]:
+            chosen, lower = values[len(picks) :], supposing(piece, values)
+            room = b.once(
+                places_of(piece, chosen)[0], lambda place: has_room(lower if picks else self.lower, piece, place, span)
+            )
+            fitting = [self._suits(piece, value, states) for states, value in zip(picks.values(), values, strict=False)]
+            tests = [b.read(self.pending, piece), is_own(piece), *fitting, *self._in_a_row(piece, chosen), room]
             return [*tests, *(lower(each.test) for each in line.requires)]
 
-        def then(piece: e.Expr, *chosen: e.Expr) -> list[s.Line]:
+        def then(piece: e.Expr, *values: e.Expr) -> list[s.Line]:
+            chosen = values[len(picks) :]
             noting, place = self.statements.kept(places_of(piece, chosen)[0])
+            place, point = self.lower.places.parted(place)
+            for states, value in zip(picks.values(), values, strict=False):
+                for family, state in states.items():
+                    noting += b.branch(is_one_of(piece, family.type), [b.assign(b.read(state, piece), value)])
             counting = [b.assign(b.read(self.pending, piece), False), b.assign(self.left, 1, "-=")]
-            return [*noting, *put(self.lower, piece, [place, *chosen[1:]], span), *counting]
+            return [*noting, *put(self.lower, piece, [place, *chosen[1:]], span, point=point), *counting]
 
-        return Offer(variables, is_legal, then)
+        return Offer(variables, is_legal, then, aiming)
+
+    def _is_it(self, value: e.Expr) -> bool:
+        value = value.operands[0] if isinstance(value, m.Measure) and value.name == "point" else value
+        return isinstance(value, e.Local) and value.variable is self.line.it
+
+    def _picks(self) -> dict[str, dict[Family, d.State]]:
+        """The facing and the sizes, which the placer picks too, each with its state in the families that have it."""
+        picks: dict[str, dict[Family, d.State]] = {}
+        for family in self.program.catalogue.families_in(self.kind):
+            for name in self.lower.places.declared(family).body.picked:
+                picks.setdefault(name, {})[family] = self.lower.places.field_state(family, name)
+        return picks
+
+    def _suits(self, piece: e.Expr, value: e.Expr, states: Mapping[Family, d.State]) -> e.Expr:
+        """A piece that has no such field takes the first value, so that it is offered once."""
+        first = b.compare(value, "==", default_of(value.type, self.span))
+        return self.lower.places.by_family(
+            piece,
+            lambda family, _: self.lower.is_of_type(value, states[family].type),
+            lambda _: first,
+            ty.BOOL,
+            list(states),
+        )
 
     def _in_a_row(self, piece: e.Expr, tiles: Sequence[e.Expr]) -> list[e.Expr]:
         """Each part stands next to the one before it. A piece with fewer parts has no use for the last tiles."""
@@ -187,3 +236,12 @@ class _Deployment:
             b.let(seat, b.number(0, span)),
             script.Loop(self._goes_on(has_a_placer), [*passing, *go], span=span),
         ]
+
+
+def _widest(types: Sequence[ty.Type]) -> ty.Type:
+    ranges = [each for each in types if isinstance(each, ty.RangeType)]
+    if len(ranges) < 2:
+        return types[0]
+    return ty.RangeType(
+        b.apply("min", ty.NUMBER, *(x.low for x in ranges)), b.apply("max", ty.NUMBER, *(x.high for x in ranges))
+    )

@@ -41,9 +41,9 @@ class Expressions(Rewriter):
         other.values, other._copies = {**self.values, **values}, dict(self._copies)
         return other
 
-    def supposing(self, piece: e.Expr, places: Sequence[e.Expr]) -> Expressions:
+    def supposing(self, piece: e.Expr, places: Sequence[e.Expr], **fields: e.Expr) -> Expressions:
         other = self.with_values({})
-        other.places = self.places.supposing(piece, places)
+        other.places = self.places.supposing(piece, places, fields)
         return other
 
     def special(self, node: Any) -> Any:

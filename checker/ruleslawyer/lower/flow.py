@@ -65,6 +65,7 @@ class Cutter:
             ),
             (),
             role,
+            guides=way.guides if way else (),
             span=span,
             extent=span,
             host=bool(written and written.host),

@@ -68,7 +68,7 @@ class Linker(Rewriter):
             is_growing = False
             for stretch in self._stretches:
                 move = stretch.move
-                live = self._live_before(move.body, {}) | self._read_by((move.when, move.by))
+                live = self._live_before(move.body, {}) | self._read_by((move.when, move.by, move.guides))
                 needed = {variable: None for variable in live if variable not in move.parameters}
                 for label in stretch.at:
                     is_growing |= not needed.keys() <= self._live.setdefault(label, {}).keys()
@@ -100,7 +100,7 @@ class Linker(Rewriter):
     def _linked(self, stretch: Stretch) -> d.Move:
         move, span = stretch.move, stretch.move.span
         self._unkept, self._copies = set(move.parameters), {}
-        when, by = self(move.when), self(move.by)
+        when, by, guides = self((move.when, move.by, move.guides))
         self._unkept = set()
         kept = [variable for variable in move.parameters if variable in self._kept]
         bound = (node.variable for node in walk(move.body) if isinstance(node, s.Let) and node.variable in self._kept)
@@ -108,7 +108,7 @@ class Linker(Rewriter):
         body = [*(b.assign(b.read(self._kept[x]), b.local(x)) for x in kept), *self._lines(move.body)]
         at = frozenset(self._numbers[label] for label in stretch.at if label in self._numbers)
         here = s.Condition(self.is_at(stretch.at, span), span=span)
-        return replace(move, when=(here, *when), by=by, body=b.block(body), at=at)
+        return replace(move, when=(here, *when), by=by, guides=guides, body=b.block(body), at=at)
 
     def _lines(self, lines: Sequence[s.Line]) -> list[s.Line]:
         linked: list[s.Line] = []

@@ -10,7 +10,7 @@ from ruleslawyer.core import types as ty
 from ruleslawyer.core.flow import FlowPoint
 from ruleslawyer.core.reads import walk
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import script
+from ruleslawyer.lower import pointing, script
 from ruleslawyer.lower.flow import Cutter, counter
 from ruleslawyer.lower.moments import doing
 from ruleslawyer.lower.moving import has_room
@@ -21,6 +21,7 @@ from ruleslawyer.lower.script import Goto
 from ruleslawyer.lower.sequence import Waiting
 from ruleslawyer.lower.statements import Statements
 from ruleslawyer.model import statements as ms
+from ruleslawyer.model.catalogue import overlap
 from ruleslawyer.model.declarations import PhasedMove
 
 
@@ -64,11 +65,23 @@ class Moves:
             for name in ("span", "extent", "notes", "section", "rulings", "host", "amended")
         }
         move = d.Move(written.name, written.kind, self._lower(written.parameters), by, tuple(tests), (), **fields)
+        if move.takes_points:
+            move = self._aimed(move, written)
         for wait in waits:
             if is_in_turn or written.kind == "rule" or wait.pace == "free":
                 self._keeping_busy[wait.label].append(move)
         body = self._with_return(doing(self._statements, written), waits, is_in_turn, written)
         self._cutter.add([wait.label for wait in waits], move, body, FlowPoint(written.name, span, "play"))
+
+    def _aimed(self, move: d.Move, written: d.Move) -> d.Move:
+        """What reads no point is asked first, since that spares the search for one."""
+        is_placed = written.kind == "action" and isinstance(written.body[0], ms.Relocate)
+        aim = pointing.aim_at(
+            self._lower, [line.test for line in written.when], written.parameters, is_placed=is_placed
+        )
+        guides = pointing.guides(self._lower, aim, [b.local(x) for x in move.parameters], [x.test for x in move.when])
+        when = sorted(move.when, key=lambda line: pointing.reads_any(line, move.parameters))
+        return replace(move, when=tuple(when), guides=guides)
 
     def _with_return(
         self, body: list[s.Line], waits: Sequence[Waiting], is_in_turn: bool, move: d.Move
@@ -96,10 +109,17 @@ class Moves:
         return [*([b.let(origin, position)] if len(waits) > 1 else []), *body, *judging, *going_on]
 
     def _keeps_limits(self, move: d.Move) -> e.Expr | None:
-        """An action is not legal if, before any roll or choice, it would overload a piece."""
+        """An action is not legal if, before any roll or choice, it would overload a piece or put one at an illegal point."""
         catalogue, span = self._program.catalogue, move.span
         risky = [
-            x for x in self._reached(move) if isinstance(x, ms.Relocate) and catalogue.families_in(x.places[0].type)
+            x
+            for x in self._reached(move)
+            if isinstance(x, ms.Relocate)
+            and (
+                catalogue.families_in(x.places[0].type)
+                or x.places[0].type == ty.POINT
+                or overlap(x.places[0].type, catalogue.field)
+            )
         ]
         match risky:
             case []:
@@ -129,7 +149,10 @@ class Moves:
             def holds(*values: e.Expr) -> e.Expr:
                 return substituted(test, dict(zip(move.parameters, values, strict=True)))
 
-            is_possible = b.over("any", [parameter.type for parameter in move.parameters], holds, move.span)
+            if move.takes_points:
+                is_possible = pointing.is_possible(move.parameters, [line.test for line in move.when], move.guides)
+            else:
+                is_possible = b.over("any", [parameter.type for parameter in move.parameters], holds, move.span)
             self._tests[move.name] = call(self._program.define(move.name, (), is_possible))
         return self._tests[move.name]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
@@ -11,6 +12,7 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import script, wording
 from ruleslawyer.lower.expressions import Expressions
+from ruleslawyer.lower.measuring import may_stand
 from ruleslawyer.lower.moments import around, rules_on
 from ruleslawyer.lower.places import is_one_of
 from ruleslawyer.lower.statements import Statements, names_an_owner
@@ -39,8 +41,20 @@ def relocate(self: Statements, line: ms.Relocate | ms.Remove) -> list[s.Line]:
     else:
         places, part, moment = [b.constant(catalogue.removed, catalogue.piles, span)], None, md.Moment("remove")
 
+    places[0], point = self.lower.places.parted(places[0])
+    if isinstance(line, ms.Relocate) and isinstance(beside := line.places[0], m.PlaceOf) and catalogue.field.runs:
+        noting, point = self.kept(self.lower.places.point_of(self.lower(beside.piece)))
+        lines += noting
+
+    def placed(piece: e.Expr) -> list[s.Line]:
+        # A trial takes `overloaded` to mean that the action is not legal.
+        checks = standing(
+            self.lower, piece, places[0], point, "overloaded" if self.mode == "trial" else "invalid-value", span
+        )
+        return [*checks, *put(self.lower, piece, places, span, part, point)]
+
     def moved(piece: e.Expr) -> list[s.Line]:
-        own = [*put(self.lower, piece, places, span, part), *limits(self.lower, piece.type, places[0], span)]
+        own = [*placed(piece), *limits(self.lower, piece.type, places[0], span)]
         return around(self, moment, [piece, places[0]], own, span)
 
     if first:
@@ -49,6 +63,8 @@ def relocate(self: Statements, line: ms.Relocate | ms.Remove) -> list[s.Line]:
     assert isinstance(group, m.Group)
     variable = e.Variable(group.it.span.text, group.it.type, span)
     piece, test = b.local(variable), lambda piece: self.lower.belongs(group, piece)
+    if self.mode == "setup" and isinstance(line, ms.Relocate) and group.on_table:
+        test = partial(_is_there_or_waiting, self, group)
     clearing: list[s.Line] = []
     ending: list[s.Line] = []
     if count:
@@ -62,13 +78,47 @@ def relocate(self: Statements, line: ms.Relocate | ms.Remove) -> list[s.Line]:
     if any(rules_on(self, word, moment, [piece, places[0]]) for word in ("before", "after")):
         return [*lines, *self.each(variable, test, [*clearing, *moved(piece)], span, any_order=True), *ending]
     # With no rule to set off, the order cannot matter, and a limit that holds at last has held throughout.
-    body = [*clearing, *put(self.lower, piece, places, span, part)]
+    body = [*clearing, *placed(piece)]
     return [
         *lines,
         *self.each(variable, test, body, span, any_order=False),
         *limits(self.lower, piece.type, places[0], span),
         *ending,
     ]
+
+
+def _is_there_or_waiting(self: Statements, group: m.Group, piece: e.Expr) -> e.Expr:
+    """A setup's `move` also brings on the pieces that have no first place, and that nothing deploys."""
+    lower, span, catalogue = self.lower, group.span, self.program.catalogue
+    setups = self.program.written.all(md.ActingSetup)
+    deployed = [ms.kind_of(line.things) for line in walk(setups) if isinstance(line, ms.Deploy)]
+    waiting = []
+    for family in catalogue.families_in(piece.type):
+        own = replace(
+            family.type, runs=tuple(x for x in family.type.runs if not any(x in runs_of(y) for y in deployed))
+        )
+        if not (declared := lower.places.declared(family)).place:
+            waiting.append(
+                b.all_of([is_one_of(piece, own), *([lower(declared.option)] if declared.option else [])], span)
+            )
+    is_waiting = b.all_of(
+        [b.any_of(waiting, span), b.compare(lower.places.place_of(piece), "==", catalogue.aside)], span
+    )
+    is_there = b.any_of([is_waiting, lower.places.is_on_table(piece)], span)
+    return b.all_of([is_there, lower.belongs(replace(group, on_table=False), piece)], span)
+
+
+def standing(
+    lower: Expressions, piece: e.Expr, place: e.Expr, point: e.Expr | None, code: e.FaultCode, span: Span
+) -> list[s.Line]:
+    """Whether the piece can go to that point, if the place is the field."""
+    if not overlap(place.type, lower.catalogue.field):
+        return []
+    lines = [b.failing(b.fail("invalid-value", wording.NO_POINT, span, piece))]
+    if point:
+        is_illegal = b.negated(may_stand(lower, piece, b.present(point), span))
+        lines = b.branch(is_illegal, [b.failing(b.fail(code, wording.NO_ROOM, span, piece, point))])
+    return b.branch(is_one_of(place, lower.catalogue.field), lines)
 
 
 def whole_count(self: Statements, count: e.Expr, most: int, span: Span) -> e.Expr:
@@ -140,7 +190,12 @@ def _stored_types(declarations: Sequence[d.Declaration]) -> Iterator[ty.Type]:
 
 
 def put(
-    lower: Expressions, piece: e.Expr, places: Sequence[e.Expr], span: Span, part: str | None = None
+    lower: Expressions,
+    piece: e.Expr,
+    places: Sequence[e.Expr],
+    span: Span,
+    part: str | None = None,
+    point: e.Expr | None = None,
 ) -> list[s.Line]:
     """One place stands for all of its parts. The piece and the places must be locals or constants."""
     catalogue, place = lower.catalogue, places[0]
@@ -154,6 +209,8 @@ def put(
             b.assign(b.read(lower.places.place_state(family, at), piece, span=span), places[min(at, len(places) - 1)])
             for at in positions
         ]
+        if catalogue.field.runs:
+            own.append(b.assign(b.read(lower.places.point_state(family), piece, span=span), point or b.nothing(span)))
         own[:0] = _refusals(lower, family.type, piece, place, span)
         lines = own if is_covered and family is families[-1] else b.branch(is_one_of(piece, family.type), own, lines)
     return [*b.branch(lower.places.is_within(place, piece), [inside_itself]), *lines]
@@ -201,6 +258,8 @@ def limits(lower: Expressions, kind: ty.Type, place: e.Expr, span: Span) -> list
 
 def has_room(lower: Expressions, piece: e.Expr, place: e.Expr, span: Span) -> e.Expr:
     """Whether to put the piece there would break no limit."""
+    if place.type == ty.POINT:
+        return may_stand(lower, piece, place, span)
     tests = []
     for family in lower.catalogue.families_in(place.type):
         holding = [line for line in lower.places.declared(family).holds if overlap(line.kind, piece.type)]

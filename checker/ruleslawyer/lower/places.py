@@ -43,11 +43,39 @@ class Places:
     program: Program
     lower_type: Callable[[ty.Type], ty.Type]
     supposed: Mapping[object, Sequence[e.Expr]] = field(default_factory=dict)
+    supposed_fields: Mapping[tuple[object, str], e.Expr] = field(default_factory=dict)
 
-    def supposing(self, piece: e.Expr, places: Sequence[e.Expr]) -> "Places":
+    def supposing(self, piece: e.Expr, places: Sequence[e.Expr], fields: Mapping[str, e.Expr]) -> "Places":
         only = runs_of(piece.type)
         keys = [_key(piece), *([only[0].first] if len(only) == 1 and only[0].most == 1 else [])]
-        return replace(self, supposed={**self.supposed, **dict.fromkeys(keys, places)})
+        own = {(key, name): value for key in keys for name, value in fields.items()}
+        supposed = {**self.supposed, **dict.fromkeys(keys, places)}
+        return replace(self, supposed=supposed, supposed_fields={**self.supposed_fields, **own})
+
+    def parted(self, place: e.Expr) -> tuple[e.Expr, e.Expr | None]:
+        """A point as the field and that point. Any other place has no point."""
+        if place.type != ty.POINT:
+            return place, None
+        table = self.program.catalogue.field
+        return b.constant(table.runs[0].first, table, place.span), place
+
+    def point_state(self, family: Family) -> d.State:
+        """It is `none` unless the piece is directly on the field."""
+        span = self.declared(family).span
+        return self.program.state(f"{family.name}#point", b.optional(ty.POINT), span, [family.type], "field", "point")
+
+    def point_of(self, piece: e.Expr) -> e.Expr:
+        nowhere = b.constant(None, b.optional(ty.POINT), piece.span)
+        if supposed := self.supposed.get(_key(piece)):
+            return self.parted(supposed[0])[1] or nowhere
+        if not self.program.catalogue.families_in(piece.type):
+            return nowhere
+        return self.by_family(
+            piece,
+            lambda family, own: b.read(self.point_state(family), own, span=piece.span),
+            lambda _: nowhere,
+            nowhere.type,
+        )
 
     def is_supposed(self, piece: e.Expr) -> bool:
         return _key(piece) in self.supposed
@@ -94,7 +122,7 @@ class Places:
             return part if isinstance(part, int) else family.parts.index(part)
 
         if supposed := self.supposed.get(_key(piece)):
-            return supposed[min(position(families[0]), len(supposed) - 1)]
+            return self.parted(supposed[min(position(families[0]), len(supposed) - 1)])[0]
         type_ = catalogue.places_of(piece.type)
         message = wording.NO_PIECE if isinstance(part, int) else wording.NO_FIELD
         return self.by_family(
@@ -106,7 +134,7 @@ class Places:
         )
 
     def field_of(self, piece: e.Expr, name: str, type_: ty.Type, span: Span) -> e.Expr:
-        return self.by_family(
+        return self.supposed_fields.get((_key(piece), name)) or self.by_family(
             piece,
             lambda family, own: b.read(self.field_state(family, name), own, span=span),
             lambda other: b.fail("invalid-value", wording.NO_FIELD, span, other, type_=type_),
@@ -138,7 +166,7 @@ class Places:
         catalogue = self.program.catalogue
         if not catalogue.families_in(place.type):
             return place
-        type_ = catalogue.joined([catalogue.table, catalogue.piles])
+        type_ = catalogue.joined([catalogue.table, catalogue.field, catalogue.piles])
 
         def step(here: e.Expr, above: e.Expr | None) -> e.Expr:
             return here if above is None else b.choice(is_one_of(here, catalogue.pieces), above, here, type_)
@@ -166,8 +194,9 @@ class Places:
         return self.is_table(self.ground(piece))
 
     def is_table(self, ground: e.Expr) -> e.Expr:
-        """The areas and the tiles have the highest codes."""
-        return b.compare(ground, ">=", -sum(run.most for run in self.program.catalogue.areas.runs))
+        """The areas, the field and the tiles have the highest codes."""
+        catalogue = self.program.catalogue
+        return b.compare(ground, ">=", -sum(run.most for run in (*catalogue.areas.runs, *catalogue.field.runs)))
 
     def tile_of(self, place: e.Expr, span: Span) -> e.Expr:
         def checked(ground: e.Expr) -> e.Expr:

@@ -14,6 +14,7 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.lower import build as b
+from ruleslawyer.lower.rulers import Ruler, rulers
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.extremes import Extremes, extremes, hull, type_extremes
 from ruleslawyer.model.statements import Rounds
@@ -35,6 +36,10 @@ class Program:
     @cached_property
     def nodes(self) -> list[object]:
         return list(walk(self.written.declarations))
+
+    @cached_property
+    def rulers(self) -> list[Ruler]:
+        return list(rulers(self.written.declarations, self.written))
 
     def name_for(self, owner: str) -> str:
         owner = d.written_name(owner)
@@ -125,6 +130,8 @@ def default_of(type_: ty.Type, span: Span) -> e.Expr:
     match type_:
         case ty.OptionalType():
             return b.nothing(span)
+        case ty.PointType():
+            return b.constant(ty.Point(0, 0), type_, span)
         case ty.BoolType():
             return b.truth(False, span)
         case ty.RangeType(low=low):

@@ -11,6 +11,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower.expressions import Expressions, Handler
+from ruleslawyer.lower.measuring import measure, touching
 from ruleslawyer.lower.places import is_one_of
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model.declarations import Zone
@@ -35,8 +36,33 @@ def _parts(lower: Expressions, piece: e.Expr, reading: str | None, *, through_ho
     return range(lower.catalogue.most_parts(piece.type, through_holders=through_holders) if reading else 1)
 
 
+def _at_one_point(lower: Expressions, one: e.Expr, other: e.Expr) -> e.Expr:
+    """Two pieces on the field are in the same place only if they stand at the same point."""
+
+    def same(first: e.Expr, second: e.Expr) -> e.Expr:
+        looks = (lower.places.place_of, lower.places.point_of)
+        return b.all_of((b.compare(look(first), "==", look(second)) for look in looks), one.span)
+
+    return b.once(lower(one), lambda first: b.once(lower(other), lambda second: same(first, second)))
+
+
+def _same_place(lower: Expressions, node: e.Compare) -> e.Expr | None:
+    match node.operators, node.operands:
+        case ("==" | "!=" as symbol,), (m.PlaceOf(one, None), m.PlaceOf(other, None)) if lower.catalogue.field.runs:
+            same = _at_one_point(lower, one, other)
+            return replace(same if symbol == "==" else b.negated(same), span=node.span)
+    return None
+
+
 def _inside(lower: Expressions, node: m.Inside) -> e.Expr:
     region, span = node.region, node.span
+    if (
+        isinstance(region, m.PlaceOf)
+        and node.by_place
+        and lower.catalogue.field.runs
+        and not (node.part or region.part)
+    ):
+        return _at_one_point(lower, node.subject, region.piece)
     is_tile_kind = isinstance(region, e.Expr) and isinstance(region.type, ty.EnumType)
 
     def holds(spot: e.Expr, value: e.Expr | None) -> e.Expr:
@@ -74,7 +100,7 @@ def _in_zone(lower: Expressions, node: m.InZone) -> e.Expr:
         parts = _parts(lower, it, node.part)
         views = [inner.supposing(it, [lower.places.place_of(it, part)]) for part in parts] if node.part else [inner]
         tests = _by_parts(lower, node.part, [view(zone.test) for view in views], span, can_be_all=True)
-        return b.all_of([lower.places.is_on_table(it), tests], span)
+        return tests if it.type == ty.POINT else b.all_of([lower.places.is_on_table(it), tests], span)
 
     return lower.bound([zone.it, *zone.parameters], lower((node.subject, *node.arguments)), test)
 
@@ -103,10 +129,16 @@ def _sides(
 
 def _with(lower: Expressions, node: m.With) -> e.Expr:
     def together(here: e.Expr, there: e.Expr) -> e.Expr:
-        return b.all_of([b.compare(here, "==", there), lower.places.is_table(here)], node.span)
+        apart = [b.compare(here, "!=", run.first) for run in lower.catalogue.field.runs]
+        return b.all_of([b.compare(here, "==", there), lower.places.is_table(here), *apart], node.span)
 
     def test(inner: Expressions, left: e.Expr, right: e.Expr) -> e.Expr:
+        if ty.POINT in (left.type, right.type):
+            return touching(lower, left, right)
         shared = _by_parts(lower, node.part, _between(inner, node, together), node.span)
+        if lower.catalogue.field.runs:
+            table = lower.catalogue.table
+            shared = b.any_of([*[shared] * bool(table.runs or table.tiles), touching(lower, left, right)], node.span)
         if not set(lower.catalogue.families_in(left.type)) & set(lower.catalogue.families_in(right.type)):
             return shared
         return b.all_of([b.compare(left, "!=", right), shared], node.span)
@@ -136,5 +168,7 @@ RELATIONS: dict[type, Handler] = {
     m.Inside: _inside,
     m.InZone: _in_zone,
     m.With: _with,
+    m.Measure: measure,
+    e.Compare: _same_place,
     m.Separation: _separation,
 }

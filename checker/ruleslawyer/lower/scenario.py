@@ -22,12 +22,14 @@ from ruleslawyer.lower.program import Program
 from ruleslawyer.lower.queries import QUERIES
 from ruleslawyer.lower.relations import RELATIONS
 from ruleslawyer.lower.rewriting import replaced
+from ruleslawyer.lower.rulers import is_hairline
 from ruleslawyer.lower.sequence import Sequence
 from ruleslawyer.lower.setups import Opening, declare_variables
 from ruleslawyer.lower.statements import PLAIN_HANDLERS, Handler, Statements
 from ruleslawyer.model import declarations as md
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.catalogue import Catalogue
+from ruleslawyer.model.expressions import WordUse
 
 _HANDLERS: dict[type, Handler] = {
     **PLAIN_HANDLERS,
@@ -61,6 +63,7 @@ def lowered(written: Scenario, catalogue: Catalogue) -> Scenario:
     declare_variables(program, lower)
     skipped = (*_WITHOUT_CORE_FORM, *(_IN_PLAY if has_flow else ()))
     plain = {each.name: lower(each) for each in written.declarations if not isinstance(each, skipped)}
+    plain.update(_hairlines(program))
     opening = Opening(lower)
     moves, flow = _play(lower, plain, opening) if has_flow else ([], None)
     made = [*catalogue.sizes, *plain.values(), *moves, *program.made.values()]
@@ -110,8 +113,21 @@ def _play(lower: Expressions, plain: dict[str, d.Declaration], opening: Opening)
     catalogue = program.catalogue
     pieces = tuple(run for family in catalogue.families for run in family.runs)
     return made, Flow(
-        linker.points, pieces, catalogue.areas, catalogue.piles, catalogue.aside, catalogue.removed, bool(plays)
+        linker.points,
+        pieces,
+        catalogue.areas,
+        catalogue.piles,
+        catalogue.aside,
+        catalogue.removed,
+        bool(plays),
+        next((run.first for run in catalogue.field.runs), None),
     )
+
+
+def _hairlines(program: Program) -> dict[str, d.Declaration]:
+    uses = [node for node in program.nodes if isinstance(node, WordUse) and node.reading]
+    names = {use.reading for use in uses} - {use.reading for use in uses if not is_hairline(use)}
+    return {x.name: replace(x, is_hairline=True) for x in program.written.all(d.Reading) if x.name in names}
 
 
 def _judged_in_play(scenario: Scenario, is_settled: e.Expr) -> Iterator[d.Declaration]:

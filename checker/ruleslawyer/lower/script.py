@@ -85,6 +85,7 @@ class Way:
     tests: tuple[e.Expr, ...]
     body: Sequence[s.Line]
     owner: str | None = None
+    guides: tuple[e.Guide, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,16 +13,17 @@ from ruleslawyer.core import types as ty
 from ruleslawyer.core.reads import reads
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import script, wording
+from ruleslawyer.lower import pointing, script, wording
 from ruleslawyer.lower.choosing import Offer, blocked, chooser_of, offered
 from ruleslawyer.lower.expressions import Expressions
-from ruleslawyer.lower.moving import limits
+from ruleslawyer.lower.moving import limits, standing
 from ruleslawyer.lower.program import Program, default_of
 from ruleslawyer.lower.rewriting import substituted
 from ruleslawyer.lower.statements import Handler, Statements
 from ruleslawyer.model import declarations as md
 from ruleslawyer.model.catalogue import Family
 from ruleslawyer.model.extremes import type_extremes
+from ruleslawyer.sources import Span
 
 
 def declare_variables(program: Program, lower: Expressions) -> None:
@@ -84,19 +85,30 @@ class Opening:
         def own(state: d.State) -> d.State:
             return replace(state, indexes=(pieces.it,), section=pieces.section, host=pieces.host)
 
+        place, point = places.parted(pieces.place or aside)
         for part in range(max(1, len(family.parts))):
-            self._first_value(own(places.place_state(family, part)), pieces.place or aside, pieces.option, aside, None)
+            self._first_value(own(places.place_state(family, part)), place, pieces.option, aside, None, point)
+        if catalogue.field.runs:
+            state = own(places.point_state(family))
+            self._first_value(state, point or state.initial, pieces.option, state.initial, None)
         for field in pieces.fields:
             state = own(places.field_state(family, field.name))
             self._first_value(state, field.initial or state.initial, pieces.option, state.initial, field.refill)
 
     def _first_value(
-        self, state: d.State, first: e.Expr, option: e.Expr | None, default: e.Expr, refill: str | None
+        self,
+        state: d.State,
+        first: e.Expr,
+        option: e.Expr | None,
+        default: e.Expr,
+        refill: str | None,
+        also: e.Expr | None = None,
     ) -> None:
+        """It waits for the setups that `also` reads, too."""
         value = self._lower(first)
         if (option and not isinstance(first, e.Literal)) or (option and state.role == "place"):
             value = b.choice(self._lower(option), value, default, state.type)
-        read = reads(self._program.written, first, option).names
+        read = reads(self._program.written, first, option, also).names
         last = next((setup.name for setup in reversed(self._setups) if setup.name in read), None)
         self._program.add(replace(state, initial=default if last else value))
 
@@ -121,7 +133,21 @@ class Opening:
             when = b.all_of((self._lower(line.test) for line in setup.when), span)
             body = [*b.branch(when, inner.block(setup.steps)), *self._late[setup.name]]
             lines += [script.Section(setup.name, [*body, script.Cut(completes=setup.name, span=span)], span=span)]
-        return [*self._first_loads(), *lines, *(self._first_loads() if self._late else [])]
+        first = [*self._first_loads(), *self._first_points()]
+        return [*first, *lines, *(first if self._late else [])]
+
+    def _first_points(self) -> Iterator[s.Line]:
+        """Whether a piece begins where it cannot stand."""
+        places = self._lower.places
+        for family in self._program.catalogue.families:
+            if (first := places.declared(family).place) and first.type == ty.POINT:
+
+                def check(piece: e.Expr, span: Span = first.span) -> list[s.Line]:
+                    return standing(
+                        self._lower, piece, places.place_of(piece), places.point_of(piece), "invalid-value", span
+                    )
+
+                yield from b.for_all([family.type], check, first.span)
 
     def _first_loads(self) -> Iterator[s.Line]:
         """Whether a piece begins with more than it may hold."""
@@ -198,7 +224,7 @@ def _choose(loops: tuple[e.Variable, ...], self: Statements, line: s.Choose) -> 
         for indexes in product(*(_fixed_values(self, index, target) for index in target.shape))
     ]
 
-    def is_legal(*values: e.Expr) -> list[e.Expr]:
+    def trying(values: Sequence[e.Expr]) -> Expressions:
         def tried(name: str, indexes: Sequence[e.Expr], stored: e.Expr) -> e.Expr:
             for (target, own), value in zip(slots, values, strict=True):
                 if target.name == name:
@@ -208,6 +234,14 @@ def _choose(loops: tuple[e.Variable, ...], self: Statements, line: s.Choose) -> 
 
         lower = self.lower.with_values({})
         lower.tried = {target.name: partial(tried, target.name) for target in line.targets}
+        return lower
+
+    def aiming(*values: e.Expr) -> tuple[Expressions, pointing.Aim]:
+        tests, names = [each.test for each in line.requires], [target.name for target in line.targets]
+        return trying(values), pointing.aim_at(self.lower, tests, names, is_placed=False)
+
+    def is_legal(*values: e.Expr) -> list[e.Expr]:
+        lower = trying(values)
         fitting = [
             lower.is_of_type(value, lower(target.type)) for (target, _), value in zip(slots, values, strict=True)
         ]
@@ -225,7 +259,7 @@ def _choose(loops: tuple[e.Variable, ...], self: Statements, line: s.Choose) -> 
 
     variables = [e.Variable(name_of(x, own), program.listable(self.lower(x.type), x.span), x.span) for x, own in slots]
     otherwise = [] if line.if_possible else [blocked(self, wording.NO_VALUE, span)]
-    offer = Offer(variables, is_legal, then)
+    offer = Offer(variables, is_legal, then, aiming)
     return offered(self, chooser_of(self, line.chooser), offer, otherwise, span, is_needed=not line.if_possible)
 
 

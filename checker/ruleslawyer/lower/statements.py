@@ -23,7 +23,7 @@ from ruleslawyer.sources import Span
 
 Handler = Callable[["Statements", Any], list[s.Line]]
 _STRICT = (e.Present, e.Not, e.Arithmetic, e.Builtin, e.PathQuery, e.Call, e.StateRef, e.Column, m.FieldOf, m.PlaceOf,
-           m.OwnerOf, m.AsTile, m.PileOf, m.Opponent, m.With, m.Inside)  # fmt: skip
+           m.OwnerOf, m.AsTile, m.PileOf, m.Opponent, m.With, m.Inside, m.Measure)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,12 @@ class Family:
     parts: tuple[str, ...]
     fields: tuple[str, ...]
     holds: PlaceType
+    blocks_sight: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Codes rise from the pieces, through the piles and the areas, to the tiles."""
+    """Codes rise from the pieces, through the piles, the areas and the field, to the tiles."""
 
     families: tuple[Family, ...]
     kinds: Mapping[str, PlaceType]
@@ -34,6 +35,8 @@ class Catalogue:
     pieces: PlaceType
     piles: PlaceType
     areas: PlaceType
+    field: PlaceType
+    """The one place of all the pieces that stand at points. It is empty if there is no field, or no piece."""
     aside: int
     removed: int
     tiles: bool
@@ -62,7 +65,7 @@ class Catalogue:
 
     def places_of(self, type_: Type) -> PlaceType:
         """Where such pieces can directly be."""
-        return self.joined([self.table, self.piles, *(family.type for family in self.holders_of(type_))])
+        return self.joined([self.table, self.field, self.piles, *(family.type for family in self.holders_of(type_))])
 
     def are_pieces(self, type_: Type) -> bool:
         return isinstance(inner := without_none(type_), PlaceType) and contains(self.pieces, inner)

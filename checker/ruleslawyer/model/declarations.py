@@ -47,6 +47,19 @@ class Holds(Line):
 
 
 @dataclass(frozen=True, eq=False)
+class Body:
+    """How a piece stands on a field. A size that is a name is that field of the piece. `blocks_sight` may read `it`."""
+
+    width: Expr | str | None = None
+    depth: Expr | str | None = None
+    diameter: Expr | str | None = None
+    is_base: bool = False
+    blocks_sight: Expr | None = None
+    picked: tuple[str, ...] = ()
+    """The fields that its placer picks."""
+
+
+@dataclass(frozen=True, eq=False)
 class Pieces(d.Declaration):
     """The catalogue has its family, under the same name. `place` and first values may read `it`."""
 
@@ -57,6 +70,7 @@ class Pieces(d.Declaration):
     holds: tuple[Holds, ...]
     option: Expr | None
     catalogue: Catalogue = field(repr=False)
+    body: Body = Body()
 
 
 @dataclass(frozen=True, eq=False)

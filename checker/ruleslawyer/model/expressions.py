@@ -107,6 +107,20 @@ class Separation(Expr):
 
 
 @dataclass(frozen=True, eq=False)
+class Measure(Expr):
+    """A question about the field, by the writer's word for it. Its pieces may be points too.
+
+    `point` is where a piece stands. `separation` is `distance` for a loose word, which takes pieces off the field too.
+    """
+
+    name: typing.Literal[
+        "point", "distance", "separation", "edge_distance", "with", "on", "crosses", "sees", "in_arc",
+        "centre", "corner", "opposite",
+    ]  # fmt: skip
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Progress(Expr):
     """Where play stands. The last two serve the word `turns_passed`."""
 

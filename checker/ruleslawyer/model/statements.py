@@ -78,7 +78,10 @@ class TakingTurns:
 
 @dataclass(frozen=True, eq=False)
 class Deploy(Line):
-    """A piece goes to `place`, or to any value of `among` that the requirements allow. They read `it`."""
+    """A piece goes to `place`, or to any value of `among` that the requirements allow. They read `it`.
+
+    Where `among` is the field, it goes to any point.
+    """
 
     things: Group | Some
     place: Expr | None

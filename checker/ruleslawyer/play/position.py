@@ -79,6 +79,10 @@ class Position:
     def turn(self) -> DecisionPoint:
         return self.game[1](self.state) if self.game and not self.trouble else DecisionPoint()
 
+    def offered(self, name: str, arguments: tuple[Value, ...]) -> LegalMove | None:
+        """Any legal point may be taken, not only those that `turn` lists."""
+        return self.game[0].offered(name, arguments, self.state) if self.game and not self.trouble else None
+
     @property
     def is_over(self) -> bool:
         return not self.step and not self.turn.options

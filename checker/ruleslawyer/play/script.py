@@ -20,8 +20,7 @@ def positions_of(scenario: Scenario, example: Example, pins: Pins, random: Rando
     while (step := positions[-1].step) and all(blank.slot in case.choices for blank in step.blanks):
         positions.append(positions[-1].after_values(tuple(case.choices[blank.slot] for blank in step.blanks)))
     for played in case.trace or ():
-        options = {(option.move.name, option.arguments): option for option in positions[-1].turn.options}
-        if (played.move, played.arguments) not in options:
+        if (option := positions[-1].offered(played.move, played.arguments)) is None:
             raise DoesNotReplay(f"`{played.move}` is not allowed at that point of the witness.")
-        positions.append(positions[-1].after_move(options[played.move, played.arguments], scripted(played.rolls)))
+        positions.append(positions[-1].after_move(option, scripted(played.rolls)))
     return positions

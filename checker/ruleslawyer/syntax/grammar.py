@@ -21,7 +21,7 @@ from ruleslawyer.syntax.errors import over_limit
 from ruleslawyer.syntax.keywords import is_field_assignment, with_every, with_roles
 from ruleslawyer.syntax.tokens import RESERVED, Token, depths, plain_text, quote_width, tokens_between
 
-_MARKED = ("COUNT", "TRAIT", "EVERY", "FINALLY", "TOGETHER", "UP")
+_MARKED = ("COUNT", "TRAIT", "EVERY", "FINALLY", "TOGETHER", "UP", "CIRCLE")
 _THOUSANDS = re.compile(r"[1-9][0-9]?,[0-9]{3}|[1-9][0-9]{0,2}(?=.*,0)(,[0-9]{3})+")
 _COUNTING = ("pieces", "holds", "spend", "move", "remove", "deploy")
 """The lines in which a number can stand directly before a name."""

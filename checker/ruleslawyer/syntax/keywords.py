@@ -42,6 +42,8 @@ def _has_second_keyword(tokens: Sequence[Token]) -> bool:
     match [token.text for token in tokens[:4]]:
         case ["holds", "up", "to", *_] | ["amend", "every", _, ":"]:
             return True
+        case ["shape", "circle", third, *_]:
+            return third != "by"
         case ["win", "together", *_]:
             return _begins_a_value(tokens[1:])
         case ["require", "finally", *_]:

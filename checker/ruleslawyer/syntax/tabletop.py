@@ -79,6 +79,37 @@ class Covers(Node):
     parts: tuple[Name, ...]
 
 
+class BodyLine(Node):
+    """It says how a piece stands on a field."""
+
+
+class Base(BodyLine):
+    diameter: Node
+
+
+class Shape(BodyLine):
+    """A circle has only its diameter."""
+
+    first: Node
+    second: Node | None = None
+
+
+class Faces(BodyLine):
+    pass
+
+
+class BlocksSight(BodyLine):
+    test: Node | None
+
+
+class Hex(Node):
+    pass
+
+
+class Opaque(Node):
+    kinds: tuple[Name, ...]
+
+
 class FieldAssign(Node):
     target: Node
     operator: Literal["=", "+=", "-="]

@@ -98,7 +98,7 @@ class Ties(Node):
 
 
 class Relation(Node):
-    word: Literal["in", "of", "with", "not in", "not of", "not with"]
+    word: Literal["in", "of", "with", "on", "not in", "not of", "not with", "not on"]
     operand: Node
 
 

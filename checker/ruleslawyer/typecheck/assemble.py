@@ -35,7 +35,7 @@ from ruleslawyer.typecheck.triggers import check_triggers
 # The model keeps no line for these, so their wording and citations go to the declaration around them.
 _WITHOUT_NOTES = (
     t.Return, t.Timing, t.Win, t.Ending, t.Option, t.Map, t.Legend, t.Link, t.Mark, t.Generate,
-    t.Read, t.Accept, t.Amend, t.Drop, t.Edit, tt.Covers, tt.WinTogether,
+    t.Read, t.Accept, t.Amend, t.Drop, t.Edit, tt.Covers, tt.BodyLine, tt.Hex, tt.Opaque, tt.WinTogether,
 )  # fmt: skip
 
 

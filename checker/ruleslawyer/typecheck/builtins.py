@@ -12,7 +12,7 @@ from ruleslawyer.english import counted
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import references
+from ruleslawyer.typecheck import inches, references
 from ruleslawyer.typecheck.fitting import describe, fit, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
@@ -70,6 +70,8 @@ def distance(scope: Scope, node: t.Call) -> e.Expr:
     if is_plain and ty.without_none(scope.check(first).type) == ty.TILE:
         message = "`distance` is for points on a field. Between tiles, count `steps`."
         raise scope.error(node.name.span, message, rewritten(node.name.span, "steps"))
+    if scope.context.has_places and len(node.arguments) == 2:
+        return inches.distance(scope, [scope.check(end) for end in node.arguments], node.span)
     arguments = _arguments(scope, "distance", node.arguments, (ty.POINT, ty.POINT), node.span)
     return e.Builtin("distance", arguments, type=ty.DISTANCE, span=node.span, rolls=_any_rolls(arguments))
 

@@ -19,6 +19,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import nodes_in, unbracketed
+from ruleslawyer.typecheck.bodies import picked_fields
 from ruleslawyer.typecheck.entries import Entry
 from ruleslawyer.typecheck.scope import FIXED, Scope
 
@@ -54,7 +55,8 @@ def catalogue(scope: Scope, entries: Mapping[str, Entry]) -> Catalogue:
     piles = [_single(name, Span.of_file("")) for name in BUILT_IN_PILES]
     piles += maker.places(entries, tt.Piles)
     areas = maker.places(entries, tt.Areas)
-    lots = [*pieces, *piles, *areas]
+    table = [_single("the field", Span.of_file(""))] if pieces and d.FIELD in entries else []
+    lots = [*pieces, *piles, *areas, *table]
     names = tuple(name for lot in lots for name in lot.names)
     code = -len(names)
     for lot in lots:
@@ -82,8 +84,12 @@ def catalogue(scope: Scope, entries: Mapping[str, Entry]) -> Catalogue:
             type_of(d.written_name(entry.name), own),
             tuple(PieceRun(_kind_of(lot), lot.family, lot.owner, lot.run) for lot in own),
             tuple(part.text for head in heads if isinstance(head, tt.Covers) for part in head.parts),
-            tuple(head.name.text for head in heads if isinstance(head, tt.PieceField)),
+            (
+                *(head.name.text for head in heads if isinstance(head, tt.PieceField)),
+                *(x for head in heads for x in picked_fields(head)),
+            ),
             type_of("piece", [x for x in pieces if held & {d.written_name(x.word), d.written_name(x.family)}]),
+            any(isinstance(head, tt.BlocksSight) for head in heads),
         )
 
     lines = tuple(entry.line for entry in entries.values())
@@ -96,6 +102,7 @@ def catalogue(scope: Scope, entries: Mapping[str, Entry]) -> Catalogue:
         type_of("piece", pieces),
         type_of("pile", piles),
         type_of("Area", areas),
+        type_of("place", table),
         piles[0].run.first,
         piles[1].run.first,
         has_tiles,

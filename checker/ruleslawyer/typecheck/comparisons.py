@@ -10,7 +10,7 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import builtins, groups, references
+from ruleslawyer.typecheck import builtins, groups, references, word_uses
 from ruleslawyer.typecheck.fitting import describe, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
@@ -61,7 +61,8 @@ def membership(scope: Scope, node: t.Binary) -> e.Expr:
     subject = _operand(scope, node.left, None)
     type_ = ty.without_none(subject.type)
     about_tiles = type_ == ty.TILE and (groups.is_region(scope, node.right) or scope.context.has_places)
-    if (isinstance(type_, ty.PlaceType) or about_tiles) and not isinstance(node.right, t.Interval):
+    in_a_zone = type_ == ty.POINT and groups.is_region(scope, node.right)
+    if (isinstance(type_, ty.PlaceType) or about_tiles or in_a_zone) and not isinstance(node.right, t.Interval):
         return groups.related(scope, subject, as_group(node).relations[0])
     match node.right:
         case t.Binary(t.Number(), "-", t.Number()):
@@ -131,6 +132,8 @@ def _operand(scope: Scope, node: t.Node, other: ty.Type | None) -> e.Expr:
     match unbracketed(node):
         case t.Call(t.Name("distance")) as call if not references.is_callable(scope, "distance"):
             return builtins.distance(scope, call)
+        case t.Call(t.Name("separation"), ends) if scope.sealed:
+            return word_uses.separation(scope, ends, node.span)
     return _value(scope, node, other)
 
 
@@ -142,7 +145,8 @@ def _value(scope: Scope, node: t.Node, other: ty.Type | None) -> e.Expr:
             return e.Literal(enum.members.index(name.text), type=enum, span=node.span)
         if not references.is_value(scope, name.text):
             raise scope.context.errors.misspelt(name, f"`{enum.name}` has no option `{name.text}`.", enum.members)
-    return scope.check(node)
+    value = scope.check(node)
+    return scope.fitted(value, ty.FACING, "It") if (value.type, enum) == (ty.CORNER, ty.FACING) else value
 
 
 def _in_order(scope: Scope, operand: e.Expr) -> e.Expr:

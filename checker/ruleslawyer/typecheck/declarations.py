@@ -12,7 +12,7 @@ from ruleslawyer.model import declarations as md
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import boards, moves, pieces, references, setups, tables, word_uses
+from ruleslawyer.typecheck import boards, inches, moves, pieces, references, setups, tables, word_uses
 from ruleslawyer.typecheck import written_types as written
 from ruleslawyer.typecheck.context import Failed, Summary
 from ruleslawyer.typecheck.entries import Entry
@@ -108,7 +108,9 @@ def _tabletop(scope: Scope, entry: Entry, fields: DeclarationFields) -> d.Declar
         case tt.Zone():
             catalogue = scope.context.catalogue(line.span)
             scope, parameters, _ = written.parameters(scope, head.parameters, on_table=False)
-            scope, it = scope.bind(t.Name("it", span=line.span), catalogue.joined([catalogue.pieces, catalogue.table]))
+            anywhere = catalogue.joined([catalogue.pieces, catalogue.table])
+            is_of_points = inches.has_field(scope) and not anywhere.runs and not anywhere.tiles
+            scope, it = scope.bind(t.Name("it", span=line.span), ty.POINT if is_of_points else anywhere)
             written.require_all(parameters, head.parameters)
             return md.Zone(name, parameters, it, scope.condition(head.test, "A zone"), **fields)
     scope = replace(scope.banning("Play", "continuous"), stage="play")
@@ -196,7 +198,7 @@ def _state(scope: Scope, entry: Entry, head: t.State, fields: DeclarationFields)
         indexes.append(variable)
     written.check_size(scope, head.name, (index.type for index in indexes))
     type_ = written.declared_type(scope, head.type)
-    written.refuse_continuous(scope, type_, head.type.span, "State")
+    written.refuse_continuous(scope, type_, head.type.span, "State", but_points=True)
     initial: e.Expr = e.Literal(None, type=type_, span=head.initial.span)
     with suppress(Failed):
         first = scope.banning("A state's first value", "dice", "state", "continuous")

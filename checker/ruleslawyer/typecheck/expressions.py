@@ -8,7 +8,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import builtins, comparisons, groups, pieces, pools, references, tabletop_calls, word_uses
+from ruleslawyer.typecheck import builtins, comparisons, groups, inches, pieces, pools, references, tabletop_calls, word_uses
 from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.fitting import describe, join, present, quoted
 from ruleslawyer.typecheck.scope import Scope
@@ -95,7 +95,7 @@ def _tabletop_name(scope: Scope, node: t.Name) -> e.Expr | None:
         raise groups.not_a_value(scope, node)
     if scope.sealed:
         return word_uses.primitive(scope, node.text, (), node.span)
-    if value := tabletop_calls.named(scope, node):
+    if value := tabletop_calls.named(scope, node) or inches.named(scope, node):
         return value
     is_loose = scope.kind_of(node.text) == "word" or (node.text == "turns_passed" and not scope.kind_of(node.text))
     word = scope.context.words.find(scope, node.text) if is_loose else None
@@ -108,6 +108,8 @@ def _tabletop_call(scope: Scope, node: t.Call) -> e.Expr | None:
         if (function := scope.functions[name]) is None:
             return e.Literal(True, type=ty.BOOL, span=node.span)
         return scope.check(replace(node, name=replace(node.name, text=function)))
+    if value := inches.called(scope, node):
+        return value
     if scope.sealed:
         return word_uses.primitive(scope, name, node.arguments, node.span)
     if scope.kind_of(name) != "word" and (value := tabletop_calls.called(scope, node)):
@@ -131,7 +133,7 @@ def _call(scope: Scope, node: t.Call) -> e.Expr:
         raise references.not_callable(scope, node)
     if name.text == "round":
         raise scope.error(name.span, "There is no `round`: a rule must say which way.", "Use `floor` or `ceil`.")
-    raise references.unknown(scope, name, [*BUILT_INS, *tabletop_calls.CALLS, *built_in_words()])
+    raise references.unknown(scope, name, [*BUILT_INS, *tabletop_calls.CALLS, *inches.CALLS, *built_in_words()])
 
 
 def _column(scope: Scope, node: t.Column) -> e.Expr:

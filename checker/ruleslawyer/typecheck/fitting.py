@@ -58,6 +58,8 @@ def join(first: ty.Type, second: ty.Type) -> ty.Type | None:
         return inner and optional(inner)
     if isinstance(first, ty.RowType) and isinstance(second, ty.RowType):
         return _join_rows(first, second)
+    if ty.FACING in (first, second) and ty.EDGE in (first, second):
+        return ty.FACING
     if is_place(first) and is_place(second):
         return _join_places(first, second)
     return ty.NUMBER if ty.is_numeric(first) and ty.is_numeric(second) else None
@@ -103,6 +105,13 @@ def fit(errors: Errors, value: e.Expr, wanted: ty.Type, role: str) -> e.Expr:
     elif is_place(value.type) and is_place(wanted):
         if overlap(value.type, wanted):
             return value if takes_none else present(value)
+    elif (value.type, ty.without_none(wanted)) == (ty.CORNER, ty.FACING):
+        edges = e.Literal(len(ty.EDGE.members), type=ty.NUMBER, span=value.span)
+        if isinstance(value, e.Literal):
+            return e.Literal(value.value + edges.value, type=ty.FACING, span=value.span)
+        return e.Arithmetic("+", value, edges, type=ty.FACING, span=value.span, rolls=value.rolls)
+    elif (ty.without_none(value.type), ty.without_none(wanted)) == (ty.FACING, ty.EDGE):
+        pass
     elif join(value.type, wanted) and (takes_none or value.type != ty.NONE):
         return value if takes_none else present(value)
     mend = ""

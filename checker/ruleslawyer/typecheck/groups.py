@@ -16,7 +16,7 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import references
+from ruleslawyer.typecheck import inches, references
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.fitting import describe, present, quoted
 from ruleslawyer.typecheck.scope import Scope
@@ -97,9 +97,9 @@ def a_piece(scope: Scope, value: e.Expr, role: str) -> e.Expr:
     return value
 
 
-def a_place(scope: Scope, node: t.Node, role: str) -> e.Expr:
+def a_place(scope: Scope, node: t.Node, role: str, *, or_point: bool = False) -> e.Expr:
     value = present(scope.check(node))
-    if not is_place(value.type):
+    if not is_place(value.type) and not (or_point and value.type == ty.POINT):
         message = f"{role} must be a piece or a place, but {quoted(node.span)} is {describe(value.type)}."
         raise scope.error(node.span, message)
     return value
@@ -110,7 +110,7 @@ def question(scope: Scope, node: t.Group) -> e.Expr:
     if is_group(scope, node) or node.where:
         group_of(scope, node)
         raise not_a_value(scope, node)
-    subject = a_place(scope, node.head, f"What comes before `{node.relations[0].word}`")
+    subject = a_place(scope, node.head, f"What comes before `{node.relations[0].word}`", or_point=True)
     if subject.rolls and len(node.relations) > 1:
         raise scope.error(subject.span, "This would be rolled once for each question.", "Keep it with `let` first.")
     return _joined("and", [related(scope, subject, relation) for relation in node.relations], node.span)
@@ -140,14 +140,29 @@ def related(scope: Scope, subject: e.Expr, relation: t.Relation) -> e.Expr:
         test = e.Compare(("==",), (owner, player), type=ty.BOOL, span=span, rolls=owner.rolls or player.rolls)
     elif is_group(scope, relation.operand):
         others = group_of(scope, relation.operand)
-        beside = _with(scope, subject, e.Local(others.it, type=others.it.type, span=span), span)
+        beside = _with(scope, word, subject, e.Local(others.it, type=others.it.type, span=span), span)
         test = m.GroupQuery("any", replace(others, tests=(*others.tests, beside)), type=ty.BOOL, span=span)
     else:
-        test = _with(scope, subject, a_place(scope, relation.operand, "What follows `with`"), span)
+        test = _with(
+            scope,
+            word,
+            subject,
+            a_place(scope, relation.operand, f"What follows `{word}`", or_point=word == "with"),
+            span,
+        )
     return e.Not(test, type=ty.BOOL, span=span, rolls=test.rolls) if word != relation.word else test
 
 
-def _with(scope: Scope, left: e.Expr, right: e.Expr, span: Span) -> e.Expr:
+def _with(scope: Scope, word: str, left: e.Expr, right: e.Expr, span: Span) -> e.Expr:
+    """Also for `on`."""
+    if word == "on" and not inches.has_field(scope):
+        raise scope.error(span, "`on` is for pieces on a field.", "For a tile or an area, write `in`.")
+    catalogue = scope.context.catalogue(span)
+    only_field = catalogue.field.runs and not (catalogue.areas.runs or catalogue.tiles)
+    if word == "on" or ty.POINT in (left.type, right.type) or (only_field and isinstance(right, m.PlaceOf)):
+        return inches.measure(
+            word, ty.BOOL, span, *(inches.spot(scope, x, f"Each side of `{word}`") for x in (left, right))
+        )
     read_places(scope, left)
     part = part_reading(scope, span, left.type, right.type, through_holders=True)
     return m.With(left, right, part, type=ty.BOOL, span=span, rolls=left.rolls or right.rolls)
@@ -182,6 +197,10 @@ def inside(scope: Scope, subject: e.Expr, node: t.Node, span: Span) -> e.Expr:
         arguments = references.arguments(scope, zone, node.arguments if isinstance(node, t.Call) else (), node.span)
         if catalogue.families_in(subject.type):
             read_places(scope, subject)
+        if subject.type == ty.POINT or zone.it.type == ty.POINT:
+            subject = inches.spot(scope, subject, "What is in this zone")
+        elif isinstance(subject, m.PlaceOf) and catalogue.field.runs and not (catalogue.areas.runs or catalogue.tiles):
+            subject = subject.piece
         part = part_reading(scope, span, subject.type, with_all=True)
         rolls = subject.rolls or any(argument.rolls for argument in arguments)
         return m.InZone(subject, zone.name, arguments, part, type=ty.BOOL, span=span, rolls=rolls)

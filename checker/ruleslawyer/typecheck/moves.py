@@ -27,7 +27,9 @@ _RESULTS = (t.Win, t.Ending, tt.WinTogether)
 
 
 def procedure(scope: Scope, head: t.Procedure, lines: Sequence[t.Line], fields: DeclarationFields) -> d.Procedure:
-    scope, parameters, belongs = written.parameters(scope, head.parameters, finite=True, on_table=False)
+    scope, parameters, belongs = written.parameters(
+        scope, head.parameters, finite=True, but_points=True, on_table=False
+    )
     body = statements(replace(scope, stage="procedure"), lines)
     written.require_all(parameters, head.parameters)
     checks = []
@@ -43,7 +45,9 @@ def procedure(scope: Scope, head: t.Procedure, lines: Sequence[t.Line], fields: 
 def move(scope: Scope, head: t.Move, lines: Sequence[t.Line], fields: DeclarationFields) -> d.Declaration:
     if head.moment:
         return _moment_rule(scope, head, head.moment, lines, fields)
-    scope, parameters, belongs = written.parameters(replace(scope, stage="move"), head.parameters, finite=True)
+    scope, parameters, belongs = written.parameters(
+        replace(scope, stage="move"), head.parameters, finite=True, but_points=True
+    )
     name, in_sequence = head.name.text, scope.context.sequence.exists
     by, during = None, tuple[str, ...]()
     with suppress(Failed):
@@ -103,7 +107,7 @@ def _moment_rule(
         raise scope.error(written_moment.span, "This is about pieces, and there are none.")
     scope = replace(scope, stage="after game" if (written_moment.word, moment.kind) == ("after", "game") else "move")
     scope, parameters, belongs = written.parameters(
-        scope, head.parameters, finite=True, on_table=not moment.has_arguments
+        scope, head.parameters, finite=True, but_points=moment.kind == "doing", on_table=not moment.has_arguments
     )
     when, rest = _guards(scope, lines)
     body = statements(scope, rest)

@@ -13,7 +13,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import groups, references
+from ruleslawyer.typecheck import bodies, groups, inches, references
 from ruleslawyer.typecheck import written_types as written
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.entries import Entry
@@ -41,7 +41,7 @@ def pieces(scope: Scope, entry: Entry, head: tt.Pieces, fields: DeclarationField
                     holds.append(_holds(fixed, line, holding))
                 case tt.Covers() if not catalogue.tiles:
                     raise scope.error(line.span, "A piece `covers` tiles, and there is no board.", "Add a `board`.")
-                case tt.Covers():
+                case tt.Covers() | tt.BodyLine():
                     pass
                 case t.Assign(name, (), "=", value):
                     type_ = "bool" if isinstance(value, t.Constant) else "0..6"
@@ -55,7 +55,10 @@ def pieces(scope: Scope, entry: Entry, head: tt.Pieces, fields: DeclarationField
     if not is_sound:
         raise Failed
     option = references.option_of(fixed, entry)
-    return md.Pieces(entry.name, it, owner, place, tuple(own_fields), tuple(holds), option, catalogue, **fields)
+    body, picked = bodies.body(scope, it, entry.line.block)
+    return md.Pieces(
+        entry.name, it, owner, place, (*own_fields, *picked), tuple(holds), option, catalogue, body, **fields
+    )
 
 
 def _placings(
@@ -84,7 +87,9 @@ def destination(scope: Scope, node: t.Node, kind: ty.Type) -> e.Expr:
     if groups.is_group(scope, node):
         mend = f"Pick one with `choose`, or write `the({node.span.text})` if there is only one."
         raise scope.error(node.span, f"A piece goes to one place, and {quoted(node.span)} is a group.", mend)
-    place = groups.a_place(scope, node, "Where a piece goes")
+    place = groups.a_place(scope, node, "Where a piece goes", or_point=True)
+    if place.type == ty.POINT:
+        return place
     if not overlap(place.type, scope.context.catalogue(node.span).places_of(kind)):
         name = kind.name if isinstance(kind, ty.PlaceType) else "it"
         mend = f"Give it a line such as `holds {name}`, or write `{node.span.text}.place` for where it stands."
@@ -94,10 +99,15 @@ def destination(scope: Scope, node: t.Node, kind: ty.Type) -> e.Expr:
 
 def _refuse_doubles(scope: Scope, lines: Sequence[t.Line]) -> None:
     seen: dict[str, t.Name] = {}
+    given = {name for line in lines for name in bodies.picked_fields(line.head)} | (
+        {"point"} if inches.has_field(scope) else set()
+    )
     for head in (line.head for line in lines):
         for name in (
             [head.name] if isinstance(head, tt.PieceField) else head.parts if isinstance(head, tt.Covers) else ()
         ):
+            if name.text in given:
+                raise scope.error(name.span, f"This piece has its `{name.text}` already.", "Use another name.")
             if name.text in _OWN_WORDS:
                 raise scope.error(name.span, f"Every piece has its `{name.text}` already.", "Use another name.")
             if (first := seen.setdefault(name.text, name)) is not name:
@@ -118,7 +128,7 @@ def _field(scope: Scope, line: t.Line, head: tt.PieceField) -> md.PieceField:
         initial, span = values, values.span
         node = t.Type(None, t.Interval(t.Number(0, span=span), values, span=span), None, span=span)
     type_ = written.declared_type(scope, node)
-    written.refuse_continuous(scope, type_, node.span, "A field")
+    written.refuse_continuous(scope, type_, node.span, "A field", but_points=bool(initial))
     one_each = head.renewal == "one each"
     if one_each and initial:
         raise scope.error(initial.span, "Values that are dealt `one each` come from a type, with no first value.")
@@ -167,6 +177,13 @@ def after_dot(scope: Scope, piece: e.Expr, node: t.Column) -> e.Expr:
         part = None if name.text == "place" else name.text
         return m.PlaceOf(piece, part, type=catalogue.places_of(piece.type), span=span, rolls=piece.rolls)
     having = [family for family in families if name.text in family.fields]
+    if not having and catalogue.field.runs and name.text in ("point", "x", "y"):
+        point = inches.as_point(scope, piece, "It")
+        return (
+            point
+            if name.text == "point"
+            else e.Builtin(name.text, (point,), type=ty.NUMBER, span=span, rolls=piece.rolls)
+        )
     if not having:
         known = dict.fromkeys((*_OWN_WORDS, *(word for each in families for word in (*each.parts, *each.fields))))
         message = f"{quoted(piece.span)} has no `{name.text}`, only {listed(f'`{word}`' for word in known)}."

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.reads import walk
 from ruleslawyer.english import counted, listed
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model import statements as ms
@@ -14,7 +15,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import groups, references
+from ruleslawyer.typecheck import groups, inches, references
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.fitting import describe, optional, quoted
 from ruleslawyer.typecheck.lines import condition, line_fields
@@ -62,7 +63,9 @@ def choice(scope: Scope, line: t.Line, head: t.Choose, below: Sequence[t.Line]) 
                 mend = "Choose one value at a time, in a `for`, and keep each in a state."
                 raise scope.error(target.span, "Here a chosen name is local, so it takes no indexes.", mend)
             inner, variable, belongs = argument_of(inner, target.name, target.type, declared=False)
-            refuse_continuous(scope, variable.type, target.type.span, "A choice in play")
+            refuse_continuous(
+                scope, variable.type, target.type.span, "A choice in play", but_points=not target.type.or_none
+            )
             tried.append(variable)
             requires += belongs
     except Failed:
@@ -127,15 +130,24 @@ def deployment(scope: Scope, line: t.Line, head: tt.Deploy, below: Sequence[t.Li
     placer = _placer(scope, head.placer)
     inner, it = scope.bind(t.Name("it", span=group.it.span), group.it.type)
     place, among, requires = None, catalogue.table, []
-    if head.destination and _is_one_place(scope, unbracketed(head.destination)):
+    is_bare = not among.runs and not among.tiles
+    if catalogue.field.runs and (_is_any_point(scope, head.destination) or (is_bare and not head.destination)):
+        among = catalogue.field
+    elif head.destination and _is_one_place(scope, unbracketed(head.destination)):
         place = destination(inner.banning("Where a piece is deployed", "dice"), head.destination, it.type)
+        if isinstance(place, m.PlaceOf) and catalogue.field.runs and is_bare:
+            place = inches.as_point(scope, place, "It")
     elif head.destination:
-        span, among = head.destination.span, catalogue.places_of(it.type)
+        span = head.destination.span
         test = groups.inside(inner, e.Local(it, type=it.type, span=span), head.destination, span)
+        zones = [scope.context.checked[x.zone] for x in walk(test) if isinstance(x, m.InZone)]
+        among = catalogue.joined([catalogue.table, catalogue.piles, *(x.type for x in catalogue.holders_of(it.type))])
         among = among if isinstance(test, m.Inside | e.Logic) else catalogue.table
+        if catalogue.field.runs and zones and (is_bare or any(isinstance(x, m.Measure) for x in walk(zones))):
+            among = catalogue.field
         requires.append(s.Condition(test, span=span))
-    elif not among.runs and not among.tiles:
-        mend = "Add a line such as `areas camp, ford`, or a `board`."
+    elif is_bare:
+        mend = "Add a line such as `areas camp, ford`, a `board` or a `field`."
         raise scope.error(line.span, "There is nowhere to deploy to: the table has no areas and no tiles.", mend)
     requires += requirements(inner, [each for each in below if isinstance(each.head, t.Condition)])
     at_last = []
@@ -147,6 +159,10 @@ def deployment(scope: Scope, line: t.Line, head: tt.Deploy, below: Sequence[t.Li
     return ms.Deploy(
         things, place, among, placer, it, tuple(requires), tuple(at_last), bool(head.if_possible), **fields
     )
+
+
+def _is_any_point(scope: Scope, node: t.Node | None) -> bool:
+    return isinstance(node, t.Name) and node.text == "point" and not references.is_value(scope, "point")
 
 
 def _is_one_place(scope: Scope, node: t.Node) -> bool:

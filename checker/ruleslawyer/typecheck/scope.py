@@ -8,14 +8,14 @@ from typing import Literal, TypeAlias
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.expressions import Expr, Variable
-from ruleslawyer.core.types import BOOL, NUMBER, Type
+from ruleslawyer.core.types import BOOL, NUMBER, POINT, Type, without_none
 from ruleslawyer.findings import Label
-from ruleslawyer.model.expressions import AsTile, Group
+from ruleslawyer.model.expressions import AsTile, Group, Measure, PlaceOf
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.context import Context, D, Failed, Summary
 from ruleslawyer.typecheck.entries import Entry
-from ruleslawyer.typecheck.fitting import fit
+from ruleslawyer.typecheck.fitting import fit, present
 
 Ban: TypeAlias = Literal["dice", "state", "setup variable", "continuous"]
 FIXED: tuple[Ban, ...] = ("dice", "state", "setup variable")
@@ -74,10 +74,26 @@ class Scope:
 
     def expect(self, node: t.Node, wanted: Type, role: str) -> Expr:
         """`role` begins the sentence "… must be a number"."""
-        value = fit(self.context.errors, self.check(node), wanted, role)
-        if isinstance(value, AsTile) and self.context.catalogue(node.span).are_pieces(value.place.type):
-            self.read(f"{node.span.text}.place", node.span)
+        return self.fitted(self.check(node), wanted, role)
+
+    def fitted(self, value: Expr, wanted: Type, role: str) -> Expr:
+        """A piece can stand for its tile or its point."""
+        span, piece = value.span, value.piece if isinstance(value, PlaceOf) else value
+        if (
+            without_none(wanted) == POINT
+            and self.has_pieces_on_a_field
+            and self.context.catalogue(span).families_in(piece.type)
+        ):
+            self.read(f"{span.text}.place", span)
+            return Measure("point", (present(piece),), type=POINT, span=span, rolls=value.rolls)
+        value = fit(self.context.errors, value, wanted, role)
+        if isinstance(value, AsTile) and self.context.catalogue(span).are_pieces(value.place.type):
+            self.read(f"{span.text}.place", span)
         return value
+
+    @property
+    def has_pieces_on_a_field(self) -> bool:
+        return bool(self.context.known_catalogue and self.context.known_catalogue.field.runs)
 
     def number(self, node: t.Node, role: str) -> Expr:
         return self.expect(node, NUMBER, role)

@@ -69,7 +69,8 @@ def _acts(scope: Scope, steps: Sequence[s.Line]) -> bool:
             return True
         type_ = node.type if isinstance(node, s.Target | e.Variable) else None
         is_piece = pieces and type_ and overlap(pieces, type_.element if isinstance(type_, ty.OrderType) else type_)
-        if is_piece or (isinstance(node, s.Choose) and node.chooser == "host"):
+        is_spot = isinstance(node, s.Target) and type_ == ty.POINT and scope.has_pieces_on_a_field
+        if is_piece or is_spot or (isinstance(node, s.Choose) and node.chooser == "host"):
             return True
     return False
 
@@ -199,6 +200,6 @@ def _target(scope: Scope, node: t.Target, loops: Sequence[e.Variable], group: m.
     check_size(scope, node.name, (*(loop.type for loop in loops), *shape))
     type_ = group.it.type if group else written_type(scope, node.type)
     refuse_empty(scope, type_, node.type.span)
-    if ty.is_continuous(type_):
+    if ty.is_continuous(type_) and not (type_ == ty.POINT and scope.has_pieces_on_a_field):
         scope.context.continuous[node.name.text] = node.name.text
     return s.Target(node.name.text, tuple(shape), type_, node.span)

@@ -14,7 +14,7 @@ from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.nodes import changed
-from ruleslawyer.typecheck import builtins, groups
+from ruleslawyer.typecheck import builtins, groups, inches
 from ruleslawyer.typecheck.fitting import describe, join, quoted
 from ruleslawyer.typecheck.lines import DeclarationFields, misplaced
 from ruleslawyer.typecheck.scope import Scope
@@ -72,7 +72,13 @@ def word_use(scope: Scope, line: t.Line, nodes: Sequence[t.Node], span: Span) ->
         else:
             role = f"The `{text}` of `{name}`"
             wanted = ty.NUMBER if kind else declared_type(inner, parameter.type)
-            value = groups.a_place(scope, node, role) if kind == "place" else scope.expect(node, wanted, role)
+            value = (
+                groups.a_place(scope, node, role, or_point=True)
+                if kind == "place"
+                else scope.expect(node, wanted, role)
+            )
+            if isinstance(value, m.PlaceOf) and _is_in_inches(scope, value):
+                value = inches.spot(scope, value, role)
             inner, variable = inner.bind(replace(parameter.name, span=node.span), value.type)
             variables.append(variable)
             arguments.append(value)
@@ -116,14 +122,32 @@ def primitive(scope: Scope, name: str, nodes: Sequence[t.Node], span: Span) -> e
             scope.read("turns_passed", span)
             return m.Progress(name, type=ty.NUMBER, span=span)
         case "separation":
-            left, right = (scope.check(node) for node in nodes)
-            catalogue = scope.context.catalogue(span)
-            for side in (left, right):
-                if not has_tiles(side.type) and not (catalogue.tiles and catalogue.families_in(side.type)):
-                    message = f"This measures across a board, but {describe(side.type)} is on no tile."
-                    raise scope.error(span, message, "Add a `board`, or ask with `with` whether they stand together.")
-                if catalogue.families_in(side.type):
-                    groups.read_places(scope, side)
-            part = groups.part_reading(scope, span, left.type, right.type, through_holders=True)
-            return m.Separation(left, right, part, type=ty.NUMBER, span=span)
+            if (length := separation(scope, nodes, span)).type == ty.DISTANCE:
+                raise scope.error(
+                    span, "This counts tiles, and on a field there are none.", "Compare `distance(a, b)`."
+                )
+            return length
     return None
+
+
+def _is_in_inches(scope: Scope, *ends: e.Expr) -> bool:
+    """Pieces that could be on a field or a board are measured on the board."""
+    has_points = any(end.type == ty.POINT for end in ends)
+    return has_points or (scope.has_pieces_on_a_field and not scope.context.catalogue(ends[0].span).tiles)
+
+
+def separation(scope: Scope, nodes: Sequence[t.Node], span: Span) -> e.Expr:
+    left, right = (scope.check(node) for node in nodes)
+    if _is_in_inches(scope, left, right):
+        return inches.measure(
+            "separation", ty.DISTANCE, span, *(inches.spot(scope, x, "What is measured") for x in (left, right))
+        )
+    catalogue = scope.context.catalogue(span)
+    for side in (left, right):
+        if not has_tiles(side.type) and not (catalogue.tiles and catalogue.families_in(side.type)):
+            message = f"This measures across a board, but {describe(side.type)} is on no tile."
+            raise scope.error(span, message, "Add a `board`, or ask with `with` whether they stand together.")
+        if catalogue.families_in(side.type):
+            groups.read_places(scope, side)
+    part = groups.part_reading(scope, span, left.type, right.type, through_holders=True)
+    return m.Separation(left, right, part, type=ty.NUMBER, span=span)

@@ -15,7 +15,7 @@ from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import groups
+from ruleslawyer.typecheck import groups, inches
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.fitting import optional, present, quoted
 from ruleslawyer.typecheck.folding import fold, least_size
@@ -86,6 +86,8 @@ def named_type(scope: Scope, name: t.Name) -> ty.Type:
         if name.text == "point":
             scope.needs_field(name.span)
         return BUILT_IN_TYPES[name.text]
+    if name.text in inches.TYPES and inches.has_field(scope):
+        return inches.TYPES[name.text]
     known = [*BUILT_IN_TYPES, *(other for other, kind in kinds.items() if kind in ("type", "pieces"))]
     known += ["Area", "place"] * scope.context.has_places
     if name.text.lower() in ("int", "integer", "number", "float"):
@@ -112,8 +114,11 @@ def refuse_empty(scope: Scope, type_: ty.Type, span: Span) -> None:
             raise scope.error(span, f"This type is empty: it runs from {low} to {high}.", "Put the lower bound first.")
 
 
-def refuse_continuous(scope: Scope, type_: ty.Type, span: Span, role: str) -> None:
-    if ty.is_continuous(type_):
+def refuse_continuous(scope: Scope, type_: ty.Type, span: Span, role: str, *, but_points: bool = False) -> None:
+    """Play can have points only where pieces stand on the field."""
+    if ty.is_continuous(type_) and not (
+        but_points and ty.without_none(type_) == ty.POINT and scope.has_pieces_on_a_field
+    ):
         message = f"{role} needs a finite type, but {quoted(span)} is continuous."
         raise scope.error(span, message, "Use a whole-number range, an enum or tiles.")
 
@@ -182,7 +187,7 @@ def clause_of(scope: Scope, node: t.Clause) -> tuple[Scope, e.Clause]:
 
 
 def parameters(
-    scope: Scope, nodes: Sequence[t.Parameter], *, finite: bool = False, on_table: bool = True
+    scope: Scope, nodes: Sequence[t.Parameter], *, finite: bool = False, but_points: bool = False, on_table: bool = True
 ) -> tuple[Scope, tuple[Variable, ...], tuple[Condition, ...]]:
     """With the conditions that their groups make.
 
@@ -195,7 +200,13 @@ def parameters(
                 raise scope.error(node.name.span, f"`{node.name.text}` stands twice in this list.")
             inner, variable, belongs = argument_of(scope, node.name, node.type, on_table=on_table)
             if finite:
-                refuse_continuous(scope, variable.type, node.type.span, "An argument in play")
+                refuse_continuous(
+                    scope,
+                    variable.type,
+                    node.type.span,
+                    "An argument in play",
+                    but_points=but_points and not node.type.or_none,
+                )
             scope = inner
             variables.append(variable)
             conditions += belongs

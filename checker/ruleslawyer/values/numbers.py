@@ -21,9 +21,10 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 
 @dataclass(frozen=True)
 class Distance:
-    """Held as its square, which stays exact."""
+    """The root of `square`, less the radii of two rims, so it stays exact. It is never below 0."""
 
     square: Value
+    less: Value = 0
 
 
 def distance(p: Point, q: Point) -> Distance:
@@ -53,10 +54,22 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Value:
 
 def compare(symbol: str, left: Value, right: Value) -> bool:
     if type(left) is Distance or type(right) is Distance:
-        left, right = _signed_square(left), _signed_square(right)
+        has_rims = any(type(side) is Distance and side.less for side in (left, right)) and None not in (left, right)
+        left, right = _without_roots(left, right) if has_rims else (_signed_square(left), _signed_square(right))
     elif type(left) is Unbounded and type(right) is Unbounded:
         left, right = left - right, 0
     return bool(COMPARISONS[symbol](left, right))
+
+
+def _without_roots(left: Value, right: Value) -> tuple[Value, Value]:
+    """Two numbers that compare as these do."""
+    if type(left) is not Distance:
+        return _signed_square(left + right.less), right.square
+    if type(right) is not Distance or left.less < right.less:
+        return _without_roots(right, left)[::-1]
+    # The root of one square, against the root of the other and `more`: both sides are squared twice.
+    more = left.less - right.less
+    return _signed_square(left.square - right.square - more * more), 4 * more * more * right.square
 
 
 def _signed_square(length: Value) -> Value:

@@ -88,7 +88,7 @@ class _Look:
                 return
             sizes += (tuple(rung.items()),)
             self.notes = replace(self.notes, sizes=sizes)
-        self.notes = replace(self.notes, is_whole=True)
+        self.notes = replace(self.notes, is_whole=not (self.notes.chose_a_point or self._first.chose_a_point))
 
     def _search(self, world: Configuration, budget: Budget) -> bool:
         if world.open_params:
@@ -104,6 +104,7 @@ class _Look:
             self.notes = replace(
                 self.notes, left_an_order_open=self.notes.left_an_order_open or lookout.left_an_order_open
             )
+            self.notes = replace(self.notes, chose_a_point=self.notes.chose_a_point or lookout.chose_a_point)
             world.memo.clear()
         return is_whole and not shortfall
 
@@ -181,7 +182,7 @@ class _Look:
             lookout, budget = Lookout({}), Budget(_SEARCH_OF_SETUPS)
             starts, shortfall = self._starts(case.world, budget)
             search = WholeSearch(starts, lookout, until=setup)
-            is_whole = search.run(budget, self._context.options.max_states) and not shortfall
+            is_whole = search.run(budget, self._context.options.max_states) and not (shortfall or lookout.chose_a_point)
             if is_whole and all(kind in ("blocked-setup", "undecided") for kind, _ in lookout.found):
                 goal = "impossible-setup", setup
                 yield Found(goal, finding_of(goal, case, (), self._questions), self._size(case), is_least=True)

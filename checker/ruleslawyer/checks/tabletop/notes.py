@@ -26,6 +26,8 @@ class Notes:
     """What the solver has ruled out at every size. The subject `*` stands for all of that kind."""
     sizes: tuple[Named, ...] = ()
     """Those at which every game was searched, the smallest first."""
+    chose_a_point: bool = False
+    """A whole search tried only a sample of points, so it proves nothing."""
     is_whole: bool = False
     """Every size is among them."""
     is_sampled: bool = False

@@ -41,7 +41,7 @@ class _Verdicts:
         self._seen = frozenset().union(*(look.seen for look in looks))
         self._proved = frozenset().union(*(look.proved for look in looks))
         sizes = max((look.sizes for look in looks), key=len)
-        self._searched = k.Searched(_largest(sizes), sum(look.games for look in looks))
+        self._searched = k.Searched(_largest(sizes), sum(look.games for look in looks), scenario.chooses_points)
         self._findings: list[Finding] = []
         self._checks: list[Check] = []
         self._doubts: list[Doubt] = []

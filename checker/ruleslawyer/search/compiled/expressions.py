@@ -1,6 +1,7 @@
 """Python expressions for the core's. Operands are evaluated in the same order, and meet the same faults."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ruleslawyer import clock
@@ -28,6 +29,7 @@ from ruleslawyer.search.compiled.source import (
     tidy,
 )
 from ruleslawyer.values.faults import Fault
+from ruleslawyer.values.numbers import compare
 
 _LARGEST = 2**60
 
@@ -150,7 +152,10 @@ def narrowed(test: e.Expr, scope: Scope, module: Module, *, holds: bool) -> Scop
 
 def _compare(expr: e.Compare, scope: Scope, module: Module) -> Code:
     if any(isinstance(t.without_none(operand.type), t.DistanceType) for operand in expr.operands):
-        raise Unsupported
+        if expr.operators[1:]:
+            raise Unsupported
+        left, right = (expression(operand, scope, module).text for operand in expr.operands)
+        return Code(f"{module.held(partial(compare, expr.operators[0]))}({left}, {right})", TRUTHS)
     first, *others = (expression(operand, scope, module) for operand in expr.operands)
     links = "".join(f" {symbol} {code.text}" for symbol, code in zip(expr.operators, others, strict=True))
     return Code(f"({first.text}{links})", TRUTHS)

@@ -30,6 +30,7 @@ Picked: TypeAlias = list[tuple[Odds, int]]
 _MOST_WAYS_TO_ROLL = 300
 """Past this the interpreter is quicker, since it merges the branches of a move as it goes."""
 _WORK_OF_INTERPRETING = 2_000
+_WORK_OF_A_POINT = 1_000
 
 
 def fairly(random: Random) -> Choose:
@@ -71,7 +72,8 @@ class _Program:
         if isinstance(asked, Query):
             owner, tests = asked.owner, [*(condition.test for condition in asked.given), asked.value]
         else:
-            instances(asked, module.world)
+            if not (isinstance(asked, Move) and asked.takes_points):
+                instances(asked, module.world)
             owner, tests = asked.name, [condition.test for condition in asked.when]
         try:
             is_plain = not any(test.rolls for test in tests)
@@ -122,7 +124,7 @@ class CompiledGame(Game):
 
     def options_of(self, move: Move, state: StateValues) -> list[LegalMove]:
         self._names["C"] = self._frame
-        if function := self._program.listings[move]:
+        if not move.takes_points and (function := self._program.listings[move]):
             try:
                 found: list[LegalMove] = function(state)
                 return found
@@ -143,6 +145,8 @@ class CompiledGame(Game):
 
     def option(self, move: Move, arguments: tuple[Value, ...], state: StateValues) -> LegalMove | None:
         self._names["C"] = self._frame
+        if move.takes_points:
+            self.spend(_WORK_OF_A_POINT)
         if (function := self._program.singles[move]) is None:
             self.spend(_WORK_OF_INTERPRETING)
             return super().option(move, arguments, state)

@@ -16,7 +16,7 @@ from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.game import Result
-from ruleslawyer.limits import GaveUp
+from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
 from ruleslawyer.search.explore import build_graph
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
@@ -99,6 +99,8 @@ def _one_game(scenario: Scenario, pins: Pins) -> Iterator[Configuration]:
 
 def _built(world: Configuration, max_states: int) -> tuple[Whole, dict[Result | None, list[int]], int]:
     """The arena, the sinks that count for each result, and the number of states. A player's own sink comes first."""
+    if world.scenario.chooses_points:
+        raise GaveUp(f"{ONLY_SOME_POINTS} So there are no exact odds.")
     opening = Opening(world, play_reads(world.scenario).setups, max_states)
     graph = build_graph(world, opening.starts, max_states)
     whole = assemble(opening, graph)

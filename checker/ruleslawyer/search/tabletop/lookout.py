@@ -25,6 +25,8 @@ class Lookout:
         self.completed: set[str] = set()
         """Setups."""
         self.left_an_order_open = False
+        self.chose_a_point = False
+        """Then only a sample of the games was followed."""
         self._known, self._most_states = set(known), most_states_of_an_order
         self._probes = [(key, query) for key, query in probes.items() if ("probe", key) not in self._known]
         self._orders = Orders()
@@ -51,6 +53,7 @@ class Lookout:
                     self._probes = [each for each in self._probes if each[0] != key]
 
     def at_option(self, option: LegalMove) -> None:
+        self.chose_a_point |= option.move.takes_points
         if option.move.role in ("written", "rule"):
             self.happened.add(written_name(option.move.name))
 

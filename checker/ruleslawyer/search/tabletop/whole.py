@@ -76,6 +76,9 @@ class WholeSearch:
         is_whole = number == self.states and not self._idly and self._until not in self._lookout.completed
         if self._has_way_back and world.scenario.all(Outcome):
             for goal, state_number, loop in unending(self._edges, ListAnalyses(self._edges), world, trusting=True):
+                if self._lookout.chose_a_point and goal[0] != "no-time-limit":
+                    # A point that was not tried may be the way out.
+                    continue
                 self._lookout.note(goal, self._trails[state_number])
                 if self._lookout.found[goal] == self._trails[state_number].case():
                     self._lookout.loops[goal] = self._circle(state_number, loop)

@@ -1,0 +1,1 @@
+"""Exact geometry of a table in inches. Floats only propose points, and never decide anything."""

@@ -1,0 +1,115 @@
+"""Listing the ways to make a move that takes points. The list is empty only if there is no way at all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice, product
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
+
+from ruleslawyer import clock, limits
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.reads import walk
+from ruleslawyer.core.statements import Condition
+from ruleslawyer.core.types import POINT, Value
+from ruleslawyer.geometry.sampling import Sample
+from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.interpreter.evaluate import domain, holds
+from ruleslawyer.interpreter.points import TRIES, Points, exactly, sample_of, tuples_of
+from ruleslawyer.values.faults import Fault
+
+T = TypeVar("T")
+Arguments = tuple[Value, ...]
+_MOST_LISTED = 48
+"""How many ways are tried for a list, over all the other arguments."""
+
+
+class _Plan(NamedTuple):
+    points: tuple[e.Variable, ...]
+    others: tuple[e.Variable, ...]
+    first_tests: tuple[Condition, ...]
+    """Those that come before any that reads a point."""
+    tested: tuple[int, ...]
+    guiding: tuple[int, ...]
+    """Which of the others the first tests read, and which the guides do."""
+
+
+@lru_cache(256)
+def _plan(move: Move) -> _Plan:
+    def read_by(root: object) -> set[e.Variable]:
+        return {node.variable for node in walk(root) if isinstance(node, e.Local)}
+
+    points = tuple(each for each in move.parameters if each.type == POINT)
+    others = tuple(each for each in move.parameters if each.type != POINT)
+    count = next((at for at, line in enumerate(move.when) if read_by(line).intersection(points)), len(move.when))
+    tested, guiding = (
+        tuple(at for at, each in enumerate(others) if each in read)
+        for read in map(read_by, (move.when[:count], move.guides))
+    )
+    return _Plan(points, others, move.when[:count], tested, guiding)
+
+
+class PointMove(Generic[T]):
+    """In one state, which `frame` has. `option` gives the move with those arguments, if it applies."""
+
+    def __init__(self, move: Move, frame: Frame, option: Callable[[Arguments], T | None]) -> None:
+        self._move, self._frame, self._option, self._plan = move, frame, option, _plan(move)
+        self._samples: dict[Arguments, Sample] = {}
+        self._are_open: dict[Arguments, bool] = {}
+
+    def listed(self) -> list[T]:
+        """The same points are tried whatever is legal, so that two readings of one position can be compared."""
+        random, every = Random(0), list(filter(self._is_open, self._others()))
+        kept = every if len(every) <= _MOST_LISTED else sorted(random.sample(every, _MOST_LISTED), key=every.index)
+        tries = max(2, _MOST_LISTED // max(1, len(kept)))
+        return [found for others in kept for found in self._tried(others, tries, random)] or self._any(every, random)
+
+    def at_random(self, most: int, random: Random) -> list[T]:
+        """A few ways, which differ only in their points."""
+        every = self._others()
+        random.shuffle(every)
+        for others in islice(filter(self._is_open, every), 4):
+            if found := list(islice(self._tried(others, TRIES, random), most)):
+                return found
+        return self._any(list(filter(self._is_open, every)), random)
+
+    def _others(self) -> list[Arguments]:
+        every = list(islice(product(*(domain(x.type, self._frame) for x in self._plan.others)), limits.LOOP_ROUNDS + 1))
+        if len(every) > limits.LOOP_ROUNDS:
+            raise limits.OverLimit(f"`{self._move.name}` has more than {limits.LOOP_ROUNDS:,} choices of arguments.")
+        return every
+
+    def _frame_with(self, others: Arguments) -> Frame:
+        return self._frame.inside(self._move.name, dict(zip(self._plan.others, others, strict=True)))
+
+    def _is_open(self, others: Arguments) -> bool:
+        if (key := tuple(others[at] for at in self._plan.tested)) not in self._are_open:
+            try:
+                self._are_open[key] = holds(self._plan.first_tests, self._frame_with(others))
+            except Fault:
+                self._are_open[key] = True
+        return self._are_open[key]
+
+    def _tried(self, others: Arguments, tries: int, random: Random) -> Iterator[T]:
+        clock.tick()
+        if (key := tuple(others[at] for at in self._plan.guiding)) not in self._samples:
+            self._samples[key] = sample_of(self._move.guides, self._frame_with(others))
+        for points in islice(tuples_of(self._samples[key], len(self._plan.points), random), tries):
+            if found := self._with(others, points):
+                yield found
+
+    def _with(self, others: Arguments, points: Points) -> T | None:
+        values = dict(zip((*self._plan.others, *self._plan.points), (*others, *points), strict=True))
+        return self._option(tuple(values[parameter] for parameter in self._move.parameters))
+
+    def _any(self, every: list[Arguments], random: Random) -> list[T]:
+        for others in every:
+            for found in self._tried(others, TRIES, random):
+                return [found]
+        for others in every:
+            points = exactly(lambda inner: holds(self._move.when, inner), self._plan.points, self._frame_with(others))
+            if points and (option := self._with(others, points)):
+                return [option]
+        return []

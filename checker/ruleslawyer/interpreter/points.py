@@ -1,0 +1,71 @@
+"""Choices of points. Any legal point may be taken, but only a sample can be listed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from ruleslawyer.core import expressions as e
+from ruleslawyer.core.types import Point
+from ruleslawyer.geometry.curves import Curve, outline
+from ruleslawyer.geometry.figures import Figure, inset
+from ruleslawyer.geometry.sampling import Sample
+from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.interpreter.evaluate import elements, evaluate, field_size
+from ruleslawyer.values.faults import Fault
+
+Points = tuple[Point, ...]
+TRIES = 40
+"""Of the sample, before the solver is asked."""
+
+
+def sample_of(guides: Sequence[e.Guide], frame: Frame) -> Sample:
+    table = inset(field_size(frame.world), Figure(Point(0, 0)), 0)
+    limits = [figure for guide in guides if guide.shape == "limit" for figure in _figures(guide, frame)]
+
+    def curves() -> Iterator[Curve]:
+        for guide in guides:
+            for figure in _figures(guide, frame):
+                yield from outline(figure, whole_lines=guide.shape == "lines")
+
+    return Sample([table, *limits], curves())
+
+
+def _figures(guide: e.Guide, frame: Frame) -> Iterator[Figure]:
+    """A guide is only a hint, so a fault in it is none of the rules'."""
+    with suppress(Fault):
+        for inner in elements(guide.clauses, frame) if guide.clauses else (frame,):
+            if figure := evaluate(guide.figure, inner):
+                yield figure
+
+
+def tuples_of(sample: Sample, count: int, random: Random) -> Iterator[Points]:
+    return zip(*(sample.points(random) for _ in range(count)), strict=False)
+
+
+def exactly(test: Callable[[Frame], object], variables: Sequence[e.Variable], frame: Frame) -> Points | None:
+    """Points that pass the test or meet a fault in it. `None` only if there are none. Raises `GaveUp`."""
+    from ruleslawyer.geometry.deciding import passing_points
+
+    def passes(points: Sequence[Point]) -> bool:
+        try:
+            return bool(test(_with(variables, points, frame)))
+        except Fault:
+            return True
+
+    return passing_points(passes, len(variables), field_size(frame.world))
+
+
+def _with(variables: Sequence[e.Variable], points: Sequence[Point], frame: Frame) -> Frame:
+    for variable, point in zip(variables, points, strict=True):
+        frame = frame.binding(variable, point)
+    return frame
+
+
+def somewhere(expr: e.Somewhere, frame: Frame) -> bool:
+    variables = [clause.variable for clause in expr.clauses]
+    tried = islice(tuples_of(sample_of(expr.guides, frame), len(variables), Random(0)), TRIES)
+    if any(evaluate(expr.test, _with(variables, points, frame)) for points in tried):
+        return True
+    found = exactly(lambda inner: evaluate(expr.test, inner), variables, frame)
+    return bool(found and evaluate(expr.test, _with(variables, found, frame)))
