@@ -7,7 +7,7 @@ from itertools import islice
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.reads import walk
-from ruleslawyer.core.types import BOOL, Value, is_numeric
+from ruleslawyer.core.types import BOOL, is_numeric
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import elements, evaluate

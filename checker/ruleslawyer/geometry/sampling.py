@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 from random import Random
@@ -20,9 +20,12 @@ _SLACK = 1e-9
 
 
 class Sample:
-    """Its points lie in all of `limits`, as near as floats can tell. There must be at least one."""
+    """Its points lie in all of `limits`, as near as floats can tell. There must be at least one.
 
-    def __init__(self, limits: Sequence[Figure], curves: Iterable[Curve]) -> None:
+    Each of `sources` gives some curves, and is asked only when more points are wanted.
+    """
+
+    def __init__(self, limits: Sequence[Figure], sources: Sequence[Callable[[], Iterable[Curve]]]) -> None:
         self._limits = [tuple(map(float, (*figure.centre, *figure[1:]))) for figure in limits]
         self._box = [
             (
@@ -31,7 +34,7 @@ class Sample:
             )
             for axis in (0, 1)
         ]
-        self._pending, self._curves = curves, list[Curve]()
+        self._sources, self._curves = sources, dict[int, list[Curve]]()
 
     def points(self, random: Random) -> Iterator[Point]:
         """Each once. The three sorts take turns, so that the first few are varied."""
@@ -51,11 +54,11 @@ class Sample:
     def _inside(self, points: Iterable[Point]) -> Iterator[Point]:
         return (point for point in points if self._holds(float(point.x), float(point.y)))
 
-    def _near_curves(self, random: Random) -> list[Curve]:
-        """They are worked out only if the lattice is not enough."""
-        self._curves += dict.fromkeys(filter(self._is_near, self._pending))
-        self._pending = ()
-        return random.sample(self._curves, len(self._curves))
+    def _near_curves(self, random: Random) -> Iterator[Curve]:
+        for at in _shuffled(list(range(len(self._sources))), random):
+            if at not in self._curves:
+                self._curves[at] = list(filter(self._is_near, self._sources[at]()))
+            yield from _shuffled([*self._curves[at]], random)
 
     def _is_near(self, curve: Curve) -> bool:
         if isinstance(curve, Line):
@@ -70,7 +73,11 @@ class Sample:
         return self._inside(Point(*each) for each in _shuffled(crossings, random))
 
     def _on_curves(self, random: Random) -> Iterator[Point]:
-        yield from _in_turn([self._on(curve, random) for curve in self._near_curves(random)])
+        begun = []
+        for curve in self._near_curves(random):
+            begun.append(self._on(curve, random))
+            yield from islice(begun[-1], 1)
+        yield from _in_turn(begun)
 
     def _on(self, curve: Curve, random: Random) -> Iterator[Point]:
         if isinstance(curve, Line):
@@ -87,9 +94,13 @@ class Sample:
             yield from self._inside(towards(curve, limit[0], limit[1]) for limit in self._limits)
 
     def _at_meetings(self, random: Random) -> Iterator[Point]:
-        curves = self._near_curves(random)
-        pairs = ((one, other) for apart in range(1, len(curves)) for one, other in zip(curves, curves[apart:]))  # noqa: B905
-        for one, other in islice(pairs, _MOST_PAIRS):
+        def pairs() -> Iterator[tuple[Curve, Curve]]:
+            earlier: list[Curve] = []
+            for curve in self._near_curves(random):
+                yield from ((curve, other) for other in earlier)
+                earlier.append(curve)
+
+        for one, other in islice(pairs(), _MOST_PAIRS):
             if _may_meet(one, other):
                 yield from islice(self._inside(_shuffled(list(meetings(one, other)), random)), 2)
 

@@ -17,7 +17,7 @@ from ruleslawyer.core.types import POINT, Value
 from ruleslawyer.geometry.sampling import Sample
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import domain, holds
-from ruleslawyer.interpreter.points import TRIES, Points, exactly, sample_of, tuples_of
+from ruleslawyer.interpreter.points import TRIES, Points, exactly, sample_of, spend, tuples_of
 from ruleslawyer.values.faults import Fault
 
 T = TypeVar("T")
@@ -79,6 +79,7 @@ class PointMove(Generic[T]):
         every = list(islice(product(*(domain(x.type, self._frame) for x in self._plan.others)), limits.LOOP_ROUNDS + 1))
         if len(every) > limits.LOOP_ROUNDS:
             raise limits.OverLimit(f"`{self._move.name}` has more than {limits.LOOP_ROUNDS:,} choices of arguments.")
+        spend(self._frame, 20 * len(every))
         return every
 
     def _frame_with(self, others: Arguments) -> Frame:
@@ -86,6 +87,7 @@ class PointMove(Generic[T]):
 
     def _is_open(self, others: Arguments) -> bool:
         if (key := tuple(others[at] for at in self._plan.tested)) not in self._are_open:
+            spend(self._frame, 500)
             try:
                 self._are_open[key] = holds(self._plan.first_tests, self._frame_with(others))
             except Fault:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from random import Random
 
@@ -15,28 +16,39 @@ from ruleslawyer.interpreter.evaluate import elements, evaluate, field_size
 from ruleslawyer.values.faults import Fault
 
 Points = tuple[Point, ...]
+WORK = "work on points"
+_WORK_OF_A_FIGURE, _WORK_OF_A_TEST, _WORK_OF_A_CASE = 700, 4_000, 60_000
 TRIES = 40
 """Of the sample, before the solver is asked."""
 
 
+def spend(frame: Frame, work: int) -> None:
+    """Notes work for the searches' budgets, in about tenths of a microsecond."""
+    frame.world.memo[WORK] = frame.world.memo.get(WORK, 0) + work
+
+
 def sample_of(guides: Sequence[e.Guide], frame: Frame) -> Sample:
     table = inset(field_size(frame.world), Figure(Point(0, 0)), 0)
-    limits = [figure for guide in guides if guide.shape == "limit" for figure in _figures(guide, frame)]
-
-    def curves() -> Iterator[Curve]:
-        for guide in guides:
-            for figure in _figures(guide, frame):
-                yield from outline(figure, whole_lines=guide.shape == "lines")
-
-    return Sample([table, *limits], curves())
+    limits = [figure for guide in guides if guide.shape == "limit" and (figure := _figure(guide, frame))]
+    every = [
+        (guide, inner) for guide in guides for inner in (elements(guide.clauses, frame) if guide.clauses else (frame,))
+    ]
+    spend(frame, _WORK_OF_A_FIGURE + 20 * len(every))
+    return Sample([table, *limits], [partial(_curves, *each) for each in every])
 
 
-def _figures(guide: e.Guide, frame: Frame) -> Iterator[Figure]:
+def _figure(guide: e.Guide, frame: Frame) -> Figure | None:
     """A guide is only a hint, so a fault in it is none of the rules'."""
+    spend(frame, _WORK_OF_A_FIGURE)
     with suppress(Fault):
-        for inner in elements(guide.clauses, frame) if guide.clauses else (frame,):
-            if figure := evaluate(guide.figure, inner):
-                yield figure
+        figure: Figure | None = evaluate(guide.figure, frame)
+        return figure
+    return None
+
+
+def _curves(guide: e.Guide, frame: Frame) -> Iterator[Curve]:
+    if figure := _figure(guide, frame):
+        yield from outline(figure, whole_lines=guide.shape == "lines")
 
 
 def tuples_of(sample: Sample, count: int, random: Random) -> Iterator[Points]:
@@ -48,6 +60,7 @@ def exactly(test: Callable[[Frame], object], variables: Sequence[e.Variable], fr
     from ruleslawyer.geometry.deciding import passing_points
 
     def passes(points: Sequence[Point]) -> bool:
+        spend(frame, _WORK_OF_A_CASE)
         try:
             return bool(test(_with(variables, points, frame)))
         except Fault:
@@ -65,7 +78,9 @@ def _with(variables: Sequence[e.Variable], points: Sequence[Point], frame: Frame
 def somewhere(expr: e.Somewhere, frame: Frame) -> bool:
     variables = [clause.variable for clause in expr.clauses]
     tried = islice(tuples_of(sample_of(expr.guides, frame), len(variables), Random(0)), TRIES)
-    if any(evaluate(expr.test, _with(variables, points, frame)) for points in tried):
-        return True
+    for points in tried:
+        spend(frame, _WORK_OF_A_TEST)
+        if evaluate(expr.test, _with(variables, points, frame)):
+            return True
     found = exactly(lambda inner: evaluate(expr.test, inner), variables, frame)
     return bool(found and evaluate(expr.test, _with(variables, found, frame)))

@@ -10,10 +10,11 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import builtins, groups, references, word_uses
+from ruleslawyer.typecheck import builtins, groups, references
 from ruleslawyer.typecheck.fitting import describe, is_ordered, join, present, quoted
 from ruleslawyer.typecheck.folding import fold
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.separation import separation
 from ruleslawyer.typecheck.written_types import DASH_SUBTRACTS, named_type, not_a_range
 
 
@@ -133,7 +134,7 @@ def _operand(scope: Scope, node: t.Node, other: ty.Type | None) -> e.Expr:
         case t.Call(t.Name("distance")) as call if not references.is_callable(scope, "distance"):
             return builtins.distance(scope, call)
         case t.Call(t.Name("separation"), ends) if scope.sealed:
-            return word_uses.separation(scope, ends, node.span)
+            return separation(scope, ends, node.span)
     return _value(scope, node, other)
 
 

@@ -8,7 +8,17 @@ from ruleslawyer.english import listed
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import builtins, comparisons, groups, inches, pieces, pools, references, tabletop_calls, word_uses
+from ruleslawyer.typecheck import (
+    builtins,
+    comparisons,
+    groups,
+    inches,
+    pieces,
+    pools,
+    references,
+    tabletop_calls,
+    word_uses,
+)
 from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.fitting import describe, join, present, quoted
 from ruleslawyer.typecheck.scope import Scope

@@ -9,7 +9,6 @@ from ruleslawyer.core import types as ty
 from ruleslawyer.english import counted
 from ruleslawyer.model import declarations as md
 from ruleslawyer.model import expressions as m
-from ruleslawyer.model.catalogue import has_tiles
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -18,6 +17,7 @@ from ruleslawyer.typecheck import builtins, groups, inches
 from ruleslawyer.typecheck.fitting import describe, join, quoted
 from ruleslawyer.typecheck.lines import DeclarationFields, misplaced
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.separation import is_in_inches, separation
 from ruleslawyer.typecheck.words import answers, meaning_names
 from ruleslawyer.typecheck.written_types import declared_type
 
@@ -77,7 +77,7 @@ def word_use(scope: Scope, line: t.Line, nodes: Sequence[t.Node], span: Span) ->
                 if kind == "place"
                 else scope.expect(node, wanted, role)
             )
-            if isinstance(value, m.PlaceOf) and _is_in_inches(scope, value):
+            if isinstance(value, m.PlaceOf) and is_in_inches(scope, value):
                 value = inches.spot(scope, value, role)
             inner, variable = inner.bind(replace(parameter.name, span=node.span), value.type)
             variables.append(variable)
@@ -128,26 +128,3 @@ def primitive(scope: Scope, name: str, nodes: Sequence[t.Node], span: Span) -> e
                 )
             return length
     return None
-
-
-def _is_in_inches(scope: Scope, *ends: e.Expr) -> bool:
-    """Pieces that could be on a field or a board are measured on the board."""
-    has_points = any(end.type == ty.POINT for end in ends)
-    return has_points or (scope.has_pieces_on_a_field and not scope.context.catalogue(ends[0].span).tiles)
-
-
-def separation(scope: Scope, nodes: Sequence[t.Node], span: Span) -> e.Expr:
-    left, right = (scope.check(node) for node in nodes)
-    if _is_in_inches(scope, left, right):
-        return inches.measure(
-            "separation", ty.DISTANCE, span, *(inches.spot(scope, x, "What is measured") for x in (left, right))
-        )
-    catalogue = scope.context.catalogue(span)
-    for side in (left, right):
-        if not has_tiles(side.type) and not (catalogue.tiles and catalogue.families_in(side.type)):
-            message = f"This measures across a board, but {describe(side.type)} is on no tile."
-            raise scope.error(span, message, "Add a `board`, or ask with `with` whether they stand together.")
-        if catalogue.families_in(side.type):
-            groups.read_places(scope, side)
-    part = groups.part_reading(scope, span, left.type, right.type, through_holders=True)
-    return m.Separation(left, right, part, type=ty.NUMBER, span=span)

@@ -186,8 +186,35 @@ def _rank(expr: e.Rank, voice: WordingContext) -> str:
     return f"the {groups.member(variable, inner)}{only} that is {end} by {keys}{ties}"
 
 
+_MEASURES = {
+    "point": "where {} stands",
+    "distance": "the distance from {} to {}",
+    "separation": "the distance from {} to {}",
+    "edge_distance": "the distance of {} from the {} edge",
+    "with": "{} {is_} touching {}",
+    "on": "{} {is_} on {}",
+    "crosses": "{0} {would} touch {2} on its straight way to {1}",
+    "sees": "{} {can} see {}",
+    "in_arc": "{1} {is_} within the {2}-degree arc of {0}",
+    "centre": "the centre of the table",
+    "corner": "the {} corner",
+    "opposite": "the opposite of {}",
+}
+
+
+def _measure(expr: m.Measure, voice: WordingContext, negated: bool = False) -> str:
+    told = [*(values.operand(operand, voice) for operand in expr.operands), "nearest"]
+    verbs = (
+        {"is_": "is not", "would": "would not", "can": "cannot"}
+        if negated
+        else {"is_": "is", "would": "would", "can": "can"}
+    )
+    return _MEASURES[expr.name].format(*told, **verbs)
+
+
 CLAUSES: dict[type[e.Expr], Callable[[Any, WordingContext, bool], str]] = {
     **dict.fromkeys((m.Inside, m.InZone, m.With), _is_somewhere),
+    m.Measure: _measure,
     m.InGroup: _in_group,
     m.GroupQuery: _there_is,
     m.FieldOf: _has_field,
@@ -197,6 +224,7 @@ CLAUSES: dict[type[e.Expr], Callable[[Any, WordingContext, bool], str]] = {
 }
 NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     **dict.fromkeys(CLAUSES, lambda x, voice: values.whether(x, voice)),
+    m.Measure: lambda x, voice: values.whether(x, voice) if x.type == ty.BOOL else _measure(x, voice),
     m.GroupQuery: _query,
     m.WordUse: _word,
     m.PlaceOf: lambda x, voice: _owned(x.piece, w.words(x.part or "place"), voice),

@@ -7,7 +7,7 @@ from ruleslawyer.checks.context import GAME, Doubt, Part
 from ruleslawyer.checks.queries import premise
 from ruleslawyer.checks.tabletop.notes import Found, Notes
 from ruleslawyer.checks.tabletop.questions import ENDINGS, PREMISE, questions_of
-from ruleslawyer.core.declarations import Claim, Watch
+from ruleslawyer.core.declarations import Claim, Param, Watch
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.evidence import kinds as k
@@ -59,6 +59,7 @@ class _Verdicts:
         for goal in self._questions.expected:
             if goal[1].removesuffix(PREMISE) not in faulty:
                 self._judge_expected(goal)
+        self._checks += self._possible_setups(goals)
         return replace(
             part,
             findings=tuple(self._findings),
@@ -66,6 +67,21 @@ class _Verdicts:
             doubts=tuple(self._doubts),
             play_meets_fault=any(map(self._cuts_play_off, goals)),
         )
+
+    def _possible_setups(self, found: Sequence[Goal]) -> list[Check]:
+        """To complete a setup once proves that it can be, if the game has only one configuration."""
+        needed = self._questions.needed
+        if (
+            needed.all(Param)
+            or needed.open_readings
+            or needed.board
+            or ("blocked-setup", "*") not in self._questions.feared
+        ):
+            return []
+        names = sorted(
+            name for kind, name in self._seen if kind == "completes" and ("impossible-setup", name) not in found
+        )
+        return [Check("impossible-setup", name, "proved", "explore") for name in names]
 
     def _cuts_play_off(self, goal: Goal) -> bool:
         kind, subject = goal

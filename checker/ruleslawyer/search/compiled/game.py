@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.expressions import Expr
 from ruleslawyer.core.types import Value
+from ruleslawyer.interpreter import points
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.game import Game, Holding, LegalMove, argument_lists, instances
 from ruleslawyer.interpreter.questions import Query
@@ -30,7 +31,7 @@ Picked: TypeAlias = list[tuple[Odds, int]]
 _MOST_WAYS_TO_ROLL = 300
 """Past this the interpreter is quicker, since it merges the branches of a move as it goes."""
 _WORK_OF_INTERPRETING = 2_000
-_WORK_OF_A_POINT = 1_000
+_WORK_OF_A_POINT = 2_500
 
 
 def fairly(random: Random) -> Choose:
@@ -110,7 +111,7 @@ class CompiledGame(Game):
     @property
     def work(self) -> int:
         """What all the games of this configuration have done, in about tenths of a microsecond."""
-        return int(self._names["work"])
+        return int(self._names["work"] + self.world.memo.get(points.WORK, 0))
 
     def spend(self, work: int) -> None:
         self._names["work"] += work

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ruleslawyer.core.declarations import Move, written_name
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import domain
+from ruleslawyer.interpreter.evaluate import domain, is_member
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
 from ruleslawyer.search.compiled.game import rolls_of
@@ -107,6 +107,10 @@ class Follower:
         return anything, (), at if anything and anything.move.role == "end_phase" else first
 
     def _takes(self, move: Move, arguments: Sequence[Value], game: FlowGame) -> bool:
+        if move.takes_points:
+            return all(
+                is_member(x, p.type, game.world.frame()) for x, p in zip(arguments, move.parameters, strict=True)
+            )
         if (key := (game.world, move)) not in self._domains:
             self._domains[key] = [set(domain(each.type, game.world.frame())) for each in move.parameters]
         return all(value in values for value, values in zip(arguments, self._domains[key], strict=True))

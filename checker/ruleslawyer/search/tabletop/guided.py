@@ -174,6 +174,8 @@ class GuidedGames:
 
     def _some_options(self, move: Move, state: StateValues, game: FlowGame, temper: Temper) -> Sequence[LegalMove]:
         """Of a move that tends to have many, only those with one first argument."""
+        if move.takes_points:
+            return game.point_move(move, state).at_random(self._random.choice((1, 3)), self._random)
         if move not in self._firsts:
             options = game.options_of(move, state)
             if len(options) > _MANY_OPTIONS and move.parameters[1:]:

@@ -76,9 +76,6 @@ class WholeSearch:
         is_whole = number == self.states and not self._idly and self._until not in self._lookout.completed
         if self._has_way_back and world.scenario.all(Outcome):
             for goal, state_number, loop in unending(self._edges, ListAnalyses(self._edges), world, trusting=True):
-                if self._lookout.chose_a_point and goal[0] != "no-time-limit":
-                    # A point that was not tried may be the way out.
-                    continue
                 self._lookout.note(goal, self._trails[state_number])
                 if self._lookout.found[goal] == self._trails[state_number].case():
                     self._lookout.loops[goal] = self._circle(state_number, loop)
@@ -128,9 +125,11 @@ class WholeSearch:
         elif turn.options[1:] and options[0].move.kind == "rule":
             lookout.at_rules(turn.options, state, trail)
         is_passed_over = self._idly and any(option.move.role == "end_phase" for option in options)
-        for option in options:
+        # One more way to make each such move stands for all the points that were not tried.
+        untried = {option[::2]: option for option in options if option.move.takes_points}
+        for at, option in enumerate((*options, *untried.values())):
             lookout.at_option(option)
-            if is_passed_over and option.move.role != "end_phase":
+            if at >= len(options) or (is_passed_over and option.move.role != "end_phase"):
                 edges.targets.append(_UNEXPLORED)
             else:
                 self._follow(option, state, trail)
