@@ -77,7 +77,8 @@ def in_solver(expr, variables, pools):
         yield met[0] if met else distance(ty.Point(*value), ty.Point(0, 0)) if expr.type == ty.DISTANCE else value
 
 
-@pytest.mark.parametrize("name", BUILT_INS)
+# Figures are only for the interpreter, and for the compiled rules, which ask it.
+@pytest.mark.parametrize("name", [name for name, row in BUILT_INS.items() if "figure" not in (*row.takes, row.gives)])
 def test_the_engines_agree_with_its_meaning(name):
     expr, variables = applied(name)
     for pools in product(*(SAMPLES[sort] for sort in BUILT_INS[name].takes)):

@@ -36,7 +36,15 @@ LEAVES = {
 # A `let` changes what the lines after it can read, so each engine deals with it where it goes through a block.
 STATEMENTS = set(get_args(statements.Statement)) - {statements.Let}
 # These are told by what they stand in, or are only made by lowering, and a book prints what was written.
-UNTOLD = {statements.Row, PieceField, Holds, expressions.Bind, expressions.Meets, declarations.Watch}
+UNTOLD = {
+    statements.Row,
+    PieceField,
+    Holds,
+    expressions.Bind,
+    expressions.Meets,
+    expressions.Somewhere,
+    declarations.Watch,
+}
 
 
 def written(base):
@@ -48,7 +56,11 @@ HANDLERS = {
     "interpreter, statements": (STATEMENTS, set(plain_statements.RUNNERS)),
     "solver, expressions": (EXPRESSIONS, set(encoded_expressions.ENCODERS)),
     "solver, statements": (STATEMENTS, set(encoded_statements.RUNNERS)),
-    "bulk search, expressions": (EXPRESSIONS - LEAVES, {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS}),
+    # It is never asked about a game in which points are chosen.
+    "bulk search, expressions": (
+        EXPRESSIONS - LEAVES - {expressions.Somewhere},
+        {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS},
+    ),
     "bulk search, statements": (STATEMENTS, set(bulk_statements.RUNNERS)),
     "English, expressions": (written(expressions.Expr), {*english_values.NOUNS, *pieces.NOUNS}),
     "English, lines": (written(statements.Line), {*english_lines.LINES, *sequence.LINES}),

@@ -15,6 +15,10 @@ class Board:
     cells: tuple[tuple[int, int], ...] | None = None
     """Each tile's column and row, from 0, where the board is a map."""
     generated: bool = False
+    is_hex: bool = False
+    """Its tiles are hexagons, and every second row lies half a tile to the right."""
+    opaque: frozenset[int] = frozenset()
+    """The kinds that block sight."""
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:

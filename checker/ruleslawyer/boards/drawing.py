@@ -1,6 +1,6 @@
 """Boards drawn in plain characters, for the terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -74,11 +74,23 @@ def _draw_map(
     lines = [" " * margin + "".join(column_name(x).ljust(pitch) for x in range(width))]
     for y, row in enumerate(squares):
         drawn = (text.ljust(pitch, "-" if ((x, y), (x + 1, y)) in walked else " ") for x, text in enumerate(row))
-        lines.append(f"{y + 1}  ".rjust(margin) + "".join(drawn))
-        if walked and y + 1 < height:
+        lines.append(f"{y + 1}  ".rjust(margin) + " " * (pitch // 2 * (y % 2) * board.is_hex) + "".join(drawn))
+        if walked and board.is_hex:
+            lines.append(" " * margin + _slants(walked, y, pitch))
+        elif walked and y + 1 < height:
             below = ("|" if ((x, y), (x, y + 1)) in walked else " " for x in range(width))
             lines.append(" " * margin + "".join(text.ljust(pitch) for text in below))
     return [line.rstrip() for line in lines]
+
+
+def _slants(walked: Iterable[tuple[Cell, Cell]], y: int, pitch: int) -> str:
+    """The steps between this row of hexagons and the next."""
+    marks = {}
+    for ends in (sorted(pair, key=lambda cell: cell[1]) for pair in walked):
+        if [row for _, row in ends] == [y, y + 1]:
+            above, below = (x * pitch + pitch // 2 * (row % 2) for x, row in ends)
+            marks[(above + below) // 2] = "\\" if above < below else "/"
+    return "".join(marks.get(at, " ") for at in range(max(marks, default=0) + 1))
 
 
 def _draw_chains(

@@ -13,7 +13,7 @@ _LEAST_GAP = 0.9
 def positions(board: Board) -> tuple[Position, ...]:
     """Each tile's x and y, from 0, with y downwards and joined tiles about 1 apart. A map keeps its squares."""
     if board.cells is not None:
-        return tuple((float(column), float(row)) for column, row in board.cells)
+        return tuple((column + row % 2 * board.is_hex / 2, float(row)) for column, row in board.cells)
     import networkx as nx
 
     graph = graph_of(board, None)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ruleslawyer import limits
@@ -48,6 +49,14 @@ def board_from_cells(name: str, kinds: Mapping[Cell, int], generated: bool = Fal
     )
     names = tuple(f"{column_name(column)}{row + 1}" for column, row in cells)
     return Board(name, names, links, tuple(kinds[cell] for cell in cells), cells, generated)
+
+
+def as_hexagons(board: Board) -> Board:
+    """Each tile of the map touches two in the row below, not one."""
+    tile_at = {cell: tile for tile, cell in enumerate(board.cells or ())}
+    below = ((tile, tile_at.get((x + (1 if y % 2 else -1), y + 1))) for (x, y), tile in tile_at.items())
+    links = sorted((*board.links, *((tile, other) for tile, other in below if other is not None)))
+    return replace(board, links=tuple(links), is_hex=True)
 
 
 def board_from_map(name: str, rows: Sequence[str], legend: Mapping[str, int]) -> Board:

@@ -57,5 +57,17 @@ def farthest_ends(board: Board, allowed: Allowed, start: int, goal: int) -> bool
 
 
 def diagonal(board: Board, one: int, other: int) -> bool:
-    """Only a map has corners."""
-    return bool(board.cells and all(abs(a - b) == 1 for a, b in zip(board.cells[one], board.cells[other], strict=True)))
+    """Only the squares of a map can touch at a corner."""
+    return bool(
+        board.cells
+        and not board.is_hex
+        and all(abs(a - b) == 1 for a, b in zip(board.cells[one], board.cells[other], strict=True))
+    )
+
+
+def clear_line(board: Board, start: int, goal: int) -> bool:
+    from ruleslawyer.boards.sight import is_clear
+
+    if board.cells is None and start != goal:
+        raise Invalid("A line of sight needs a `map:`, and this board has only links.")
+    return start == goal or is_clear(board, start, goal)

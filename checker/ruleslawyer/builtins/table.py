@@ -75,6 +75,7 @@ BUILT_INS: dict[str, BuiltIn] = {
         _TILES, "bool", meanings.longest_ends, "{} and {} are the two ends of a longest path{via}", "ways"
     ),
     "diagonal": BuiltIn(_TILES, "bool", meanings.diagonal, "{} touches {} at a corner", "board", is_called=False),
+    "clear_line": BuiltIn(_TILES, "bool", meanings.clear_line, "{} can see {}", "board", is_called=False),
     "farthest_ends": BuiltIn(
         _TILES, "bool", meanings.farthest_ends, "{} and {} are as far apart as any tiles{via}", "ways", is_called=False
     ),

@@ -71,6 +71,12 @@ piece cart of red
 zone home(p: Player): steps(it, gate[p]) <= 2
 holds up to 1 Sack
 covers front, rear
+base 1
+shape 4 by 2
+faces
+blocks sight
+hex
+sight blocked by wall
 reaction parry by blue during combat:
 spend m.actions
 move sack to camp

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from ruleslawyer import limits
 from ruleslawyer.boards.board import Board, Recipe
-from ruleslawyer.boards.maps import MapError, MapTooLarge, board_from_map
+from ruleslawyer.boards.maps import MapError, MapTooLarge, as_hexagons, board_from_map
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.builtins import kind_type
 from ruleslawyer.typecheck.folding import fold
@@ -21,7 +22,7 @@ _TOO_LARGE = f"This board is over the limit of {limits.BOARD_TILES:,} tiles."
 def board(scope: Scope, name: str, line: t.Line) -> tuple[Board | Recipe, tuple[tuple[str, int], ...]]:
     """The board, and its legend."""
     for inner in line.block:
-        if not isinstance(inner.head, t.Map | t.Legend | t.Link | t.Mark | t.Generate):
+        if not isinstance(inner.head, t.Map | t.Legend | t.Link | t.Mark | t.Generate | tt.Hex | tt.Opaque):
             raise misplaced(scope.context.errors, inner)
     layouts = [inner for inner in line.block if isinstance(inner.head, t.Map | t.Link | t.Generate)]
     if not layouts:
@@ -30,20 +31,24 @@ def board(scope: Scope, name: str, line: t.Line) -> tuple[Board | Recipe, tuple[
     for inner in line.block:
         if inner.head is not first and not isinstance(inner.head, _COMPANIONS[type(first)]):
             message = "A board is one `map:` with its legend, or `link` and `mark` lines, or one `generate` line."
-            raise scope.error(inner.span, message)
+            raise scope.error(
+                inner.span, "Only a `map:` can say this." if isinstance(inner.head, tt.Hex | tt.Opaque) else message
+            )
     heads = [inner.head for inner in line.block]
     if isinstance(first, t.Generate):
         return _recipe(scope, name, first), ()
     legend = _legend(scope, [symbol for head in heads if isinstance(head, t.Legend) for symbol in head.symbols])
     if isinstance(first, t.Map):
         result = _mapped(scope, name, layouts[0], legend)
+        opaque = frozenset(_kind(scope, kind) for head in heads if isinstance(head, tt.Opaque) for kind in head.kinds)
+        result = replace(as_hexagons(result) if any(isinstance(x, tt.Hex) for x in heads) else result, opaque=opaque)
     else:
         result = _linked(scope, name, [head for head in heads if isinstance(head, t.Link)])
     return _marked(scope, result, [head for head in heads if isinstance(head, t.Mark)]), tuple(legend.items())
 
 
 _COMPANIONS: dict[type[t.Node], tuple[type[t.Node], ...]] = {
-    t.Map: (t.Legend, t.Mark),
+    t.Map: (t.Legend, t.Mark, tt.Hex, tt.Opaque),
     t.Link: (t.Link, t.Mark),
     t.Generate: (),
 }

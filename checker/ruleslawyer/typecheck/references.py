@@ -27,7 +27,7 @@ _ADVICE = {
     "draw": "For a drawn game, write `draw` on a line of its own.",
     **dict.fromkeys(("anybody", "any", "either", "both", "everyone"), "For any player, write `by anyone`."),
     **dict.fromkeys(("default", "other", "_"), "The row that takes all the rest is `otherwise`."),
-    **dict.fromkeys(("centre", "center", "middle"), "Give the place by its inches, as in `point(24, 18)`."),
+    **dict.fromkeys(("centre", "center", "middle"), "On a `field`, the point in the middle is `centre`."),
     "player": "To speak of each player in turn, add an argument, as in `outcome won(player: Player):`.",
 }
 

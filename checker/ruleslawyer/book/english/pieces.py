@@ -34,6 +34,7 @@ _LOOSE = {
     "between": "{} {is_} between {} and {}",
     "within": "{0} {is_} within {2} of {1}",
     "apart": "{} and {} {are} {} apart",
+    "from_edge": "{0} {is_} {2} from the {1} edge",
     "near": "{} {is_} near {}",
     "tiles_from": "the number of tiles from {} to {}",
     "next_to": "{} {is_} next to {}",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from operator import attrgetter
+from typing import NoReturn
 
 from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core.expressions import Builtin
@@ -32,9 +33,15 @@ _TERMS: dict[str, Callable[..., Symbolic]] = {
 }
 
 
+def on_the_field(*_: object) -> NoReturn:
+    raise GaveUp("The solver cannot follow pieces on a field.")
+
+
 def applied(expr: Builtin, values: Sequence[Symbolic], scope: Scope) -> Symbolic:
     if expr.name in _TERMS:
         return _TERMS[expr.name](*values)
+    if "figure" in (*BUILT_INS[expr.name].takes, BUILT_INS[expr.name].gives):
+        on_the_field(expr, scope)
     if BUILT_INS[expr.name].reads == "board":
         return tiles.fact(expr.name, values, scope)
     if expr.name == "edge_distance":

@@ -200,6 +200,7 @@ ENCODERS |= {
     e.Bind: lambda x, scope: encode(x.body, scope.binding(x.variable, encode(x.value, scope))),
     e.Rank: ranking.rank,
     e.Fail: _fail,
+    e.Somewhere: builtins.on_the_field,
     e.Dice: lambda x, scope: odds.throw(x, _all([x.count, x.sides, *filter(None, [x.keep])], scope), scope),
     e.Pool: lambda x, scope: odds.pool(x, _all(operands_of(x), scope), scope),
     e.TensAndUnits: lambda _, scope: odds.throw_d66(scope),
