@@ -68,6 +68,4 @@ def diagonal(board: Board, one: int, other: int) -> bool:
 def clear_line(board: Board, start: int, goal: int) -> bool:
     from ruleslawyer.boards.sight import is_clear
 
-    if board.cells is None and start != goal:
-        raise Invalid("A line of sight needs a `map:`, and this board has only links.")
-    return start == goal or is_clear(board, start, goal)
+    return is_clear(board, start, goal) if board.cells else start == goal or goal in board.neighbours[start]

@@ -270,7 +270,7 @@ class Meets(Expr):
 class Guide:
     """A hint for a search over points: it tries some on the outline of this figure, for each value of the clauses.
 
-    With `lines`, the sides run on across the table. No point outside a `limit` is legal. A guide never changes a result.
+    With `lines`, the sides run on across the table. No point outside a `limit` is legal. It changes no result.
     """
 
     shape: typing.Literal["outline", "lines", "limit"]

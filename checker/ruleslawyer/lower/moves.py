@@ -109,7 +109,7 @@ class Moves:
         return [*([b.let(origin, position)] if len(waits) > 1 else []), *body, *judging, *going_on]
 
     def _keeps_limits(self, move: d.Move) -> e.Expr | None:
-        """An action is not legal if, before any roll or choice, it would overload a piece or put one at an illegal point."""
+        """An action is not legal if, before any roll or choice, it would overload a piece or misplace one."""
         catalogue, span = self._program.catalogue, move.span
         risky = [
             x
