@@ -123,6 +123,8 @@ class _Trials:
         subject, before = self.finding.subject, self.written.scenario.by_name
         changed = {each.name for each in (*scenario.written, *scenario.declarations) if ruling in each.rulings}
         changed |= {written_name(name) for name in scenario.by_name.keys() - before.keys()}
+        # Once a loose word is settled, its meaning stands in the declaration that used it.
+        changed |= {name.partition(".")[0] for name in changed}
         own = [task for task in every if subject in map(written_name, task.subjects)]
         if not own and self.finding.code != "ambiguous":
             own = [task for task in every if task.owner == GAME]
