@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer.evidence.example import Example
 from ruleslawyer.evidence.kinds import Evidence, FaultMet, Searched
@@ -134,6 +134,15 @@ class Check:
     """How far the search went, where the verdict is `bounded`."""
 
 
+class SlowPath(NamedTuple):
+    """Something that made a search of play slow. It changes no verdict."""
+
+    subject: str
+    file: str
+    line: int
+    reason: str
+
+
 @dataclass(frozen=True)
 class Report:
     findings: tuple[Finding, ...] = ()
@@ -145,6 +154,7 @@ class Report:
     """Documents in the folders that could not be checked."""
     known: int = 0
     """How many of `accepted` are there only because a baseline lists them."""
+    slow_paths: tuple[SlowPath, ...] = ()
 
     @property
     def status(self) -> int:
@@ -161,6 +171,7 @@ class Report:
             self.files + other.files,
             self.unread + other.unread,
             self.known + other.known,
+            self.slow_paths + other.slow_paths,
         )
 
 

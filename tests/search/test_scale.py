@@ -2,8 +2,11 @@
 
 from unittest.mock import patch
 
+import pytest
+
 from ruleslawyer.interpreter.game import Game
-from ruleslawyer.search import goals, walk
+from ruleslawyer.reports.json import report_json
+from ruleslawyer.search import goals, slow, walk
 from tests.support import check_text, finding, keys
 
 
@@ -42,3 +45,35 @@ def test_the_state_that_makes_a_game_too_large_is_named():
     message = finding(check_text(text, engine="explore", max_states=100), "inconclusive", "game").message
     assert "Most of that is `spent`" in message
     assert "`pieces`" in message
+
+
+WIDE = """
+state a: 1..60 = 1
+state b: 1..60 = 1
+table odds_of(x: 1..60, y: 1..60):
+    x > y -> 1
+    otherwise -> 0
+event left:
+    when a < 60 and {test}
+    a += 1
+event right:
+    when b < 60
+    b += 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        (WIDE.format(test="a / b < 100"), []),
+        (WIDE.format(test="chance(d6 + a > 3) > 0"), []),
+        (WIDE.format(test="odds_of(a, b) < 2"), ["left"]),
+        ("state s: 0..600 = 0\nevent step:\n    when s < 600\n    s += 1\n", ["game"]),
+    ],
+    ids=["ratio", "chance", "table", "chain"],
+)
+def test_json_says_where_the_search_was_slow(text, subjects):
+    with patch.object(slow, "MANY", 500):
+        paths = report_json(check_text(text, engine="explore"))["slow_paths"]
+    assert [path["subject"] for path in paths] == subjects
+    assert all(path["reason"] and path["line"] for path in paths)

@@ -34,6 +34,7 @@ def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = No
         tuple(finding for finding in findings if (finding.code, finding.subject) not in accepts),
         (*_worst_checks(kept), *extra.checks),
         (*(finding for finding in findings if (finding.code, finding.subject) in accepts), *extra.accepted),
+        slow_paths=tuple(dict.fromkeys(path for part in parts for path in part.slow_paths)),
     )
 
 

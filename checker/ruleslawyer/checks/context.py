@@ -10,7 +10,7 @@ from ruleslawyer.checks.tabletop.notes import Later, Notes
 from ruleslawyer.core.declarations import Assumption, Declaration, Setup
 from ruleslawyer.core.reads import Reads
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.findings import Check, Finding, Verdict
+from ruleslawyer.findings import Check, Finding, SlowPath, Verdict
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions
 
 FAULT_CODES = ("gap", "overlap", "invalid-value")
@@ -43,6 +43,7 @@ class Part:
     """What it has learnt of a game with a flow. `combine` draws the conclusions."""
     later: tuple[Later, ...] = ()
     """Work that it leaves for `run.run_later`."""
+    slow_paths: tuple[SlowPath, ...] = ()
 
 
 class Confidence(NamedTuple):

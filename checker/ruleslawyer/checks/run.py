@@ -26,6 +26,7 @@ from ruleslawyer.core.reads import BOARD, Reads, play_reads, reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Report
 from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.search import slow
 from ruleslawyer.search.setup_tree import SetupTree
 
 __all__ = ["CheckOptions", "Later", "Part", "Task", "check_scenario", "combine", "find", "run_later", "tasks"]
@@ -90,8 +91,9 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
         def run() -> Part:
             context = CheckContext(scenario, fixed, chosen, EngineChain(chosen, trees), owner)
             context.rest_on(needed)
-            work(context)
-            return context.part()
+            with slow.collecting() as noted:
+                work(context)
+            return replace(context.part(), slow_paths=tuple(noted))
 
         return Task(owner, frozenset((owner, *subjects)), needed.names, run)
 

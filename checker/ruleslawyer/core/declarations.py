@@ -146,6 +146,9 @@ MoveRole: typing.TypeAlias = typing.Literal["written", "end_phase", "choice", "d
 - `flow`: any other stretch of statements. It is the only move at its point.
 """
 
+COUNTED_ROLES = ("written", "end_phase", "choice")
+"""The moves that players would call moves."""
+
 
 @dataclass(frozen=True, eq=False)
 class State(Declaration):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ruleslawyer import clock
 from ruleslawyer.checks.probes import is_wanted, probe_finding, probe_of, probed_in_play
-from ruleslawyer.core.declarations import Outcome, Ruling, written_name
+from ruleslawyer.core.declarations import COUNTED_ROLES, Outcome, Ruling, written_name
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
@@ -25,7 +25,6 @@ from ruleslawyer.values.dice import scripted
 from ruleslawyer.values.faults import Fault
 
 _Z_95 = 1.959964
-_COUNTED_ROLES = ("written", "end_phase", "choice")
 _HIDDEN_STEPS_A_MOVE = 20
 
 Steps = Sequence[tuple[LegalMove, Picked]]
@@ -155,7 +154,7 @@ def _play(start: Position, chance: Chance, probes: Sequence[Query], most_moves: 
         option = turn.options[random.randrange(len(turn.options))] if turn.options[1:] else turn.options[0]
         after, picked = game.step(option, state, roll)
         steps.append((option, picked))
-        moves += option.move.role in _COUNTED_ROLES
+        moves += option.move.role in COUNTED_ROLES
         if isinstance(after, Fault):
             turn = DecisionPoint(fault=after)
             break

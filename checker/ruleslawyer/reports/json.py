@@ -76,4 +76,5 @@ def report_json(report: Report) -> dict[str, Json]:
         "checks": [_check_json(check) for check in report.checks],
         "accepted": findings_json(report.accepted),
         "unread": list(report.unread),
+        "slow_paths": [path._asdict() for path in report.slow_paths],
     }

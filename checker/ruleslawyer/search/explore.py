@@ -12,8 +12,9 @@ from ruleslawyer.interpreter.evaluate import bounds, domain, layout
 from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, instances
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.search import slow
 from ruleslawyer.search.graph import StateGraph
-from ruleslawyer.search.space import Errand, Space, players_of
+from ruleslawyer.search.space import Edges, Errand, Space, players_of
 from ruleslawyer.search.walk import Walk
 from ruleslawyer.values.distribution import Distribution
 
@@ -74,6 +75,9 @@ def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
 
             return sweep_space(errand, rules_for(errand), firsts)
         walk.expand_next()
+    if walk.expanded > slow.MANY:
+        why = "few wait at any one time" if has_sound_types(errand.world) else "the range of some type meets a fault"
+        slow.note("game", errand.world.scenario.span, f"Its states were searched one by one, because {why}.")
     return walk.space()
 
 
@@ -109,15 +113,18 @@ def largest_state(world: Configuration) -> str:
 
 def build_graph(world: Configuration, starts: Sequence[Choices], max_states: int) -> StateGraph:
     """Raises `GaveUp` if there are more than `max_states` states."""
-    import numpy as np
-
     space = explore(Errand(world, starts, max_states, edges=True, chances=True), first_states(world, starts))
     if not space.is_whole:
         raise GaveUp(too_many_states(space.states, max_states) + largest_state(world))
-    *columns, chances = space.edges
+    return graph_of(world, space.first_states, space.edges)
+
+
+def graph_of(world: Configuration, first_states: Sequence[int], edges: Edges) -> StateGraph:
+    import numpy as np
+
+    *columns, chances = edges
     firsts, results, choice_starts, owners, branch_starts, targets, chance_ids = (
-        column if isinstance(column, np.ndarray) else np.array(column, np.int32)
-        for column in (space.first_states, *columns)
+        column if isinstance(column, np.ndarray) else np.array(column, np.int32) for column in (first_states, *columns)
     )
     return StateGraph(
         players_of(world), firsts, results, choice_starts, owners, branch_starts, targets, chance_ids, tuple(chances)

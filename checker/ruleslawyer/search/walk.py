@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 
@@ -94,7 +94,7 @@ class Walk:
                     edges.chance_ids.append(self._chances.setdefault(branches.chance(result), len(self._chances)))
             edges.owners.append(self._owner(option))
             edges.branch_starts.append(len(edges.targets))
-        edges.results.append(self._result(turn))
+        edges.results.append(result_code(turn, self._players))
         edges.choice_starts.append(len(edges.owners))
         self.expanded += 1
 
@@ -133,14 +133,16 @@ class Walk:
     def _owner(self, option: LegalMove) -> int:
         return OWNERS[option.move.kind] if option.by is None else self._players[option.by]
 
-    def _result(self, turn: DecisionPoint) -> int:
-        if turn.options or turn.fault:
-            return GOES_ON if turn.options else FAULTY
-        if len(results := turn.results) != 1:
-            return TWO_RESULTS if results else NO_RESULT
-        if isinstance(results[0], tuple):
-            return shared_win(sum(1 << self._players[winner] for winner in results[0]), len(self._players))
-        return DRAW if results[0] == "draw" else self._players[results[0]]
+
+def result_code(turn: DecisionPoint, positions: Mapping[int, int]) -> int:
+    """As in `StateGraph`, given the position of each player."""
+    if turn.options or turn.fault:
+        return GOES_ON if turn.options else FAULTY
+    if len(results := turn.results) != 1:
+        return TWO_RESULTS if results else NO_RESULT
+    if isinstance(results[0], tuple):
+        return shared_win(sum(1 << positions[winner] for winner in results[0]), len(positions))
+    return DRAW if results[0] == "draw" else positions[results[0]]
 
 
 class ListAnalyses:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ruleslawyer.search.graph import ANYONE, DRAW, GOES_ON, Ints, StateGraph
+from ruleslawyer.search.graph import ANYONE, DRAW, GOES_ON, Flags, Ints, StateGraph
 from ruleslawyer.search.odds.arena import Arena, starts_from
 from ruleslawyer.search.odds.opening import Fork, Opening, Start, Way
 
@@ -38,7 +38,8 @@ class Whole(NamedTuple):
         return bool(np.isin(self.contested, (one, other)).all() and not np.diff(self.owners)[is_same_node].any())
 
 
-def assemble(opening: Opening, graph: StateGraph) -> Whole:
+def assemble(opening: Opening, graph: StateGraph, counted: Flags | None = None) -> Whole:
+    """`counted` says for each state whether leaving it is a move, where not all are."""
     draw = len(graph.players)
     together = sorted(set(graph.results[graph.results >= draw].tolist()))
     none, sinks = draw + len(together) + 1, draw + len(together) + 2
@@ -69,7 +70,9 @@ def assemble(opening: Opening, graph: StateGraph) -> Whole:
         sinks,
         node(opening.root),
         np.zeros(sinks + in_play + len(opening.forks), bool),
-        np.concatenate([choice_counts > 0, is_move]),
+        np.concatenate(
+            [choice_counts > 0 if counted is None else np.append(np.zeros(sinks, bool), counted[goes_on]), is_move]
+        ),
         starts_from(joined(choice_counts, [len(fork.ways) if fork.is_choice else 1 for fork in opening.forks])),
         starts_from(joined(np.diff(graph.branch_starts), [len(several) for _, several in choices])),
         joined(node_of[graph.targets], [node(way) for way, _ in branches]),

@@ -102,8 +102,13 @@ def _built(world: Configuration, max_states: int) -> tuple[Whole, dict[Result | 
     if world.scenario.chooses_points:
         raise GaveUp(f"{ONLY_SOME_POINTS} So there are no exact odds.")
     opening = Opening(world, play_reads(world.scenario).setups, max_states)
-    graph = build_graph(world, opening.starts, max_states)
-    whole = assemble(opening, graph)
+    if world.scenario.flow:
+        from ruleslawyer.search.odds.flow_graph import flow_graph
+
+        graph, counted = flow_graph(world, opening.starts, max_states)
+    else:
+        graph, counted = build_graph(world, opening.starts, max_states), None
+    whole = assemble(opening, graph, counted)
     sinks_of: dict[Result | None, list[int]] = {
         player: [at, *(sink for sink, winners in whole.shared.items() if winners >> at & 1)]
         for at, player in enumerate(graph.players)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -45,6 +46,8 @@ class Machine:
         self.world, self.starts, self.packing, self.boxes = world, starts, packing, packing.boxes
         self.memo: dict[Hashable, Any] = {}
         self.most_rows: float = MOST_ROWS
+        self.asked: Counter[str] = Counter()
+        """For each declaration, how many cases of it the interpreter has had to work out."""
         self.weighs = True
         """Whether chances matter. Otherwise any small weights will do, which keeps them within 64 bits."""
         self.known_needs = _NEEDS.setdefault(world.scenario, {})

@@ -8,8 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from ruleslawyer import clock
+from ruleslawyer.core.declarations import written_name
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.questions import Goal
+from ruleslawyer.search import slow
 from ruleslawyer.search.graph import NOWHERE
 from ruleslawyer.search.space import CutShort, Errand, Path, Space
 from ruleslawyer.search.vectorised.analyses import ArrayAnalyses
@@ -25,6 +27,8 @@ _MOST_STATES_AT_ONCE = 40_000
 _BRANCHES_AT_ONCE = 600_000
 _WORDS_A_STATE, _BRANCHES_A_STATE, _LEAST_ROOM = 8, 20, 1_000_000
 """States that are larger or busier than this use up the limit sooner, so that it bounds memory and time."""
+_STATES_A_CASE = 20
+"""Asking the interpreter about one case takes as long as searching so many states."""
 _LARGE_BLOCK = 30 << 20
 T = TypeVar("T")
 
@@ -122,6 +126,7 @@ def sweep_space(errand: Errand, rules: Rules, firsts: Sequence[StateValues | Fau
                     contested[rule].append(rows + first)
     except clock.OutOfTime:
         raise CutShort(sweep.store.size, {goal: sweep.path_to(state) for goal, state in sightings.items()}) from None
+    _note_slow_paths(rules.machine, sweep.expanded)
     edges = writer.edges()
     return Space(
         sweep.store.size,
@@ -134,6 +139,17 @@ def sweep_space(errand: Errand, rules: Rules, firsts: Sequence[StateValues | Fau
         sweep.path_to,
         sweep.values_of,
     )
+
+
+def _note_slow_paths(machine: Machine, states: int) -> None:
+    scenario = machine.world.scenario
+    for owner, cases in machine.asked.items():
+        if cases > max(slow.MANY, states // _STATES_A_CASE):
+            reason = (
+                "It has very many different cases that are not plain arithmetic, such as a table, a way across the "
+                "board, odds or huge numbers that depend on the state. Each was worked out by itself."
+            )
+            slow.note(written_name(owner), scenario.by_name.get(owner, scenario).span, reason)
 
 
 def _contests(turns: Turns) -> Iterator[tuple[str, Array]]:

@@ -46,6 +46,7 @@ def remembered(
         if case not in memo:
             clock.tick()
             memo[case] = compute(case)
+            batch.machine.asked[batch.owner] += 1
     return [memo[case] for case in cases], np.zeros(batch.size, np.int64) if places is None else places
 
 
