@@ -89,6 +89,7 @@ FAULTY = {
     ],
 }
 SOUND = [
+    "The river parts the valley into east and west halves. A ship does not halve its shots.",
     "If a player has less than 3 MA, roll 4+ to stand.",
     "It moves up to 3 units; 3+ is a hit.",
     "| Tile | Count |\n| - | - |\n| -2 | 6 |\n| -1 | 2 |\n| 1 | 2 |\n| 2 | 6 |\n| 3 | 1 |",

@@ -123,11 +123,11 @@ def _are_cases(first: _Statement, other: _Statement) -> bool:
 
 
 def _after_the_end(sentences: list[Sentence], length: _Statement, unit: str) -> Iterator[Finding]:
+    if any(_GOES_ON.search(sentence.text.plain) for sentence in sentences):
+        return
     for sentence in sentences:
         match = _LATER.match(sentence.text.plain)
         if match and match["unit"] == unit and value_of(match["n"]) > length.numbers[0]:
-            if any(_GOES_ON.search(other.text.plain) for other in sentences):
-                return
             message = f"The game lasts {length.numbers[0]} {unit}s, so {match['words']} never comes."
             span, related = sentence.text.at(match, "words").span, (Label(length.words.span, "it says so here"),)
             yield Finding("unreachable", "", message, span, related=related, mend="Correct one of the two numbers.")

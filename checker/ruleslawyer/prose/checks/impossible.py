@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.prose.checks.story import in_their_settings, is_said
-from ruleslawyer.prose.document import Document, Sentence
+from ruleslawyer.prose.document import Document
 from ruleslawyer.prose.rolls.dice import DICE, Roll, roll_of
 from ruleslawyer.prose.rolls.keys import KEY_IN_PROSE, parse_key
 from ruleslawyer.prose.text import Text, word_set
@@ -52,17 +52,14 @@ def impossible_rolls(document: Document, rows: Container[int]) -> Iterator[Findi
             is_own = match.start() < len(sentence.text) and key.span.line not in rows
             if is_own and (roll := _roll(match)) and not _SINGLE_DICE.search(both.plain):
                 yield from _never(roll, key)
-    for sentence in document.sentences if named else ():
+    modifying = " ".join(s.text.plain for s in document.sentences if named and _MODIFIED.search(s.text.plain))
+    plain = {name: rolls for name, rolls in named.items() if name not in _NO_NAME and name not in modifying}
+    for sentence in document.sentences if plain else ():
         for match in _USES.finditer(sentence.text.plain):
-            rolls = named.get(match["name"], {})
-            if len(rolls) == 1 and match["name"] not in _NO_NAME and not _SINGLE_DICE.search(sentence.text.plain):
+            rolls = plain.get(match["name"], {})
+            if len(rolls) == 1 and not _SINGLE_DICE.search(sentence.text.plain):
                 ((roll, words),) = rolls.items()
-                if not any(_modifies(other, match["name"]) for other in document.sentences):
-                    yield from _never(roll, sentence.text.at(match, "key"), Label(words.span, "it is rolled here"))
-
-
-def _modifies(sentence: Sentence, name: str) -> bool:
-    return name in sentence.text.plain and bool(_MODIFIED.search(sentence.text.plain))
+                yield from _never(roll, sentence.text.at(match, "key"), Label(words.span, "it is rolled here"))
 
 
 def _roll(match: re.Match[str]) -> Roll | None:

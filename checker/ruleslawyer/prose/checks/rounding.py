@@ -22,7 +22,8 @@ _DIVIDES = re.compile(
 )
 _NEEDS_NO_ROUNDING = re.compile(
     r"^\W*(?:for )?example|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥]|1/2|½|\bodd\b"
-    r"|\b(?:time|period|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
+    r"|\bnot halve|\b(?:into|both|two|\d) (?:[a-z]+ ){0,3}halves\b"
+    r"|\b(?:time|period|duration|size|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
 )
 _COMPARES = re.compile(
     r"\b(?:than|least|most|under|over|below|above|up to|within|to|lost|(?:when|once|if)(?: [a-z]+){0,2})(?: [a-z]+)? $"

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
-from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, roll_of, rolls_in
-from ruleslawyer.prose.rolls.keys import CATCH_ALL, Key
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, rolls_in
+from ruleslawyer.prose.rolls.keys import CATCH_ALL
+from ruleslawyer.prose.rolls.last_rows import as_meant
 from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
 from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
@@ -13,7 +14,6 @@ from ruleslawyer.prose.text import straightened
 
 _MOST_ROWS = 1_100
 _MOST_OVERLAPS = 30
-_FURTHEST_MODIFIER = 4
 _ALL = frozenset({"gap", "overlap", "unreachable"})
 _ROLLING = re.compile(r"\b(?:roll|throw|thrown|dice\b|die\b|random)")
 _SKIPS_BY_DESIGN = re.compile(
@@ -31,7 +31,7 @@ _MODIFIED = re.compile(
 
 
 def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable | None:
-    listing = _with_zero_as_top(_without_increment(_without_outer_rows(listing)))
+    listing = as_meant(listing)
     keys = listing.keys
     if not 2 <= len(keys) <= _MOST_ROWS or _is_look_alike(listing):
         return None
@@ -64,34 +64,6 @@ def _leaves_out_nought(listing: Listing) -> bool:
 
 def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
     return isinstance(roll, Roll) and roll.ends[1] <= 12 and 0 < listing.ends[1] - roll.ends[1] <= 3
-
-
-def _without_outer_rows(listing: Listing) -> Listing:
-    """Where a small table stands within a row of a large one, the large one's next rows seem to go on from it."""
-    dice = DICE.fullmatch(listing.label)
-    if not dice or not (roll := roll_of(dice)) or not all(entry.key.ranges for entry in listing.entries):
-        return listing
-    own = list(takewhile(lambda entry: entry.key.low <= roll.ends[1] + _FURTHEST_MODIFIER, listing.entries))
-    is_whole = own and (own[-1].key.high == roll.ends[1] or own[-1].key.opens_up)
-    return replace(listing, entries=own) if is_whole else listing
-
-
-def _without_increment(listing: Listing) -> Listing:
-    """A last row of +5, after 36-40, is for each further 5."""
-    keys = listing.keys
-    if len(keys) < 3 or not keys[-1].signed or any(key.signed for key in keys[:-1]) or keys[-1].low > keys[-2].high:
-        return listing
-    return replace(listing, entries=[entry for entry in listing.entries if entry.key is not keys[-1]])
-
-
-def _with_zero_as_top(listing: Listing) -> Listing:
-    """A last row of 0 or 00 is the 10 or the 100."""
-    keys = listing.keys
-    if len(keys) < 3 or keys[-1].ranges != ((0, 0),) or keys[0].low != 1 or not 8 <= keys[-2].high < 1000:
-        return listing
-    top = 10 ** len(str(keys[-2].high))
-    entries = [replace(e, key=Key(((top, top),))) if e.key is keys[-1] else e for e in listing.entries]
-    return replace(listing, entries=entries)
 
 
 def _is_look_alike(listing: Listing) -> bool:
