@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from ruleslawyer.boards.board import Board
+
+if TYPE_CHECKING:
+    import networkx
 
 Allowed: TypeAlias = frozenset[int] | None
 """The tiles where a way may lead, both ends included. None allows all."""
 
-Graph: TypeAlias = Any
-"""A `networkx.Graph` over tiles. networkx is slow to import, and has no types."""
+Graph: TypeAlias = "networkx.Graph"
+"""Over tiles. networkx is slow to import."""
 
 Answer = TypeVar("Answer")
 _BOARDS_REMEMBERED = 256

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -94,7 +95,8 @@ class _Comparison:
         for ours, theirs in subjects.values():
             if not _are_identical(ours, theirs):
                 differs[_unbalanced(ours, theirs, len(differs))] = True
-        return differs.nonzero()[0]
+        found: Array = differs.nonzero()[0]
+        return found
 
     def _records(self, made: Made) -> Iterator[Records]:
         choices, about = Branches(len(made.rows), made.rows), [_whole(made.instances), _whole(made.owners.codes)]
@@ -117,7 +119,7 @@ def _whole(codes: Array) -> Column:
 
 
 def _are_identical(ours: Sequence[Records], theirs: Sequence[Records]) -> bool:
-    def parts(every: Sequence[Records]) -> list[Array]:
+    def parts(every: Sequence[Records]) -> list[Any]:
         return list(chain.from_iterable((*branches, *(c.codes for c in columns)) for branches, columns in every))
 
     one, other = parts(ours), parts(theirs)
@@ -133,4 +135,5 @@ def _unbalanced(ours: Sequence[Records], theirs: Sequence[Records], states: int)
     signs = np.repeat([1] * len(ours) + [-1] * len(theirs), sizes)
     signed = branches._replace(weights=branches.out_of(branches.total) * signs)
     sums = signed.merged(*groups([Column(branches.rows, 0, states), *columns], branches.size))
-    return sums.rows[sums.weights != 0]
+    found: Array = sums.sources()[sums.weights != 0]
+    return found

@@ -1,13 +1,13 @@
 """Solving the equations of a loop exactly, within a budget."""
 
 import heapq
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
 
 from ruleslawyer import clock
 
-Rational: TypeAlias = Any
+Rational: TypeAlias = fmpq
 Values: TypeAlias = list[Rational]
 """One number for each payoff."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ruleslawyer import clock
 from ruleslawyer.search.space import Edges
-from ruleslawyer.search.vectorised.columns import Array
+from ruleslawyer.search.vectorised.columns import Array, Faults
 from ruleslawyer.search.vectorised.edges import Backwards, once_each
 from ruleslawyer.search.vectorised.order import Rests
 
@@ -80,9 +80,10 @@ class ArrayAnalyses:
                 safe[states] = False
                 fallen.append(states)
             lost = once_each(np.concatenate(fallen))
-        return safe
+        found: Array = safe
+        return found
 
-    def first(self, flags: Array, other: Array = None, *, negated: bool = False) -> int | None:
+    def first(self, flags: Array, other: Faults = None, *, negated: bool = False) -> int | None:
         found = (flags != negated) if other is None else (flags != negated) & other
         return int(found.argmax()) if found.any() else None
 

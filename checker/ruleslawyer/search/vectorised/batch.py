@@ -16,7 +16,7 @@ from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.search.vectorised.columns import Array, Column, Mask, anywhere
+from ruleslawyer.search.vectorised.columns import Array, Column, Faults, Mask, anywhere
 from ruleslawyer.search.vectorised.packing import START, Packing, Words
 from ruleslawyer.values.faults import Fault, FaultCode
 
@@ -109,12 +109,13 @@ class Batch:
         variables = {variable: column.take(rows) for variable, column in self.variables.items()}
         return Batch(self.machine, words or [word.take(rows) for word in self.words], self.owner, variables, {})
 
-    def invalid(self, mask: Mask) -> Array:
+    def invalid(self, mask: Mask) -> Faults:
         return self.failing(mask, "invalid-value")
 
-    def failing(self, mask: Mask, code: FaultCode, subject: str | None = None) -> Array:
+    def failing(self, mask: Mask, code: FaultCode, subject: str | None = None) -> Faults:
         """A fault in those rows. The interpreter finds the words for it when it replays."""
         if not anywhere(mask):
             return None
         span = self.machine.world.scenario.span
-        return np.full(self.size, self.machine.number(Fault(code, subject or self.owner, "", span))) * mask
+        found: Array = np.full(self.size, self.machine.number(Fault(code, subject or self.owner, "", span))) * mask
+        return found

@@ -13,7 +13,9 @@ import numpy as np
 from ruleslawyer.core.types import Value
 from ruleslawyer.values.unbounded import Unbounded
 
-Array: TypeAlias = Any
+Array: TypeAlias = "np.ndarray[Any, Any]"
+Faults: TypeAlias = "Array | None"
+"""A fault's number or 0 for each row, or `None` if no row has one."""
 Codes: TypeAlias = Any
 """An array, or one Python number that stands for all the rows. The same goes for `Mask`."""
 Mask: TypeAlias = Any
@@ -32,7 +34,7 @@ class Column:
 
     __slots__ = ("codes", "faults", "high", "is_constant", "kind", "low")
 
-    def __init__(self, codes: Codes, low: int, high: int, kind: int = PLAIN, faults: Array = None) -> None:
+    def __init__(self, codes: Codes, low: int, high: int, kind: int = PLAIN, faults: Faults = None) -> None:
         self.codes, self.low, self.high, self.kind, self.faults = codes, low, high, kind, faults
         self.is_constant = type(codes) is not np.ndarray
 
@@ -46,7 +48,7 @@ class Column:
         codes = self.codes if self.is_constant else self.codes.take(rows)
         return Column(codes, self.low, self.high, self.kind, None if self.faults is None else self.faults.take(rows))
 
-    def after(self, faults: Array) -> "Column":
+    def after(self, faults: Faults) -> "Column":
         """The same, where those faults were met first."""
         if faults is None:
             return self
@@ -97,7 +99,7 @@ def column_of(codes: Sequence[int]) -> Column:
     return Column(np.array(codes, np.int64), min(plain, default=0), max(plain, default=0), kind)
 
 
-def flags(mask: Mask, faults: Array = None) -> Column:
+def flags(mask: Mask, faults: Faults = None) -> Column:
     return Column(mask, 0, 1, PLAIN, faults)
 
 
@@ -129,13 +131,13 @@ def rows_where(mask: Mask, size: int) -> Array:
     return mask.nonzero()[0] if type(mask) is np.ndarray else np.arange(size if mask else 0)
 
 
-def first_faults(earlier: Array, later: Array) -> Array:
+def first_faults(earlier: Faults, later: Faults) -> Faults:
     if earlier is None or later is None:
         return later if earlier is None else earlier
     return np.where(earlier != 0, earlier, later)
 
 
-def faults_where(mask: Mask, faults: Array) -> Array:
+def faults_where(mask: Mask, faults: Faults) -> Faults:
     """Only those in rows that got as far as meeting them."""
     if faults is None:
         return None
@@ -222,9 +224,9 @@ def _ranked(keys: Array, span: int) -> tuple[Array, Array]:
 
 
 def distinct(columns: Sequence[Column], size: int) -> tuple[list[tuple[int, ...]], Array]:
-    """The different rows, and which of them each row is; `None` if the columns are all constant."""
+    """The different rows, and which of them each row is."""
     if all(column.is_constant for column in columns):
-        return [tuple(column.codes for column in columns)], None
+        return [tuple(column.codes for column in columns)], np.zeros(size, np.int64)
     members, places = groups(columns, size)
     lists = [[c.codes] * len(members) if c.is_constant else c.codes.take(members).tolist() for c in columns]
     return list(zip(*lists, strict=True)), places
@@ -233,4 +235,5 @@ def distinct(columns: Sequence[Column], size: int) -> tuple[list[tuple[int, ...]
 def runs(starts: Array, lengths: Array) -> Array:
     """`range(start, start + length)` for each pair, one after another."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    found: Array = np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    return found

@@ -57,7 +57,7 @@ class EdgeWriter:
         if branches.total == 1 or not branches.size:
             return np.zeros(branches.size, np.int32)
         weights = branches.out_of(branches.total)
-        different: Array
+        different: Array | list[int]
         if weights.dtype == object:
             different, places = np.unique(weights, return_inverse=True)
         else:

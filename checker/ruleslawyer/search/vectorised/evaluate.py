@@ -22,8 +22,8 @@ from ruleslawyer.search.vectorised.batch import Batch
 from ruleslawyer.search.vectorised.columns import (
     NONE,
     PLAIN,
-    Array,
     Column,
+    Faults,
     Mask,
     anywhere,
     both,
@@ -119,7 +119,7 @@ def _allowed_tiles(query: e.PathQuery, batch: Batch) -> Column:
     return by_start.take(op.state_value(START, (), batch).spelt_out(batch.size))
 
 
-def enter(callee: Def | Procedure, arguments: Sequence[Column], batch: Batch) -> tuple[Batch, Array]:
+def enter(callee: Def | Procedure, arguments: Sequence[Column], batch: Batch) -> tuple[Batch, Faults]:
     """The callee's batch, and the faults met on the way in. The arguments' own are not included."""
     fitted = [op.fitted(a.sound(), p.type, batch) for p, a in zip(callee.parameters, arguments, strict=True)]
     inner = batch.inside(callee.name, {p: a.sound() for p, a in zip(callee.parameters, fitted, strict=True)})
@@ -198,7 +198,7 @@ def _compare(expr: e.Compare, batch: Batch) -> Column:
     return result
 
 
-def rounds(variable: e.Variable, batch: Batch) -> tuple[Array, Iterable[tuple[Column, Mask]]]:
+def rounds(variable: e.Variable, batch: Batch) -> tuple[Faults, Iterable[tuple[Column, Mask]]]:
     """The faults of a loop's bounds, and each value of its variable, with the rows that have such a round."""
     machine = batch.machine
     if variable not in machine.memo:
@@ -209,7 +209,7 @@ def rounds(variable: e.Variable, batch: Batch) -> tuple[Array, Iterable[tuple[Co
     return None, machine.memo[variable]
 
 
-def _rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Mask]]]:
+def _rounds(type_: Type, batch: Batch) -> tuple[Faults, Iterator[tuple[Column, Mask]]]:
     inner = without_none(type_)
     if isinstance(inner, PlaceType):
         every = plain.domain(type_, batch.machine.world.frame())
@@ -244,7 +244,7 @@ def _rounds(type_: Type, batch: Batch) -> tuple[Array, Iterator[tuple[Column, Ma
 class Element(NamedTuple):
     """Faults that a generator meets on its way, and then the rows, if any, that have an element in `batch`."""
 
-    faults: Array
+    faults: Faults
     mask: Mask
     batch: Batch
 
@@ -285,7 +285,7 @@ def _bind(expr: e.Bind, batch: Batch) -> Column:
     return evaluate(expr.body, batch.binding(expr.variable, value.sound())).after(value.faults)
 
 
-def contenders(expr: e.Rank, batch: Batch) -> tuple[Array, list[Element]]:
+def contenders(expr: e.Rank, batch: Batch) -> tuple[Faults, list[Element]]:
     """The faults of finding them, and those that take part in some row."""
     faults, found = None, []
     has_any: Mask = expr.name == "ranking"

@@ -9,7 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ruleslawyer.search.vectorised.batch import Batch
-from ruleslawyer.search.vectorised.columns import BOX, BOXED, Array, Column, Mask, anywhere, groups, joined, negated
+from ruleslawyer.search.vectorised.columns import (
+    BOX,
+    BOXED,
+    Array,
+    Column,
+    Faults,
+    Mask,
+    anywhere,
+    groups,
+    joined,
+    negated,
+)
 from ruleslawyer.search.vectorised.packing import Words
 
 
@@ -20,8 +31,8 @@ class Branches(NamedTuple):
     """
 
     size: int
-    rows: Array = None
-    weights: Array = None
+    rows: Array | None = None
+    weights: Array | None = None
     total: int = 1
 
     def sources(self) -> Array:
@@ -76,7 +87,7 @@ class Spreads(NamedTuple):
 NOTHING = Spreads(Branches(0, np.arange(0)), ())
 
 
-def certain(values: Sequence[Column], size: int, faults: Array = None) -> Spreads:
+def certain(values: Sequence[Column], size: int, faults: Faults = None) -> Spreads:
     if faults is None or not faults.any():
         return Spreads(Branches(size), values)
     good, bad = (faults == 0).nonzero()[0], faults.nonzero()[0]

@@ -14,9 +14,9 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.ranking import ranked
 from ruleslawyer.search.vectorised.batch import Batch, Machine
-from ruleslawyer.search.vectorised.columns import BOXED, NONE, Column, constant, groups, select
+from ruleslawyer.search.vectorised.columns import BOXED, NONE, Codes, Column, constant, groups, select
 from ruleslawyer.search.vectorised.evaluate import EVALUATORS, contenders
-from ruleslawyer.search.vectorised.flow import Spreads, forked, sure, together
+from ruleslawyer.search.vectorised.flow import Branches, Spreads, forked, sure, together
 from ruleslawyer.search.vectorised.rolling import ROLLERS, drawn_by, entered, from_values, roll
 from ruleslawyer.search.vectorised.tabulate import inputs_of, tabulated
 from ruleslawyer.values.distribution import Distribution, certain
@@ -34,13 +34,14 @@ def boxed_odds(node: object, work: Callable[[Batch], Spreads], batch: Batch) -> 
         spreads = work(batch.take(alike))
     finally:
         batch.machine.weighs = weighs
-    parts = [(each.branches, each.faults, 0) for each in spreads.failed]
+    parts: list[tuple[Branches, Codes, Codes]] = [(each.branches, each.faults, 0) for each in spreads.failed]
     parts += [(spreads.branches, 0, spreads.values[0].codes)] if spreads.branches.size else []
     branches = together([part[0] for part in parts])
-    faults, codes = (np.concatenate([np.broadcast_to(part[at], part[0].size) for part in parts]) for at in (1, 2))
+    faults = np.concatenate([np.broadcast_to(met, own.size) for own, met, _ in parts])
+    codes = np.concatenate([np.broadcast_to(given, own.size) for own, _, given in parts])
     different, weights = np.unique(branches.out_of(branches.total), return_inverse=True)
-    order = np.lexsort((codes, faults, branches.rows))
-    rows = branches.rows.take(order)
+    order = np.lexsort((codes, faults, branches.sources()))
+    rows = branches.sources().take(order)
     table = np.full((3, np.bincount(rows).max(), len(alike)), -1)
     table[:, np.arange(len(rows)) - rows.searchsorted(rows), rows] = [x.take(order) for x in (faults, codes, weights)]
     kinds, which = groups([Column(line, 0, 0, BOXED) for line in table.reshape(-1, len(alike))], len(alike))

@@ -21,9 +21,9 @@ from ruleslawyer.search.vectorised.columns import (
     PLAIN,
     POISON,
     SMALL,
-    Array,
     Codes,
     Column,
+    Faults,
     Mask,
     both,
     constant,
@@ -154,7 +154,7 @@ def _small_range(type_: ty.Type, frame: Frame) -> tuple[int, int] | None:
     return (math.ceil(low), math.floor(high)) if max(abs(low), abs(high)) < SMALL else None
 
 
-def spot_of(field: Field, indexes: Sequence[Column], batch: Batch) -> tuple[Codes, Array]:
+def spot_of(field: Field, indexes: Sequence[Column], batch: Batch) -> tuple[Codes, Faults]:
     """Which of `field.spots` is meant, and the faults of indexes that name none."""
     varying: Codes = None
     fixed, faults, stride = field.shift, None, field.bits
@@ -211,7 +211,7 @@ def _chosen(expr: e.SetupRef, indexes: Sequence[Column], batch: Batch) -> Column
     cases, places = distinct(indexes, batch.size)
     columns, count = [by_start(case) for case in cases], len(machine.starts)
     rows = state_value(START, (), batch).spelt_out(batch.size)
-    if places is None:
+    if len(cases) == 1:
         table = columns[0]
     else:
         table, rows = joined([column.sound() for column in columns], [count] * len(columns)), places * count + rows

@@ -16,6 +16,7 @@ from ruleslawyer.search.vectorised.columns import (
     Boxes,
     Codes,
     Column,
+    Faults,
     Mask,
     column_of,
     constant,
@@ -37,8 +38,9 @@ class Ratio(Column):
 
     __slots__ = ("_boxes", "_codes", "bottom", "top")
 
-    def __init__(self, top: Column, bottom: Column, boxes: Boxes, faults: Array = None) -> None:
-        self.top, self.bottom, self._boxes, self._codes = top, bottom, boxes, None
+    def __init__(self, top: Column, bottom: Column, boxes: Boxes, faults: Faults = None) -> None:
+        self.top, self.bottom, self._boxes = top, bottom, boxes
+        self._codes: Array | None = None
         self.low, self.high, self.kind = min(0, top.low), max(0, top.high), BOXED
         self.faults, self.is_constant = faults, False
 
@@ -61,7 +63,7 @@ class Ratio(Column):
         faults = None if self.faults is None else self.faults.take(rows)
         return Ratio(self.top.take(rows), self.bottom.take(rows), self._boxes, faults)
 
-    def after(self, faults: Array) -> Column:
+    def after(self, faults: Faults) -> Column:
         return self if faults is None else Ratio(self.top, self.bottom, self._boxes, first_faults(faults, self.faults))
 
     def sound(self) -> Column:

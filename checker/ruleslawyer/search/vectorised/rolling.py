@@ -217,6 +217,7 @@ def _aggregate(expr: e.Aggregate, batch: Batch) -> Spreads:
         )
 
     def met(element: Element, here: Batch) -> Spreads:
+        assert element.faults is not None
         faults = element.faults.take(flow.branches.sources())
         so_far = here.variables[expr]
         return sure(so_far.after(faults_where(op.unsettled(expr, so_far), faults)), here.size)
@@ -256,7 +257,7 @@ def roll_let(let: Let, batch: Batch) -> Spreads:
     is_kept = flow.batch.variables[until].spelt_out(flow.batch.size) != 0
     kept, refused = is_kept.nonzero()[0], flow.branches.take((~is_kept).nonzero()[0])
     left = Branches(batch.size).out_of(refused.total)
-    np.subtract.at(left, refused.rows, refused.out_of(refused.total))
+    np.subtract.at(left, refused.sources(), refused.out_of(refused.total))
     total = math.lcm(*set(left.tolist()) - {0})
     factors = total // np.maximum(left, 1).astype(object)
 

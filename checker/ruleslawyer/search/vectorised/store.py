@@ -89,7 +89,8 @@ class Store:
         differs = self._words[0].take(places) != words[0]
         for stored, word in zip(self._words[1:], words[1:], strict=True):
             differs |= stored.take(places) != word
-        return differs
+        found: Array = differs
+        return found
 
     def _slots(self, words: Words) -> Array:
         mixed = words[0].view(np.uint64) * _SCRAMBLER
@@ -102,7 +103,8 @@ class Store:
         return mixed.view(np.int64)
 
     def _next(self, slots: Array, left: Array, step: int) -> Array:
-        return (slots.take(left) + step) & (len(self._table) - 1)
+        found: Array = (slots.take(left) + step) & (len(self._table) - 1)
+        return found
 
     def _make_room(self, more: int) -> None:
         wanted = self.size + more

@@ -11,7 +11,17 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter import evaluate as plain
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.search.vectorised.batch import TROUBLES, Batch, Machine
-from ruleslawyer.search.vectorised.columns import BOXED, PLAIN, POISON, Array, Column, column_of, distinct, first_faults
+from ruleslawyer.search.vectorised.columns import (
+    BOXED,
+    PLAIN,
+    POISON,
+    Array,
+    Column,
+    Faults,
+    column_of,
+    distinct,
+    first_faults,
+)
 
 Answer: TypeAlias = tuple[int, int]
 """A code, and a fault's number or 0."""
@@ -47,7 +57,7 @@ def remembered(
             clock.tick()
             memo[case] = compute(case)
             batch.machine.asked[batch.owner] += 1
-    return [memo[case] for case in cases], np.zeros(batch.size, np.int64) if places is None else places
+    return [memo[case] for case in cases], places
 
 
 def tabulated(
@@ -65,7 +75,7 @@ def tabulated(
     return column_of_answers(answers).take(places).after(faults_of(operands))
 
 
-def faults_of(operands: Sequence[Column]) -> Array:
+def faults_of(operands: Sequence[Column]) -> Faults:
     faults = None
     for operand in operands:
         if operand.faults is not None:

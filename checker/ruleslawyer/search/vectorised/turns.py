@@ -16,7 +16,16 @@ from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, T
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.vectorised import operations as op
 from ruleslawyer.search.vectorised.batch import Batch, Machine
-from ruleslawyer.search.vectorised.columns import Array, Column, anywhere, column_of, constant, either, rows_where
+from ruleslawyer.search.vectorised.columns import (
+    Array,
+    Column,
+    Faults,
+    anywhere,
+    column_of,
+    constant,
+    either,
+    rows_where,
+)
 from ruleslawyer.search.vectorised.evaluate import evaluate, holds
 from ruleslawyer.search.vectorised.flow import NOTHING, Spreads
 from ruleslawyer.search.vectorised.rolling import entered, roll
@@ -36,7 +45,7 @@ class Matches(NamedTuple):
 
     rows: Array
     instances: Array
-    faults: Array
+    faults: Faults
     batch: Batch
 
 
@@ -87,7 +96,7 @@ class Trial:
         arguments = {parameter: column.take(which) for parameter, column in self._arguments.items()}
         return batch.take(rows).inside(self._owner, arguments)
 
-    def _all_at_once(self, batch: Batch, rows: Array, shared: Column) -> tuple[Array, Array, Array]:
+    def _all_at_once(self, batch: Batch, rows: Array, shared: Column) -> tuple[Array, Array, Faults]:
         batch.machine.allow(len(rows) * self._count)
         rows, which = np.tile(rows, self._count), np.arange(self._count).repeat(len(rows))
         if not self._own:
@@ -95,7 +104,7 @@ class Trial:
         kept, faults = self._kept(self._batch(batch, rows, which), shared.take(rows))
         return rows.take(kept), which.take(kept), faults
 
-    def _one_by_one(self, batch: Batch, shared: Column) -> tuple[Array, Array, Array]:
+    def _one_by_one(self, batch: Batch, shared: Column) -> tuple[Array, Array, Faults]:
         parts, size = [], 0
         for arguments in self._each:
             parts.append(self._kept(batch.inside(self._owner, arguments), shared))
@@ -106,7 +115,7 @@ class Trial:
         which = np.arange(self._count).repeat([len(rows) for rows, _ in parts])
         return np.concatenate([rows for rows, _ in parts]), which, faults
 
-    def _kept(self, batch: Batch, shared: Column) -> tuple[Array, Array]:
+    def _kept(self, batch: Batch, shared: Column) -> tuple[Array, Faults]:
         verdict = holds(self._own, batch, shared.codes).after(shared.faults)
         if verdict.faults is None:
             return rows_where(verdict.codes, batch.size), None
@@ -202,7 +211,7 @@ class Rules:
             turns.results[rows[turns.results.take(rows) != results]] = TWO_RESULTS
         turns.results[turns.faults != 0] = FAULTY
 
-    def _judge(self, turns: Turns, batch: Batch, within: Array, *, at_end: bool) -> None:
+    def _judge(self, turns: Turns, batch: Batch, within: Array | None, *, at_end: bool) -> None:
         for outcome, trial in self._outcomes:
             if outcome.at_end != at_end or not (matches := trial.matches(batch)):
                 continue
@@ -231,7 +240,7 @@ class Rules:
         player = op.fitted(evaluate(expr, matches.batch), players, matches.batch)
         return op.combined("-", player, self._first_player, matches.batch).after(matches.faults)
 
-    def _made(self, move: Move, matches: Matches, within: Array, *, is_played: bool) -> Made:
+    def _made(self, move: Move, matches: Matches, within: Array | None, *, is_played: bool) -> Made:
         owners = self._player(move.by, matches, OWNERS[move.kind])
         spreads = entered(matches.batch, owners.faults).finish(partial(run, move.body)) if is_played else NOTHING
         if owners.faults is not None and move.by:
@@ -287,7 +296,7 @@ class Rules:
                 yield (code, "game"), unnamed.nonzero()[0]
 
 
-def _part(batch: Batch, mask: Array) -> tuple[Array, Batch]:
+def _part(batch: Batch, mask: Array) -> tuple[Array | None, Batch]:
     """The rows of the mask, or `None` for all, and a batch of them."""
     if mask.all():
         return None, batch
