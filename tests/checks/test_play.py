@@ -1,9 +1,9 @@
 import pytest
 
 from ruleslawyer.checks.run import CheckOptions, check_scenario, find
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Case, Played, Survey
 from ruleslawyer.typecheck.load import load_text
+from ruleslawyer.values.faults import DoesNotReplay
 from tests.support import check_text, finding, keys, verdict
 
 ENGINES = pytest.mark.parametrize("engine", ["explore", "z3"])

@@ -12,13 +12,13 @@ from ruleslawyer.core.reads import Reads, play_reads, reads
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.evaluate import evaluate, field_size, layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, argument_lists
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.setups import Step, following, start, starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
+from ruleslawyer.values.faults import Fault
 
 MOST_CASES = 20_000
 PLAY = "<play>"

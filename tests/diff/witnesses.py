@@ -9,10 +9,10 @@ from ruleslawyer.core.reads import play_reads, reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import TraceStep, Witness
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.interpreter.setups import Step, begin, public_names
 from ruleslawyer.interpreter.values import parse_value
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 
 def setups_of(scenario: Scenario, witness: Witness) -> list[Setup]:

@@ -10,13 +10,13 @@ from ruleslawyer.core.reads import play_reads, reads
 from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.interpreter.cases import case_of
 from ruleslawyer.interpreter.configurations import Pins, single_world
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.interpreter.replay import replay_play, replay_setups
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.typecheck.load import load_expression, load_text
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 from tests.support import check_text, finding
 
 SETTING = load_text("""

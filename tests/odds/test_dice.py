@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.dice import at_random, scripted
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.search.odds.rolls import NO_SCENARIO
 from ruleslawyer.typecheck.load import load_expression, load_text
+from ruleslawyer.values.dice import at_random, scripted
 
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge}

@@ -9,7 +9,6 @@ from unittest.mock import patch
 from ruleslawyer.core.declarations import Claim
 from ruleslawyer.core.reads import play_reads
 from ruleslawyer.interpreter.configurations import worlds
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game
 from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.interpreter.questions import Query
@@ -17,6 +16,7 @@ from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.search import explore
 from ruleslawyer.search.vectorised import rolling, turns
 from ruleslawyer.typecheck.load import load_text
+from ruleslawyer.values.faults import Fault
 
 WAYS = ("one state at a time", "narrow batches", "wide batches")
 

@@ -9,13 +9,13 @@ from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.equivalence.play import compare_play
 from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.equivalence.verdicts import Same
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.replay import query_results, replay_play, replay_query
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.search.explore import explore, first_states
 from ruleslawyer.search.space import Errand, players_of
 from ruleslawyer.search.survey import survey
+from ruleslawyer.values.faults import Fault
 from tests.generators.games import games
 from tests.search.oracles import WAYS, Brute, described, searching, worlds_of
 

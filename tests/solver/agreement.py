@@ -18,8 +18,6 @@ from ruleslawyer.equivalence.values import ValueComparison, of_query
 from ruleslawyer.equivalence.verdicts import Same, Unknown
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
-from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import replay_query, replay_setups
 from ruleslawyer.interpreter.setups import Step, begin
@@ -32,6 +30,8 @@ from ruleslawyer.solver.engine import Solver
 from ruleslawyer.solver.logic.terms import all_of, both
 from ruleslawyer.solver.solving import can_hold
 from ruleslawyer.typecheck.load import load_text
+from ruleslawyer.values.faults import Fault
+from ruleslawyer.values.numbers import exact
 
 
 def assert_finite_agreement(text):

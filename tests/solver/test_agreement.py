@@ -7,11 +7,11 @@ from hypothesis import HealthCheck, given, seed, settings
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.solver.encoding import expressions, statements, values
 from ruleslawyer.solver.geometry import polygons
 from ruleslawyer.solver.logic import finite, smt
 from ruleslawyer.solver.logic import numbers as n
+from ruleslawyer.values.faults import DoesNotReplay
 from tests.generators import static
 from tests.solver.agreement import assert_finite_agreement, assert_geometric_agreement
 

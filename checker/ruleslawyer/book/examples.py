@@ -19,12 +19,12 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, is_assumed, open_assumptions, worlds
 from ruleslawyer.interpreter.evaluate import bounds, domain, field_size
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, NotSetYet
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import completed_choices
 from ruleslawyer.interpreter.setups import Step, begin
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import DoesNotReplay, Fault, NotSetYet
+from ruleslawyer.values.numbers import exact
 
 _MOST_WORLDS = 60
 _ATTEMPTS = 40

@@ -10,10 +10,10 @@ from ruleslawyer.book.situations import Situation
 from ruleslawyer.book.writers.html import html
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Label, Refusal, Report
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.reports.explanations import explanation
 from ruleslawyer.reports.summary import summary
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 VERDICTS = {
     "proved": "Proved",

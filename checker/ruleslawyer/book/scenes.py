@@ -23,10 +23,10 @@ from ruleslawyer.explain.table import kind_symbols
 from ruleslawyer.interpreter.board_figures import BoardFigures
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot
 from ruleslawyer.interpreter.evaluate import evaluate, field_size
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Taken
 from ruleslawyer.interpreter.tiles import allowed_tiles
+from ruleslawyer.values.faults import Fault
 
 _MOST_TRIPS_DRAWN = 3
 

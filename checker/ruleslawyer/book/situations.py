@@ -32,9 +32,9 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import field_size, layout
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.replay import Made, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 _MOST_MOVES_TOLD = 6
 _MOST_FACTS = 6

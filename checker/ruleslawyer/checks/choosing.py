@@ -12,11 +12,11 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import OptionalType, Point, PointType, RangeType, Type, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import bounds, domain, field_size, fitted
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, NotSetYet
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import DoesNotReplay, Fault, NotSetYet
+from ruleslawyer.values.numbers import exact
 
 Pick: TypeAlias = tuple[Value, ...] | Fault
 

@@ -8,9 +8,9 @@ from ruleslawyer.core.reads import Reads
 from ruleslawyer.explain.faults import fault_finding
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import replay_query
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 
 def query_faults(context: CheckContext, world: Configuration, query: Query) -> Iterator[tuple[Case, Finding]]:

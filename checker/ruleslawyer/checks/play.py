@@ -20,10 +20,10 @@ from ruleslawyer.explain.findings import explain
 from ruleslawyer.explain.questions import question_of
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Case, Goal, Query
 from ruleslawyer.interpreter.replay import replay_query, shows
 from ruleslawyer.search.space import players_of
+from ruleslawyer.values.faults import DoesNotReplay
 
 _PREMISE = "?"
 """Ends the key of the probe for a claim's premise. No name holds it."""

@@ -9,10 +9,10 @@ from ruleslawyer.explain.faults import fault_finding
 from ruleslawyer.explain.findings import explain
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import example_of
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import DecisionPoint
 from ruleslawyer.interpreter.questions import Case, Goal, Played
 from ruleslawyer.interpreter.replay import end_of_play, replay_play
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 
 def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:

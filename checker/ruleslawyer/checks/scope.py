@@ -7,7 +7,7 @@ from ruleslawyer.core.declarations import Param
 from ruleslawyer.core.types import RangeType, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import bounds, domain
-from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.values.numbers import exact
 
 
 def spot_checks(world: Configuration, steps: int = 1) -> Iterator[Configuration]:

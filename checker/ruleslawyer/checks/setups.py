@@ -21,12 +21,12 @@ from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import is_assumed, open_assumptions
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import SetupReplay, replay_setups, shows
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 _CASES_TO_CONFIRM = 2_000
 _SPOT_CHECKS = 12

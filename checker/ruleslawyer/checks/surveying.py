@@ -10,9 +10,9 @@ from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.core.declarations import Setup, State
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import domain, layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes, Survey
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import Fault
 
 WHOLE_SEARCH_KINDS = ("undecided", "endless", "stall", "no-time-limit")
 _QUICK_STATES = 50_000

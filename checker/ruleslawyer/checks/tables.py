@@ -19,11 +19,11 @@ from ruleslawyer.explain.tables import measured_type
 from ruleslawyer.interpreter.calls import clashing_rows, matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.evaluate import bounds, domain, evaluate, holds, option_operands
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import Fault
+from ruleslawyer.values.numbers import exact
 
 _FEW_CASES = 200
 _MOST_CASES = 20_000

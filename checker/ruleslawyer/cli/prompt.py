@@ -14,8 +14,6 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding
-from ruleslawyer.interpreter.dice import Pool, totals
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
@@ -28,6 +26,8 @@ from ruleslawyer.reports.move_menus import words_of
 from ruleslawyer.reports.play import print_ending, print_steps
 from ruleslawyer.reports.position import print_position
 from ruleslawyer.reports.text import printable
+from ruleslawyer.values.dice import Pool, totals
+from ruleslawyer.values.faults import Fault
 
 T = TypeVar("T")
 _COMMANDS = ("random", "auto", "undo", "state", "dice", "help", "quit")

@@ -9,10 +9,10 @@ from ruleslawyer.core.flow import ACTIVE, COUNTER, ROUND, FlowPoint
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import changes
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.model.declarations import PLAY, Pieces, TabletopState
+from ruleslawyer.values.faults import Fault
 
 OWN_STEPS = ("flow", "order", "draw")
 """Those that only go on with what was begun."""

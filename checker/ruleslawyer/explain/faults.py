@@ -10,8 +10,8 @@ from ruleslawyer.evidence.kinds import FaultMet
 from ruleslawyer.explain.host import with_host
 from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.findings import Finding
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case
+from ruleslawyer.values.faults import Fault
 
 _LABELS_AND_MENDS = {
     "gap": (

@@ -14,12 +14,12 @@ from ruleslawyer.explain.story import chosen_text, count_moves, picks_first_play
 from ruleslawyer.explain.witness import witness_for, witness_of
 from ruleslawyer.findings import Finding, Label, Witness
 from ruleslawyer.interpreter.cases import case_of, setups_of
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint
 from ruleslawyer.interpreter.names import move_text, outcome_text, player_name, result_clause, winner_names
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, replay_play
 from ruleslawyer.interpreter.values import show
+from ruleslawyer.values.faults import Fault
 
 _MOST_NAMED = 6
 

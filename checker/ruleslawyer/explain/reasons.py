@@ -11,9 +11,9 @@ from ruleslawyer.core.types import BOOL, is_numeric
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import elements, evaluate
-from ruleslawyer.interpreter.faults import Fault
-from ruleslawyer.interpreter.numbers import Distance, exact
 from ruleslawyer.interpreter.values import number_text, show, show_variables
+from ruleslawyer.values.faults import Fault
+from ruleslawyer.values.numbers import Distance, exact
 
 _MOST_TOLD = 5
 

@@ -8,11 +8,11 @@ from ruleslawyer.english import capitalized, listed, spoken
 from ruleslawyer.explain.beats import OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import changes, changes_text, move_name, move_text, player_name
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import show, to_json, variables_json
 from ruleslawyer.model.declarations import Pieces
+from ruleslawyer.values.faults import Fault
 
 
 def moment_text(moment: Moment, world: Configuration) -> str:

@@ -18,7 +18,6 @@ from ruleslawyer.findings import Json, Witness
 from ruleslawyer.interpreter.cases import case_of, example_of, setups_of
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
 from ruleslawyer.interpreter.evaluate import layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import (
     choice_text,
     player_name,
@@ -27,6 +26,7 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import Made, SetupReplay, Taken, completed_choices, replay_play, replay_setups
 from ruleslawyer.interpreter.setups import public_names
 from ruleslawyer.interpreter.values import show, show_variables, slot_name, to_json, variables_json
+from ruleslawyer.values.faults import Fault
 
 TABLE_LEAD = "The pieces stand so"
 

@@ -13,9 +13,9 @@ from ruleslawyer.fixes.answer import Answer
 from ruleslawyer.fixes.written import Block, Written, block, text_of
 from ruleslawyer.interpreter.cases import case_of
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.syntax import tree as t
+from ruleslawyer.values.faults import Fault
 
 _MOST_RESULTS = 3
 _MOST_NUMBERS = 10_000

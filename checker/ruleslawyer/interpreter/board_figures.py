@@ -19,12 +19,12 @@ from ruleslawyer.findings import Finding, Json
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import SAMPLE_BOARDS, Pins, closings, worlds
 from ruleslawyer.interpreter.evaluate import evaluate
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.interpreter.values import show, to_json
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.sources import Span
+from ruleslawyer.values.faults import Fault
 
 MOST_TRIPS = 1_000
 MOST_SETUPS_TRIED = 200_000

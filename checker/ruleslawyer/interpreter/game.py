@@ -12,12 +12,12 @@ from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import POINT, Point, Value
 from ruleslawyer.interpreter.agendas import Agenda, agendas_of
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, StateValues
-from ruleslawyer.interpreter.dice import Roller
-from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, is_member, layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.point_moves import PointMove
 from ruleslawyer.interpreter.statements import run
+from ruleslawyer.values.dice import Roller
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.faults import Fault
 
 Result: TypeAlias = int | tuple[int, ...] | Literal["draw"]
 """The winner, as a value of `Player`; two or more who win together, in order; or a draw."""

@@ -15,10 +15,10 @@ from ruleslawyer.findings import Finding, Label, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions, worlds
 from ruleslawyer.interpreter.evaluate import bounds, evaluate, fitted
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.values import parse_value, show
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import Fault
 
 _SETUPS_TRIED = 2_000
 

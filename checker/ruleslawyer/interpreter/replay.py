@@ -8,14 +8,14 @@ from ruleslawyer.core.declarations import Param, Setup
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
-from ruleslawyer.interpreter.dice import scripted
-from ruleslawyer.interpreter.distribution import Distribution, certain
 from ruleslawyer.interpreter.evaluate import holds, is_member
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault, or_fault
 from ruleslawyer.interpreter.game import Game, LegalMove
 from ruleslawyer.interpreter.questions import Case, Played, Query
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin
+from ruleslawyer.values.dice import scripted
+from ruleslawyer.values.distribution import Distribution, certain
+from ruleslawyer.values.faults import DoesNotReplay, Fault, or_fault
 
 
 class Taken(NamedTuple):

@@ -17,12 +17,12 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Choose, Condition, Let, Record, SetupLoop, SetupStep
 from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame, Slot
-from ruleslawyer.interpreter.dice import Roller
-from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.evaluate import domain, evaluate, first_broken, fitted, holds, is_member, rounds
-from ruleslawyer.interpreter.faults import Fault, NotSetYet, or_fault
 from ruleslawyer.interpreter.rolling import roll_let
 from ruleslawyer.interpreter.values import element_name
+from ruleslawyer.values.dice import Roller
+from ruleslawyer.values.distribution import Distribution
+from ruleslawyer.values.faults import Fault, NotSetYet, or_fault
 
 
 class ChoiceSlot(NamedTuple):

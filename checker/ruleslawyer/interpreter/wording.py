@@ -6,8 +6,8 @@ from ruleslawyer.core.notes import Wording
 from ruleslawyer.core.reads import reads
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import show
+from ruleslawyer.values.faults import Fault
 
 
 def wording_text(wording: Wording | None, world: Configuration) -> str:

@@ -7,10 +7,10 @@ from random import Random
 from ruleslawyer import clock
 from ruleslawyer.checks.choosing import Chooser
 from ruleslawyer.core.statements import Choose
-from ruleslawyer.interpreter.dice import Roller, at_random
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.position import Position
+from ruleslawyer.values.dice import Roller, at_random
 
 _STEPS_A_MOVE = 20
 _MOST_UNASKED = 10_000

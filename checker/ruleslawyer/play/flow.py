@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ruleslawyer.core.flow import COUNTER
 from ruleslawyer.explain.beats import kept, point_of
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, LegalMove
+from ruleslawyer.values.faults import Fault
 
 _MOST_STEPS_TRIED = 400
 

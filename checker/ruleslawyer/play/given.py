@@ -9,13 +9,13 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Json
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value, to_json
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.facts import state_facts, values_json
 from ruleslawyer.play.position import Match, Position
 from ruleslawyer.values.dice import scripted
+from ruleslawyer.values.faults import Fault
 
 
 def set_up(match: Match, given: Mapping[str, object], chance: Chance) -> Position:

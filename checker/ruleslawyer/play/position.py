@@ -14,8 +14,6 @@ from ruleslawyer.explain.beats import point_of
 from ruleslawyer.explain.story import is_numbered
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.interpreter.configuration import Choices, Configuration, Slot, StateValues
-from ruleslawyer.interpreter.dice import Roller
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
 from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.interpreter.replay import Made, Taken
@@ -23,6 +21,8 @@ from ruleslawyer.interpreter.setups import Stage, Step, begin
 from ruleslawyer.play.flow import is_decision
 from ruleslawyer.search.compiled.game import CompiledGame
 from ruleslawyer.search.odds.opening import Blocked
+from ruleslawyer.values.dice import Roller
+from ruleslawyer.values.faults import Fault
 
 _GAMES_KEPT = 64
 _TURNS_KEPT = 4_096

@@ -6,10 +6,10 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.evidence.example import Example
 from ruleslawyer.interpreter.cases import case_of, setups_of
 from ruleslawyer.interpreter.configurations import Pins
-from ruleslawyer.interpreter.dice import scripted
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
+from ruleslawyer.values.dice import scripted
+from ruleslawyer.values.faults import DoesNotReplay
 
 
 def positions_of(scenario: Scenario, example: Example, pins: Pins, random: Random) -> list[Position]:

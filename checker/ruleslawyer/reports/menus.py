@@ -10,7 +10,6 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized, listed
 from ruleslawyer.explain.beats import thrown
 from ruleslawyer.interpreter.evaluate import bounds
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.names import choice_text, player_name
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.setups import ChoiceSlot, Step
@@ -19,6 +18,7 @@ from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.position import Position
 from ruleslawyer.reports.figures import say
 from ruleslawyer.reports.move_menus import option_text, print_entries
+from ruleslawyer.values.faults import Fault
 
 _MOST_LISTED = 40
 HELP = """\

@@ -9,7 +9,6 @@ from ruleslawyer.core.declarations import Move, Outcome, State
 from ruleslawyer.core.types import RangeType, without_none
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain, layout
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import Game, instances
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search import slow
@@ -17,6 +16,7 @@ from ruleslawyer.search.graph import StateGraph
 from ruleslawyer.search.space import Edges, Errand, Space, players_of
 from ruleslawyer.search.walk import Walk
 from ruleslawyer.values.distribution import Distribution
+from ruleslawyer.values.faults import Fault
 
 _FEWEST_WAITING = 12
 _MOST_PLAIN_WORK = 4_000

@@ -6,12 +6,12 @@ from functools import lru_cache, partial
 from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.distribution import Distribution
-from ruleslawyer.interpreter.faults import DoesNotReplay, Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, argument_lists
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.search.space import Errand, Path
+from ruleslawyer.values.distribution import Distribution
+from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 MANY_STEPS = 500
 """After so many, compiling the rules is sure to pay."""

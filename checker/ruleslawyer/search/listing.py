@@ -11,13 +11,13 @@ from ruleslawyer.core.statements import Choose, Condition
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import closings
-from ruleslawyer.interpreter.distribution import Distribution
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
+from ruleslawyer.values.distribution import Distribution
+from ruleslawyer.values.faults import Fault
 
 
 @dataclass

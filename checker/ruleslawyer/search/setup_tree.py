@@ -7,9 +7,9 @@ from ruleslawyer import clock
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.core.statements import Choose, Condition, SetupLoop, SetupStep
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, following, start
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.values.faults import Fault
 
 
 class Budget:

@@ -10,8 +10,8 @@ from ruleslawyer.clock import OutOfTime
 from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Goal, Probes
+from ruleslawyer.values.faults import Fault
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from ruleslawyer import clock, limits
 from ruleslawyer.core.declarations import Outcome, Setup
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case, Goal, Probes, Query, Survey
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.endings import unending
@@ -16,6 +15,7 @@ from ruleslawyer.search.goals import Tracer, as_asked, move_to
 from ruleslawyer.search.order import undecided_states
 from ruleslawyer.search.space import CutShort, Errand, Path, Space
 from ruleslawyer.search.starts import listed_starts
+from ruleslawyer.values.faults import Fault
 
 _KINDS = ("gap", "overlap", "invalid-value", "happens", "probe", "probe-fault")
 _KINDS_OF_ORDER = ("undecided",)

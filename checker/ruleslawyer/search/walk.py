@@ -9,7 +9,6 @@ from functools import cached_property
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove
 from ruleslawyer.interpreter.questions import Goal
 from ruleslawyer.search.goals import MANY_STEPS, game_for, goals_of_turn, probed
@@ -26,6 +25,7 @@ from ruleslawyer.search.graph import (
     shared_win,
 )
 from ruleslawyer.search.space import CutShort, Edges, Errand, Path, Space, players_of
+from ruleslawyer.values.faults import Fault
 
 OWNERS = {"rule": RULE, "event": EVENT, "action": ANYONE}
 

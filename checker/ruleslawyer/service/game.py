@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.explain.beats import thrown
 from ruleslawyer.findings import Finding, Json
-from ruleslawyer.interpreter.dice import scripted
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.names import move_name, result_key
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.interpreter.values import variables_json
 from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.service.loading import Loaded, guarded
+from ruleslawyer.values.dice import scripted
+from ruleslawyer.values.faults import DoesNotReplay
 
 if TYPE_CHECKING:
     from ruleslawyer.interpreter.game import LegalMove

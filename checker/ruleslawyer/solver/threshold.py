@@ -10,7 +10,6 @@ from ruleslawyer import clock
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.solver import setup_questions
@@ -21,6 +20,7 @@ from ruleslawyer.solver.logic.algebraic import has_irrational
 from ruleslawyer.solver.logic.rewrite import substitute, value_in, variables
 from ruleslawyer.solver.logic.terms import Bool, Term, both
 from ruleslawyer.solver.solving import can_hold, solve
+from ruleslawyer.values.numbers import exact
 
 _EFFORT = 0.25
 _STEPS = (1, Fraction(1, 2), Fraction(1, 10))

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.geometry.points import distance_atoms
 from ruleslawyer.solver.geometry.polygons import ROUND_CORNERS, tightened, tightened_around
 from ruleslawyer.solver.logic import numbers as n
@@ -17,6 +16,7 @@ from ruleslawyer.solver.logic.distances import DISTANCE_OPS
 from ruleslawyer.solver.logic.rewrite import Model, holds_in, name_atoms, resting_value, variables
 from ruleslawyer.solver.logic.smt import WORK, Session, Undecided, same_as
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, both, conjuncts, in_order, is_coordinate, negate
+from ruleslawyer.values.numbers import exact
 
 _MOST_SHRUNK = 8
 _PATIENCE = WORK / 30

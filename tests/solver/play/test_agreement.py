@@ -7,13 +7,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from ruleslawyer.checks.play_findings import confirm_happens, play_finding
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Survey
 from ruleslawyer.interpreter.replay import replay_play, replay_query, shows
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.survey import survey
 from ruleslawyer.solver.encoding import statements
 from ruleslawyer.solver.play.decide import decide
+from ruleslawyer.values.faults import DoesNotReplay
 from tests.generators.games import game, games
 from tests.search.oracles import worlds_of
 

@@ -18,9 +18,9 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import OverLimit
+from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.unbounded import Unbounded
 
 _FIXED = (

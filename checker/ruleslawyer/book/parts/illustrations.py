@@ -24,13 +24,13 @@ from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import worlds
 from ruleslawyer.interpreter.evaluate import domain
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.matches import Matches
+from ruleslawyer.values.faults import Fault
 
 _MOST_OPENINGS = 20
 

@@ -34,10 +34,10 @@ from ruleslawyer.core import types as ty
 from ruleslawyer.core.reads import reads, walk
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.evaluate import field_size
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.values import number_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model import declarations as m
+from ruleslawyer.values.faults import Fault
 
 _MOST_WORLDS = 50
 _LONGEST_BRIEF = 450

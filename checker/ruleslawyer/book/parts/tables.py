@@ -27,10 +27,10 @@ from ruleslawyer.interpreter.calls import matching_rows
 from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.configurations import Pins, closings, worlds
 from ruleslawyer.interpreter.evaluate import holds
-from ruleslawyer.interpreter.faults import Fault
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.unbounded import is_unbounded, least_of
 
 _MOST_COLUMNS = 4

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from ruleslawyer import clock
 from ruleslawyer.book.pictures.canvas import Position
 from ruleslawyer.core.types import Number, Point
-from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.values.numbers import exact
 
 _Node: TypeAlias = tuple[int, int]
 _Crossing: TypeAlias = tuple[_Node, _Node]

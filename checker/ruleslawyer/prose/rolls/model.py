@@ -7,10 +7,10 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Table
 from ruleslawyer.core.statements import Row
 from ruleslawyer.core.types import BOOL, NUMBER, RangeType
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.table import ProseTable, Stretch
 from ruleslawyer.sources import Span
+from ruleslawyer.values.numbers import exact
 
 
 def as_table(found: ProseTable) -> Table:

@@ -13,8 +13,8 @@ import numpy as np
 from ruleslawyer.core.types import Value
 from ruleslawyer.values.unbounded import Unbounded
 
-Array: TypeAlias = "np.ndarray[Any, Any]"
-Faults: TypeAlias = "Array | None"
+Array: TypeAlias = np.ndarray[Any, Any]
+Faults: TypeAlias = Array | None
 """A fault's number or 0 for each row, or `None` if no row has one."""
 Codes: TypeAlias = Any
 """An array, or one Python number that stands for all the rows. The same goes for `Mask`."""

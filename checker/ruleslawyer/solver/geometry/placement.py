@@ -8,7 +8,6 @@ from itertools import islice
 from random import Random
 
 from ruleslawyer import clock
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.geometry.floats import Goal, Place, goal_of
 from ruleslawyer.solver.geometry.points import spots_in
 from ruleslawyer.solver.geometry.polygons import tightened_around
@@ -16,6 +15,7 @@ from ruleslawyer.solver.logic.bounds import Ranges
 from ruleslawyer.solver.logic.rewrite import Model, holds_in, resting_value, substitute, variables
 from ruleslawyer.solver.logic.smt import Undecided, check
 from ruleslawyer.solver.logic.terms import Bool, conjuncts, in_order
+from ruleslawyer.values.numbers import exact
 
 _GRIDS = (1, 2, 4, 10, 100, 1000)
 _MARGINS = (0.7, 0.15, 0.02, 0.002)

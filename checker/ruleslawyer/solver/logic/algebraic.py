@@ -10,7 +10,7 @@ from typing import Any
 
 import z3
 
-from ruleslawyer.interpreter.numbers import exact
+from ruleslawyer.values.numbers import exact
 
 
 @cache

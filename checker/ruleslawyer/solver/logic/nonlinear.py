@@ -3,11 +3,11 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.logic.algebraic import has_irrational, rational
 from ruleslawyer.solver.logic.rewrite import Model, containing, substitute, variables
 from ruleslawyer.solver.logic.smt import WORK, Undecided, check
 from ruleslawyer.solver.logic.terms import Bool, in_order
+from ruleslawyer.values.numbers import exact
 
 NONLINEAR_OPS = ("product", "quotient")
 _DEARER = 2

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ruleslawyer.interpreter.numbers import exact
 from ruleslawyer.solver.logic.terms import Bool, Num, Sort, Term, any_of, both, is_op, make, negate
+from ruleslawyer.values.numbers import exact
 
 FEW = 64
 Options = list[tuple[Bool, Any]]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.interpreter.faults import DoesNotReplay
 from ruleslawyer.interpreter.questions import Case, Goal, Probes, Survey
 from ruleslawyer.interpreter.replay import completed_choices
 from ruleslawyer.solver.logic.smt import Undecided
@@ -16,6 +15,7 @@ from ruleslawyer.solver.play.induction import invariant
 from ruleslawyer.solver.play.spacer import is_unreachable
 from ruleslawyer.solver.play.system import System
 from ruleslawyer.solver.play.unrolling import Unrolling, opening_case
+from ruleslawyer.values.faults import DoesNotReplay
 
 _WORK_A_QUESTION = 3_000_000
 _WORK_OF_INDUCTION = 200_000_000

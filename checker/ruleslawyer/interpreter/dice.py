@@ -1,3 +1,0 @@
-"""Moved to `values`."""
-
-from ruleslawyer.values.dice import *  # noqa: F403

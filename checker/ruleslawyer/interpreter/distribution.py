@@ -1,3 +1,0 @@
-"""Moved to `values`."""
-
-from ruleslawyer.values.distribution import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `values`."""
-
-from ruleslawyer.values.faults import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `values`."""
-
-from ruleslawyer.values.numbers import *  # noqa: F403
