@@ -241,4 +241,4 @@ class Game(Statements):
 
     def left_behind(self):
         holders = {piece: places[0] for piece, places in self.where.items() if isinstance(places[0], Piece)}
-        return {piece.family.name for piece, holder in holders.items() if self.where[holder][0] == "removed"}
+        return {piece.sort for piece, holder in holders.items() if self.where[holder][0] == "removed"}

@@ -131,25 +131,33 @@ class Statements(Table):
     def moment(self, side, moment, arguments=()):
         if not (self.is_setting_up or self.is_trial):
             rules = [rule for rule in self.rules_at(side, moment) if self.counts(rule)]
-            if any(self.holds(rule.when, way) for rule in rules for way in self.occasions(rule, arguments)):
-                self.in_any_order(tuple(("rule", rule, arguments) for rule in rules))
+            if any(self.applies(rule, inside(rule, arguments)) for rule in rules):
+                self.in_any_order(tuple(("rule", rule, inside(rule, arguments)) for rule in rules))
 
-    def occasions(self, rule, arguments):
-        if not arguments:
-            return self.combinations(rule.arguments, inside(rule))
-        names = inside(rule, arguments)
+    def applies(self, rule, names):
+        """For some values of the arguments that are not among the names."""
         for name, among in rule.arguments:
-            is_bare_kind = among[0] == "group" and not among[3]
-            fits = self.belongs(names[name], among, names, anywhere=True) if is_bare_kind else None
-            if not (names[name] in self.members(among, names) if fits is None else fits):
-                return []
-        return [names]
+            if name not in names:
+                return any(self.applies(rule, names.plus([(name, x)])) for x in self.candidates(rule, among, names))
+            if names[name] not in self.candidates(rule, among, names):
+                return False
+        return self.holds(rule.when, names)
 
-    def rule(self, rule, arguments):
-        self.in_any_order(tuple(("if_it_applies", rule, names) for names in self.occasions(rule, arguments)))
+    def candidates(self, rule, among, names):
+        """Where the moment gives the argument, a bare kind holds its pieces wherever they are."""
+        is_bare = among[0] == "group" and not among[3] and rule.moment[1] in self.rules.with_arguments
+        return self.members(Form("group", among[1], True, []) if is_bare else among, names)
 
-    def if_it_applies(self, rule, names):
-        if self.holds(rule.when, names):
+    def rule(self, rule, names):
+        """On a moment without arguments, it goes through the values of its own for which it applies."""
+        for name, among in (pair for pair in rule.arguments if pair[0] not in names):
+            ways = [names.plus([(name, x)]) for x in self.candidates(rule, among, names)]
+            if among[0] == "group":
+                self.in_any_order(tuple(("rule", rule, way) for way in ways if self.applies(rule, way)))
+            else:
+                self.then(*(("rule", rule, way) for way in ways))
+            return
+        if self.applies(rule, names):
             self.block(rule.body, names)
 
     # Moving pieces

@@ -100,6 +100,7 @@ class Rules:
         self.stores = {store.name: store for store in self.all(State)}
         self.stores |= {store.name: store for family in self.all(Pieces) for store in family.fields}
         self.has_play = any(each.name == "play" for each in self.declarations)
+        self.with_arguments = {"move", "remove", *(each.name for each in self.all(Routine) if each.arguments)}
         self.has_victory_check = "step victory_check" in str(tree)
 
     def all(self, kind):

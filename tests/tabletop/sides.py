@@ -5,6 +5,8 @@ A fault is a node too: its code and its subject. Pieces, places and players go b
 
 from fractions import Fraction
 from functools import cache
+from itertools import chain, groupby, permutations, product
+from operator import attrgetter
 from typing import NamedTuple
 
 from ruleslawyer.core.declarations import Claim, Setup, State, Watch, written_name
@@ -31,6 +33,12 @@ class Mishap(NamedTuple):
 class Reference:
     def __init__(self, tree):
         self.start = reference_game.Game(tree)
+
+    def renamings(self):
+        runs = [
+            [piece.name for piece in run] for _, run in groupby(self.start.rules.pieces, attrgetter("sort", "owner"))
+        ]
+        return [dict(zip(chain(*runs), chain(*orders), strict=True)) for orders in product(*map(permutations, runs))]
 
     def key(self, game):
         return game.key()

@@ -80,7 +80,10 @@ def walk(reference, lowered, random):
         except TooWide:
             return counts + Counter(["too wide"])
         expected, found = map(chances, sights)
-        assert expected == found, _difference(expected, found, story)
+        if expected != found:
+            # Where nothing tells pieces apart, the lowering may take the first. From then on, names do not match.
+            assert _unnamed(expected, reference) == _unnamed(found, reference), _difference(expected, found, story)
+            return counts + Counter(["renamed"])
         # Games that go on are worth more than those that meet a fault, whose chance has been compared already.
         going_on = [seen for seen in expected if seen.kind != "fault"]
         counts.update({min(seen.details).code if seen.kind == "fault" else seen.kind for seen in expected})
@@ -97,6 +100,20 @@ def walk(reference, lowered, random):
             for side, own in zip(sides, nodes, strict=True)
         ]
     return counts
+
+
+def _unnamed(sights, reference):
+    """The chance of each set of sights that differ only in the names of interchangeable pieces."""
+
+    def renamed(thing, names):
+        if isinstance(thing, tuple | frozenset):
+            return (frozenset if isinstance(thing, frozenset) else tuple)(renamed(each, names) for each in thing)
+        return names.get(thing, thing)
+
+    sets = Counter()
+    for seen, chance in sights.items():
+        sets[frozenset(renamed(seen, names) for names in reference.renamings())] += chance
+    return sets
 
 
 def _difference(expected, found, story):

@@ -29,7 +29,7 @@ class Effects:
 
     def commute(self, blocks: Sequence[Sequence[s.Line]]) -> bool:
         """A choice commutes with nothing, since the order settles what the chooser has seen."""
-        if any(isinstance(node, Pick) and node.role == "choice" for node in walk(blocks)):
+        if any(isinstance(node, Pick) and node.role != "draw" for node in walk(blocks)):
             return False
         accesses = [self._of(block, set()) for block in blocks]
         return not any(

@@ -70,7 +70,7 @@ def relocate(self: Statements, line: ms.Relocate | ms.Remove) -> list[s.Line]:
     if count:
         # Which pieces are taken matters only if it still shows once they have moved.
         rejoin = script.Rejoin(span=span)
-        picking, chosen = some_of(self, group, test, count, span, rejoin)
+        picking, chosen = some_of(self, group, test, count, span, rejoin, places[0] if self.mode == "trial" else None)
         lines += picking
         ending += [rejoin] if script.pauses(picking) else []
         test = lambda piece: b.read(chosen, piece)  # noqa: E731
@@ -132,9 +132,18 @@ def whole_count(self: Statements, count: e.Expr, most: int, span: Span) -> e.Exp
 
 
 def some_of(
-    self: Statements, group: m.Group, test: Test, count: e.Expr, span: Span, until: script.Rejoin | None = None
+    self: Statements,
+    group: m.Group,
+    test: Test,
+    count: e.Expr,
+    span: Span,
+    until: script.Rejoin | None = None,
+    goal: e.Expr | None = None,
 ) -> tuple[list[s.Line], d.State]:
-    """What marks up to that many of the pieces that pass the test, and the marks. Whoever uses them clears them."""
+    """What marks up to that many of the pieces that pass the test, and the marks. Whoever uses them clears them.
+
+    An action is legal if some pick keeps the limits, so its trial takes first the pieces that are at the `goal`.
+    """
     program, kind = self.program, group.it.type
     most = sum(run.most for run in runs_of(kind))
     chosen, left = program.scratch(ty.BOOL, span, [kind]), b.read(program.scratch(b.counts(0, most, span), span))
@@ -146,7 +155,13 @@ def some_of(
         return [b.assign(b.read(chosen, piece), True), b.assign(left, 1, "-=")]
 
     wants_more = b.compare(left, ">", 0)
-    picking = b.for_all([kind], lambda piece: b.branch(b.all_of([wants_more, test(piece)], span), take(piece)), span)
+
+    def taking(is_due: Test) -> list[s.Line]:
+        return b.for_all([kind], lambda x: b.branch(b.all_of([wants_more, is_due(x)], span), take(x)), span)
+
+    picking = taking(is_free if goal else test)
+    if goal:
+        picking[:0] = taking(lambda x: b.all_of([test(x), b.compare(self.lower.places.place_of(x), "==", goal)], span))
     if self.mode != "trial" and not are_alike(self, group):
         option = e.Variable(group.it.span.text, kind, span)
         way = script.Way((option,), (is_free(b.local(option)),), take(b.local(option)))

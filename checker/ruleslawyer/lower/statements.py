@@ -106,12 +106,17 @@ class Statements:
         if not script.pauses(body):
             return [s.For(variable, b.block(body), span=span)]
         type_ = variable.type
-        if isinstance(type_, ty.OptionalType | ty.BoolType):
-            if isinstance(type_, ty.BoolType):
-                return [x for value in (False, True) for x in (b.let(variable, b.truth(value, span)), *body)]
+        if isinstance(type_, ty.BoolType):
+            bit = e.Variable(variable.name, b.counts(0, 1, span), span)
+            return self.over_type(bit, [b.let(variable, b.compare(b.local(bit), "==", 1)), *body], span)
+        if isinstance(type_, ty.OptionalType):
+            # The body must stand only once, since a phase in it is one point of the flow.
             inner = e.Variable(variable.name, type_.inner, span)
-            rest = self.over_type(inner, [b.let(variable, b.local(inner)), *body], span)
-            return [b.let(variable, b.nothing(span)), *body, *rest]
+            is_first, is_due = (e.Variable(name, ty.BOOL, span) for name in ("first", "due"))
+            value = b.choice(b.local(is_due), b.local(inner), b.nothing(span), type_)
+            once = [b.let(is_first, b.truth(False, span)), b.let(variable, value), *body]
+            twice = self.over_type(is_due, b.branch(b.any_of(map(b.local, (is_first, is_due)), span), once), span)
+            return [b.let(is_first, b.truth(True, span)), *self.over_type(inner, twice, span)]
         if not isinstance(type_, ty.RangeType):
             return self.each(variable, lambda _: b.truth(True, span), body, span, any_order=False)
         upcoming = e.Variable("next", ty.RangeType(type_.low, b.calculate(type_.high, "+", 1)), span)
