@@ -162,6 +162,29 @@ def test_rounds_of_a_setup_speak_of_earlier_choices():
     )
 
 
+SECRETS = """
+players red, blue
+piles hand for each Player known to owner
+pieces 2 Token in hand[red]:
+    number: 1..2 one each known to nobody
+state plan: bool = false known to red
+action peek(token: Token in hand[red]) by red:
+    choose bold: bool by red secretly
+    reveal token.number
+    reveal hand
+    reveal plan
+    reveal bold
+"""
+
+
+def test_secrets_say_who_may_look():
+    scenario = load_text(SECRETS)
+    book = " ".join(told(scenario, each.name) for each in scenario.written)
+    for words in ("Only its owner may look", "Nobody may look at its", "Only the red player may look", "in secret"):
+        assert words in book
+    assert "Show every player’s hand to all the players." in book
+
+
 @pytest.mark.parametrize(
     ("base", "english"),
     [(Expr, NOUNS | pieces.NOUNS), (Line, LINES | sequence.LINES), (Declaration, DECLARATIONS | tabletop.DECLARATIONS)],
@@ -169,7 +192,7 @@ def test_rounds_of_a_setup_speak_of_earlier_choices():
 def test_every_construct_has_english_that_the_tests_reach(stage, base, english):
     harbour = load(Path(__file__).parent / "harbour.rules")
     assumed = load_text("param size: 1..3\nassume roomy: size > 1\nsetup lots:\n    let spare = d3")
-    scenarios = (stage, harbour, assumed, load(Path(__file__).parent / "caravan.rules"))
+    scenarios = (stage, harbour, assumed, load(Path(__file__).parent / "caravan.rules"), load_text(SECRETS))
     assert set(english) == written(base) <= {type(node) for scenario in scenarios for node in walk(scenario.written)}
     for scenario in scenarios:
         assert all(re.fullmatch("[^#_]+", told(scenario, each.name)) for each in scenario.written)

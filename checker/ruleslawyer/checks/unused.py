@@ -20,6 +20,8 @@ def unused(scenario: Scenario) -> Iterator[Finding]:
     printed = {name for each in scenario.written for name in _printed_by(each)}
     read = {name for declaration in every for name in _read_by(declaration)}
     variables = {node.name for node in walk(scenario.written) if isinstance(node, SetupRef)}
+    # In a game with secrets, a state informs even if no rule reads it.
+    read |= {state.name for state in scenario.all(d.State)} if scenario.secrets else set()
     hosts = [each.extent for each in scenario.written if each.host]
     for declaration in scenario.written:
         if declaration.host:

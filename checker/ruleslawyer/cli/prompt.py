@@ -15,11 +15,13 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.game import LegalMove
+from ruleslawyer.interpreter.names import player_name
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.position import Position
+from ruleslawyer.play.viewing import Viewer, viewer_at
 from ruleslawyer.reports import menus, move_menus
 from ruleslawyer.reports.figures import say
 from ruleslawyer.reports.move_menus import words_of
@@ -69,6 +71,9 @@ class Prompt:
         """Where the player has been asked."""
         self.told = script[0]
         """All that led there has been printed."""
+        self.looked: dict[Viewer, Position] = {}
+        """In a game with secrets: how far each has been told."""
+        self.viewer: Viewer | None = None
         self.is_lowered = script[0].world.scenario.flow is not None
 
     def run(self) -> None:
@@ -120,8 +125,27 @@ class Prompt:
             say(self.console, f"That is the whole witness. {self.finding.message}", "bold yellow")
 
     def tell(self) -> None:
-        print_steps(self.told, self.position, self.console, with_ends=True)
+        since = self.told
+        if self.position.world.scenario.secrets and not self.finding:
+            since = self.hand_over() or since
+        print_steps(since, self.position, self.console, with_ends=True, viewer=self.viewer)
         self.told = self.position
+
+    def hand_over(self) -> Position | None:
+        """Turns the screen to whoever is asked next. If that is somebody else, gives where they last looked."""
+        here, last, self.viewer = self.position, self.viewer, viewer_at(self.position)
+        if last:
+            self.looked[last] = self.told
+        if not self.viewer or self.viewer == last:
+            return None
+        who = "everybody" if self.viewer.player is None else player_name(self.viewer.player, here.world)
+        if last and sys.stdin.isatty():
+            self.console.clear()
+            with suppress(EOFError):
+                input(printable(f"The next screen is for {who}. Enter shows it> "))
+        say(self.console, f"As {who} sees it:", "bold")
+        since = self.looked.get(self.viewer)
+        return since if since and here.made[: len(since.made)] == since.made else here.match.start
 
     def advance(self, position: Position) -> None:
         """Goes there, and on through whatever needs no decision."""
@@ -154,7 +178,7 @@ class Prompt:
         here = self.position
         self.tell()
         self.console.print()
-        print_position(here, self.console)
+        print_position(here, self.console, viewer=self.viewer)
         if here.is_over:
             print_ending(here, self.console)
             self.ask("undo or quit", _only_commands)
@@ -253,7 +277,7 @@ class Prompt:
                 if command == "help":
                     self.console.print(menus.HELP)
                 elif command == "state":
-                    print_position(self.position, self.console, whole=True)
+                    print_position(self.position, self.console, whole=True, viewer=self.viewer)
                 elif command == "dice":
                     self.own_dice = not self.own_dice
                     say(self.console, "You roll the dice." if self.own_dice else "The dice are rolled for you.")

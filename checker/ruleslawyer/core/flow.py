@@ -57,3 +57,6 @@ class Flow:
     """Whether the file has `play:`."""
     field: int | None = None
     """The place of the pieces that stand at points. Each has its point in the state that is labelled `point`."""
+
+    def run_of(self, piece: int) -> PieceRun:
+        return next(each for each in self.pieces if each.run.first <= piece < each.run.first + each.run.most)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from ruleslawyer.core.declarations import FIELD, Declaration, Field, Move, Rivalry, TypeDef
 from ruleslawyer.core.flow import Flow
 from ruleslawyer.core.notes import Notes, Skip, SourceLine, Wording
+from ruleslawyer.core.secrets import Secrets
 from ruleslawyer.core.types import EnumType, Type
 from ruleslawyer.sources import Source, Span
 
@@ -45,6 +46,8 @@ class Scenario:
     flow: Flow | None = None
     """Only where the file uses pieces, `play:` or pauses: what its lowered state and moves stand for."""
     rivalries: tuple[Rivalry, ...] = ()
+    secrets: Secrets | None = None
+    """Only where the file has some. It then has a flow too, which holds all the setups that play reads."""
     surface: tuple[Declaration, ...] | None = None
 
     @property

@@ -99,6 +99,8 @@ class Choose(Line):
     chooser: Expr | typing.Literal["anyone", "random", "nobody", "host"]
     if_possible: bool
     requires: tuple[Condition, ...]
+    secretly: bool = False
+    """Only in a setup as it is written: one with a secret is lowered into the flow."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,7 +101,7 @@ def is_placing(move: Move) -> bool:
 
 def picks_first_player(move: Move, world: Configuration) -> bool:
     is_player = [each.type for each in move.parameters] == [world.scenario.players]
-    return move.role == "open" and is_player and not move.span.text.startswith("choose")
+    return move.role == "open" and is_player and not move.span.text.startswith(("choose", "reveal"))
 
 
 def _effect(beat: Beat, world: Configuration) -> str:
@@ -142,6 +142,10 @@ def beat_story(beat: Beat, world: Configuration) -> str:
         chosen_text(move, option.arguments, world),
         {"rule": "Somebody", "event": "The host"}.get(move.kind, doer),
     )
+    if move.span.text.startswith("reveal"):
+        return f"Everybody sees that {move.parameters[0].name} = {chosen}{effect}"
+    if world.scenario.secrets and move.name in world.scenario.secrets.choices:
+        chosen = f"{chosen} in secret" if option.arguments else "in secret"
     if picks_first_player(move, world):
         return f"Say that {chosen} goes first{effect}"
     if not is_placing(move):

@@ -127,7 +127,7 @@ def place_lines(pieces: Sequence[Piece], world: Configuration, width: int = _LIN
             at[any(run.first <= place < run.first + run.most for run in flow.piles.runs), place].append(piece)
     rows = []
     for (is_pile, _), own in sorted(at.items(), key=lambda entry: entry[0]):
-        told = _piece_texts(own, pieces, world, with_fields=not is_pile)
+        told = _piece_texts(own, pieces, world, with_fields=not is_pile or bool(world.scenario.secrets))
         plain = [text for text in told if "(" not in text]
         rows.append((own[0].places[0][2], [*(text for text in told if "(" in text), *["; ".join(plain)] * bool(plain)]))
     margin = max((len(place) for place, _ in rows), default=0) + 2

@@ -48,8 +48,9 @@ def choice_text(step: Step, values: Sequence[Value]) -> str:
 
 
 def _differing(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[State, Slot, Value]]:
+    """In a player's own view of a game with secrets, `...` stands for what is not seen."""
     for slot, at in layout(world).items():
-        if before[at] != after[at] and (state := world.scenario.get(State, slot[0])).role not in _UNTOLD:
+        if after[at] not in (before[at], ...) and (state := world.scenario.get(State, slot[0])).role not in _UNTOLD:
             yield state, slot, after[at]
 
 

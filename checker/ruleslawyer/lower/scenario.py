@@ -11,7 +11,7 @@ from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.reads import reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.lower import build as b
-from ruleslawyer.lower import choosing, deploying, moments, moving, script, watches
+from ruleslawyer.lower import choosing, deploying, moments, moving, script, secrets, watches
 from ruleslawyer.lower.effects import Effects
 from ruleslawyer.lower.expressions import Expressions
 from ruleslawyer.lower.flow import Cutter
@@ -36,6 +36,7 @@ _HANDLERS: dict[type, Handler] = {
     s.Do: moments.do,
     ms.Relocate: moving.relocate,
     ms.Remove: moving.relocate,
+    ms.Reveal: secrets.reveal,
     ms.Choice: choosing.choose,
     ms.Deploy: deploying.deploy,
 }
@@ -47,6 +48,7 @@ _NEEDING_A_FLOW = (
     md.TimedOutcome,
     ms.Spend,
     ms.Choice,
+    ms.Reveal,
     ms.While,
     ms.End,
     ms.ForEach,
@@ -59,13 +61,14 @@ def lowered(written: Scenario, catalogue: Catalogue) -> Scenario:
     """Raises `Refusal` for the few things that only lowering can see."""
     program = Program(written, catalogue)
     lower = Expressions(program, QUERIES | RELATIONS)
-    has_flow = any(isinstance(node, _NEEDING_A_FLOW) for node in program.nodes)
+    has_flow = secrets.has_secrets(program) or any(isinstance(node, _NEEDING_A_FLOW) for node in program.nodes)
     declare_variables(program, lower)
     skipped = (*_WITHOUT_CORE_FORM, *(_IN_PLAY if has_flow else ()))
     plain = {each.name: lower(each) for each in written.declarations if not isinstance(each, skipped)}
     plain.update(_hairlines(program))
     opening = Opening(lower)
     moves, flow = _play(lower, plain, opening) if has_flow else ([], None)
+    kept = secrets.secrets(lower, moves) if secrets.has_secrets(program) else None
     made = [*catalogue.sizes, *plain.values(), *moves, *program.made.values()]
     order = {d.written_name(each.name): position for position, each in reversed(list(enumerate(written.declarations)))}
     # What is made for a declaration stands where that does, and the flow's own last.
@@ -75,6 +78,7 @@ def lowered(written: Scenario, catalogue: Catalogue) -> Scenario:
         written,
         declarations=tuple({each.name: each for each in made}.values()),
         flow=flow,
+        secrets=kept,
         surface=surface,
         rivalries=lower(written.rivalries),
         terms=lower(written.terms),

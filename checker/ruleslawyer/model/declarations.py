@@ -16,6 +16,8 @@ from ruleslawyer.model.statements import Block
 
 PLAY = "play"
 Refill: TypeAlias = typing.Literal["phase", "turn", "round"]
+KnownTo: TypeAlias = Expr | typing.Literal["nobody", "owner"]
+"""Who sees a secret. Only piles say `owner`: for a state or a field, that is an expression too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Places(d.Declaration):
     on_table: bool
     for_each_player: bool
     catalogue: Catalogue = field(repr=False)
+    known_to: KnownTo | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,7 @@ class PieceField(Line):
     initial: Expr | None
     refill: Refill | None
     one_each: bool
+    known_to: KnownTo | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +94,12 @@ class Word(d.Declaration):
 
 @dataclass(frozen=True, eq=False)
 class TabletopState(d.State):
-    """A state that is refilled, or that belongs to an option."""
+    """A state that is refilled, is secret, or belongs to an option."""
 
     _: KW_ONLY
     refill: Refill | None
     option: Expr | None
+    known_to: KnownTo | None = None
 
 
 @dataclass(frozen=True, eq=False)

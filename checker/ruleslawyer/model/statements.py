@@ -60,6 +60,14 @@ class Choice(Line):
     chooser: Chooser
     if_possible: bool
     requires: tuple[Condition, ...]
+    secretly: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Reveal(Line):
+    """A state, a setup's variable, a field, a pile or a local. With no index or player, it is all of them."""
+
+    secret: Expr
 
 
 @dataclass(frozen=True, eq=False)

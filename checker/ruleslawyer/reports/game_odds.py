@@ -45,7 +45,7 @@ def print_one_figure(odds: OneFigure, console: Console) -> None:
 def print_game_odds(odds: GameOdds, console: Console) -> None:
     world = odds.world
     _print_heading(odds, console)
-    shown = {name: row for name, row in odds.results.items() if row.best or row.high != NEVER}
+    shown = {name: row for name, row in odds.results.items() if isinstance(name, int) or row.high != NEVER}
     varies = any(row.low != row.high for row in shown.values())
     columns = _HEADINGS if varies else {"random": "chance"}
     rows = [["result", *(cell for heading in columns.values() for cell in (heading, ""))]]
@@ -69,10 +69,16 @@ def _length(odds: GameOdds) -> str:
 
 def _legend(odds: GameOdds) -> list[str]:
     causes = listed(words for kind, words in _DECIDERS.items() if kind in odds.deciders)
+    seeing = (
+        "mixing their choices, when each sees only what they may"
+        if odds.world.scenario.secrets
+        else "if nothing is hidden"
+    )
     lines = [
         "",
         "Random play: each legal move is equally likely.",
-        "Best play: what a player can guarantee against all comers, if nothing is hidden.",
+        f"Best play: what a player can guarantee against all comers, {seeing}.",
+        *([f"Where it is left out, it could not be worked out: {odds.no_best}."] if odds.no_best else []),
         f"Lowest and highest: the extremes, which differ because of {causes}.",
     ]
     if "events" in odds.deciders:

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ruleslawyer.core.types import NUMBER, Value
+from ruleslawyer.english import capitalized
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.interpreter.values import show, to_json, variables_json
@@ -70,6 +71,8 @@ def game_odds_json(odds: "GameOdds") -> dict[str, Json]:
         "states": odds.states,
         "moves": None,
     }
+    if odds.no_best:
+        data["best_left_out"] = f"{capitalized(odds.no_best)}."
     if odds.moves and not odds.moves.error:
         data["moves"] = to_json(odds.moves.value, NUMBER, odds.world)
     elif odds.moves and odds.moves.error < Fraction(1, 2):

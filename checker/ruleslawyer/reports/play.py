@@ -17,6 +17,7 @@ from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.play.facts import state_json, values_json
 from ruleslawyer.play.position import Position
 from ruleslawyer.play.tally import Tally
+from ruleslawyer.play.viewing import Viewer, as_seen
 from ruleslawyer.reports.figures import percent, print_table, rounded, say
 from ruleslawyer.reports.json import finding_json, step_json
 from ruleslawyer.reports.text import print_finding
@@ -34,13 +35,21 @@ def print_opening(world: Configuration, varying: list[str], console: Console) ->
         say(console, f"Chance picked {listed(varying)}. To pick for yourself, add --set {varying[0]}=...", "dim")
 
 
-def print_steps(since: Position | None, position: Position, console: Console, *, with_ends: bool = False) -> None:
-    """What has happened between two positions of one game."""
+def print_steps(
+    since: Position | None,
+    position: Position,
+    console: Console,
+    *,
+    with_ends: bool = False,
+    viewer: Viewer | None = None,
+) -> None:
+    """What has happened between two positions of one game, or what the viewer has seen of it."""
     told = len(since.history) if since else 0
     for done in position.history[told:]:
         if isinstance(done, Taken):
             say(console, step_story(done), hang=4)
-    for line in play_story(position.made, position.world, len(since.made) if since else 0, with_ends=with_ends):
+    made = as_seen(position.made, position.world, viewer) if viewer else position.made
+    for line in play_story(made, position.world, len(since.made) if since else 0, with_ends=with_ends):
         say(console, line, "bold" if line.endswith(":") else "", hang=4)
 
 

@@ -1,6 +1,6 @@
 """A game's position for a person: the map or the field, and the state."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -9,26 +9,30 @@ from rich.text import Text
 
 from ruleslawyer.core.declarations import State
 from ruleslawyer.core.types import BOOL, POINT, TILE, Type, Value, without_none
-from ruleslawyer.english import capitalized
+from ruleslawyer.english import capitalized, listed
 from ruleslawyer.explain.beats import moments
 from ruleslawyer.explain.story import moment_text
 from ruleslawyer.explain.table import Piece, board_lines, kind_symbols, pieces_of, place_lines
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import field_size
+from ruleslawyer.interpreter.secrets import Blanks, blanks
 from ruleslawyer.interpreter.values import number_text, show
 from ruleslawyer.play.facts import Fact, setup_facts, state_facts
 from ruleslawyer.play.position import Position
-from ruleslawyer.reports.figures import column_widths, print_table
+from ruleslawyer.play.viewing import Viewer
+from ruleslawyer.reports.figures import column_widths, print_table, say
 from ruleslawyer.reports.text import printable
 
 _FIELD_COLUMNS, _FIELD_ROWS = 48, 16
 
 
-def print_position(position: Position, console: Console, *, whole: bool = False) -> None:
+def print_position(position: Position, console: Console, *, whole: bool = False, viewer: Viewer | None = None) -> None:
     """What matters for the next step. With `whole`, all that the setups have settled too."""
-    world, state = position.world, list(state_facts(position, ("written",)))
-    pieces = pieces_of(position.state, world) if position.state else []
-    settled = list(setup_facts(position))
+    world = position.world
+    unseen, heaps = blanks(position.state, world, viewer.player) if viewer else Blanks(frozenset(), Counter())
+    state = [fact for fact in state_facts(position, ("written",)) if fact.slot not in unseen]
+    pieces = pieces_of(position.state, world, unseen) if position.state else []
+    settled = [fact for fact in setup_facts(position) if fact.slot not in unseen]
     due = [without_none(blank.type) for blank in position.step.blanks] if position.step else []
     if world.scenario.flow and not position.is_over and (now := moment_text(moments(position.made, world)[-1], world)):
         console.print(Text(printable(f"== {capitalized(now)} =="), "bold cyan"), soft_wrap=True)
@@ -36,6 +40,9 @@ def print_position(position: Position, console: Console, *, whole: bool = False)
         _print_map(world, [*state, *settled], pieces, console)
     for line in place_lines(pieces, world, min(console.width, 100) - 2) if pieces else ():
         console.print(Text(printable(f"  {line}")), soft_wrap=True)
+    if heaps and (flow := world.scenario.flow):
+        piles = [f"{n} {family} in {show(pile, flow.piles, world)}" for (pile, family), n in sorted(heaps.items())]
+        say(console, f"Face down: {listed(piles)}.", indent=2)
     points = _of_type(settled, POINT)
     if POINT in due or (whole and points):
         _print_field(world, points, console)

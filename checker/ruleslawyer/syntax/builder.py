@@ -83,6 +83,7 @@ _LISTS = {
 _SINGLES = {
     "wording", "result", "subject", "via", "by", "until", "loops", "filter", "ruling_kind", "option_test",
     "counted_name", "for_each", "refill", "during", "of_name", "destination", "at_a_time", "first_value", "starter",
+    "known_to",
 }  # fmt: skip
 
 

@@ -81,6 +81,7 @@ reaction parry by blue during combat:
 spend m.actions
 move sack to camp
 remove foe
+reveal token.number
 deploy Troop of red to camp by red
 while stock > 0:
 play:

@@ -31,6 +31,7 @@ class Areas(Node):
 class Piles(Node):
     names: tuple[Name, ...]
     for_each: Name | None
+    known_to: Node | None
 
 
 class Area(Named):
@@ -67,6 +68,7 @@ class PieceField(Node):
     type: Type
     initial: Node | None
     renewal: Name | Literal["one each"] | None
+    known_to: Node | None
 
 
 class Holds(Node):
@@ -131,6 +133,10 @@ class MovePieces(Node):
 
 class Remove(Node):
     things: Node
+
+
+class Reveal(Node):
+    secret: Node
 
 
 class TurnOrder(Node):

@@ -257,6 +257,7 @@ class State(Named):
     type: Type
     initial: Node
     refill: Name | None
+    known_to: Node | None
 
 
 class Move(Named):
@@ -370,6 +371,7 @@ class Target(Node):
 class Choose(Node):
     targets: tuple[Target, ...]
     chooser: Node | Literal["at random"] | None
+    secretly: str | None
     if_possible: str | None
 
 

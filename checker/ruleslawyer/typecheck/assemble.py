@@ -29,6 +29,7 @@ from ruleslawyer.typecheck.lines import cite, notes, wording
 from ruleslawyer.typecheck.names import declare_names
 from ruleslawyer.typecheck.rulings import Draft
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.secrets import has_secrets
 from ruleslawyer.typecheck.setup_order import with_setups_in_order
 from ruleslawyer.typecheck.triggers import check_triggers
 
@@ -72,6 +73,7 @@ def _checked(contents: Contents, draft: Draft, errors: Errors) -> tuple[Scenario
     scope, entries = Scope(context, Summary(), check_expression), with_setups_in_order(draft.entries, errors)
     context.variants, context.make_catalogue = draft.variants, partial(catalogue, scope, entries)
     declare_names(context, entries)
+    context.has_secrets = has_secrets(entry.line for entry in entries.values())
     context.waiting = {name: partial(_check, context, entry) for name, entry in entries.items()}
     if context.has_places:
         with suppress(Failed):
@@ -97,7 +99,7 @@ def _checked(contents: Contents, draft: Draft, errors: Errors) -> tuple[Scenario
             sorted(errors.findings, key=lambda f: (order.get(f.file, len(order)), f.span.start))[:MOST_ERRORS]
         )
     scenario = replace(scenario, rivalries=tuple(_rivalries(scope, entries)))
-    needs_lowering = context.words.are_used or any(map(is_tabletop, walk(scenario.declarations)))
+    needs_lowering = context.words.are_used or context.has_secrets or any(map(is_tabletop, walk(scenario.declarations)))
     return scenario, context.catalogue(scenario.span) if needs_lowering else None
 
 

@@ -111,7 +111,7 @@ class Context:
         self.sequence, self.words = Outline(), Words()
         self.acting: set[str] = set()
         """The setups that are part of play, and their variables."""
-        self.has_places = False
+        self.has_places = self.has_secrets = False
         self.make_catalogue: Callable[[], Catalogue] | None = None
         self.known_catalogue: Catalogue | None = None
         self._depth = 0

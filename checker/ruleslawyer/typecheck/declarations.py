@@ -12,7 +12,7 @@ from ruleslawyer.model import declarations as md
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
-from ruleslawyer.typecheck import boards, inches, moves, pieces, references, setups, tables, word_uses
+from ruleslawyer.typecheck import boards, inches, moves, pieces, references, secrets, setups, tables, word_uses
 from ruleslawyer.typecheck import written_types as written
 from ruleslawyer.typecheck.context import Failed, Summary
 from ruleslawyer.typecheck.entries import Entry
@@ -100,7 +100,9 @@ def _tabletop(scope: Scope, entry: Entry, fields: DeclarationFields) -> d.Declar
         case tt.Areas(names) | tt.Piles(names):
             each = isinstance(head, tt.Piles) and bool(head.for_each)
             words, catalogue = tuple(word.text for word in names), scope.context.catalogue(line.span)
-            return md.Places(name, words, isinstance(head, tt.Areas), each, catalogue, **fields)
+            no_owner = "" if each else "Only piles `for each Player` have an owner."
+            known = secrets.known_to(scope, head.known_to, no_owner) if isinstance(head, tt.Piles) else None
+            return md.Places(name, words, isinstance(head, tt.Areas), each, catalogue, known, **fields)
         case tt.Pieces():
             return pieces.pieces(scope, entry, head, fields)
         case tt.Word():
@@ -204,9 +206,10 @@ def _state(scope: Scope, entry: Entry, head: t.State, fields: DeclarationFields)
         first = scope.banning("A state's first value", "dice", "state", "continuous")
         initial = first.expect(head.initial, type_, f"The first value of `{head.name.text}`")
     core = (head.name.text, tuple(indexes), type_, initial)
-    if head.refill or entry.condition:
+    if head.refill or head.known_to or entry.condition:
         refill = pieces.refill(scope, head.refill) if head.refill else None
-        return md.TabletopState(*core, refill=refill, option=references.option_of(scope, entry), **fields)
+        option, known = references.option_of(scope, entry), secrets.known_state(scope, head, indexes)
+        return md.TabletopState(*core, refill=refill, option=option, known_to=known, **fields)
     return d.State(*core, **fields)
 
 

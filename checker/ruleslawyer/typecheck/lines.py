@@ -42,6 +42,7 @@ _HOMES: tuple[tuple[tuple[type[t.Node], ...], str], ...] = (
             tt.While,
             tt.MovePieces,
             tt.Remove,
+            tt.Reveal,
             tt.Deploy,
         ),
         "in a setup, a rule, an action, an event or a procedure",

@@ -13,7 +13,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import bodies, groups, inches, references
+from ruleslawyer.typecheck import bodies, groups, inches, references, secrets
 from ruleslawyer.typecheck import written_types as written
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.entries import Entry
@@ -36,7 +36,9 @@ def pieces(scope: Scope, entry: Entry, head: tt.Pieces, fields: DeclarationField
         try:
             match line.head:
                 case tt.PieceField() as field:
-                    own_fields.append(_field(inner, line, field))
+                    own_fields.append(
+                        _field(inner, line, field, any(run.owner is not None for run in family.runs) or bool(owner))
+                    )
                 case tt.Holds() as holding:
                     holds.append(_holds(fixed, line, holding))
                 case tt.Covers() if not catalogue.tiles:
@@ -115,7 +117,7 @@ def _refuse_doubles(scope: Scope, lines: Sequence[t.Line]) -> None:
                 raise scope.error(name.span, f"This piece has `{name.text}` twice.", related=related)
 
 
-def _field(scope: Scope, line: t.Line, head: tt.PieceField) -> md.PieceField:
+def _field(scope: Scope, line: t.Line, head: tt.PieceField, is_owned: bool) -> md.PieceField:
     name, values, initial = head.name.text, unbracketed(head.type.values), head.initial
     renewal = refill(scope, head.renewal) if isinstance(head.renewal, t.Name) else None
     if isinstance(values, t.Constant) and values.word != "none" and not initial:
@@ -136,7 +138,11 @@ def _field(scope: Scope, line: t.Line, head: tt.PieceField) -> md.PieceField:
         mend = rewritten(node.span, f"{node.span.text} = FIRST_VALUE")
         raise scope.error(line.span, f"`{name}` needs a first value to be given again each {renewal}.", mend)
     first = scope.expect(initial, type_, f"The first value of `{name}`") if initial else None
-    return md.PieceField(name, type_, first, renewal, one_each, **line_fields(scope, line))
+    known = secrets.known_to(scope, head.known_to, "" if is_owned else "These pieces have no owner.")
+    if known == "owner" and (it := scope.locals["it"]):
+        piece = e.Local(it, type=it.type, span=line.span)
+        known = m.OwnerOf(piece, type=optional(scope.players(line.span)), span=line.span)
+    return md.PieceField(name, type_, first, renewal, one_each, known, **line_fields(scope, line))
 
 
 def refill(scope: Scope, word: t.Name) -> md.Refill:

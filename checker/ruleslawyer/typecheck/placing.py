@@ -21,6 +21,7 @@ from ruleslawyer.typecheck.fitting import describe, optional, quoted
 from ruleslawyer.typecheck.lines import condition, line_fields
 from ruleslawyer.typecheck.pieces import destination
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.secrets import is_secret
 from ruleslawyer.typecheck.written_types import argument_of, refuse_continuous
 
 
@@ -58,6 +59,7 @@ def choice(scope: Scope, line: t.Line, head: t.Choose, below: Sequence[t.Line]) 
     inner, tried, requires = scope, [], list[s.Condition]()
     try:
         chooser = chooser_of(scope, head.chooser)
+        secretly = is_secret(scope, head, chooser)
         for target in head.targets:
             if target.indexes:
                 mend = "Choose one value at a time, in a `for`, and keep each in a state."
@@ -76,7 +78,9 @@ def choice(scope: Scope, line: t.Line, head: t.Choose, below: Sequence[t.Line]) 
     kept = [replace(variable, type=optional(variable.type)) if head.if_possible else variable for variable in tried]
     after = replace(scope, locals={**scope.locals, **{variable.name: variable for variable in kept}})
     fields = line_fields(scope, line)
-    return after, ms.Choice(tuple(tried), tuple(kept), chooser, bool(head.if_possible), tuple(requires), **fields)
+    return after, ms.Choice(
+        tuple(tried), tuple(kept), chooser, bool(head.if_possible), tuple(requires), secretly, **fields
+    )
 
 
 def _things(scope: Scope, node: t.Node, verb: str) -> e.Expr | m.Group | ms.Some:

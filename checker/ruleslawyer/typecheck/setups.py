@@ -24,6 +24,7 @@ from ruleslawyer.typecheck.lines import DeclarationFields, leading_conditions, l
 from ruleslawyer.typecheck.options import chosen_names, has_statements, is_setup_loop, variable_names
 from ruleslawyer.typecheck.placing import chooser_of, requirements
 from ruleslawyer.typecheck.scope import Scope
+from ruleslawyer.typecheck.secrets import is_secret
 from ruleslawyer.typecheck.statements import statements, with_followers
 from ruleslawyer.typecheck.written_types import (
     check_index,
@@ -53,7 +54,7 @@ def setup(scope: Scope, name: str, line: t.Line, fields: DeclarationFields) -> d
         message = f"This setup is part of play, so it cannot depend on `{cause}`, which is continuous."
         raise scope.error(line.span, message, "Keep what is continuous in a setup of its own.")
     # Whoever chooses later has seen what was done before, so the order of setups must be kept.
-    if acts or (context.acting and not cause):
+    if acts or ((context.acting or context.has_secrets) and not cause):
         context.acting.update((name, *own))
         return ActingSetup(name, when, steps, **fields)
     return d.Setup(name, when, cast(tuple[s.SetupStep, ...], steps), **fields)
@@ -70,7 +71,7 @@ def _acts(scope: Scope, steps: Sequence[s.Line]) -> bool:
         type_ = node.type if isinstance(node, s.Target | e.Variable) else None
         is_piece = pieces and type_ and overlap(pieces, type_.element if isinstance(type_, ty.OrderType) else type_)
         is_spot = isinstance(node, s.Target) and type_ == ty.POINT and scope.has_pieces_on_a_field
-        if is_piece or is_spot or (isinstance(node, s.Choose) and node.chooser == "host"):
+        if is_piece or is_spot or (isinstance(node, s.Choose) and (node.chooser == "host" or node.secretly)):
             return True
     return False
 
@@ -140,8 +141,10 @@ class _Steps:
         self, scope: Scope, line: t.Line, head: t.Choose, below: Sequence[t.Line], loops: tuple[e.Variable, ...]
     ) -> s.Choose:
         chooser: Chooser = "nobody"
+        secretly = False
         with suppress(Failed):
             chooser = chooser_of(scope, head.chooser)
+            secretly = is_secret(scope, head, chooser)
         targets, belongs = [], list[s.Condition]()
         variables: dict[str, SetupVariable | None] = dict.fromkeys(node.name.text for node in head.targets)
         for node in head.targets:
@@ -156,7 +159,7 @@ class _Steps:
         # In a loop, a `require` may read an earlier round, in which nothing could be chosen.
         inside = scope if loops else replace(scope, choosing=frozenset(variables))
         requires = (*belongs, *requirements(inside, below))
-        return s.Choose(tuple(targets), chooser, bool(head.if_possible), requires, **line_fields(scope, line))
+        return s.Choose(tuple(targets), chooser, bool(head.if_possible), requires, secretly, **line_fields(scope, line))
 
     def _belonging(self, target: s.Target, group: m.Group, loops: Sequence[e.Variable]) -> s.Condition:
         span, elements = target.span, [e.Variable("index", type_, target.span) for type_ in target.shape]

@@ -16,7 +16,7 @@ from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
-from ruleslawyer.typecheck import groups, placing, references
+from ruleslawyer.typecheck import groups, placing, references, secrets
 from ruleslawyer.typecheck.context import Failed
 from ruleslawyer.typecheck.fitting import describe, present, quoted
 from ruleslawyer.typecheck.lines import let, line_fields, misplaced
@@ -81,6 +81,8 @@ def _statement(scope: Scope, line: t.Line, following: Sequence[t.Line]) -> s.Lin
             return placing.relocation(scope, line, head)
         case tt.Remove():
             return placing.removal(scope, line, head)
+        case tt.Reveal():
+            return secrets.reveal(scope, line, head)
         case tt.Deploy():
             return placing.deployment(scope, line, head, following)
         case tt.Rounds() | tt.Turns() | tt.Phase() | tt.Step() if scope.stage == "play":

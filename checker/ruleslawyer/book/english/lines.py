@@ -188,7 +188,7 @@ def _target(target: s.Target, voice: WordingContext) -> str:
 
 
 def _choose(line: s.Choose, voice: WordingContext) -> Told:
-    what = listed(_target(target, voice) for target in line.targets)
+    what = listed(_target(target, voice) for target in line.targets) + ", in secret" * line.secretly
     if isinstance(line.chooser, e.Expr):
         who = fitting(line.chooser, voice.scenario.players or ty.NUMBER, voice)
         text = f"choose {what}. The choice falls to {who}" if "," in who else f"{who} chooses {what}"

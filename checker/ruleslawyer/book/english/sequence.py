@@ -17,11 +17,12 @@ from ruleslawyer.book.english.values import fitting, operand, value
 from ruleslawyer.book.marks import sentence, strong
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.statements import Line
 from ruleslawyer.english import listed
 from ruleslawyer.model import statements as m
 from ruleslawyer.model.catalogue import runs_of
-from ruleslawyer.model.expressions import Group, PlaceOf
+from ruleslawyer.model.expressions import Group, PileOf, PlaceOf
 
 
 def player(expr: e.Expr, voice: WordingContext) -> str:
@@ -81,11 +82,23 @@ def _with_demands(text: str, demands: Sequence[Item], if_possible: bool) -> list
 
 def _choice(line: m.Choice, voice: WordingContext) -> plain.Told:
     inner = voice.introducing_all(line.tried)
-    text = _by(line.chooser, "choose", listed(w.a(member(each, inner)) for each in line.tried), voice)
+    what = listed(w.a(member(each, inner)) for each in line.tried) + ", in secret" * line.secretly
+    text = _by(line.chooser, "choose", what, voice)
     told = _with_demands(text, plain.provided("make sure that", line.requires, inner), line.if_possible)
     for tried, kept in zip(line.tried, line.kept, strict=True):
         voice = voice.calling(kept, inner.nouns[tried], inner.phrases[tried])
     return told, voice
+
+
+def _reveal(line: m.Reveal, voice: WordingContext) -> plain.Told:
+    match line.secret:
+        case PileOf(name, e.Literal(None)):
+            what = f"every player’s {w.words(name)}"
+        case e.StateRef(name, ()) | e.SetupRef(_, name, ()):
+            what = f"the {w.words(written_name(name))}"
+        case secret:
+            what = value(secret, voice)
+    return plain.say(f"show {what} to all the players", voice)
 
 
 def _in_order(order: m.TurnOrder | None, voice: WordingContext) -> str:
@@ -156,6 +169,7 @@ LINES: dict[type[Line], Callable[[Any, WordingContext], plain.Told]] = {
     m.Remove: lambda line, voice: plain.say(f"remove {_things(line.things, voice)} from the game", voice),
     m.Choice: _choice,
     m.Deploy: _deploy,
+    m.Reveal: _reveal,
     m.ForEach: _for_each,
     m.While: lambda line, voice: (_block(f"as long as {condition(line.condition, voice)}", line.body, voice), voice),
     m.End: lambda _, voice: plain.say("the game ends", voice),

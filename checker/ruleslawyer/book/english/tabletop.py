@@ -21,12 +21,19 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as m
 
 
-def _places(declared: m.Places, _: WordingContext) -> list[Block]:
+def _who_may_look(known_to: m.KnownTo | None, what: str, voice: WordingContext) -> str:
+    if isinstance(known_to, e.Expr):
+        return f"only {player(known_to, voice)} may look at {what}"
+    return {None: "", "nobody": f"nobody may look at {what}", "owner": f"only its owner may look at {what}"}[known_to]
+
+
+def _places(declared: m.Places, voice: WordingContext) -> list[Block]:
     names = listed(f"the {w.words(name)}" for name in declared.places)
     if declared.on_table:
         return plain.say(f"mark {'these areas' if declared.places[1:] else 'this area'} on the table: {names}")
     piles = listed(w.a(f"“{w.words(name)}” pile") for name in declared.places)
-    return plain.say(f"{'each player keeps' if declared.for_each_player else 'keep'} {piles} off the table")
+    secret = _who_may_look(declared.known_to, "what is in such a pile", voice)
+    return plain.say(f"{'each player keeps' if declared.for_each_player else 'keep'} {piles} off the table", secret)
 
 
 def _how_many(declared: m.Pieces, voice: WordingContext) -> str:
@@ -59,6 +66,8 @@ def _about_a_piece(declared: m.Pieces, voice: WordingContext) -> Iterator[str]:
         else:
             again = f", and again as each {field.refill} begins" if field.refill else ""
             yield f"set its {name} to {fitting(field.initial, field.type, voice)} at the start{again}"
+        if field.known_to:
+            yield _who_may_look(field.known_to, f"its {name}", voice)
     for holds in declared.holds:
         noun, known = voice.kind_of(holds.kind), voice.known(holds.limit) if holds.limit else None
         limit = f"up to {value(holds.limit, voice)}" if holds.limit else "any number of"
@@ -90,7 +99,10 @@ def _word(declared: m.Word, voice: WordingContext) -> list[Block]:
 
 def _state(declared: m.TabletopState, voice: WordingContext) -> list[Block]:
     again = f"set it so again as each {declared.refill} begins" if declared.refill else ""
-    return [*plain.DECLARATIONS[d.State](declared, voice), *plain.say(again)]
+    return [
+        *plain.DECLARATIONS[d.State](declared, voice),
+        *plain.say(again, _who_may_look(declared.known_to, "it", voice)),
+    ]
 
 
 def _play(declared: m.Play, voice: WordingContext) -> list[Block]:

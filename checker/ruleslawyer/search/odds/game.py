@@ -22,6 +22,7 @@ from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
 from ruleslawyer.search.odds.opening import Opening
 from ruleslawyer.search.odds.reach import NEVER, Figure, chance_of, random_play
+from ruleslawyer.search.odds.secret_play import DIVIDED, SecretPlay
 
 FigureName: TypeAlias = Literal["low", "high", "random", "best"]
 
@@ -48,6 +49,8 @@ class GameOdds:
     """Whether random play does."""
     deciders: frozenset[Literal["players", "events", "nobody"]]
     """Who has a say wherever there is more than one way to go on."""
+    no_best: str = ""
+    """Why some player's `best` is left out, as a clause. That happens only in a game with secrets."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,11 @@ def one_figure(scenario: Scenario, pins: Pins, max_states: int, name: FigureName
             results = {result: _together(chances, sinks) for result, sinks in sinks_of.items()}
         elif name == "best":
             wins = {result: sinks for result, sinks in sinks_of.items() if isinstance(result, int)}
+            if world.scenario.secrets:
+                best, no_best = _best_with_secrets(world, list(wins), max_states)
+                if no_best:
+                    raise GaveUp(f"With these secrets, best play cannot be worked out: {no_best}.")
+                return OneFigure(world, name, dict(best.items()), states)
             results = {player: chance_of(for_player(whole, sinks[0]), sinks) for player, sinks in wins.items()}
         else:
             ours, theirs = (arena, all_for(arena)) if name == "low" else (all_for(arena), arena)
@@ -128,14 +136,34 @@ def game_odds(world: Configuration, max_states: int) -> GameOdds:
     played, deciders = random_play(at_random(whole.arena)), _deciders(whole)
     possible = [sink for sink, figure in enumerate(played.chances[:-1]) if figure != NEVER]
     extremes = _Extremes(whole, possible)
-    results = {}
+    results, unsettled = {}, []
     for name, sinks in sinks_of.items():
         random = _together(played.chances, sinks)
         low, high = extremes.of(sinks) if deciders else (random, random)
         is_settled = not deciders or (low == high and not low.error)
-        best = None if not isinstance(name, int) else low if is_settled else extremes.best(sinks, low, high)
+        best = low if isinstance(name, int) and is_settled else None
+        if isinstance(name, int) and not is_settled:
+            unsettled.append(name)
+            best = None if world.scenario.secrets else extremes.best(sinks, low, high)
         results[name] = ResultOdds(low, high, low if is_settled else random, best)
-    return GameOdds(world, results, states, played.moves, played.always_stops, deciders)
+    guarantees, no_best = _best_with_secrets(world, unsettled, max_states) if world.scenario.secrets else ({}, "")
+    results |= {player: results[player]._replace(best=figure) for player, figure in guarantees.items()}
+    return GameOdds(world, results, states, played.moves, played.always_stops, deciders, no_best)
+
+
+def _best_with_secrets(world: Configuration, players: list[int], max_states: int) -> tuple[dict[int, Figure], str]:
+    """Those figures that can be worked out, and why the others cannot."""
+    play, figures, reason = SecretPlay(world, max_states), {}, ""
+    for player in players:
+        try:
+            figures[player] = play.best(player)
+        except clock.OutOfTime:
+            raise
+        except GaveUp as error:
+            reason = str(error)
+            if reason != DIVIDED:
+                break
+    return figures, reason
 
 
 def _deciders(whole: Whole) -> frozenset[Literal["players", "events", "nobody"]]:
