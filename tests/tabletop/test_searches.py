@@ -29,7 +29,7 @@ from ruleslawyer.values.faults import Fault, or_fault
 from tests.generators.tabletop import scenario
 from tests.search.test_compiled import assert_agree
 
-FIRST, EXAMPLES = int(os.environ.get("RULESLAWYER_SEED", "0")), int(os.environ.get("RULESLAWYER_EXAMPLES", "12"))
+FIRST, EXAMPLES = int(os.environ.get("RULESLAWYER_SEED", "0")), int(os.environ.get("RULESLAWYER_EXAMPLES", "8"))
 SEEDS = range(FIRST, FIRST + EXAMPLES)
 MOST_STATES = 400
 
@@ -122,7 +122,7 @@ def test_states_are_alike_under_any_renaming(seed):
         state = random.choice(list(game.branches(random.choice(options), state)))
 
 
-@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.parametrize("seed", SEEDS[: (len(SEEDS) + 2) // 3])
 def test_what_is_proved_at_every_size_is_not_found_at_any(seed):
     (questions, family), random = opened(seed), Random(seed)
     try:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.declarations import Procedure, State
 from ruleslawyer.core.expressions import Meets
+from ruleslawyer.core.types import Type
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.solver.encoding import calls, domains, odds
@@ -18,11 +19,13 @@ from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, negate
 SymbolicState: TypeAlias = tuple[Symbolic, ...]
 
 
-def any_state(scope: Scope) -> tuple[SymbolicState, Bool, tuple[Term, ...]]:
+def any_state(
+    scope: Scope, fresh: Callable[[str, Type, Scope], domains.Fresh] = domains.fresh
+) -> tuple[SymbolicState, Bool, tuple[Term, ...]]:
     """A state of new unknowns, the condition that each value is of its type, and those unknowns."""
     scenario = scope.world.scenario
     slots = [
-        domains.fresh(f"{name}{list(indexes) or ''}", scenario.get(State, name).type, scope)
+        fresh(f"{name}{list(indexes) or ''}", scenario.get(State, name).type, scope)
         for name, indexes in layout(scope.world)
     ]
     unknowns = tuple(unknown for slot in slots for unknown in slot.unknowns)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Outcome, Setup
 from ruleslawyer.core.expressions import Expr, Variable
-from ruleslawyer.core.types import RangeType, is_continuous
+from ruleslawyer.core.types import RangeType, Type, is_continuous
 from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
@@ -18,7 +18,7 @@ from ruleslawyer.solver.encoding import domains, statements
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import Roll, Scope
 from ruleslawyer.solver.encoding.setups import Setups
-from ruleslawyer.solver.encoding.values import Maybe, Symbolic, decode, equal, is_missing, merge, unwrapped
+from ruleslawyer.solver.encoding.values import Maybe, Order, Symbolic, decode, equal, is_missing, merge, unwrapped
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import Model, exists, substitute, value_in
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, either, implies, negate
@@ -85,7 +85,7 @@ class System:
         self.setups = Setups(setups, scope)
         self.fixed, self.given = [*params, *self.setups.unknowns], both(assumed, self.setups.completed)
         scope = self.setups.scope.apart()
-        self.values, fits, self.state = statements.any_state(scope)
+        self.values, fits, self.state = statements.any_state(scope, self._any_value)
         self.fits = both(fits, *(_is_tidy(value) for value in self.values))
         opening = scope.apart()
         self.first = self._assignment(statements.first_state(opening, self.has_slot))
@@ -97,6 +97,9 @@ class System:
         for key, query in probes.items():
             self._encode_probe(key, query)
 
+    def _any_value(self, name: str, type_: Type, scope: Scope) -> domains.Fresh:
+        return domains.fresh(name, type_, scope)
+
     def has_slot(self, slot: Slot) -> Bool:
         return True
 
@@ -106,6 +109,8 @@ class System:
         for old, new in zip(self.values, values, strict=True):
             if not isinstance(old, Maybe):
                 pairs.append((old, new))
+            elif isinstance(old.value, Order):
+                pairs.append((old.is_none, is_missing(new)))
             elif new is not old:
                 blank = _blank(old.value)
                 some = blank if new is None else merge(is_missing(new), blank, unwrapped(new))
@@ -244,12 +249,16 @@ def _too_many(owner: str) -> GaveUp:
 
 
 def _blank(value: Symbolic) -> Symbolic:
-    return False if isinstance(value, bool) or getattr(value, "sort", "") == "bool" else n.low_of(value)
+    if isinstance(value, bool) or getattr(value, "sort", "") == "bool":
+        return False
+    return 0 if n.low_of(value) == -math.inf else n.low_of(value)
 
 
 def _is_tidy(value: Symbolic) -> Bool:
     """What lies behind a `none` is always the same, so that equal states have equal unknowns."""
-    return implies(value.is_none, equal(value.value, _blank(value.value))) if isinstance(value, Maybe) else True
+    if not isinstance(value, Maybe) or isinstance(value.value, Order):
+        return True
+    return implies(value.is_none, equal(value.value, _blank(value.value)))
 
 
 def _for_some_arguments(offer: _Offer) -> Bool:

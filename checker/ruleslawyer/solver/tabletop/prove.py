@@ -12,7 +12,7 @@ from ruleslawyer.solver.tabletop.reach import Reach
 from ruleslawyer.solver.tabletop.system import START, FlowSystem
 
 _UNENDING = ("endless", "stall", "no-time-limit")
-_WORK = 8_000_000
+_WORK = 11_000_000
 
 
 def ruled_out(system: FlowSystem, goals: Collection[Goal], effort: float) -> Iterator[Goal]:

@@ -14,6 +14,7 @@ from ruleslawyer.solver.tabletop.measures import Band, Column, columns_of
 from ruleslawyer.solver.tabletop.system import START, Edge, FlowSystem
 
 _WORK_A_QUESTION = 200_000
+_WORK_OF_ASKING = 10_000
 _FEW_UNKNOWNS = 150
 
 
@@ -27,6 +28,7 @@ class Reach:
         self._given, self._state = without_quantifiers(system.given), frozenset(system.state)
         self._fits = conjuncts(system.fits)
         self._moved: dict[tuple[int, Term], Any] = {}
+        self._answers: dict[Bool, Model | None] = {}
         taken: set[int] = set()
         waiting = {START: None}
         while waiting:
@@ -42,9 +44,14 @@ class Reach:
         """A state at the point that meets the condition, as far as it reads it. Raises `Undecided`."""
         if condition is False:
             return None
+        if self._asker.left <= 0:
+            raise Undecided
         read = variables(condition) & self._state
         known = [fact for fact in self._facts(point) if not read.isdisjoint(variables(fact))] if read else []
-        return self._asker.model(both(condition, self._given, *known), _WORK_A_QUESTION)
+        if (question := both(condition, self._given, *known)) not in self._answers:
+            self._asker.left -= _WORK_OF_ASKING
+            self._answers[question] = self._asker.model(question, _WORK_A_QUESTION)
+        return self._answers[question]
 
     def may_hold(self, point: int, condition: Bool) -> bool:
         try:

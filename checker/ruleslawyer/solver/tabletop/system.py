@@ -14,13 +14,15 @@ from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Param, Setup, State, written_name
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.flow import COUNTER
-from ruleslawyer.core.types import PlaceType, RangeType, Value, is_continuous, without_none
+from ruleslawyer.core.types import NumberType, OrderType, PlaceType, RangeType, Type, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.questions import Goal, Probes
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.solver.encoding import domains
 from ruleslawyer.solver.encoding.expressions import encode
+from ruleslawyer.solver.encoding.scope import Scope
+from ruleslawyer.solver.encoding.values import Maybe, Order
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import substitute
 from ruleslawyer.solver.logic.terms import Bool, Term, all_of, any_of, both, negate, variable
@@ -64,6 +66,22 @@ class FlowSystem(System):
     @property
     def counter(self) -> Any:
         return self.values[self.slots[COUNTER, ()]]
+
+    def _any_value(self, name: str, type_: Type, scope: Scope) -> domains.Fresh:
+        """A pause may keep an order, or a number with no range. Nothing is assumed of either."""
+        inner = without_none(type_)
+        if isinstance(inner, NumberType):
+            some = domains.Fresh(unknown := variable(name, "real"), True, (unknown,))
+        elif isinstance(inner, OrderType):
+            items = [domains.fresh(name, inner.element, scope) for _ in domains.rounds(inner.element, scope)]
+            length, unknowns = variable(name, "int", 0, len(items)), [u for item in items for u in item.unknowns]
+            order = Order(length, tuple(item.value for item in items))
+            some = domains.Fresh(order, all_of(item.fits for item in items), (length, *unknowns))
+        else:
+            return domains.fresh(name, type_, scope)
+        if inner is type_:
+            return some
+        return domains.Fresh(Maybe(is_none := variable(name), some.value), some.fits, (is_none, *some.unknowns))
 
     def runs_in(self, slot: Slot) -> list[int | None]:
         """For each of its indexes, the kind of interchangeable piece that it is."""
