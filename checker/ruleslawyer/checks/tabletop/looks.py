@@ -35,6 +35,7 @@ _CONFIGURATIONS_A_BATCH = 3
 _GAMES_A_CONFIGURATION = 100
 _MOST_OVERTIME = 6
 """Long games may take this many times their work, to reach that number."""
+_SHARE_OF_SETUPS = 5
 _STATES_OF_AN_ORDER = 150
 _MAY_GIVE_WAY = ("no-time-limit", "blocked-setup")
 """A later look may find something graver, so these are not shown early."""
@@ -144,6 +145,7 @@ class _Look:
         budget = Budget(work * overtime)
         games = GuidedGames(world, self._family.starter(world, random, budget), lookout, random)
         try:
+            games.try_setups(Budget(work * overtime // _SHARE_OF_SETUPS))
             while not budget.is_spent and (games.games < _GAMES_A_CONFIGURATION or budget.left > work * (overtime - 1)):
                 clock.tick(None if games.games % 50 else f"{self.notes.games + games.games:,} games")
                 if not games.play(budget):

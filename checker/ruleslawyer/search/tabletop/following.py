@@ -14,7 +14,7 @@ from ruleslawyer.search.compiled.game import rolls_of
 from ruleslawyer.search.compiled.runtime import Odds
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.table import FlowGame, Trail
-from ruleslawyer.search.tabletop.whole import UNENDING, look_for_a_circle
+from ruleslawyer.search.tabletop.whole import UNENDING, WORK_OF_A_SHORT_CIRCLE, look_for_a_circle
 from ruleslawyer.values.faults import Fault
 
 _LOOK_AHEAD = 12
@@ -59,9 +59,7 @@ class Follower:
             if rules[1:] and goal == ("undecided", written_name(rules[0].move.name)):
                 lookout.at_rules(rules, state, trail)
             if goal[0] in UNENDING and at == len(script):
-                look_for_a_circle(state, trail, lookout, only_idly=True)
-                if goal not in lookout.found and goal[0] == "endless":
-                    look_for_a_circle(state, trail, lookout)
+                look_for_a_circle(state, trail, lookout, 2 * WORK_OF_A_SHORT_CIRCLE, only_idly=goal[0] != "endless")
                 break
             if goal in lookout.found:
                 break

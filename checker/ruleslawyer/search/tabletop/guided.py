@@ -19,10 +19,11 @@ from ruleslawyer.search.compiled.runtime import Ways
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.novelty import News, Novelty
+from ruleslawyer.search.tabletop.openings import play_setups
 from ruleslawyer.search.tabletop.symmetry import holds_places
 from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
 from ruleslawyer.search.tabletop.temper import Temper
-from ruleslawyer.search.tabletop.whole import look_for_a_circle
+from ruleslawyer.search.tabletop.whole import WORK_OF_A_SHORT_CIRCLE, look_for_a_circle
 from ruleslawyer.values.faults import Fault
 
 _MOST_STEPS = 3_000
@@ -34,6 +35,8 @@ _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
 _SHARE_RESTING = 0.4
 _CHANCE_OF_A_NEW_AIM = 0.01
 _MANY_OPTIONS = 12
+_MOST_SETUPS = 300
+_WORK_OF_A_LONG_CIRCLE = 800_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
 _WORTH = {"places": 8, "values": 3, "carried": 2, "tiles": 1}
@@ -76,6 +79,18 @@ class GuidedGames:
         self._firsts: dict[Move, Sequence[Value]] = {}
         self._unfinished = 0
         self.games = 0
+
+    def try_setups(self, budget: Budget) -> None:
+        """Plays many setups, and then sees whether all could stand idle from the start."""
+        begun, has_choices = None, True
+        for _ in range(_MOST_SETUPS):
+            if budget.is_spent or not has_choices or not (game := self._start()) or isinstance(game.first, Fault):
+                break
+            budget.watch(game)
+            has_choices = game.point(game.first).stage == "setup"
+            begun = play_setups(game.first, Trail(game), self._lookout, budget, self._random) or begun
+        if begun and not self._lookout.has_seen_a_circle:
+            look_for_a_circle(*begun, self._lookout, _WORK_OF_A_LONG_CIRCLE, only_idly=True)
 
     def play(self, budget: Budget) -> bool:
         """Plays one game, or a stretch of one, if any can be set up."""
@@ -140,7 +155,9 @@ class GuidedGames:
                 is_stale |= random.random() * made < (_OFTEN if picked or option.move.role != "flow" else _OFTEN / 10)
         else:
             self._unfinished += 1
-            look_for_a_circle(state, trail, lookout, only_idly=self._unfinished.bit_count() > 1)
+            is_thorough = self._unfinished.bit_count() == 1
+            work = _WORK_OF_A_LONG_CIRCLE // 2 if is_thorough else WORK_OF_A_SHORT_CIRCLE
+            look_for_a_circle(state, trail, lookout, work, only_idly=not is_thorough)
         self.games += 1
 
     def _mark(self, state: StateValues, trail: Trail) -> set[str]:

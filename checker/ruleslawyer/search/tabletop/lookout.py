@@ -31,6 +31,10 @@ class Lookout:
         self._probes = [(key, query) for key, query in probes.items() if ("probe", key) not in self._known]
         self._orders = Orders()
 
+    @property
+    def has_seen_a_circle(self) -> bool:
+        return any(kind in ("endless", "stall", "no-time-limit") for kind, _ in self._known)
+
     def note(self, goal: Goal, trail: Trail, arguments: tuple[Value, ...] = ()) -> None:
         """Keeps the shorter case."""
         if goal not in self.found or trail.length < len(self.found[goal].trace or ()):

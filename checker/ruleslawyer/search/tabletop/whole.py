@@ -23,18 +23,17 @@ _LONGEST_RUN = 200
 """Certain steps may go round in a circle."""
 _MOST_LAPS = 6
 _UNEXPLORED = sys.maxsize
-_WORK_OF_A_CIRCLE = 400_000
+WORK_OF_A_SHORT_CIRCLE = 50_000
 UNENDING = ("endless", "stall", "no-time-limit")
 
 Standing = tuple[StateValues | Fault, Trail]
 
 
-def look_for_a_circle(state: StateValues, trail: Trail, lookout: Lookout, *, only_idly: bool = False) -> None:
+def look_for_a_circle(state: StateValues, trail: Trail, lookout: Lookout, work: int, *, only_idly: bool) -> None:
     """For a game that goes on and on: it may be among a few states that it need not leave."""
-    if trail.game.world.scenario.all(Outcome):
-        WholeSearch([(state, trail)], lookout, idly=True).run(Budget(_WORK_OF_A_CIRCLE // 8), _WORK_OF_A_CIRCLE)
-        if not only_idly:
-            WholeSearch([(state, trail)], lookout).run(Budget(_WORK_OF_A_CIRCLE), _WORK_OF_A_CIRCLE)
+    for idly in (True,) if only_idly else (True, False):
+        if trail.game.world.scenario.all(Outcome):
+            WholeSearch([(state, trail)], lookout, idly=idly).run(Budget(work), work)
 
 
 class WholeSearch:

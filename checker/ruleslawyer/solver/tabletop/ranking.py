@@ -31,6 +31,8 @@ E = TypeVar("E", Edge, _Step)
 def must_end(invariants: Invariants) -> bool:
     circles = _circles(invariants.reach.edges)
     steps = [_Step(*edge[:3], invariants.changes(edge)) for circle in circles for edge in circle]
+    # A move that changes nothing is a circle by itself, so it is worth all that is known to rule it out.
+    steps = [s for s in steps if s.changes or s.source != s.target or not invariants.rule_out(s.source, s.is_taken)]
     try:
         return _runs_out(steps, invariants.reach)
     except Undecided:
