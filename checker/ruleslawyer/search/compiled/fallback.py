@@ -5,7 +5,7 @@ from typing import Any
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.statements import Let
-from ruleslawyer.core.types import Value
+from ruleslawyer.core.types import Value, is_continuous
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import OPERATIONS, evaluate
 from ruleslawyer.interpreter.rolling import pool_of, roll, roll_let
@@ -15,6 +15,7 @@ from ruleslawyer.values.dice import totals
 from ruleslawyer.values.faults import Fault
 
 _WORK_OF_A_NODE = 15
+_WORK_OF_GEOMETRY = 400
 
 
 def interpreted(expr: e.Expr, values: Values, scope: Scope, module: Module) -> Code:
@@ -56,7 +57,13 @@ def _asked(node: e.Expr | Let, answer: Callable[[Frame], Any], scope: Scope, mod
 def operated(expr: e.Expr, operands: Sequence[Code], owner: str, module: Module) -> str:
     """For a node that needs all of its operands, and nothing else that can change."""
     result, frame = OPERATIONS[type(expr)][1], module.world.frame(owner)
-    return f"{module.held(Memo(lambda values: result(expr, values, frame)))}[{tuple_of(operands)}]"
+    is_geometric = any(is_continuous(operand.type) for operand in OPERATIONS[type(expr)][0](expr))
+
+    def work_out(values: tuple[Value, ...]) -> Value:
+        module.spend(_WORK_OF_GEOMETRY if is_geometric else 4 * _WORK_OF_A_NODE)
+        return result(expr, values, frame)
+
+    return f"{module.held(Memo(work_out))}[{tuple_of(operands)}]"
 
 
 def dice(expr: e.Dice, operands: Sequence[Code], owner: str, module: Module) -> Code:

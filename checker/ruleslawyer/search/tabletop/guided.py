@@ -6,6 +6,7 @@ Each has a temper of its own, and most go on from a state that was the first to 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from random import Random
 
 from ruleslawyer.core.declarations import Move
@@ -35,7 +36,11 @@ _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
 _SHARE_RESTING = 0.4
 _CHANCE_OF_A_NEW_AIM = 0.01
 _MANY_OPTIONS = 12
-_MOST_SETUPS = 300
+_WORK_OF_A_FIRST_GAME = 3_000_000
+"""It may go on so much longer, so that at least one is played."""
+_MOST_SETUPS = 400
+_LENGTHS_OF_SETUPS = (*[20] * 12, 1_000, 1_000)
+"""The first steps cost the least to try."""
 _WORK_OF_A_LONG_CIRCLE = 800_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
@@ -83,12 +88,12 @@ class GuidedGames:
     def try_setups(self, budget: Budget) -> None:
         """Plays many setups, and then sees whether all could stand idle from the start."""
         begun, has_choices = None, True
-        for _ in range(_MOST_SETUPS):
+        for most_steps in islice(cycle(_LENGTHS_OF_SETUPS), _MOST_SETUPS):
             if budget.is_spent or not has_choices or not (game := self._start()) or isinstance(game.first, Fault):
                 break
             budget.watch(game)
             has_choices = game.point(game.first).stage == "setup"
-            begun = play_setups(game.first, Trail(game), self._lookout, budget, self._random) or begun
+            begun = play_setups(game.first, Trail(game), self._lookout, budget, self._random, most_steps) or begun
         if begun and not self._lookout.has_seen_a_circle:
             look_for_a_circle(*begun, self._lookout, _WORK_OF_A_LONG_CIRCLE, only_idly=True)
 
@@ -125,7 +130,9 @@ class GuidedGames:
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
             game.spend(90)
-            if (budget.is_spent and self.games) or (idle == patience and not to_the_end):
+            if (budget.is_spent and (self.games or budget.left < -_WORK_OF_A_FIRST_GAME)) or (
+                idle == patience and not to_the_end
+            ):
                 return
             if idle == patience:
                 temper.hurry()

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from ruleslawyer.core.declarations import State
-from ruleslawyer.core.types import PlaceType, Value, without_none
+from ruleslawyer.core.types import PlaceType, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.search.tabletop.symmetry import piece_runs
@@ -29,6 +29,9 @@ class Novelty:
         places = set()
         for (name, indexes), at in layout(world).items():
             state = world.scenario.get(State, name)
+            if is_continuous(state.type):
+                # Nearly every point is new.
+                continue
             if state.role in ("place", "field") and indexes[0] in self._run_of:
                 groups.setdefault((name, self._run_of[indexes[0]]), []).append(at)
             elif state.role != "hidden":

@@ -13,20 +13,19 @@ from ruleslawyer.search.tabletop.temper import Temper
 from ruleslawyer.values.faults import Fault
 
 _TRIES = (1, 1, 4, 8)
-_MOST_STEPS = 1_000
 _MOST_STEPS_TO_A_CHOICE = 12
 _POINTS = 3
 
 
 def play_setups(
-    state: StateValues, trail: Trail, lookout: Lookout, budget: Budget, random: Random
+    state: StateValues, trail: Trail, lookout: Lookout, budget: Budget, random: Random, most_steps: int
 ) -> tuple[StateValues, Trail] | None:
     """Gives where play begins, if it gets there."""
     game, temper, tries = trail.game, Temper(random, None, 0), random.choice(_TRIES)
     while game.point(state).stage == "setup":
         game.spend(100)
         lookout.at_state(state, trail)
-        if not (options := _options(game, state, random)) or trail.length > _MOST_STEPS or budget.is_spent:
+        if not (options := _options(game, state, random)) or trail.length > most_steps or budget.is_spent:
             return None
         tried = [(option, *game.step(option, state, temper.roll)) for option in _some(options, tries, random)]
         for option, after, picked in tried:

@@ -28,13 +28,20 @@ class Temper:
         self._landmarks: Sequence[int] = ()
         self._favourite = random.random()
         self._hero: Value = None
-        self.roll: Choose = random.choice((fairly(random), self._evenly, self._high, self._high, self._low))
+        self.roll: Choose = random.choice(
+            (fairly(random), self._evenly, self._high, self._high, self._low, self._alike)
+        )
+        self._level = random.random()
 
     def _evenly(self, odds: Odds) -> int:
         return self._random.randrange(len(odds.results))
 
     def _high(self, odds: Odds) -> int:
         return len(odds.results) - 1 if self._random.random() < 0.9 else self._evenly(odds)
+
+    def _alike(self, odds: Odds) -> int:
+        """So that rolls tie."""
+        return int(self._level * len(odds.results)) if self._random.random() < 0.9 else self._evenly(odds)
 
     def _low(self, odds: Odds) -> int:
         return 0 if self._random.random() < 0.9 else self._evenly(odds)

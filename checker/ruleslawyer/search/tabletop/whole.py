@@ -7,12 +7,12 @@ import sys
 from collections.abc import Hashable, Sequence
 
 from ruleslawyer import clock
-from ruleslawyer.core.declarations import Outcome
+from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.questions import Played
 from ruleslawyer.search.endings import Step, unending
-from ruleslawyer.search.graph import FAULTY, GOES_ON, NO_RESULT, NOWHERE
+from ruleslawyer.search.graph import ANYONE, EVENT, FAULTY, GOES_ON, NO_RESULT, NOWHERE
 from ruleslawyer.search.space import Edges, players_of
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
@@ -50,6 +50,8 @@ class WholeSearch:
         self._numbers: dict[tuple[FlowGame, Hashable], int] = {}
         self._states: list[StateValues] = []
         self._trails: list[Trail] = []
+        self._moves: list[Move] = []
+        """For each choice."""
         self._edges = Edges([], [0], [], [0], [], [], ())
         self._idly, self._has_way_back = idly, False
 
@@ -115,6 +117,8 @@ class WholeSearch:
         state, trail, edges, lookout = self._states[number], self._trails[number], self._edges, self._lookout
         game, result = trail.game, GOES_ON
         lookout.at_state(state, trail)
+        if self._idly and self._ends_a_phase_of_points(state, trail, players):
+            return
         turn = game.turn(state)
         options = game.symmetry.distinct(turn.options, state)
         game.spend(100 + 2 * game.slots + 15 * len(turn.options))
@@ -132,11 +136,27 @@ class WholeSearch:
                 edges.targets.append(_UNEXPLORED)
             else:
                 self._follow(option, state, trail)
+            self._moves.append(option.move)
             edges.owners.append(OWNERS[option.move.kind] if option.by is None else players[option.by])
             edges.branch_starts.append(len(edges.targets))
         # Only whether play has stopped is read from these.
         edges.results.append(result)
         edges.choice_starts.append(len(edges.owners))
+
+    def _ends_a_phase_of_points(self, state: StateValues, trail: Trail, players: dict[int, int]) -> bool:
+        """Moves to points take long to list, so it is only supposed that something else might happen."""
+        game, edges, moves = trail.game, self._edges, trail.game.agenda(state).free_moves
+        endings = [option for move in moves if move.role == "end_phase" for option in game.options_of(move, state)]
+        if not endings or not any(move.takes_points for move in moves) or game.rules(state):
+            return False
+        self._follow(endings[0], state, trail)
+        edges.branch_starts.extend((len(edges.targets), len(edges.targets) + 1))
+        edges.targets.append(_UNEXPLORED)
+        self._moves += [endings[0].move] * 2
+        edges.owners.extend((ANYONE if endings[0].by is None else players[endings[0].by], EVENT))
+        edges.results.append(GOES_ON)
+        edges.choice_starts.append(len(edges.owners))
+        return True
 
     def _follow(self, option: LegalMove, state: StateValues, trail: Trail) -> None:
         branches = trail.game.branches(option, state)
@@ -152,8 +172,7 @@ class WholeSearch:
         lap = loop[[step.state for step in loop].index(loop[-1].target) :]
         trail, seen = Trail(game), {state}
         for step in (*loop, *list(lap) * _MOST_LAPS):
-            stored = self._states[step.state]
-            move = game.symmetry.distinct(game.turn(stored).options, stored)[step.option].move
+            move = self._moves[self._edges.choice_starts[step.state] + step.option]
             if (found := self._step_to(step.target, game.options_of(move, state), state, trail)) is None:
                 break
             state, trail = found
