@@ -41,7 +41,7 @@ _WORK_OF_A_FIRST_GAME = 3_000_000
 _MOST_SETUPS = 400
 _LENGTHS_OF_SETUPS = (*[20] * 12, 1_000, 1_000)
 """The first steps cost the least to try."""
-_WORK_OF_A_LONG_CIRCLE = 800_000
+_WORK_OF_A_LONG_CIRCLE = 1_600_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
 _WORTH = {"places": 8, "values": 3, "carried": 2, "tiles": 1}
@@ -163,7 +163,7 @@ class GuidedGames:
         else:
             self._unfinished += 1
             is_thorough = self._unfinished.bit_count() == 1
-            work = _WORK_OF_A_LONG_CIRCLE // 2 if is_thorough else WORK_OF_A_SHORT_CIRCLE
+            work = _WORK_OF_A_LONG_CIRCLE // 4 if is_thorough else WORK_OF_A_SHORT_CIRCLE
             look_for_a_circle(state, trail, lookout, work, only_idly=not is_thorough)
         self.games += 1
 
