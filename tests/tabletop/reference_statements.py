@@ -6,6 +6,8 @@ from itertools import combinations
 from tests.tabletop.reference_table import OPERATORS, Piece, Stop, Table, every_way, inside
 from tests.tabletop.reference_tree import Form, Routine
 
+COMPOUND = ("if", "for", "while", "rounds", "turns", "phase", "step")
+
 
 class Interrupted(Exception):
     """The trial of an action has come to a roll or a choice."""
@@ -15,6 +17,13 @@ def _can_roll(form):
     """Not counting its blocks."""
     parts = form[1:2] if form[0] == "if" else () if form[0] == "for" else form
     return form[0] == "dice" or any(_can_roll(x) for part in parts for x in _forms(part))
+
+
+def _all_lines(block):
+    for line in block:
+        yield line
+        for part in line if line[0] in COMPOUND else ():
+            yield from _all_lines(part) if isinstance(part, list) else ()
 
 
 def _forms(part):
@@ -144,9 +153,9 @@ class Statements(Table):
         return self.holds(rule.when, names)
 
     def candidates(self, rule, among, names):
-        """Where the moment gives the argument, a bare kind holds its pieces wherever they are."""
-        is_bare = among[0] == "group" and not among[3] and rule.moment[1] in self.rules.with_arguments
-        return self.members(Form("group", among[1], True, []) if is_bare else among, names)
+        """Where the moment gives the argument, a group holds its pieces wherever they are."""
+        is_given = among[0] == "group" and rule.moment[1] in self.rules.with_arguments
+        return self.members(Form("group", among[1], True, among[3]) if is_given else among, names)
 
     def rule(self, rule, names):
         """On a moment without arguments, it goes through the values of its own for which it applies."""
@@ -168,19 +177,31 @@ class Statements(Table):
             self.between_rules("move", (piece, place), ("put_part", piece, piece.family.covers.index(what[2]), place))
         else:
             places = tuple(self.needed(place, names) for place in places)
-            self.in_any_order(tuple(("shift", "move", piece, places) for piece in self.movers(what, names)))
+            self.in_any_order(
+                tuple(("shift", "move", piece, places) for piece in self.movers(what, names, self.is_setting_up))
+            )
 
     def run_remove(self, names, what):
         self.in_any_order(tuple(("shift", "remove", piece, ("removed",)) for piece in self.movers(what, names)))
 
-    def movers(self, what, names):
-        match what:
-            case ("group", *_):
-                return self.members(what, names)
-            case ("some", number, group):
-                number, members = self.value(number, names), self.members(group, names)
-                return self.whichever(list(combinations(members, min(number, len(members)))))
-        return [self.needed(what, names)]
+    def movers(self, what, names, brings_on=False):
+        if what[0] not in ("group", "some"):
+            return [self.needed(what, names)]
+        group = what if what[0] == "group" else what[2]
+        brings_on = brings_on and not any(word == "in" and not is_denied for _, word, is_denied, _ in group[3])
+        members = [
+            piece
+            for piece in self.rules.pieces
+            if self.belongs(piece, group, names, anywhere=brings_on and self.is_waiting(piece))
+        ]
+        number = len(members) if what is group else self.value(what[1], names)
+        return self.whichever(list(combinations(members, min(number, len(members)))))
+
+    def is_waiting(self, piece):
+        """A setup's `move` also brings on the pieces that have no first place, and that no setup deploys."""
+        setups = [each for each in self.rules.all(Routine) if each.keyword == "setup"]
+        deployed = [line[2][1] for setup in setups for line in _all_lines(setup.body) if line[0] == "deploy"]
+        return self.where[piece][0] == "aside" and not piece.family.start and not any(map(piece.is_a, deployed))
 
     def shift(self, moment, piece, places):
         self.between_rules(moment, (piece, places[0]), ("put", piece, places))
@@ -287,6 +308,3 @@ class Statements(Table):
     def finish_deploying(self, names, requires):
         if not all(self.value(test, names) for test in requires):
             self.ask(None, names, {})
-
-
-COMPOUND = ("if", "for", "while", "rounds", "turns", "phase", "step")

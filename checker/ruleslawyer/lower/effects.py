@@ -9,7 +9,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.reads import walk
 from ruleslawyer.lower.program import Program
-from ruleslawyer.lower.script import Pick, Unordered, Wait
+from ruleslawyer.lower.script import Cut, Pick, Unordered, Wait
 
 
 class Access(NamedTuple):
@@ -38,10 +38,12 @@ class Effects:
 
     def rounds_commute(self, variable: e.Variable, body: Sequence[s.Line]) -> bool:
         """Of a loop: each round keeps to its own piece, or only adds to what no round reads."""
+        has_claims = bool(self._program.written.all(d.Claim))
+        # Where play waits or claims are judged, what has been done so far is seen.
+        if any(isinstance(x, Wait) or (isinstance(x, Cut) and x.settled and has_claims) for x in walk(body)):
+            return False
         accesses = self._of(body, {variable})
-        return not any(isinstance(node, Wait) for node in walk(body)) and not any(
-            _clash(a, b) for a in accesses for b in accesses
-        )
+        return not any(_clash(a, b) for a in accesses for b in accesses)
 
     def is_certain(self, lines: Sequence[s.Line]) -> bool:
         """Whether they neither roll nor leave anything to be picked."""
