@@ -24,7 +24,8 @@ def _cells_between(start: Cell, goal: Cell, *, is_hex: bool) -> Iterator[Cell]:
         return (x + cell[1] % 2 - start[1] % 2, 3 * y) if is_hex else (x, 2 * y)
 
     (way_x, way_y), stretch = middle(goal), 3 if is_hex else 1
-    for cell in product(*(range(min(ends) - 1, max(ends) + 2) for ends in zip(start, goal, strict=True))):
+    columns, rows = (range(min(ends) - 1, max(ends) + 2) for ends in zip(start, goal, strict=True))
+    for cell in product(columns, rows):
         x, y = middle(cell)
         if 0 < stretch * x * way_x + y * way_y < stretch * way_x * way_x + way_y * way_y:
             sides = [(x + a) * way_y - (y + b) * way_x for a, b in (_HEXAGON if is_hex else _SQUARE)]

@@ -2,7 +2,7 @@
 
 from ruleslawyer.builtins.meanings import Invalid
 from ruleslawyer.geometry import figures
-from ruleslawyer.geometry.figures import Figure, Size, halved
+from ruleslawyer.geometry.figures import Figure, Size, enlarged, halved
 from ruleslawyer.values.kinds import Number, Point
 from ruleslawyer.values.numbers import Distance
 
@@ -26,11 +26,11 @@ def margin(size: Size, own: Figure, edge: int | None) -> Number:
 
 
 def touches(one: Standing, other: Standing) -> bool:
-    return bool(one and other and figures.covers(figures.widened(one, other), other.centre))
+    return bool(one and other and figures.touch(*enlarged(one, other)))
 
 
 def overlaps(one: Standing, other: Standing) -> bool:
-    return bool(one and other and figures.bases_overlap(one, other))
+    return bool(one and other and figures.bases_overlap(*enlarged(one, other)))
 
 
 def stands_on(one: Standing, other: Standing) -> bool:
@@ -38,11 +38,17 @@ def stands_on(one: Standing, other: Standing) -> bool:
 
 
 def crosses(mover: Standing, goal: Point, other: Standing) -> bool:
-    return bool(mover and other and figures.touches_on_the_way(mover, goal, other))
+    if not (mover and other):
+        return False
+    mover, end, other = enlarged(mover, Figure(goal), other)
+    return figures.touches_on_the_way(mover, end.centre, other)
 
 
 def hides(blocker: Standing, one: Figure, other: Figure) -> bool:
-    return bool(blocker and figures.hides(blocker, one.centre, other.centre))
+    if blocker is None:
+        return False
+    blocker, one, other = enlarged(blocker, one, other)
+    return figures.hides(blocker, one.centre, other.centre)
 
 
 def in_arc(one: Standing, facing: int, other: Standing, degrees: Number) -> bool:

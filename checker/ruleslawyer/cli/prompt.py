@@ -22,7 +22,7 @@ from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.position import Position
 from ruleslawyer.play.viewing import Viewer, viewer_at
-from ruleslawyer.reports import menus, move_menus
+from ruleslawyer.reports import menus, move_menus, point_entry
 from ruleslawyer.reports.figures import say
 from ruleslawyer.reports.move_menus import words_of
 from ruleslawyer.reports.play import print_ending, print_steps
@@ -203,6 +203,7 @@ class Prompt:
         while True:
             entries = move_menus.menu(options, here)
             move_menus.print_moves(entries, here, self.console)
+            point_entry.print_hint(options, here, self.console)
             if options is every:
                 self.offer_script()
             else:
@@ -220,6 +221,8 @@ class Prompt:
             return None if is_top else []
         options = [option for entry in entries for option in entry.options]
         picked = [each for n, each in enumerate(entries, 1) if words_of(text) in ([str(n)], words_of(each.label))]
+        if not picked and (typed := point_entry.typed_move(text, options, self.position)):
+            return [typed]
         found = picked[0].options if picked else move_menus.matching(text, options, self.position) if text else options
         if len(found) == 1 or (text and self.is_lowered and found):
             return found

@@ -60,3 +60,8 @@ class Flow:
 
     def run_of(self, piece: int) -> PieceRun:
         return next(each for each in self.pieces if each.run.first <= piece < each.run.first + each.run.most)
+
+
+def figure_name(family: str) -> str:
+    """Of the def that gives what a piece of the family covers of the field, for drawings."""
+    return f"{family}#figure"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ruleslawyer.core.declarations import Move, written_name
-from ruleslawyer.core.types import TILE, Value
+from ruleslawyer.core.types import POINT, TILE, Value
 from ruleslawyer.english import capitalized, listed, spoken
 from ruleslawyer.explain.beats import OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
@@ -121,8 +121,11 @@ def _only_walks(beat: Beat, world: Configuration) -> bool:
         return False
     piece, tile = option.move.parameters
     changed = [(name, value) for name, value, _ in changes(beat.first.before, beat.reached, world)]
-    return tile.type == TILE and changed == [
-        (f"{show(option.arguments[0], piece.type, world)}.place", option.arguments[1])
+    return tile.type in (TILE, POINT) and changed == [
+        (
+            f"{show(option.arguments[0], piece.type, world)}.{'place' if tile.type == TILE else 'point'}",
+            option.arguments[1],
+        )
     ]
 
 

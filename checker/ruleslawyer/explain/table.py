@@ -7,13 +7,15 @@ from itertools import groupby
 from string import ascii_lowercase
 from textwrap import wrap
 
-from ruleslawyer.core.declarations import BoardDef, State
-from ruleslawyer.core.flow import PieceRun
+from ruleslawyer.core.declarations import BoardDef, Def, State
+from ruleslawyer.core.flow import PieceRun, figure_name
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.types import Type, Value
+from ruleslawyer.core.types import POINT, Type, Value
 from ruleslawyer.english import listed
+from ruleslawyer.geometry.drawing import draw_field
+from ruleslawyer.geometry.figures import Figure
 from ruleslawyer.interpreter.configuration import Configuration, Slot, StateValues
-from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.evaluate import evaluate, field_size, layout
 from ruleslawyer.interpreter.names import player_name
 from ruleslawyer.interpreter.values import show
 
@@ -34,6 +36,8 @@ class Piece:
     places: list[tuple[str, Value, str]] = field(default_factory=list)
     """Each part, with its place and the name of that."""
     fields: list[tuple[str, Value, Type]] = field(default_factory=list)
+    figure: Figure | None = None
+    """What it covers, if it stands on the field."""
 
     @property
     def tiles(self) -> list[int]:
@@ -62,12 +66,20 @@ def pieces_of(state: StateValues, world: Configuration, unseen: Collection[Slot]
             found[code] = Piece(code, show(code, declared.indexes[0].type, world), run, letters[run], number)
         if declared.role == "place":
             found[code].places.append((declared.label, state[at], show(state[at], declared.type, world)))
+        elif declared.label == "point" and scenario.flow and scenario.flow.field:
+            found[code].figure = _figure(code, found[code].run, state, world)
         else:
             found[code].fields.append((declared.label, state[at], declared.type))
     many = {piece.run for piece in found.values() if len(piece.number) > 1}
     for piece in found.values():
         piece.is_of_many = piece.run in many
     return sorted(found.values(), key=lambda piece: piece.code)
+
+
+def _figure(code: int, run: PieceRun, state: StateValues, world: Configuration) -> Figure | None:
+    covers = world.scenario.get(Def, figure_name(run.family))
+    figure: Figure | None = evaluate(covers.result, world.frame(covers.name, {covers.parameters[0]: code}, state=state))
+    return figure
 
 
 def _letters(world: Configuration) -> dict[PieceRun, str]:
@@ -110,7 +122,11 @@ def _joined(pieces: Sequence[Piece]) -> str:
 def board_lines(pieces: Sequence[Piece], world: Configuration, others: Mapping[int, str] | None = None) -> list[str]:
     """`others` are marks for the tiles that have no piece."""
     if world.board is None:
-        return []
+        return (
+            draw_field(field_size(world), [(_joined([x]), x.figure) for x in pieces if x.figure])
+            if any(x.figure for x in pieces)
+            else []
+        )
     from ruleslawyer.boards.drawing import draw
 
     marks = {**(others or {}), **tile_marks(pieces)}
@@ -154,13 +170,15 @@ def _piece_texts(own: Sequence[Piece], every: Sequence[Piece], world: Configurat
         names = listed([first.name, *(each.number if is_numbered else each.name for each in others)])
         if is_numbered and len(others) > 2 and others[-1].code - first.code == len(others):
             names = f"{first.name} to {others[-1].number}"
-        mark = f"{_joined([first, *others])}: " if first.tiles else ""
+        mark = f"{_joined([first, *others])}: " if first.tiles or first.figure else ""
         texts.append(f"{mark}{names}{f' ({detail})' if detail else ''}")
     return texts
 
 
 def _details(piece: Piece, world: Configuration) -> Iterator[str]:
     """A field that is false or none is not worth a word."""
+    if piece.figure:
+        yield f"at {show(piece.figure.centre, POINT, world)}"
     if len({place for _, place, _ in piece.places}) > 1:
         yield ", ".join(f"{part} on {name}" for part, _, name in piece.places)
     shown = [(name, value, type_) for name, value, type_ in piece.fields if value is not None and value is not False]

@@ -1,10 +1,13 @@
 """What a piece covers, and the questions about it. Only Python's operators are used, so unknowns can be traced."""
 
+import math
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ruleslawyer.values.kinds import Number, Point
-from ruleslawyer.values.numbers import Distance, exact
+from ruleslawyer.values.numbers import Distance, distance, exact
 
 Size = tuple[Number, Number]
 COMPASS = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))
@@ -20,34 +23,56 @@ class Figure(NamedTuple):
     radius: Number = 0
 
 
+@lru_cache(256)
 def halved(length: Number) -> Number:
     half: Number = exact(Fraction(length, 2))
     return half
 
 
+def _size(number: Number) -> Number:
+    return number if number >= 0 else -number
+
+
 def widened(figure: Figure, other: Figure, reach: Number = 0) -> Figure:
     """Where the other's centre is when their rims are no more than `reach` apart."""
-    return Figure(
-        figure.centre, figure.across + other.across, figure.along + other.along, figure.radius + other.radius + reach
-    )
+    if not (other.across or other.along or other.radius or reach):
+        return figure
+    radius = exact(figure.radius + other.radius + reach)
+    return Figure(figure.centre, figure.across + other.across, figure.along + other.along, radius)
+
+
+def enlarged(*figures: Figure) -> Sequence[Figure]:
+    """The same scene at a scale where all is in whole numbers, which are much quicker. Unknowns stay as they are."""
+    try:
+        ratios = [number.as_integer_ratio() for (x, y), *sizes in figures for number in (x, y, *sizes)]
+    except AttributeError:
+        return figures
+    scale = math.lcm(*[below for _, below in ratios])
+    every = iter([above * (scale // below) for above, below in ratios])
+    return [Figure(Point(x, y), *sizes) for x, y, *sizes in zip(*[every] * 5, strict=True)]
 
 
 def _square_to(figure: Figure, point: Point) -> Number:
     """From its rectangle."""
     x, y = point.x - figure.centre.x, point.y - figure.centre.y
-    x = max(abs(x) - figure.across, 0) if figure.across else x
-    y = max(abs(y) - figure.along, 0) if figure.along else y
+    x = max(_size(x) - figure.across, 0) if figure.across else x
+    y = max(_size(y) - figure.along, 0) if figure.along else y
     return x * x + y * y
 
 
 def gap(one: Figure, other: Figure) -> Distance:
     both = widened(one, other)
-    square = _square_to(both, other.centre)
+    is_round = not (both.across or both.along)
+    square = distance(one.centre, other.centre).square if is_round else _square_to(both, other.centre)
     return Distance(square, both.radius) if square > both.radius * both.radius else Distance(0)
 
 
 def covers(figure: Figure, point: Point) -> bool:
     return _square_to(figure, point) <= figure.radius * figure.radius
+
+
+def touch(one: Figure, other: Figure) -> bool:
+    return covers(widened(one, other), other.centre)
 
 
 def bases_overlap(one: Figure, other: Figure) -> bool:
@@ -65,7 +90,8 @@ def margin(size: Size, figure: Figure, edge: int) -> Number:
 
 
 def lies_on_table(size: Size, figure: Figure) -> bool:
-    return all(margin(size, figure, edge) >= 0 for edge in range(4))
+    across, along = figure.across + figure.radius, figure.along + figure.radius
+    return across <= figure.centre.x <= size[0] - across and along <= figure.centre.y <= size[1] - along
 
 
 def inset(size: Size, figure: Figure, length: Number) -> Figure:
@@ -84,7 +110,7 @@ def strip(size: Size, figure: Figure, edge: int, length: Number) -> Figure:
 def is_in_arc(start: Point, facing: int, goal: Point, degrees: Number) -> bool:
     (ahead_x, ahead_y), x, y = COMPASS[facing], goal.x - start.x, goal.y - start.y
     ahead, aside = x * ahead_x + y * ahead_y, x * ahead_y - y * ahead_x
-    return degrees == 360 or ahead >= (abs(aside) if degrees == 90 else 0)
+    return degrees == 360 or ahead >= (_size(aside) if degrees == 90 else 0)
 
 
 def hides(figure: Figure, start: Point, goal: Point) -> bool:
@@ -121,7 +147,7 @@ def _slacks_to_rectangle(figure: Figure, start: Point, goal: Point) -> tuple[Num
     way_x, way_y = goal.x - start.x, goal.y - start.y
     x, y = figure.centre.x - start.x, figure.centre.y - start.y
     return (
-        2 * figure.across + abs(way_x) - abs(2 * x - way_x),
-        2 * figure.along + abs(way_y) - abs(2 * y - way_y),
-        figure.across * abs(way_y) + figure.along * abs(way_x) - abs(x * way_y - y * way_x),
+        2 * figure.across + _size(way_x) - _size(2 * x - way_x),
+        2 * figure.along + _size(way_y) - _size(2 * y - way_y),
+        figure.across * _size(way_y) + figure.along * _size(way_x) - _size(x * way_y - y * way_x),
     )

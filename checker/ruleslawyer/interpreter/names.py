@@ -68,6 +68,9 @@ def changes_text(before: StateValues, after: StateValues, world: Configuration) 
             place = "is removed" if value == flow.removed else f"to {show(value, state.type, world)}"
             piece = slot_name(state, indexes, world).removesuffix(".place")
             moved[piece if world.board and value >= 0 else piece.rpartition(".")[0] or piece] = place
+        elif state.role == "field" and state.label == "point" and flow and flow.field:
+            if value:
+                moved[slot_name(state, indexes, world).rpartition(".")[0]] = f"to {show(value, state.type, world)}"
         else:
             others.append(f"{slot_name(state, indexes, world)} = {show(value, state.type, world)}")
     told = [*(f"{piece} {place}" for piece, place in moved.items()), *others]

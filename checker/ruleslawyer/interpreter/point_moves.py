@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from itertools import islice, product
 from random import Random
@@ -13,7 +13,8 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Move
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Condition
-from ruleslawyer.core.types import POINT, Value
+from ruleslawyer.core.types import POINT, Point, Value
+from ruleslawyer.geometry.curves import Curve
 from ruleslawyer.geometry.sampling import Sample
 from ruleslawyer.interpreter.configuration import Frame
 from ruleslawyer.interpreter.evaluate import domain, holds
@@ -22,8 +23,8 @@ from ruleslawyer.values.faults import Fault
 
 T = TypeVar("T")
 Arguments = tuple[Value, ...]
-_MOST_LISTED = 48
-"""How many ways are tried for a list, over all the other arguments."""
+_MOST_TRIED, _FEWEST_TRIED, _VALUES_TRIED = 48, 12, 1_000
+"""The ways that are tried for a list, over all the other arguments: fewer where the state has many values."""
 
 
 class _Plan(NamedTuple):
@@ -57,13 +58,17 @@ class PointMove(Generic[T]):
     def __init__(self, move: Move, frame: Frame, option: Callable[[Arguments], T | None]) -> None:
         self._move, self._frame, self._option, self._plan = move, frame, option, _plan(move)
         self._samples: dict[Arguments, Sample] = {}
+        self._curves: dict[Hashable, list[Curve]] = {}
         self._are_open: dict[Arguments, bool] = {}
 
     def listed(self) -> list[T]:
         """The same points are tried whatever is legal, so that two readings of one position can be compared."""
-        random, every = Random(0), list(filter(self._is_open, self._others()))
-        kept = every if len(every) <= _MOST_LISTED else sorted(random.sample(every, _MOST_LISTED), key=every.index)
-        tries = max(2, _MOST_LISTED // max(1, len(kept)))
+        # So that a game tries other points as it goes on. The hashes of numbers are the same in every run.
+        seed = hash(tuple(value for value in self._frame.state if type(value) is Point))
+        random, every = Random(seed), list(filter(self._is_open, self._others()))
+        most = min(_MOST_TRIED, max(_FEWEST_TRIED, _VALUES_TRIED // len(self._frame.state)))
+        kept = [every[at] for at in sorted(random.sample(range(len(every)), min(len(every), most)))]
+        tries = max(2, most // max(1, len(kept)))
         return [found for others in kept for found in self._tried(others, tries, random)] or self._any(every, random)
 
     def at_random(self, most: int, random: Random) -> list[T]:
@@ -97,7 +102,7 @@ class PointMove(Generic[T]):
     def _tried(self, others: Arguments, tries: int, random: Random) -> Iterator[T]:
         clock.tick()
         if (key := tuple(others[at] for at in self._plan.guiding)) not in self._samples:
-            self._samples[key] = sample_of(self._move.guides, self._frame_with(others))
+            self._samples[key] = sample_of(self._move.guides, self._frame_with(others), self._curves)
         for points in islice(tuples_of(self._samples[key], len(self._plan.points), random), tries):
             if found := self._with(others, points):
                 yield found

@@ -1,12 +1,13 @@
 """Choices of points. Any legal point may be taken, but only a sample can be listed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
 from ruleslawyer.core import expressions as e
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.types import Point
 from ruleslawyer.geometry.curves import Curve, outline
 from ruleslawyer.geometry.figures import Figure, inset
@@ -27,14 +28,21 @@ def spend(frame: Frame, work: int) -> None:
     frame.world.memo[WORK] = frame.world.memo.get(WORK, 0) + work
 
 
-def sample_of(guides: Sequence[e.Guide], frame: Frame) -> Sample:
+@lru_cache(1024)
+def _read_by(guide: e.Guide) -> tuple[e.Variable, ...]:
+    return tuple(dict.fromkeys(node.variable for node in walk(guide.figure) if isinstance(node, e.Local)))
+
+
+def sample_of(guides: Sequence[e.Guide], frame: Frame, known: dict[Hashable, list[Curve]] | None = None) -> Sample:
+    """`known` keeps the curves of one state."""
+    known = {} if known is None else known
     table = inset(field_size(frame.world), Figure(Point(0, 0)), 0)
     limits = [figure for guide in guides if guide.shape == "limit" and (figure := _figure(guide, frame))]
     every = [
         (guide, inner) for guide in guides for inner in (elements(guide.clauses, frame) if guide.clauses else (frame,))
     ]
     spend(frame, _WORK_OF_A_FIGURE + 20 * len(every))
-    return Sample([table, *limits], [partial(_curves, *each) for each in every])
+    return Sample([table, *limits], [partial(_curves, *each, known) for each in every])
 
 
 def _figure(guide: e.Guide, frame: Frame) -> Figure | None:
@@ -46,9 +54,11 @@ def _figure(guide: e.Guide, frame: Frame) -> Figure | None:
     return None
 
 
-def _curves(guide: e.Guide, frame: Frame) -> Iterator[Curve]:
-    if figure := _figure(guide, frame):
-        yield from outline(figure, whole_lines=guide.shape == "lines")
+def _curves(guide: e.Guide, frame: Frame, known: dict[Hashable, list[Curve]]) -> list[Curve]:
+    if (key := (guide, *map(frame.variables.get, _read_by(guide)))) not in known:
+        figure = _figure(guide, frame)
+        known[key] = list(outline(figure, whole_lines=guide.shape == "lines")) if figure else []
+    return known[key]
 
 
 def tuples_of(sample: Sample, count: int, random: Random) -> Iterator[Points]:

@@ -34,7 +34,7 @@ def figure_at(lower: Expressions, piece: e.Expr | None, point: e.Expr) -> e.Expr
     return bare if piece is None or not is_piece else lower.places.by_family(piece, own, lambda _: bare, ty.FIGURE)
 
 
-def _own_figure(lower: Expressions, piece: e.Expr) -> e.Expr:
+def own_figure(lower: Expressions, piece: e.Expr) -> e.Expr:
     return b.once(piece, lambda one: figure_at(lower, one, lower.places.point_of(one)))
 
 
@@ -48,14 +48,14 @@ def figure_of(lower: Expressions, value: e.Expr) -> e.Expr:
         if above is None:
             return nowhere
         if isinstance(above, e.Literal):
-            return _own_figure(lower, here)
+            return own_figure(lower, here)
         place = lower.places.place_of(here)
         is_held = b.all_of(
             [is_one_of(here, catalogue.pieces), b.once(place, lambda x: is_one_of(x, catalogue.pieces))], here.span
         )
-        return b.choice(is_held, above, _own_figure(lower, here), ty.FIGURE)
+        return b.choice(is_held, above, own_figure(lower, here), ty.FIGURE)
 
-    return lower.places.chain(value, 0, step) if catalogue.holders_of(value.type) else _own_figure(lower, value)
+    return lower.places.chain(value, 0, step) if catalogue.holders_of(value.type) else own_figure(lower, value)
 
 
 def _standing(lower: Expressions, value: e.Expr, span: Span) -> e.Expr:
@@ -73,7 +73,7 @@ def may_stand(lower: Expressions, piece: e.Expr, point: e.Expr, span: Span) -> e
 
     def is_free(figure: e.Expr) -> e.Expr:
         def is_in_the_way(other: e.Expr) -> e.Expr:
-            overlaps = b.apply("overlaps", ty.BOOL, figure, _own_figure(lower, other))
+            overlaps = b.apply("overlaps", ty.BOOL, figure, own_figure(lower, other))
             return b.all_of([b.compare(other, "!=", piece), overlaps], span)
 
         is_crowded = b.all_of([is_one_of(piece, based), b.over("any", [based], is_in_the_way, span)], span)
@@ -96,7 +96,7 @@ def _sees(lower: Expressions, one: e.Expr, other: e.Expr, span: Span) -> e.Expr:
         for family in lower.catalogue.families:
             if condition := (pieces := lower.places.declared(family)).body.blocks_sight:
                 blocker = e.Variable("blocker", family.type, span)
-                hides = b.apply("hides", ty.BOOL, _own_figure(lower, b.local(blocker)), start, goal)
+                hides = b.apply("hides", ty.BOOL, own_figure(lower, b.local(blocker)), start, goal)
                 blocks = b.all_of([hides, lower.with_values({pieces.it: b.local(blocker)})(condition)], span)
                 tests.append(e.Aggregate("all", b.negated(blocks), (e.Clause(blocker),), type=ty.BOOL, span=span))
         return b.all_of(tests, span)
@@ -159,7 +159,7 @@ def _measured(lower: Expressions, node: m.Measure, values: list[e.Expr]) -> e.Ex
         case "with", [one, other]:
             return touching(lower, one, other)
         case "on", [one, other]:
-            is_on = b.apply("stands_on", ty.BOOL, figure_of(lower, one), _own_figure(lower, other))
+            is_on = b.apply("stands_on", ty.BOOL, figure_of(lower, one), own_figure(lower, other))
             return b.all_of([_differ(one, other), is_on], span)
         case "crosses", [one, goal, other]:
             meets = b.apply("crosses", ty.BOOL, figure_of(lower, one), goal, figure_of(lower, other))

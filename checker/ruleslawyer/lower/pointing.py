@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
+from ruleslawyer.geometry.figures import Figure
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower.expressions import Expressions
-from ruleslawyer.lower.measuring import figure_at, figure_of
+from ruleslawyer.lower.measuring import figure_at, own_figure
 from ruleslawyer.lower.rewriting import free_variables, substituted
 from ruleslawyer.lower.rulers import Ruler, rulers
 from ruleslawyer.model import expressions as m
@@ -68,7 +69,7 @@ class _Guides:
     def __init__(self, lower: Expressions, aim: Aim, point: e.Expr) -> None:
         self._lower, self._aim, self._span = lower, aim, point.span
         origin = b.constant(_ORIGIN, ty.POINT, point.span)
-        self._dot = figure_at(lower, None, origin)
+        self._dot = b.constant(Figure(_ORIGIN), ty.FIGURE, point.span)
         self._body = figure_at(lower, lower(aim.mover), origin) if aim.mover else self._dot
 
     def all(self) -> Iterator[e.Guide]:
@@ -100,10 +101,10 @@ class _Guides:
         if ruler.to_edge:
             figure = b.apply("strip", ty.FIGURE, own, other, length)
         elif ty.POINT in (ruler.one.type, other.type):
-            anchor = b.apply("at_centre", ty.FIGURE, figure_of(lower, other))
+            anchor = figure_at(lower, None, other if other.type == ty.POINT else lower.places.point_of(other))
             figure = b.apply("around", ty.FIGURE, anchor, self._dot, length)
         else:
-            figure = b.apply("around", ty.FIGURE, figure_of(lower, other), own, length)
+            figure = b.apply("around", ty.FIGURE, own_figure(lower, other), own, length)
         return e.Guide("limit" if ruler.is_limit else "outline", figure)
 
 

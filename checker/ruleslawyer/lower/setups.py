@@ -10,12 +10,14 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.flow import figure_name
 from ruleslawyer.core.reads import reads
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import pointing, script, wording
 from ruleslawyer.lower.choosing import Offer, blocked, chooser_of, offered
 from ruleslawyer.lower.expressions import Expressions
+from ruleslawyer.lower.measuring import own_figure
 from ruleslawyer.lower.moving import limits, standing
 from ruleslawyer.lower.program import Program, default_of
 from ruleslawyer.lower.rewriting import substituted
@@ -91,6 +93,8 @@ class Opening:
         if catalogue.field.runs:
             state = own(places.point_state(family))
             self._first_value(state, point or state.initial, pieces.option, state.initial, None)
+            figure, span = own_figure(self._lower, b.local(pieces.it)), pieces.span
+            self._program.add(d.Def(figure_name(family.name), (pieces.it,), (), (), figure, span=span, extent=span))
         for field in pieces.fields:
             state = own(places.field_state(family, field.name))
             self._first_value(state, field.initial or state.initial, pieces.option, state.initial, field.refill)

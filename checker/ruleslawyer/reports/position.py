@@ -38,6 +38,9 @@ def print_position(position: Position, console: Console, *, whole: bool = False,
         console.print(Text(printable(f"== {capitalized(now)} =="), "bold cyan"), soft_wrap=True)
     if world.board and (whole or pieces or TILE in due or any(_is_about_tiles(fact, world) for fact in state)):
         _print_map(world, [*state, *settled], pieces, console)
+    elif not world.board:
+        for line in board_lines(pieces, world):
+            console.print(Text(f"  {line}", "cyan"), soft_wrap=True)
     for line in place_lines(pieces, world, min(console.width, 100) - 2) if pieces else ():
         console.print(Text(printable(f"  {line}")), soft_wrap=True)
     if heaps and (flow := world.scenario.flow):

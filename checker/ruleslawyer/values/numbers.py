@@ -17,6 +17,7 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_RATIOS = (int, Fraction)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Distance:
 
 
 def distance(p: Point, q: Point) -> Distance:
+    if type(p.x) in _RATIOS and type(p.y) in _RATIOS and type(q.x) in _RATIOS and type(q.y) in _RATIOS:
+        # In whole numbers, since each step with fractions would put its result in lowest terms.
+        (a, b), (c, d), (e, f), (g, h) = (part.as_integer_ratio() for part in (p.x, q.x, p.y, q.y))
+        x, y, below = (a * d - c * b) * f * h, (e * h - g * f) * b * d, b * d * f * h
+        return Distance(x * x + y * y if below == 1 else Fraction(x * x + y * y, below * below))
     across, along = p.x - q.x, p.y - q.y
     return Distance(across * across + along * along)
 

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from ruleslawyer import clock
+from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as t
 from ruleslawyer.core.declarations import State
-from ruleslawyer.interpreter.evaluate import OPERATIONS, is_among, option_operands
+from ruleslawyer.interpreter.evaluate import OPERATIONS, field_size, is_among, option_operands
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.search.compiled import fallback
@@ -32,6 +33,7 @@ from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.numbers import compare
 
 _LARGEST = 2**60
+_WORK_OF_MEASURING = 120
 
 
 def expression(expr: e.Expr, scope: Scope, module: Module) -> Code:
@@ -193,6 +195,11 @@ def _arithmetic(expr: e.Arithmetic, scope: Scope, module: Module) -> Code:
 
 def _builtin(expr: e.Builtin, scope: Scope, module: Module) -> Code:
     arguments = _operands(expr, scope, module)
+    if "figure" in (*(row := BUILT_INS[expr.name]).takes, row.gives) and expr.name != "in_arc":
+        # They meet no fault, and to look up fractions takes longer than to work with them.
+        meaning = partial(row.meaning, field_size(module.world)) if row.reads else row.meaning
+        billed = partial(_billed, module, 15 if expr.name == "figure" else _WORK_OF_MEASURING, meaning)
+        return Code(f"{module.held(billed)}({', '.join(x.text for x in arguments)})", promised(expr.type, module))
     ends = [pair for argument in arguments if (pair := ends_of(argument.values))]
     is_whole = len(ends) == len(arguments)
     if is_whole and expr.name in ("min", "max") and arguments[1:]:
@@ -201,6 +208,11 @@ def _builtin(expr: e.Builtin, scope: Scope, module: Module) -> Code:
     is_of_tiles = expr.name in ("kind", "adjacent", "exits") and is_whole and all(low >= 0 for low, _ in ends)
     module.checks += not (is_of_tiles or expr.name in ("min", "max", "abs", "floor", "ceil", "negate", "length"))
     return Code(fallback.operated(expr, arguments, scope.owner, module), promised(expr.type, module))
+
+
+def _billed(module: Module, work: int, meaning: Callable[..., t.Value], *arguments: t.Value) -> t.Value:
+    module.spend(work)
+    return meaning(*arguments)
 
 
 def _column(expr: e.Column, scope: Scope, module: Module) -> Code:

@@ -31,7 +31,7 @@ Picked: TypeAlias = list[tuple[Odds, int]]
 _MOST_WAYS_TO_ROLL = 300
 """Past this the interpreter is quicker, since it merges the branches of a move as it goes."""
 _WORK_OF_INTERPRETING = 2_000
-_WORK_OF_A_POINT = 2_500
+_WORK_OF_A_POINT = 1_000
 
 
 def fairly(random: Random) -> Choose:
