@@ -141,8 +141,12 @@ setup column:
 
 
 def test_a_setup_is_blocked_only_if_no_point_at_all_is_left():
-    assert keys(check_text(LANE.format(length="12.137"))) == set()
-    assert keys(check_text(LANE.format(length="12.136"))) == {"blocked-setup column"}
+    for length, is_blocked in ("12.137", False), ("12.136", True):
+        table = Table(LANE.format(length=length))
+        move, (wagon, _), *_ = table.game.turn(table.state).options[0]
+        table.do(move.name, wagon, Point(Fraction("2.137"), 2))
+        assert isinstance(table.state, Fault) == is_blocked
+    assert table.state.code == "blocked-setup"
 
 
 def test_a_point_that_no_sample_has_is_still_offered():

@@ -26,7 +26,7 @@ def _sides(head: tt.Shape) -> dict[str, t.Node]:
     return {"width": head.first, "depth": head.second} if head.second else {"diameter": head.first}
 
 
-def body(scope: Scope, it: e.Variable, lines: Sequence[t.Line]) -> tuple[md.Body, list[md.PieceField]]:
+def body(scope: Scope, lines: Sequence[t.Line]) -> tuple[md.Body, list[md.PieceField]]:
     found, fields, seen = md.Body(), [], set[object]()
     for line in (line for line in lines if isinstance(line.head, tt.BodyLine)):
         head, span = line.head, line.span
@@ -47,17 +47,22 @@ def body(scope: Scope, it: e.Variable, lines: Sequence[t.Line]) -> tuple[md.Body
                 else:
                     size = _length(scope, node)
                 found = replace(found, **{name: size})  # type: ignore[arg-type]
-        elif isinstance(head, tt.BlocksSight):
-            inner = replace(scope.banning("Play", "continuous"), locals={"it": it})
-            test = inner.condition(head.test, "What follows `when`") if head.test else None
-            found = replace(found, blocks_sight=test or e.Literal(True, type=ty.BOOL, span=span))
         for name, type_ in types.items():
             first = type_.low if isinstance(type_, ty.RangeType) else e.Literal(0, type=type_, span=span)
             fields.append(md.PieceField(name, type_, first, None, False, **line_fields(scope, line)))
-    if found.blocks_sight and tt.Shape not in seen:
-        message = "A piece with no size is a point, and a point hides nothing."
-        raise scope.error(found.blocks_sight.span, message, "Give it a line such as `base 1` or `shape 4 by 2`.")
     return replace(found, picked=tuple(field.name for field in fields)), fields
+
+
+def with_sight(scope: Scope, found: md.Body, it: e.Variable, lines: Sequence[t.Line]) -> md.Body:
+    for line in lines:
+        if isinstance(head := line.head, tt.BlocksSight):
+            if not (found.width or found.diameter):
+                message = "A piece with no size is a point, and a point hides nothing."
+                raise scope.error(line.span, message, "Give it a line such as `base 1` or `shape 4 by 2`.")
+            inner = replace(scope.banning("Play", "continuous"), locals={"it": it})
+            test = inner.condition(head.test, "What follows `when`") if head.test else None
+            return replace(found, blocks_sight=test or e.Literal(True, type=ty.BOOL, span=line.span))
+    return found
 
 
 def _length(scope: Scope, node: t.Node) -> e.Expr:

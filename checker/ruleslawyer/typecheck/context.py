@@ -13,6 +13,7 @@ from ruleslawyer.core.types import EnumType, Number, Type
 from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.model.catalogue import Catalogue
+from ruleslawyer.model.declarations import PieceField
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
@@ -111,6 +112,8 @@ class Context:
         self.sequence, self.words = Outline(), Words()
         self.acting: set[str] = set()
         """The setups that are part of play, and their variables."""
+        self.piece_fields: dict[str, tuple[PieceField, ...]] = {}
+        """Those of each family, as soon as they are checked, since its own `blocks sight` may read them."""
         self.has_places = self.has_secrets = False
         self.make_catalogue: Callable[[], Catalogue] | None = None
         self.known_catalogue: Catalogue | None = None

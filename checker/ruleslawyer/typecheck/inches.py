@@ -97,17 +97,19 @@ def called(scope: Scope, node: t.Call) -> e.Expr | None:
             return e.Builtin(name, (first,), type=ty.NUMBER, span=span, rolls=first.rolls)
         return measure(name, ty.NUMBER, span, first, *(fit(errors, x, ty.EDGE, role) for x in values[1:]))
     if name == "sees":
-        scope.read("what blocks sight", span) if _blockers(scope, span) else None
+        _read_blockers(scope, span)
         return measure(name, ty.BOOL, span, first, spot(scope, values[1], role))
     if name == "crosses":
         return measure(name, ty.BOOL, span, first, as_point(scope, values[1], role), spot(scope, values[2], role))
     return _in_arc(scope, first, spot(scope, values[1], role), fit(errors, values[2], ty.NUMBER, role), span)
 
 
-def _blockers(scope: Scope, span: Span) -> bool:
+def _read_blockers(scope: Scope, span: Span) -> None:
     """They are checked first, so that one whose `when` asks `sees` is seen to depend on itself."""
     families = scope.context.known_catalogue.families if scope.context.known_catalogue else ()
-    return bool([scope.context.get(md.Pieces, family.name, span) for family in families if family.blocks_sight])
+    for family in families:
+        if family.blocks_sight:
+            scope.read(f"{d.written_name(scope.context.get(md.Pieces, family.name, span).name)}.place", span)
 
 
 def _in_arc(scope: Scope, piece: e.Expr, goal: e.Expr, degrees: e.Expr, span: Span) -> e.Expr:

@@ -57,7 +57,9 @@ def pieces(scope: Scope, entry: Entry, head: tt.Pieces, fields: DeclarationField
     if not is_sound:
         raise Failed
     option = references.option_of(fixed, entry)
-    body, picked = bodies.body(scope, it, entry.line.block)
+    body, picked = bodies.body(scope, entry.line.block)
+    scope.context.piece_fields[entry.name] = (*own_fields, *picked)
+    body = bodies.with_sight(scope, body, it, entry.line.block)
     return md.Pieces(
         entry.name, it, owner, place, (*own_fields, *picked), tuple(holds), option, catalogue, body, **fields
     )
@@ -198,8 +200,8 @@ def after_dot(scope: Scope, piece: e.Expr, node: t.Column) -> e.Expr:
     scope.read(f"{piece.span.text}.{name.text}", span)
     type_: ty.Type | None = None
     for family in having:
-        declared = scope.context.get(md.Pieces, family.name, span)
-        own = next(field.type for field in declared.fields if field.name == name.text)
+        declared = scope.context.piece_fields.get(family.name) or scope.context.get(md.Pieces, family.name, span).fields
+        own = next(field.type for field in declared if field.name == name.text)
         if not (type_ := join(type_ or own, own)):
             raise scope.error(name.span, f"The pieces that this can be have different types of `{name.text}`.")
     assert type_
