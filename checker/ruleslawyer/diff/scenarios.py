@@ -13,6 +13,7 @@ from ruleslawyer.diff.inventory import inventory_changes
 from ruleslawyer.diff.judge import Judge, unknown
 from ruleslawyer.diff.odds import odds_changes
 from ruleslawyer.diff.remarks import pinned, remarks
+from ruleslawyer.diff.secrets import secrecy_changes
 from ruleslawyer.diff.setups import order_changes
 from ruleslawyer.diff.tabletop import TabletopComparison
 from ruleslawyer.diff.versions import Versions
@@ -39,13 +40,19 @@ def compare_scenarios(
     judge.judge_all()
     if old.flow or new.flow:
         _judge_tabletop(judge, versions, edited_names(as_given, names))
+    secrecy = (
+        list(secrecy_changes(versions.scenarios, edited_names(as_given, names))) if old.secrets or new.secrets else []
+    )
+    for change in secrecy:
+        known = judge.changes.get(change.subject)
+        judge.record(change.subject, known if known and known.kind != "unknown" else change)
     changes = [*judge.changes.values(), *order_changes(versions, judge.changes)]
     in_play = play_reads(old).names | play_reads(new).names
     boards = {board.name for board in new.all(BoardDef)} if BOARD in in_play else set()
     notes = remarks(versions.scenarios, names, {change.subject for change in changes})
     notes += pinned(new_pins) if judge.verdicts else []
     in_play |= {written_name(name) for name in in_play} | ({m.PLAY} if new.flow else set())
-    if any(change.subject in in_play | boards and change.kind != "unknown" for change in changes):
+    if secrecy or any(change.subject in in_play | boards and change.kind != "unknown" for change in changes):
         odds, shortfall = odds_changes(versions, judge.telling_worlds)
         changes, notes = changes + odds, notes + shortfall
     compared = [Compared(name, verdict, new.span.source.name) for name, verdict in judge.verdicts.items()]

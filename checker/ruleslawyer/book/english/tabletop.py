@@ -21,7 +21,7 @@ from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as m
 
 
-def _who_may_look(known_to: m.KnownTo | None, what: str, voice: WordingContext) -> str:
+def who_may_look(known_to: m.KnownTo | None, what: str, voice: WordingContext) -> str:
     if isinstance(known_to, e.Expr):
         return f"only {player(known_to, voice)} may look at {what}"
     return {None: "", "nobody": f"nobody may look at {what}", "owner": f"only its owner may look at {what}"}[known_to]
@@ -32,7 +32,7 @@ def _places(declared: m.Places, voice: WordingContext) -> list[Block]:
     if declared.on_table:
         return plain.say(f"mark {'these areas' if declared.places[1:] else 'this area'} on the table: {names}")
     piles = listed(w.a(f"“{w.words(name)}” pile") for name in declared.places)
-    secret = _who_may_look(declared.known_to, "what is in such a pile", voice)
+    secret = who_may_look(declared.known_to, "what is in such a pile", voice)
     return plain.say(f"{'each player keeps' if declared.for_each_player else 'keep'} {piles} off the table", secret)
 
 
@@ -67,7 +67,7 @@ def _about_a_piece(declared: m.Pieces, voice: WordingContext) -> Iterator[str]:
             again = f", and again as each {field.refill} begins" if field.refill else ""
             yield f"set its {name} to {fitting(field.initial, field.type, voice)} at the start{again}"
         if field.known_to:
-            yield _who_may_look(field.known_to, f"its {name}", voice)
+            yield who_may_look(field.known_to, f"its {name}", voice)
     for holds in declared.holds:
         noun, known = voice.kind_of(holds.kind), voice.known(holds.limit) if holds.limit else None
         limit = f"up to {value(holds.limit, voice)}" if holds.limit else "any number of"
@@ -101,7 +101,7 @@ def _state(declared: m.TabletopState, voice: WordingContext) -> list[Block]:
     again = f"set it so again as each {declared.refill} begins" if declared.refill else ""
     return [
         *plain.DECLARATIONS[d.State](declared, voice),
-        *plain.say(again, _who_may_look(declared.known_to, "it", voice)),
+        *plain.say(again, who_may_look(declared.known_to, "it", voice)),
     ]
 
 

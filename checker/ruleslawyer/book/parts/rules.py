@@ -18,6 +18,7 @@ from ruleslawyer.book.english.declarations import (
 )
 from ruleslawyer.book.english.groups import any_value, member
 from ruleslawyer.book.english.lines import clauses, worded_within
+from ruleslawyer.book.english.tabletop import who_may_look
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts import illustrations
@@ -200,4 +201,6 @@ class Rules:
             first += f", for each {kind}" if kind else ""
         if isinstance(state, m.TabletopState) and state.refill:
             first += f", and again as each {state.refill} begins"
+        if isinstance(state, m.TabletopState) and state.known_to:
+            words += f" {sentence(who_may_look(state.known_to, 'it', voice))}"
         return [strong(heading(state)), words + pointer, first]
