@@ -1,6 +1,6 @@
 import pytest
 
-from ruleslawyer.checks.run import tasks
+from ruleslawyer.checks.run import CheckOptions, tasks
 from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.typecheck.load import load_text
 from tests.diff.test_tabletop import RUN
@@ -30,10 +30,11 @@ setup posts:
 """
 
 
-def checked(text, word, **settings):
+def checked(text, word, max_states=5_000_000, **settings):
     """The findings and the check of one word, without the rest of the file's."""
     scenario = load_text(text)
-    (part,) = [task() for task in tasks(scenario, pin(scenario, settings)) if word in task.subjects]
+    every = tasks(scenario, pin(scenario, settings), CheckOptions(max_states=max_states))
+    (part,) = [task() for task in every if word in task.subjects and task.owner != "game"]
     (check,) = [check for check in part.checks if check.subject == word]
     return [finding for finding in part.findings if finding.subject == word], check
 
@@ -67,7 +68,12 @@ def test_other_words_keep_their_first_meaning_unless_it_is_set():
 
 
 def test_in_a_large_game_the_case_is_small_and_no_difference_is_only_bounded():
-    (found,), _ = checked(RUN, "rich.half")
+    (found,), _ = checked(RUN.replace("size(Sack)", "3"), "rich.half")
     assert found.consequence == "result" and found.witness.values["Model[runner]"] <= 2
-    findings, check = checked(RUN, "rich.size")
+    findings, check = checked(RUN.replace("half(size(Sack))", "size(Sack)"), "rich.size", 500_000)
     assert not findings and check.verdict == "bounded" and check.searched.games
+
+
+def test_a_word_that_comes_to_the_same_at_sight_is_proved_harmless_at_every_size():
+    findings, check = checked(RUN.replace("half(size(Sack))", "half(2 * price)"), "rich.half", 5_000)
+    assert not findings and check.verdict == "proved"

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MOST_GAMES = 8
 _STATES_A_SOLVED_STATE = 25
 """Working out the odds from one state costs about as much as searching this many."""
+_DEARER_WITH_PIECES = 10
 _MANNERS = {"random": "with random play", "best": "with best play", "low": "at the least", "high": "at the most"}
 
 
@@ -37,6 +38,9 @@ def odds_changes(versions: Versions, telling: Sequence[Both[Configuration]]) -> 
     contrasts: list[Contrast] = []
     pairs: list[Both[Configuration]] = []
     solved, room, reason = 0, max(1, versions.options.max_states // _STATES_A_SOLVED_STATE), ""
+    room = (
+        max(1, room // _DEARER_WITH_PIECES) if any(own.flow and own.flow.pieces for own in versions.scenarios) else room
+    )
     error = Fraction(0)
     try:
         needed = versions.reads(each(_read_in_play, versions.scenarios))

@@ -12,7 +12,7 @@ from ruleslawyer.english import counted, listed
 from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.positions import Position
 from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import UNSEEN_ROLES
+from ruleslawyer.equivalence.seen_game import UNSEEN_ROLES
 from ruleslawyer.equivalence.verdicts import Difference, Standing
 from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.interpreter.evaluate import layout

@@ -25,6 +25,7 @@ from ruleslawyer.search.setup_tree import Budget
 
 _STATES_A_STEP = 100
 """A step of two lowered games side by side costs about as much as searching this many states."""
+_TOO_LARGE = "The game is too large to go through, and random games showed no difference. --max-states tries more."
 _VALUES = d.Const | d.Def | d.Table | d.Reading | d.TypeDef
 
 
@@ -62,16 +63,17 @@ class TabletopComparison:
     def run(self) -> None:
         """The shortest cases first; then random games, at all sizes; then as many positions as there is room for."""
         most = max(1, self.versions.options.max_states // _STATES_A_STEP)
-        for meetings, share in ((self._in_order, 10), (self._at_random, 2), (self._in_order, 1)):
+        for meetings, share in ((self._in_order, 10), (self._at_random, 1), (self._in_order, 2)):
+            budget = Budget(max(1, most // share))
             try:
-                for meeting in meetings(Budget(max(1, most // share))):
+                for meeting in meetings(budget):
                     self._note(meeting)
                     if not self.left:
                         return
             except OutOfTime:
                 raise
             except GaveUp as reason:
-                self.doubt = str(reason)
+                self.doubt = _TOO_LARGE if budget.left < 0 else str(reason)
             else:
                 if meetings == self._in_order:
                     self.doubt = ""

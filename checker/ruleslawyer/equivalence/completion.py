@@ -6,7 +6,8 @@ from ruleslawyer.core.declarations import Move, Setup
 from ruleslawyer.core.reads import reads
 from ruleslawyer.equivalence.play import differing_settings
 from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import SeenGame, Side
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import Side
 from ruleslawyer.equivalence.verdicts import Completion, Divergence
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.questions import Case

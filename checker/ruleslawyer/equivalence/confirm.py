@@ -2,7 +2,8 @@
 
 from ruleslawyer.equivalence.positions import Position, begin, meet, standings
 from ruleslawyer.equivalence.seen import each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import sides_of
 from ruleslawyer.equivalence.verdicts import Begins, Call, Divergence, Effect, Offer, Results, Standing
 from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.limits import DEFAULT_MAX_STATES

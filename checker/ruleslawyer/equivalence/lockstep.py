@@ -13,7 +13,8 @@ from ruleslawyer.equivalence.positions import Position
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.same_dice import JointSetup, Tape, every_roll
 from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import sides_of
 from ruleslawyer.equivalence.verdicts import Ending
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.game import LegalMove

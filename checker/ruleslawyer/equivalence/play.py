@@ -12,7 +12,8 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.positions import Meeting, Position, begin, meet
 from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of, stores_alike
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import sides_of, stores_alike
 from ruleslawyer.equivalence.starts import paired_starts
 from ruleslawyer.equivalence.values import answer, paired_arguments
 from ruleslawyer.equivalence.verdicts import Answer, Same, Unknown, Values, Verdict

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ruleslawyer.core.declarations import Setup, written_name
 from ruleslawyer.equivalence.seen import Both, Failure, each, stored
-from ruleslawyer.equivalence.sides import Entry, Landings, SeenGame
+from ruleslawyer.equivalence.seen_game import Entry, Landings, SeenGame
 from ruleslawyer.equivalence.verdicts import Begins, Call, Difference, Divergence, Effect, Offer, Standing, View
 from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import StateValues

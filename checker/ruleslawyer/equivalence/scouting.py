@@ -17,8 +17,9 @@ from ruleslawyer.equivalence.paired_games import Arena
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.seeded import Spot, Table
 from ruleslawyer.equivalence.seen import Both
+from ruleslawyer.equivalence.seen_game import SeenGame
 from ruleslawyer.equivalence.shortening import Shortening
-from ruleslawyer.equivalence.sides import SeenGame, Side
+from ruleslawyer.equivalence.sides import Side
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.game import DecisionPoint, LegalMove
 from ruleslawyer.search.setup_tree import Budget

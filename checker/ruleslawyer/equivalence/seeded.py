@@ -12,7 +12,8 @@ from ruleslawyer.equivalence.play import differing_settings, unchanged_moves
 from ruleslawyer.equivalence.positions import Position
 from ruleslawyer.equivalence.record import Record
 from ruleslawyer.equivalence.seen import Both, Failure, each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import sides_of
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.game import DecisionPoint, LegalMove
 from ruleslawyer.interpreter.questions import Played

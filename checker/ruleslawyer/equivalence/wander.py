@@ -5,11 +5,12 @@ from functools import partial
 from itertools import count, islice
 from random import Random
 
-from ruleslawyer.core.declarations import Setup
+from ruleslawyer.core.declarations import Param, Setup
 from ruleslawyer.equivalence.guide import Guide
 from ruleslawyer.equivalence.positions import Meeting, begin, meet
 from ruleslawyer.equivalence.seen import Both, each
-from ruleslawyer.equivalence.sides import SeenGame, sides_of
+from ruleslawyer.equivalence.seen_game import SeenGame
+from ruleslawyer.equivalence.sides import sides_of
 from ruleslawyer.equivalence.starts import paired_starts
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import LegalMove
@@ -17,7 +18,7 @@ from ruleslawyer.search.setup_tree import Budget
 
 _MOST_PAIRS = 8
 _MOST_STARTS = 200
-_MOST_DECISIONS = 400
+_MOST_DECISIONS = 200
 
 
 def wander(
@@ -25,9 +26,8 @@ def wander(
 ) -> Iterator[Meeting]:
     """Each move that is made is compared exactly. It goes on until the budget raises `GaveUp`."""
     random = Random(0)
-    some = list(pairs) if len(pairs) <= _MOST_PAIRS else [pairs[0], pairs[-1], *random.sample(pairs, _MOST_PAIRS - 2)]
     tables = []
-    for pair in some:
+    for pair in _some(pairs, random):
         starts = list(islice(paired_starts(pair, setups, budget.spend, unchanged=has_unchanged_setups), _MOST_STARTS))
         tables += [(sides_of(pair), starts, Guide(pair.new, random))] if starts else []
     for number in count() if tables else ():
@@ -40,6 +40,19 @@ def wander(
             for game in games:
                 game.bill(budget)
             yield (meeting := meet(random.choice(meeting.onward), budget, pick=partial(_one, pick)))
+
+
+def _some(pairs: Sequence[Both[Configuration]], random: Random) -> list[Both[Configuration]]:
+    """Most are small and on boards that are drawn, since those games are quick. One is the largest."""
+
+    def size(pair: Both[Configuration]) -> int:
+        sizes = (own.name for own in pair.new.scenario.all(Param) if own.size_of)
+        return max((pair.new.settings.get(name, 0) for name in sizes), default=0)
+
+    ranked = sorted(pairs, key=lambda pair: (bool(pair.new.board and pair.new.board.generated), size(pair)))
+    if len(ranked) <= _MOST_PAIRS:
+        return ranked
+    return [*random.sample(ranked[: 3 * _MOST_PAIRS], _MOST_PAIRS - 2), random.choice(ranked), max(ranked, key=size)]
 
 
 def _one(pick: Callable[[Sequence[LegalMove]], LegalMove], moves: list[LegalMove]) -> list[LegalMove]:
