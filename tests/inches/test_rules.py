@@ -263,3 +263,27 @@ def test_mistakes_are_named(lines, message):
     with pytest.raises(Refusal) as refusal:
         load_text(f"field 9 by 9\n{lines}\n")
     assert message in refusal.value.findings[0].message
+
+
+def test_only_what_holds_whatever_is_measured_is_proved():
+    report = check_text("""
+        players red, blue
+        field 9 by 9
+        piece mole in point(1, 1)
+        piece hill in point(5, 5)
+        state marked: bool = false
+        state digs: 0..2 = 0
+        def is_off_the_seam = 7 * distance_across != 22
+        def distance_across = edge_distance(mole, west)
+        action mark by red:
+            when is_off_the_seam and not marked
+            marked = true
+        action dig(p: point) by red:
+            when digs < 2
+            digs += 1
+            move mole to p
+        always still_off: marked implies is_off_the_seam
+        always on_the_table: not (mole in aside) and digs <= 2
+        """)
+    assert verdict(report, "false-claim", "still_off") == "bounded"
+    assert verdict(report, "false-claim", "on_the_table") == "proved"

@@ -25,7 +25,7 @@ def proved_goals(family: Family, questions: Questions, first: Notes, effort: flo
     variants = [] if family.is_sampled else list(islice(family.worlds(family.largest()), _MOST_VARIANTS + 1))
     if not 0 < len(variants) <= _MOST_VARIANTS or not _sizes_stand_alone(family):
         return frozenset()
-    if any(world.open_params for world in variants) or (family.scenario.flow and family.scenario.flow.field):
+    if any(world.open_params for world in variants):
         return frozenset()
     highest = {name: values[-1] for name, values in family.sizes.items()}
     if CompiledGame(variants[0], {}).steps_of_all_moves() * len(variants) > _MOST_STEPS * effort:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from operator import attrgetter
-from typing import NoReturn
 
 from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core.expressions import Builtin
 from ruleslawyer.core.types import Point
 from ruleslawyer.interpreter.evaluate import OPERATIONS
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.solver.encoding import tiles
+from ruleslawyer.solver.encoding import field, tiles
 from ruleslawyer.solver.encoding.domains import field_size
 from ruleslawyer.solver.encoding.folding import gathered, split
 from ruleslawyer.solver.encoding.scope import Scope
@@ -33,15 +32,11 @@ _TERMS: dict[str, Callable[..., Symbolic]] = {
 }
 
 
-def on_the_field(*_: object) -> NoReturn:
-    raise GaveUp("The solver cannot follow pieces on a field.")
-
-
 def applied(expr: Builtin, values: Sequence[Symbolic], scope: Scope) -> Symbolic:
+    if field.is_left_open(expr, scope):
+        return field.measured(expr, values, scope)
     if expr.name in _TERMS:
         return _TERMS[expr.name](*values)
-    if "figure" in (*BUILT_INS[expr.name].takes, BUILT_INS[expr.name].gives):
-        on_the_field(expr, scope)
     if BUILT_INS[expr.name].reads == "board":
         return tiles.fact(expr.name, values, scope)
     if expr.name == "edge_distance":

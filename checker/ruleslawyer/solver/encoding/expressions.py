@@ -11,7 +11,7 @@ from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Slot
 from ruleslawyer.interpreter.evaluate import evaluate, layout, option_operands
 from ruleslawyer.interpreter.pools import operands_of
-from ruleslawyer.solver.encoding import builtins, calls, domains, odds, ranking, tiles
+from ruleslawyer.solver.encoding import builtins, calls, domains, field, odds, ranking, tiles
 from ruleslawyer.solver.encoding import values as v
 from ruleslawyer.solver.encoding.dispatch import ENCODERS
 from ruleslawyer.solver.encoding.dispatch import encode as encode
@@ -53,7 +53,8 @@ def positions(ref: e.StateRef, indexes: tuple[Symbolic, ...], scope: Scope) -> l
 
 def _state(ref: e.StateRef, scope: Scope) -> Symbolic:
     found = positions(ref, _all(ref.indexes, scope), scope)
-    return v.select([(when, scope.state[at]) for when, at in found]) if found else v.placeholder(ref.type)
+    value = v.select([(when, scope.state[at]) for when, at in found]) if found else v.placeholder(ref.type)
+    return field.forgotten(value, ref.type, scope)
 
 
 def _chosen(ref: e.SetupRef, scope: Scope) -> Symbolic:
@@ -200,7 +201,7 @@ ENCODERS |= {
     e.Bind: lambda x, scope: encode(x.body, scope.binding(x.variable, encode(x.value, scope))),
     e.Rank: ranking.rank,
     e.Fail: _fail,
-    e.Somewhere: builtins.on_the_field,
+    e.Somewhere: field.somewhere,
     e.Dice: lambda x, scope: odds.throw(x, _all([x.count, x.sides, *filter(None, [x.keep])], scope), scope),
     e.Pool: lambda x, scope: odds.pool(x, _all(operands_of(x), scope), scope),
     e.TensAndUnits: lambda _, scope: odds.throw_d66(scope),

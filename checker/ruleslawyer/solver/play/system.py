@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Outcome, Setup
 from ruleslawyer.core.expressions import Expr, Variable
-from ruleslawyer.core.types import RangeType, Type, is_continuous
+from ruleslawyer.core.types import Point, RangeType, Type, is_continuous
 from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
@@ -256,7 +256,7 @@ def _blank(value: Symbolic) -> Symbolic:
 
 def _is_tidy(value: Symbolic) -> Bool:
     """What lies behind a `none` is always the same, so that equal states have equal unknowns."""
-    if not isinstance(value, Maybe) or isinstance(value.value, Order):
+    if not isinstance(value, Maybe) or isinstance(value.value, Order | Point):
         return True
     return implies(value.is_none, equal(value.value, _blank(value.value)))
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ruleslawyer.interpreter.questions import Goal
+from ruleslawyer.solver.encoding.field import rests_on_a_measure
 from ruleslawyer.solver.logic.terms import Bool, any_of, negate
 from ruleslawyer.solver.play.asking import Asker
 from ruleslawyer.solver.play.induction import without_quantifiers
@@ -50,4 +51,7 @@ def _hopes(system: FlowSystem, goals: Collection[Goal]) -> dict[int, list[Bool]]
             for number, point in points:
                 if judged and (point.stage != "setup" if is_claim else point.stage in ("ending", "over")):
                     hopes[number].append(without_quantifiers(negate(system.at(judged[0], shown))))
-    return {number: [hope for hope in own if hope is not False] for number, own in hopes.items()}
+    return {
+        number: [hope for hope in own if hope is not False and not rests_on_a_measure(hope)]
+        for number, own in hopes.items()
+    }

@@ -21,6 +21,7 @@ from ruleslawyer.interpreter.questions import Goal, Probes
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.solver.encoding import domains
 from ruleslawyer.solver.encoding.expressions import encode
+from ruleslawyer.solver.encoding.field import LEFT_OPEN
 from ruleslawyer.solver.encoding.scope import Scope
 from ruleslawyer.solver.encoding.values import Maybe, Order
 from ruleslawyer.solver.logic import numbers as n
@@ -58,9 +59,8 @@ class FlowSystem(System):
         }
         settings = {name: value for name, value in largest.settings.items() if name not in sizes}
         params = tuple(scenario.get(Param, name) for name in sizes)
-        super().__init__(
-            Configuration(scenario, settings, largest.board, params, {"layout": self.slots}), setups, probes
-        )
+        memo: dict[Any, Any] = {"layout": self.slots, **({LEFT_OPEN: True} if self.flow.field else {})}
+        super().__init__(Configuration(scenario, settings, largest.board, params, memo), setups, probes)
         self.edges = list(self._edges())
 
     @property
