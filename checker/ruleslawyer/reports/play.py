@@ -100,7 +100,10 @@ def print_tally(tally: Tally, console: Console) -> None:
     print_table(console, rows, "<>>>")
     console.print()
     mean = rounded(Fraction(tally.moves, tally.games))
-    say(console, f"Games lasted {mean} moves on average. This is a sample: `ruleslawyer odds` gives exact figures.")
+    caveat = "This is a sample: `ruleslawyer odds` gives exact figures."
+    if world.scenario.chooses_points:
+        caveat = "Points were picked from a few likely ones, not evenly from the whole table."
+    say(console, f"Games lasted {mean} moves on average. {caveat}")
     if tally.games < tally.asked:
         say(
             console,

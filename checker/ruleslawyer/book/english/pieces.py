@@ -93,7 +93,8 @@ def at(place: e.Expr, voice: WordingContext) -> str:
     said, type_ = values.operand(place, voice), ty.without_none(place.type)
     if isinstance(place, m.PlaceOf) and place.part is None:
         return f"where {values.operand(place.piece, voice)} is"
-    return f"{'held by' if voice.are_pieces(type_) else 'on' if type_ == ty.TILE else 'in'} {said}"
+    word = "on" if type_ == ty.TILE else "at" if type_ == ty.POINT else "in"
+    return f"{'held by' if voice.are_pieces(type_) else word} {said}"
 
 
 def _in_group(expr: m.InGroup, voice: WordingContext, negated: bool) -> str:
@@ -188,7 +189,7 @@ def _rank(expr: e.Rank, voice: WordingContext) -> str:
 
 
 _MEASURES = {
-    "point": "where {} stands",
+    "point": "{}",
     "distance": "the distance from {} to {}",
     "separation": "the distance from {} to {}",
     "edge_distance": "the distance of {} from the {} edge",

@@ -17,6 +17,7 @@ from ruleslawyer.book.marks import sentence
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.expressions import Expr
 from ruleslawyer.english import listed
 from ruleslawyer.model import declarations as m
 
@@ -55,8 +56,27 @@ def _how_many(declared: m.Pieces, voice: WordingContext) -> str:
     return f"{f'{player(declared.owner, voice)} has' if declared.owner else 'you need'} {listed(told)}"
 
 
+def _about_its_body(declared: m.Pieces, voice: WordingContext) -> Iterator[str]:
+    body, ranges = declared.body, {x.name: x.type for x in declared.fields if isinstance(x.type, ty.RangeType)}
+
+    def length(size: Expr | str) -> str:
+        ends = (ranges[size].low, ranges[size].high) if isinstance(size, str) else (size,)
+        told = " to ".join(value(end, voice) for end in ends)
+        return f"{told} {'inch' if told == '1' else 'inches'}"
+
+    if body.diameter:
+        yield f"{'its base is' if body.is_base else 'it is round, and'} {length(body.diameter)} across"
+    if body.width and body.depth:
+        yield f"it is {length(body.width)} wide and {length(body.depth)} deep"
+    if "facing" in body.picked:
+        yield "it faces one of the eight points of the compass: north, unless its placer picks another"
+    if body.blocks_sight:
+        yield f"it blocks sight{'' if voice.known(body.blocks_sight) else f' if {condition(body.blocks_sight, voice)}'}"
+
+
 def _about_a_piece(declared: m.Pieces, voice: WordingContext) -> Iterator[str]:
-    for field in declared.fields:
+    yield from _about_its_body(declared, voice)
+    for field in (each for each in declared.fields if each.name not in declared.body.picked):
         name = voice.term(field.name)
         if field.initial is None:
             dealt = ", dealt at random so that no two have the same" if field.one_each else ", as the main rules give"
@@ -86,9 +106,10 @@ def _pieces(declared: m.Pieces, voice: WordingContext) -> list[Block]:
 
 
 def _zone(declared: m.Zone, voice: WordingContext) -> list[Block]:
-    inner = voice.calling(declared.it, "place", "the place")
+    noun = "piece" if voice.scenario.flow and voice.scenario.flow.field else "place"
+    inner = voice.calling(declared.it, noun, f"the {noun}")
     whose = f" for {listed(w.a(voice.nouns[each]) for each in declared.parameters)}" if declared.parameters else ""
-    return plain.say(f"a place is in the {voice.term(declared.name)} zone{whose} if {condition(declared.test, inner)}")
+    return plain.say(f"a {noun} is in the {voice.term(declared.name)} zone{whose} if {condition(declared.test, inner)}")
 
 
 def _word(declared: m.Word, voice: WordingContext) -> list[Block]:
