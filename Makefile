@@ -30,7 +30,7 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	command -v spin >/dev/null && command -v gcc >/dev/null || .ci/install-packages spin gcc libc6-dev
 	$(BIN)/pip install -q stormpy
-	set -e; for name in search cliffs boards odds prose scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
+	set -e; for name in search games cliffs boards odds prose scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
 
 clean:
 	rm -rf .venv build

@@ -1,6 +1,7 @@
 """Games that go only as far as the setups, in which everyone leaves the next as little room as they can."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -12,7 +13,7 @@ from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
 from ruleslawyer.search.tabletop.temper import Temper
 from ruleslawyer.values.faults import Fault
 
-_TRIES = (1, 1, 4, 8)
+_TRIES = (1, 4, 8)
 _MOST_STEPS_TO_A_CHOICE = 12
 _POINTS = 3
 
@@ -34,7 +35,7 @@ def play_setups(
         sound = [(option, after, picked) for option, after, picked in tried if not isinstance(after, Fault)]
         if not sound:
             return None
-        rooms = [_room(game, after, temper, random) for _, after, _ in sound] if sound[1:] else [0]
+        rooms = [_room(game, after, temper, random) for _, after, _ in sound] if sound[1:] else [(0,)]
         option, state, picked = sound[rooms.index(min(rooms))]
         trail = trail.then(option, rolls_of(picked))
     lookout.at_state(state, trail)
@@ -56,15 +57,16 @@ def _options(game: FlowGame, state: StateValues, random: Random) -> list[LegalMo
     return options
 
 
-def _room(game: FlowGame, state: StateValues, temper: Temper, random: Random) -> float:
-    """How many options the next choice has: none at a dead end."""
+def _room(game: FlowGame, state: StateValues, temper: Temper, random: Random) -> tuple[float, ...]:
+    """At the next choice: how many pieces can be placed, and the fewest options that one of them has."""
     for _step in range(_MOST_STEPS_TO_A_CHOICE):
         if game.point(state).stage != "setup" or not (options := _options(game, state, random)):
             break
         if options[0].move.role in ("choice", "open"):
-            return len(options)
+            each = Counter(option.arguments[:-1] for option in options)
+            return len(each), min(each.values())
         after, _ = game.step(options[0], state, temper.roll)
         if isinstance(after, Fault):
-            return 0
+            return (0,)
         state = after
-    return math.inf
+    return (math.inf,)
