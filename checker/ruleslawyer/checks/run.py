@@ -13,7 +13,6 @@ from ruleslawyer.checks.faults import check_faults
 from ruleslawyer.checks.options import CheckOptions
 from ruleslawyer.checks.play import check_play
 from ruleslawyer.checks.queries import value_query
-from ruleslawyer.checks.readings import check_reading
 from ruleslawyer.checks.routes import check_route
 from ruleslawyer.checks.rows import check_table
 from ruleslawyer.checks.setups import check_setup
@@ -137,6 +136,8 @@ def _work_on(declaration: d.Declaration, needed: Reads, pins: Pins) -> Callable[
         case d.Claim():
             return partial(check_claim, claim=declaration)
         case d.Reading(settled=None) if declaration.name not in pins.settings:
+            from ruleslawyer.checks.readings import check_reading
+
             return partial(check_reading, reading=declaration)
     return None
 
