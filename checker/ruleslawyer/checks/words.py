@@ -18,7 +18,7 @@ from ruleslawyer.equivalence.starts import paired_starts
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import DEFAULT_MAX_STATES
 
-_WORLDS = 12
+_WORLDS = 18
 _WORK_IN_A_WORLD = 10_000
 _WORK_FOR_A_WORD = 40_000
 

@@ -38,9 +38,8 @@ def odds_changes(versions: Versions, telling: Sequence[Both[Configuration]]) -> 
     contrasts: list[Contrast] = []
     pairs: list[Both[Configuration]] = []
     solved, room, reason = 0, max(1, versions.options.max_states // _STATES_A_SOLVED_STATE), ""
-    room = (
-        max(1, room // _DEARER_WITH_PIECES) if any(own.flow and own.flow.pieces for own in versions.scenarios) else room
-    )
+    if any(own.flow and own.flow.pieces for own in versions.scenarios):
+        room = max(1, room // _DEARER_WITH_PIECES)
     error = Fraction(0)
     try:
         needed = versions.reads(each(_read_in_play, versions.scenarios))
