@@ -1,10 +1,12 @@
 """Pieces on a field, as a writer states them."""
 
 from fractions import Fraction
+from io import StringIO
 from textwrap import dedent
 
 import pytest
 
+from ruleslawyer.cli.main import run
 from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins
@@ -287,3 +289,13 @@ def test_only_what_holds_whatever_is_measured_is_proved():
         """)
     assert verdict(report, "false-claim", "still_off") == "bounded"
     assert verdict(report, "false-claim", "on_the_table") == "proved"
+
+
+def test_any_legal_point_can_be_typed_at_the_prompt(tmp_path, monkeypatch, capsys):
+    (file := tmp_path / "hunt.rules").write_text(HUNT)
+    monkeypatch.setattr("sys.stdin", StringIO("20 20\n44/7, 7.77\n"))
+    assert run(["play", str(file)]) == 0
+    shown = capsys.readouterr().out
+    assert "do not allow that at (20, 20)" in shown
+    assert "hound to (44/7, 7.77)" in shown
+    assert "Red wins" in shown

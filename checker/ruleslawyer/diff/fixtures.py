@@ -66,7 +66,7 @@ def enum_change(before: EnumType, after: EnumType, declared: d.Declaration) -> C
 def board_change(declared: Both[d.BoardDef], scenarios: Both[Scenario]) -> Change | None:
     old, new = declared.old.board, declared.new.board
     if isinstance(old, Board) and isinstance(new, Board):
-        parts = _board_differences(Both(old, new), scenarios)
+        parts = [*_board_differences(Both(old, new), scenarios), *_sight_differences(Both(old, new), scenarios)]
     else:
         before, after = each(_summary, Both(old, new), scenarios)
         parts = [] if before == after else [f"it is now {after}, instead of {before}"]
@@ -79,6 +79,12 @@ def _summary(board: Board | Recipe, scenario: Scenario) -> str:
         return f"one board of {counted(len(board.tiles), 'tile')}"
     kinds = f" of {listed(sorted(scenario.kinds[kind] for kind in board.kinds))}" if scenario.kinds else ""
     return "any {}..{} tiles with {}..{} loops{}".format(*board.tiles, *board.loops, kinds)
+
+
+def _sight_differences(boards: Both[Board], scenarios: Both[Scenario]) -> list[str]:
+    old, new = each(lambda board, scenario: {scenario.kinds[kind] for kind in board.opaque}, boards, scenarios)
+    changes = {"now": new - old, "no longer": old - new}
+    return [f"sight is {word} blocked by {listed(sorted(kinds))}" for word, kinds in changes.items() if kinds]
 
 
 def _board_differences(boards: Both[Board], scenarios: Both[Scenario]) -> list[str]:

@@ -89,7 +89,9 @@ class Versions:
             if old.kinds == new.kinds or not (old.kinds and new.kinds):
                 yield Both(board if old.kinds else replace(board, kinds=(0,) * len(board.kinds)), board)
             elif all(new.kinds[kind] in old.kinds for kind in board.kinds):
-                yield Both(replace(board, kinds=tuple(old.kinds.index(new.kinds[k]) for k in board.kinds)), board)
+                codes = {kind: old.kinds.index(new.kinds[kind]) for kind in board.kinds}
+                opaque = frozenset(code for kind, code in codes.items() if kind in board.opaque)
+                yield Both(replace(board, kinds=tuple(codes[kind] for kind in board.kinds), opaque=opaque), board)
 
     @staticmethod
     def _written(scenario: Scenario, pins: Pins) -> list[Board]:
