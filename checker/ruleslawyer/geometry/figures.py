@@ -126,10 +126,8 @@ def touches_on_the_way(mover: Figure, goal: Point, other: Figure) -> bool:
     both, start = widened(other, mover), mover.centre
     if covers(both, start) or covers(both, goal):
         return True
-    xs, ys = (
-        (middle - half, middle + half)[: 1 + bool(half)] for middle, half in zip(both.centre, both[1:3], strict=True)
-    )
-    if any(_slack_to_line(Point(x, y), both.radius, start, goal) >= 0 for x in xs for y in ys):
+    corners = (Point(both.centre.x + x * both.across, both.centre.y + y * both.along) for x, y in COMPASS[4:])
+    if any(_slack_to_line(corner, both.radius, start, goal) >= 0 for corner in corners):
         return True
     return all(slack >= 0 for slack in _slacks_to_rectangle(both, start, goal))
 

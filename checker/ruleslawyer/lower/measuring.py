@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ruleslawyer.core import expressions as e
+from ruleslawyer.core import statements as s
 from ruleslawyer.core import types as ty
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import wording
@@ -80,6 +81,19 @@ def may_stand(lower: Expressions, piece: e.Expr, point: e.Expr, span: Span) -> e
         return b.all_of([b.apply("lies_on_table", ty.BOOL, figure), b.negated(is_crowded)], span)
 
     return b.once(figure_at(lower, piece, point), is_free)
+
+
+def standing(
+    lower: Expressions, piece: e.Expr, place: e.Expr, point: e.Expr | None, code: e.FaultCode, span: Span
+) -> list[s.Line]:
+    """Whether the piece can go to that point, if the place is the field."""
+    if not overlap(place.type, lower.catalogue.field):
+        return []
+    lines = [b.failing(b.fail("invalid-value", wording.NO_POINT, span, piece))]
+    if point:
+        is_illegal = b.negated(may_stand(lower, piece, b.present(point), span))
+        lines = b.branch(is_illegal, [b.failing(b.fail(code, wording.NO_ROOM, span, piece, point))])
+    return b.branch(is_one_of(place, lower.catalogue.field), lines)
 
 
 def touching(lower: Expressions, one: e.Expr, other: e.Expr) -> e.Expr:

@@ -12,7 +12,7 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import script, wording
 from ruleslawyer.lower.expressions import Expressions
-from ruleslawyer.lower.measuring import may_stand
+from ruleslawyer.lower.measuring import may_stand, standing
 from ruleslawyer.lower.moments import around, rules_on
 from ruleslawyer.lower.places import is_one_of
 from ruleslawyer.lower.statements import Statements, names_an_owner
@@ -106,19 +106,6 @@ def _is_there_or_waiting(self: Statements, group: m.Group, piece: e.Expr) -> e.E
     )
     is_there = b.any_of([is_waiting, lower.places.is_on_table(piece)], span)
     return b.all_of([is_there, lower.belongs(replace(group, on_table=False), piece)], span)
-
-
-def standing(
-    lower: Expressions, piece: e.Expr, place: e.Expr, point: e.Expr | None, code: e.FaultCode, span: Span
-) -> list[s.Line]:
-    """Whether the piece can go to that point, if the place is the field."""
-    if not overlap(place.type, lower.catalogue.field):
-        return []
-    lines = [b.failing(b.fail("invalid-value", wording.NO_POINT, span, piece))]
-    if point:
-        is_illegal = b.negated(may_stand(lower, piece, b.present(point), span))
-        lines = b.branch(is_illegal, [b.failing(b.fail(code, wording.NO_ROOM, span, piece, point))])
-    return b.branch(is_one_of(place, lower.catalogue.field), lines)
 
 
 def whole_count(self: Statements, count: e.Expr, most: int, span: Span) -> e.Expr:

@@ -17,8 +17,8 @@ from ruleslawyer.lower import build as b
 from ruleslawyer.lower import pointing, script, wording
 from ruleslawyer.lower.choosing import Offer, blocked, chooser_of, offered
 from ruleslawyer.lower.expressions import Expressions
-from ruleslawyer.lower.measuring import own_figure
-from ruleslawyer.lower.moving import limits, standing
+from ruleslawyer.lower.measuring import own_figure, standing
+from ruleslawyer.lower.moving import limits
 from ruleslawyer.lower.program import Program, default_of
 from ruleslawyer.lower.rewriting import substituted
 from ruleslawyer.lower.statements import Handler, Statements
