@@ -192,8 +192,8 @@ class GuidedGames:
         if self._resting is not None and state[self._active] == self._resting:
             moves = sorted(moves, key=lambda move: move.role != "end_phase")
         for move in moves:
-            if options := self._some_options(move, state, game, temper):
-                return options
+            if some := self._some_options(move, state, game, temper):
+                return some
         return ()
 
     def _some_options(self, move: Move, state: StateValues, game: FlowGame, temper: Temper) -> Sequence[LegalMove]:

@@ -35,7 +35,7 @@ def play_setups(
         sound = [(option, after, picked) for option, after, picked in tried if not isinstance(after, Fault)]
         if not sound:
             return None
-        rooms = [_room(game, after, temper, random) for _, after, _ in sound] if sound[1:] else [(0,)]
+        rooms = [_room(game, after, temper, random) if sound[1:] else () for _, after, _ in sound]
         option, state, picked = sound[rooms.index(min(rooms))]
         trail = trail.then(option, rolls_of(picked))
     lookout.at_state(state, trail)
