@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from ruleslawyer.sources import Source
 
@@ -11,6 +12,12 @@ WORDS = "words"
 def host_names() -> list[str]:
     names = (file.name.removesuffix(".rules") for file in files(__name__).iterdir() if file.name.endswith(".rules"))
     return sorted(name for name in names if name != WORDS)
+
+
+def path_of(source: Source) -> Path:
+    """Where any source lies, whether or not it is one of these."""
+    name = source.name.removeprefix("library:")
+    return Path(name) if name == source.name else Path(__file__).with_name(f"{name}.rules")
 
 
 @cache

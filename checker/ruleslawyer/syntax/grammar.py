@@ -76,6 +76,10 @@ def _terminals() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in _parser().terminals}
 
 
+def keywords() -> list[str]:
+    return sorted(word for word in _terminals() if word.isalpha())
+
+
 def parse_line(source: Source, tokens: Sequence[Token], block: str = "") -> t.Node:
     """`block` is the first word of the line under which it is indented."""
     if any(token.text == "->" for token in tokens):

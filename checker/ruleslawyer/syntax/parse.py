@@ -24,10 +24,19 @@ def parse_file(source: Source) -> tuple[t.Line, ...]:
     outline = _Outline(source)
     for line in token_lines(only_rules(source) if is_markdown(source.name) else source.text):
         outline.add(line)
-        is_over_limit = any(error.code == "input" for error in outline.errors)
-        if is_over_limit or len(outline.errors) >= MOST_ERRORS or outline.lines_lost >= 5 * MOST_ERRORS:
+        if outline.is_hopeless:
             raise Refusal(outline.errors)
     return outline.finish()
+
+
+def parse_leniently(source: Source) -> tuple[t.Line, ...]:
+    """For an editor: the lines that are right, up to where `parse_file` would give up."""
+    outline = _Outline(source)
+    for line in token_lines(only_rules(source) if is_markdown(source.name) else source.text):
+        outline.add(line)
+        if outline.is_hopeless:
+            break
+    return outline.close_all()
 
 
 def parse_expression(source: Source) -> t.Node:
@@ -94,10 +103,18 @@ class _Outline:
         takes_block = head is None or tokens[-1].text == ":"
         self.open.append(_Open(head, line.indent, takes_block, tokens[0].text, citations))
 
-    def finish(self) -> tuple[t.Line, ...]:
+    @property
+    def is_hopeless(self) -> bool:
+        is_over_limit = any(error.code == "input" for error in self.errors)
+        return is_over_limit or len(self.errors) >= MOST_ERRORS or self.lines_lost >= 5 * MOST_ERRORS
+
+    def close_all(self) -> tuple[t.Line, ...]:
         while len(self.open) > 1:
             self._close()
-        lines = self._with_notes(self.open[0])
+        return self._with_notes(self.open[0])
+
+    def finish(self) -> tuple[t.Line, ...]:
+        lines = self.close_all()
         if self.errors:
             raise Refusal(sorted(self.errors, key=lambda finding: finding.span.start))
         return lines

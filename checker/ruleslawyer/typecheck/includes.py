@@ -13,7 +13,7 @@ from ruleslawyer.library import host_names, library_source
 from ruleslawyer.sources import Source, Unreadable, is_inside
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
-from ruleslawyer.syntax.parse import parse_file
+from ruleslawyer.syntax.parse import parse_file, parse_leniently
 
 T = TypeVar("T", bound=t.Node)
 
@@ -34,6 +34,13 @@ def gather(source: Source, read: Callable[[Path], Source], folders: tuple[Path, 
     gatherer.add(source, None, (_identity(Path(source.name)),))
     if gatherer.errors:
         raise Refusal(gatherer.errors)
+    return gatherer.contents
+
+
+def gather_leniently(source: Source, read: Callable[[Path], Source], folders: tuple[Path, ...]) -> Contents:
+    """For an editor: without the lines and the files that are wrong."""
+    gatherer = _Gatherer(read, folders, parse_leniently, Contents([source]))
+    gatherer.add(source, None, (_identity(Path(source.name)),))
     return gatherer.contents
 
 
@@ -65,13 +72,14 @@ def _identity(path: Path) -> str:
 class _Gatherer:
     read: Callable[[Path], Source]
     folders: tuple[Path, ...]
+    parse: Callable[[Source], tuple[t.Line, ...]] = parse_file
     contents: Contents = field(default_factory=Contents)
     errors: list[Finding] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
 
     def add(self, source: Source, section: str | None, chain: tuple[str, ...], layer: int = 0) -> None:
         try:
-            lines = parse_file(source)
+            lines = self.parse(source)
         except Refusal as refusal:
             self.errors += refusal.findings
             return
