@@ -24,7 +24,7 @@ def draft(
         typer.Option("--players", min=2, max=6, metavar="N", help="How many play. Default: as the text says."),
     ] = None,
 ) -> None:
-    """Write a first .rules file from a text: its sides, pieces, rounds, outcomes and tables, and a to-do for the rest."""
+    """Write a first .rules file from a text: its pieces, rounds, outcomes and tables, and a to-do for the rest."""
     from ruleslawyer.files import write_atomically
     from ruleslawyer.reports.text import printable
     from ruleslawyer.service import texts
