@@ -1,7 +1,8 @@
 """Runs every example in the manual, each page in a folder of its own.
 
 A block after "Save this as `NAME`:" or "Add this to `NAME`:" goes into that file, and "In `NAME`, change `A` to `B`."
-edits one. Any other rules block must load. In a console block, `...` stands for any output.
+edits one, as does a block after "Under `LINE` in `NAME`, put this:". A block after "`NAME` has:" must be in that file.
+Any other rules block must load. There and in a console block, `...` stands for any text.
 """
 
 import os
@@ -20,11 +21,17 @@ from tests.support import ROOT, RULES, check_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PIECE = re.compile(
-    r"(?:(?P<verb>Save this as|Add this to) `(?P<file>[^`]+)`:\n\n)?^```(?P<kind>\w*)\n(?P<body>.*?)^```"
+    r"(?:(?P<verb>Save this as|Add this to) `(?P<file>[^`]+)`:\n\n"
+    r"|Under `(?P<line>[^`]+)` in `(?P<extended>[^`]+)`, put this:\n\n"
+    r"|`(?P<shown>[^`\n]+)` has:\n\n)?^```(?P<kind>\w*)\n(?P<body>.*?)^```"
     r"|In `(?P<edited>[^`]+)`, change `(?P<old>[^`]+)` to `(?P<new>[^`]+)`",
     re.MULTILINE | re.DOTALL,
 )
 GIT = {f"GIT_{role}_{key}": "tests" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+
+
+def pattern_of(shown):
+    return ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
 
 
 def run_console(body):
@@ -35,8 +42,7 @@ def run_console(body):
         done = subprocess.run(words, capture_output=True, text=True, input="", env=os.environ | GIT, check=False)
         printed = " ".join((done.stdout + done.stderr).split())
         assert done.returncode in (0, 1) or "error" in shown, f"{line}\n{printed}"
-        pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
-        assert not shown.strip() or re.fullmatch(pattern, printed), f"{line}\n{done.stdout}{done.stderr}"
+        assert not shown.strip() or re.fullmatch(pattern_of(shown), printed), f"{line}\n{done.stdout}{done.stderr}"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name != "findings.md"], ids=lambda page: page.name)
@@ -48,6 +54,13 @@ def test_examples_run_as_shown(page, tmp_path, monkeypatch):
             text = Path(piece["edited"]).read_text(encoding="utf-8")
             assert piece["old"] in text
             Path(piece["edited"]).write_text(text.replace(piece["old"], piece["new"]), encoding="utf-8")
+        elif piece["extended"]:
+            before, line, after = Path(piece["extended"]).read_text(encoding="utf-8").partition(piece["line"] + "\n")
+            assert line
+            Path(piece["extended"]).write_text(before + line + piece["body"] + after, encoding="utf-8")
+        elif piece["shown"]:
+            text = Path(piece["shown"]).read_text(encoding="utf-8")
+            assert re.search(pattern_of(piece["body"]), " ".join(text.split())), text
         elif piece["file"]:
             with open(piece["file"], "w" if piece["verb"].startswith("Save") else "a", encoding="utf-8") as file:
                 file.write(piece["body"] + "\n")
