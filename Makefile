@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CHAPTERS := heist stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
 
-.PHONY: demo book test lint bench clean
+.PHONY: demo book test lint page bench clean
 
 demo: .venv/installed
 	@echo "== The Heist, as its text stands =="
@@ -11,6 +11,7 @@ demo: .venv/installed
 	@echo "== Its rulebook, with the rulings that answer those questions =="
 	@$(BIN)/ruleslawyer book rules/heist.rules -o build/heist.pdf -o build/heist.html
 	@echo
+	@echo "To open the studio: $(BIN)/ruleslawyer studio rules/heist.rules"
 	@echo "To play it:         $(BIN)/ruleslawyer play rules/heist.rules"
 	@echo "To start your own:  $(BIN)/ruleslawyer new raid --kind carry-loot"
 
@@ -26,11 +27,14 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+page:
+	cd checker/ruleslawyer/studio/page && npm install --silent --ignore-scripts --no-audit --no-fund && npm run -s lint && npm run -s build
+
 # stormpy is under the GPL, so only the benchmark installs it.
 bench: .venv/installed-dev
 	command -v spin >/dev/null && command -v gcc >/dev/null || .ci/install-packages spin gcc libc6-dev
 	$(BIN)/pip install -q stormpy
-	set -e; for name in search games cliffs boards odds prose scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
+	set -e; for name in search games cliffs boards odds prose studio scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
 
 clean:
 	rm -rf .venv build

@@ -113,14 +113,29 @@ def encoding_of(content: bytes) -> str | None:
 
 def extended(content: bytes, more: str) -> bytes:
     """A file's content with more text at its end, in its own encoding and with its own line ends."""
+    name, text, line_end = _form_of(content)
+    return _encoded(text + ("\n" * (not text.endswith(("\r", "\n"))) + more).replace("\n", line_end), name)
+
+
+def rewritten(content: bytes, text: str) -> bytes:
+    """Another text for a file, in the encoding, and with the BOM and the line ends, of its content."""
+    name, old, line_end = _form_of(content)
+    return _encoded("\ufeff" * old.startswith("\ufeff") + text.replace("\n", line_end), name)
+
+
+def _form_of(content: bytes) -> tuple[str, str, str]:
+    """A codec that keeps any BOM, the text, and its line end."""
     name = codecs.lookup(encoding_of(content) or "utf-8").name
     if name in ("utf-16", "utf-32"):
         name += "-le" if content.startswith(codecs.BOM_UTF16_LE) else "-be"
     name = "utf-8" if name in ("ascii", "utf-8-sig") else name
     text = content.decode(name).removesuffix("\x1a")
-    line_end = found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
+    return name, text, found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
+
+
+def _encoded(text: str, encoding: str) -> bytes:
     try:
-        return (text + ("\n" * (not text.endswith(("\r", "\n"))) + more).replace("\n", line_end)).encode(name)
+        return text.encode(encoding)
     except UnicodeEncodeError as error:
         raise Unreadable(f"The file's encoding cannot hold `{error.object[error.start]}`. Save it as UTF-8.") from None
 

@@ -17,7 +17,7 @@ from ruleslawyer.sources import Span
 
 COMMANDS = (
     "check", "settle", "explain", "odds", "play", "board", "book", "mend", "diff", "draft", "coverage", "confirm",
-    "new", "examples", "lsp",
+    "new", "examples", "studio", "lsp",
 )  # fmt: skip
 
 

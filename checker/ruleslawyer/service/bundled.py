@@ -9,6 +9,7 @@ from ruleslawyer.english import capitalized
 
 NOW_PART_OF = {"heist-ammo-stash": "heist"}
 """Names that once had a file of their own."""
+STARTERS = ("hold-objectives", "carry-loot", "escort", "break-through", "last-one-standing", "plain")
 
 
 class Example(NamedTuple):

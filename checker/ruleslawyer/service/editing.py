@@ -10,6 +10,8 @@ from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core.declarations import Declaration
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.project.loading import holds_rules, load_scenario
 from ruleslawyer.prose.citations.coverage import Coverage
 from ruleslawyer.prose.citations.resolve import Tie, resolve
@@ -75,10 +77,8 @@ def built_ins() -> list[Symbol]:
     return symbols
 
 
-def wording_of(declaration: Declaration) -> str:
-    """What stands between braces is left as it was typed."""
-    parts = declaration.notes.wording.parts if declaration.notes.wording else ()
-    return "".join(part if isinstance(part, str) else f"{{{part.span.text}}}" for part in parts)
+def wording_of(declaration: Declaration, scenario: Scenario) -> str:
+    return wording_text(declaration.notes.wording, Configuration(scenario))
 
 
 def _symbols(scenario: Scenario, ties: Sequence[Tie]) -> Iterator[Symbol]:
@@ -87,7 +87,7 @@ def _symbols(scenario: Scenario, ties: Sequence[Tie]) -> Iterator[Symbol]:
         cited[tie.citation.rule].update(dict.fromkeys(sentence.text.shown for sentence in tie.sentences))
     seen = set()
     for each in scenario.written:
-        signature, about = " ".join(each.span.text.split()), wording_of(each) or " ".join(cited[each.name])
+        signature, about = " ".join(each.span.text.split()), wording_of(each, scenario) or " ".join(cited[each.name])
         members = getattr(getattr(each, "type", None), "members", ())
         for name in (each.name, *(member for member in members if member in each.span.text)):
             if name.isidentifier() and name not in seen:

@@ -36,7 +36,7 @@ class Mended:
 def mend(workspace: Workspace, path: Path, output: Path, text: str | None = None) -> Mended:
     """`text` names the source, where rulings edit several. Raises `Refusal`, `Misuse` or `OSError`."""
     scenario, pins = load(workspace, path)
-    ties = resolve_or_refuse(scenario, workspace.settings.sources)
+    ties = resolve_or_refuse(scenario, workspace.settings.sources, workspace.settings.read)
     every = revisions(scenario, ties.present, Configuration(scenario, pins.settings))
     revision = _chosen(every, text)
     source = Path(revision.document.source.name)

@@ -86,9 +86,9 @@ class Ties:
         return list(groups.values())
 
 
-def resolve_or_refuse(scenario: Scenario, sources: tuple[Path, ...]) -> Ties:
+def resolve_or_refuse(scenario: Scenario, sources: tuple[Path, ...], read: Read = read_bytes) -> Ties:
     """For commands that are of no use without a text. Raises `Refusal` if none is named, or none can be read."""
-    ties = resolve(scenario, sources, read_bytes)
+    ties = resolve(scenario, sources, read)
     if not ties.texts:
         message = 'These rules name no text. Add a line such as `source "raid.md"`, and cite its sections.'
         raise Refusal.of_file(scenario.files[0].name, message)

@@ -1,0 +1,1 @@
+"""The studio: a page in the browser, and the local server behind it. It asks the service, and checks nothing."""
