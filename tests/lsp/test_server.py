@@ -100,16 +100,19 @@ def test_prose_is_checked_on_open_and_on_save(editor):
 
 def test_a_long_check_blocks_nothing_and_gives_way_to_a_newer_one(editor):
     editor.write("ruleslawyer.toml", 'jobs = 1\nengine = "explore"\nmax-states = 1_000_000_000\n')
-    endless = "state n: 0..999999999 = 0\naction up:\n    n += 1\noutcome top:\n    when n == 999999999\n    draw\n"
-    editor.open("long.rules", "players a, b\n" + endless)
+    endless = (
+        "state n: 0..999999999 = 0\naction up by a:\n    n += 1\noutcome top:\n    when n == 999999999\n    draw\n"
+    )
+    editor.open("long.rules", "players a, b\ntable t on d6:\n    1..5 -> 1\n" + endless)
+    editor.until("long.rules", ["gap"])
     assert "state n" in hover(editor, "long.rules", "when |n")
     # Only two checks run at once, so the last would never start if the others went on.
     for _ in range(2):
         editor.save("long.rules")
         hover(editor, "long.rules", "when |n")
-    editor.type("long.rules", "table t on d6:\n    1..5 -> 1\n")
+    editor.type("long.rules", "table t on d6:\n    1..5 -> 1\n    5..6 -> 2\n")
     editor.save("long.rules")
-    editor.until("long.rules", ["gap"])
+    editor.until("long.rules", ["overlap"])
 
 
 def test_bad_settings_are_shown_in_their_own_file(editor):
@@ -197,7 +200,7 @@ def test_completion_and_outline_work_while_a_line_is_half_typed(editor):
     half = 'section "🎲 Shouts"\naction shout(crier: Model):\n    when crier. and ca  # so\n'
     editor.open("raid.md", f"# Raid\n\nSome prose.\n\n```rules\n{RAID}{half}```\n")
     names = offered("raid.md", "and ca|")
-    assert {"camp", "crier", "to_hit", "half", "max", "when"} <= names
+    assert {"camp", "crier", "to_hit", "half", "max", "count", "Player", "when"} <= names
     assert not {"m", "tired"} & names
     assert offered("raid.md", "crier.| ") == {"tired", "actions", "owner", "place", "x", "y"}
     assert offered("raid.md", "# so|") == offered("raid.md", '"🎲 Sh|') == offered("raid.md", "Some pr|") == set()

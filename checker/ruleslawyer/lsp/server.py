@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
@@ -98,6 +98,12 @@ def serve(config: Path | None, sources: Sequence[Path]) -> None:
             server.thinker.shutdown(cancel_futures=True)
 
 
+async def _until_exit(*work: Awaitable[None]) -> None:
+    """pygls prints a traceback for a notification that is still being handled when the editor quits."""
+    with suppress(asyncio.CancelledError):
+        await asyncio.gather(*work)
+
+
 @server.feature(lsp.INITIALIZE)
 def _initialize(params: lsp.InitializeParams) -> None:
     """The editor's folder is to the server what the working folder is to the command."""
@@ -111,13 +117,13 @@ def _initialize(params: lsp.InitializeParams) -> None:
 async def _opened(params: lsp.DidOpenTextDocumentParams) -> None:
     server.read_settings()
     if server.take(uri := params.text_document.uri):
-        await asyncio.gather(server.checking.typed(uri), server.checking.check(uri))
+        await _until_exit(server.checking.typed(uri), server.checking.check(uri))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
 async def _changed(params: lsp.DidChangeTextDocumentParams) -> None:
     if server.take(uri := params.text_document.uri):
-        await server.checking.typed(uri)
+        await _until_exit(server.checking.typed(uri))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
@@ -129,7 +135,7 @@ async def _saved(params: lsp.DidSaveTextDocumentParams) -> None:
 async def _check(uri: str) -> None:
     server.read_settings()
     if server.take(uri):
-        await asyncio.gather(server.checking.typed(uri), *map(server.checking.check, server.checking.readers_of(uri)))
+        await _until_exit(server.checking.typed(uri), *map(server.checking.check, server.checking.readers_of(uri)))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)

@@ -50,7 +50,7 @@ def _declared(line: t.Line, parent: t.Node | None) -> Iterator[tuple[t.Name, boo
     match line.head:
         case tt.PieceField(name):
             yield name, True
-        case t.Table(columns=columns):
+        case t.Table(columns=columns) | tt.Covers(columns):
             yield from ((column, True) for column in columns)
         case t.Enum(members=members) | tt.Areas(members) | tt.Piles(members):
             names += members

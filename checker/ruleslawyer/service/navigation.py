@@ -25,13 +25,16 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown, rules_blocks
 from ruleslawyer.syntax.parse import parse_leniently
 from ruleslawyer.syntax.tokens import tokens_between
+from ruleslawyer.typecheck.builtins import BUILT_INS
 from ruleslawyer.typecheck.includes import Contents, gather_leniently
 from ruleslawyer.typecheck.tabletop_calls import CALLS, NAMES
 from ruleslawyer.typecheck.words import built_in_words
+from ruleslawyer.typecheck.written_types import BUILT_IN_TYPES
 
 __all__ = ["Completion", "Entry", "Script", "is_writers", "path_of"]
 
 _BUILT_IN_FIELDS = ("owner", "place", "x", "y")
+_IMPLIED = ("Player", "Area", "anyone", "it")
 _RULES_SUFFIXES = (".rules", ".md", ".markdown")
 
 
@@ -189,7 +192,8 @@ class Script:
         if is_field:
             found = [Completion(name, "field") for name in _BUILT_IN_FIELDS]
         else:
-            found = [Completion(word, "keyword") for word in (*editing.keywords(), *CALLS, *NAMES)]
+            words = (*editing.keywords(), *BUILT_INS, *BUILT_IN_TYPES, *CALLS, *NAMES, *_IMPLIED)
+            found = [Completion(word, "keyword") for word in words]
             found += [Completion(each.name, "def", each.signature) for each in editing.built_ins()]
         for each in mentions:
             if each.declares and each.key.is_field == is_field:

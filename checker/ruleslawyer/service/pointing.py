@@ -18,7 +18,7 @@ from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.nodes import nodes_in
 
 _WORK = 10_000
-"""About a third of a second: a hover that comes late is of no use."""
+"""A hover that comes late is of no use."""
 
 
 @dataclass(frozen=True)
