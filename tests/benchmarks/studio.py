@@ -1,7 +1,7 @@
 """How soon the studio answers an edit to The Heist, beside importing the libraries that any checker needs.
 
 Times are seconds on the clock, from the request to the answer, and the best of five. The page waits 0.12 s for more
-typing before it asks, which is counted. Each error follows a check that has been stopped, as it does when one types.
+typing before it asks, which is counted.
 """
 
 import json
@@ -38,11 +38,12 @@ def main():
         def marked(text):
             until("job/outline", {"name": name, "text": text}, lambda line: line["errors"])
 
-        def found(text):
-            """A finding about the rules: those about the prose come sooner."""
+        def found(text, suffix):
             until("job/outline", {"name": name, "text": text}, bool)
             body = {"name": name, "text": text, "asWritten": True}
-            until("job/check", body, lambda line: line.get("finding", {}).get("place", {}).get("file") == name)
+            until(
+                "job/check", body, lambda line: "finding" in line and line["finding"]["place"]["file"].endswith(suffix)
+            )
 
         try:
             name = until("new", {"example": "heist"}, bool)["name"]
@@ -53,16 +54,18 @@ def main():
                 (
                     seconds(lambda: subprocess.run(peer, check=True)),
                     PAUSE + seconds(lambda run=run: marked(f"{text}\nconst typed = misspelt_{run}\n")),
-                    PAUSE + seconds(lambda run=run: found(f"{text}\n# {run}\n")),
+                    PAUSE + seconds(lambda run=run: found(f"{text}\n# {run}\n", "")),
+                    PAUSE + seconds(lambda run=run: found(f"{text}\n## {run}\n", ".rules")),
                 )
                 for run in range(RUNS)
             ]
         finally:
             server.stop()
             thread.join()
-    base, error, finding = map(min, zip(*runs, strict=True))
+    base, error, first, finding = map(min, zip(*runs, strict=True))
     print(f"importing lark, z3 and networkx: {base:.2f} s")
     print(f"a typing error is marked: {error:.2f} s, {error / base:.1f}×")
+    print(f"the first finding: {first:.2f} s, {first / base:.1f}×")
     print(f"the first finding about the rules: {finding:.2f} s, {finding / base:.1f}×")
 
 

@@ -179,13 +179,18 @@ class Sitting:
         world, options = here.world, list[Json]()
         for option in self._options(here):
             move, who = option.move, "" if option.by is None else f"{capitalized(player_name(option.by, world))}: "
-            given = zip(option.arguments, move.parameters, strict=True)
+            given = [
+                (show(x, each.type, world), each.type)
+                for x, each in zip(option.arguments, move.parameters, strict=True)
+            ]
+            name = move_name(move).replace("_", " ")
+            plain = " → ".join(text for text, _ in given) or capitalized(name)
             options.append(
                 {
-                    "group": who + move_name(move).replace("_", " "),
+                    "group": who + name if who else capitalized(name),
                     "wording": wording_text(move.notes.wording, world),
-                    "label": move_menus.option_text(option, here),
-                    "targets": [show(value, each.type, world) for value, each in given if each.type != ty.POINT],
+                    "label": plain if move.role in ("written", "end_phase") else move_menus.option_text(option, here),
+                    "targets": [text for text, type_ in given if type_ != ty.POINT],
                     "takesPoint": sum(each.type == ty.POINT for each in move.parameters) == 1,
                 }
             )

@@ -12,6 +12,8 @@ import { h } from "./dom";
 import type { Finding, Name, Outline, Place } from "./shapes";
 
 const WORD = /[\p{L}\p{N}_]+/u;
+const FENCE = /^\s*(```|~~~)/;
+const RULES_FENCE = /^\s*(`{3,}|~{3,})\s*rules/i;
 const COLOURS = HighlightStyle.define(
   (["keyword", "string", "comment", "number", "typeName", "meta"] as const).map((name) => ({
     tag: tags[name],
@@ -19,11 +21,18 @@ const COLOURS = HighlightStyle.define(
   })),
 );
 
-function language(keywords: Set<string>) {
+/** In Markdown, only the fenced `rules` blocks are rules. */
+function language(keywords: Set<string>, isProse: boolean) {
   return StreamLanguage.define({
-    startState: () => ({ inLongText: false }),
+    startState: () => ({ inLongText: false, inRules: !isProse }),
     languageData: { commentTokens: { line: "#" } },
     token(stream, state) {
+      const isFence = isProse && stream.sol() && FENCE.test(stream.string);
+      if (isFence) state.inRules = RULES_FENCE.test(stream.string);
+      if (isFence || !state.inRules) {
+        stream.skipToEnd();
+        return isFence ? "comment" : null;
+      }
       if (state.inLongText || stream.match('"""')) {
         state.inLongText = !stream.match(/^.*?"""/);
         if (state.inLongText) stream.skipToEnd();
@@ -49,13 +58,18 @@ export class Editor {
   private names: Name[] = [];
   private keywords: string[] = [];
 
-  constructor(parent: HTMLElement, text: string, isProse: boolean, listeners: Listeners) {
+  constructor(
+    parent: HTMLElement,
+    text: string,
+    private readonly isProse: boolean,
+    listeners: Listeners,
+  ) {
     const extensions = [
       EditorView.cspNonce.of(document.querySelector<HTMLMetaElement>("meta[name=nonce]")?.content ?? ""),
       EditorView.contentAttributes.of({ "aria-label": isProse ? "The text" : "The rules" }),
       isProse ? EditorView.lineWrapping : [],
       [lineNumbers(), lintGutter(), history(), drawSelection(), highlightActiveLine(), indentUnit.of("    ")],
-      [this.colours.of(isProse ? [] : language(new Set())), syntaxHighlighting(COLOURS)],
+      [this.colours.of(language(new Set(), isProse)), syntaxHighlighting(COLOURS)],
       autocompletion({ override: [(context) => this.completions(context)], icons: false }),
       hoverTooltip((_, at) => this.hover(at)),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
@@ -67,12 +81,14 @@ export class Editor {
     this.view = new EditorView({ parent, state: EditorState.create({ doc: text, extensions }) });
   }
 
-  learn(outline: Outline, hasColours: boolean): void {
+  learn(outline: Outline): void {
     if (!outline.errors.length || !this.names.length) this.names = outline.symbols;
-    if (this.keywords.length || !hasColours) return;
+    if (this.keywords.length) return;
     this.keywords = outline.keywords;
     this.view.dispatch({
-      effects: this.colours.reconfigure(language(new Set(this.keywords.filter((word) => word.length > 1)))),
+      effects: this.colours.reconfigure(
+        language(new Set(this.keywords.filter((word) => word.length > 1)), this.isProse),
+      ),
     });
   }
 
@@ -128,6 +144,11 @@ export class Editor {
     const word = context.matchBefore(WORD);
     const line = context.state.doc.lineAt(context.pos);
     const isInText = /["“#]/.test(line.text.slice(0, context.pos - line.from).replace(/"[^"]*"|“[^”]*”/g, ""));
+    const fence = context.state
+      .sliceDoc(0, line.from)
+      .split("\n")
+      .findLast((each) => FENCE.test(each));
+    if (this.isProse && !RULES_FENCE.test(fence ?? "")) return null;
     if (!this.keywords.length || isInText || (!context.explicit && (!word || word.text.length < 2))) return null;
     const options = [
       ...this.names.map((each) => ({ label: each.name, info: `${each.signature}\n${each.about}`.trim(), boost: 1 })),

@@ -160,8 +160,6 @@ export class Play implements Panel {
       this.stage,
       scene.moment && h("h4", { class: "moment" }, scene.moment),
       viewer && h("p", { class: "hint" }, `As ${viewer} sees it.`),
-      drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks }),
-      scene.ending && h("p", { class: "ending" }, ...worded(scene.ending)),
       h(
         "div",
         { class: "controls" },
@@ -171,6 +169,8 @@ export class Play implements Panel {
         left.length > 0 &&
           h("span", { class: "hint" }, this.picked.join(" → ") || "Click what is outlined, or pick a move."),
       ),
+      drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks }),
+      scene.ending && h("p", { class: "ending" }, ...worded(scene.ending)),
       inputs.length > 0 &&
         h(
           "form",

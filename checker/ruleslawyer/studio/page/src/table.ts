@@ -103,7 +103,7 @@ function marker(fact: Fact, view: View): Token {
 }
 
 function token({ name, mark, classes, about }: Token, x: number, y: number, radius: number, view: View) {
-  const size = Math.min(radius, (2.9 * radius) / mark.length);
+  const size = Math.min(radius, (2.3 * radius) / mark.length);
   return svg(
     "g",
     target(name, `token ${classes}`, view),

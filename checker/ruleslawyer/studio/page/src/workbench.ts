@@ -220,7 +220,7 @@ export class Workbench implements Desk {
       const outline = await this.outlining.run(this.asked);
       if (!outline) return;
       this.game = outline.game;
-      this.editor?.learn(outline, outline.game !== null || this.file.name.endsWith(".rules"));
+      this.editor?.learn(outline);
       this.draftButton.hidden = outline.game !== null || outline.errors.length > 0;
       if (!outline.errors.length) {
         this.sources = outline.texts.map((text) => text.file).filter(Boolean);
