@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruleslawyer.builtins.table import BUILT_INS
-from ruleslawyer.core.declarations import Declaration
+from ruleslawyer.core.declarations import Declaration, Setup
+from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Target
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
@@ -89,7 +91,8 @@ def _symbols(scenario: Scenario, ties: Sequence[Tie]) -> Iterator[Symbol]:
     for each in scenario.written:
         signature, about = " ".join(each.span.text.split()), wording_of(each, scenario) or " ".join(cited[each.name])
         members = getattr(getattr(each, "type", None), "members", ())
-        for name in (each.name, *(member for member in members if member in each.span.text)):
+        chosen = [node.name for node in walk(each) if isinstance(node, Target)] if isinstance(each, Setup) else []
+        for name in (each.name, *chosen, *(member for member in members if member in each.span.text)):
             if name.isidentifier() and name not in seen:
                 seen.add(name)
                 yield Symbol(name, signature, about, each.span)

@@ -6,9 +6,11 @@ from itertools import pairwise
 
 from ruleslawyer.checks.choosing import refusal
 from ruleslawyer.core import types as ty
+from ruleslawyer.core.declarations import Reading
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import capitalized
 from ruleslawyer.findings import Finding, Json, Refusal
+from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.names import move_name, player_name
 from ruleslawyer.interpreter.setups import Step
@@ -44,7 +46,10 @@ def case_of(loaded: Loaded, finding: Finding) -> dict[str, Json]:
     from ruleslawyer.book.situations import Situation
 
     example = finding.witness and finding.witness.example
-    case: dict[str, Json] = {"steps": [], "pictures": []}
+    case: dict[str, Json] = {"steps": [], "pictures": [], "meanings": {}}
+    if isinstance(reading := loaded.scenario.by_name.get(finding.subject), Reading):
+        answers = (wording_text(answer, Configuration(loaded.scenario)) for answer in reading.answers)
+        case["meanings"] = dict(zip(reading.type.members, answers, strict=True))
     if example and (example.trace is not None or example.choices):
         stops = stops_of(loaded, finding)
         case["table"] = table_of(stops[0].world)

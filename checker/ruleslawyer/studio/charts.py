@@ -32,6 +32,8 @@ def odds(asked: Asked, tell: Tell, progress: Callable[[str], None]) -> Told:
             if won or key in tally.players
         ]
         note = f"A sample of {counted(tally.games, 'game')} of random play. The thin lines are 95% intervals."
+        note += " Points were picked from a few likely ones, not evenly." * loaded.scenario.chooses_points
+        note += f" Games that had not ended count as no result: {tally.unfinished:,}." * bool(tally.unfinished)
         tell({"charts": [{"title": "Who wins", "bars": bars}], "note": note})
     return {}
 
@@ -63,6 +65,9 @@ def _of_game(data: Any) -> Told:
         for key, each in results.items()
     ]
     best = [_bar(_result(key), each["best"]) for key, each in results.items() if "best" in each]
-    charts = [{"title": "With random play", "bars": random}, *[{"title": "With best play", "bars": best}] * bool(best)]
+    charts = [
+        {"title": "With random play", "bars": random},
+        *[{"title": "What each can make sure of", "bars": best}] * bool(best),
+    ]
     note = f"Worked out over {counted(data['states'], 'state')}. The thin lines span all ways to play."
     return {"charts": charts, "note": note}

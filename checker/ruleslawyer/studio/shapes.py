@@ -59,11 +59,13 @@ def _text(text: editing.Coverage) -> Told:
             block = blocks.setdefault(
                 sentence if marker is None else sentence.block, {"marker": marker or "", "sentences": []}
             )
+            rows = getattr(sentence.block, "rows", ())
+            row = next((row for row in rows if row.span.start <= sentence.span.start < row.span.end), None)
             ties = (text.ties or {}).get(sentence.span.start, [])
             block["sentences"].append(
                 {
                     "number": sentence.number,
-                    "text": sentence.text.shown,
+                    "text": " │ ".join(cell.shown for cell in row.cells) if row else sentence.text.shown,
                     "place": place(sentence.span),
                     "status": "plain" if text.ties is None else text.status(sentence),
                     "about": ", ".join(text.rules(sentence)) or text.reason(sentence) or "",

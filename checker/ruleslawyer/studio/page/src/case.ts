@@ -34,7 +34,12 @@ export class CasePanel implements Panel {
       const found = await this.job.run({ ...this.desk.asked, finding: finding.key });
       if (!found) return;
       const sides = Object.entries(finding.sides).map(([meaning, follows]) =>
-        h("section", {}, h("h4", {}, `If it means “${titled(meaning)}”`), h("p", {}, ...worded(follows))),
+        h(
+          "section",
+          {},
+          h("h4", {}, found.meanings[meaning] || titled(meaning)),
+          h("p", {}, ...worded(`Then ${follows}.`)),
+        ),
       );
       fill(
         this.element,

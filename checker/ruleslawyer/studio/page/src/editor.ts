@@ -108,7 +108,7 @@ export class Editor {
 
   show(place: Place): void {
     const { from, to } = this.range(place);
-    const effects = EditorView.scrollIntoView(from, { y: "center" });
+    const effects = EditorView.scrollIntoView(this.view.state.doc.lineAt(from).from, { y: "center" });
     this.view.dispatch({ selection: { anchor: to, head: from }, effects });
   }
 

@@ -147,6 +147,10 @@ export class Play implements Panel {
     };
     const offered = new Set(left.flatMap((option) => option.targets));
     const clicks = { offered, picked: this.picked, pick: (name: string) => this.pick(name), point };
+    const picture = drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks });
+    const isOutlined = picture.querySelector(".offered") !== null;
+    const wantsPoint = !isOutlined && left.some((option) => option.takesPoint);
+    const hint = `${isOutlined ? "Click what is outlined, or pick" : wantsPoint ? "Click a point, or pick" : "Pick"} a move below.`;
     const onsubmit = (event: Event) => {
       event.preventDefault();
       this.answer(inputs.map((input) => input.value));
@@ -166,10 +170,9 @@ export class Play implements Panel {
         button("Undo", () => this.go(this.answers.slice(0, -1)), { disabled: !this.answers.length }),
         button("Random move", () => this.answer("random"), { disabled: Boolean(scene.ending) }),
         (this.group || this.picked.length > 0) && button("Show all moves", clear),
-        left.length > 0 &&
-          h("span", { class: "hint" }, this.picked.join(" → ") || "Click what is outlined, or pick a move."),
+        left.length > 0 && h("span", { class: "hint" }, [...this.picked, hint].join(" → ")),
       ),
-      drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks }),
+      picture,
       scene.ending && h("p", { class: "ending" }, ...worded(scene.ending)),
       inputs.length > 0 &&
         h(

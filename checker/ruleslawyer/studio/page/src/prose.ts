@@ -53,7 +53,8 @@ export class ProsePane {
 
   private light(isLit: (sentence: Sentence) => boolean): void {
     for (const [sentence, element] of this.shown) element.classList.toggle("lit", isLit(sentence));
-    this.element.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+    const lit = [...this.element.querySelectorAll(".lit")];
+    for (const end of [lit.at(-1), lit[0]]) end?.scrollIntoView({ block: "nearest" });
   }
 
   private sentence(sentence: Sentence): HTMLElement {

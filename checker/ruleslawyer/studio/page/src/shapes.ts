@@ -46,7 +46,12 @@ export type Piece = {
 };
 export type Fact = { name: string; value: string; tile?: string; point?: Point };
 export type Scene = { moment: string; story: string[]; pieces: Piece[]; facts: Fact[]; ending: string };
-export type Case = { table?: Table; steps: Scene[]; pictures: { svg: string; description: string }[] };
+export type Case = {
+  table?: Table;
+  steps: Scene[];
+  meanings: Record<string, string>;
+  pictures: { svg: string; description: string }[];
+};
 export type Option = { group: string; wording: string; label: string; targets: string[]; takesPoint?: boolean };
 export type Turn = {
   table: Table;

@@ -53,7 +53,7 @@ export function drawn(view: View): HTMLElement {
           h(
             "div",
             { class: changed(fact, view.before?.facts) },
-            h("dt", {}, titled(fact.name)),
+            h("dt", {}, (fact.tile || fact.point) && h("i", {}, marker(fact, view).mark), titled(fact.name)),
             h("dd", {}, fact.value),
           ),
         ),
