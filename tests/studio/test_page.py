@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import docx
 import pytest
 
 from ruleslawyer.service.bundled import starter
@@ -150,7 +151,7 @@ def test_a_case_is_stepped_through_and_played_on(page, opening):
 def test_a_game_is_played_by_clicking_with_undo_or_against_chance(page, opening):
     opening(CHASE)
     press(page, "Play")
-    press(page, "wood")
+    page.get_by_label("wood", exact=True).click()
     expect(page.locator(".area", has_text="Wood")).to_contain_text("runner")
     press(page, "Undo")
     expect(page.locator(".area", has_text="Den")).to_contain_text("runner")
@@ -246,3 +247,31 @@ def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(page, opening, f
     press(page, "Overwrite it with mine")
     expect(page.get_by_role("button", name="Saved")).to_be_visible()
     assert (folder / "a.rules").read_text() == "const a = 1\n# mine"
+
+
+def test_an_edit_kills_the_old_check_and_the_page_outlives_one_that_dies(page, serve):
+    server = serve()
+    page.goto(server.studio.address)
+    press(page, "The Heist")
+    expect(page.locator(".card").first).to_be_visible()
+    first = server.studio.children.by_job["check"].process
+    type_at_end(page, "#")
+    first.join(30)
+    assert first.exitcode is not None
+    expect(page.locator(".cards:not([inert]) .card").first).to_be_visible()
+    server.studio.children.by_job["check"].process.kill()
+    expect(page.locator(".trouble:visible")).to_contain_text("stopped unexpectedly")
+    press(page, "Check again")
+    expect(page.locator(".waiting:visible").first).to_contain_text("Checking")
+
+
+def test_a_word_file_is_shown_and_drafted(page, serve, folder):
+    document = docx.Document()
+    document.add_heading("Raid")
+    document.add_paragraph("The toll is 2 coins.")
+    document.save(folder / "raid.docx")
+    page.goto(serve().studio.address)
+    press(page, "raid.docx")
+    expect(page.locator(".prose")).to_contain_text("The toll is 2 coins.")
+    press(page, "Draft rules from this text")
+    expect(page.locator(".cm-content")).to_contain_text('source "raid.docx"')
