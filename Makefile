@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CHAPTERS := heist stealth-raid random-battle grab-the-cache grab-the-cache-combat search-for-spuck
+CHAPTERS := heist stealth-raid random-battle grab-the-cache search-for-spuck
 
 .PHONY: demo book test lint page bench clean
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ruleslawyer.english import capitalized
 
-NOW_PART_OF = {"heist-ammo-stash": "heist"}
+NOW_PART_OF = {"heist-ammo-stash": "heist", "grab-the-cache-combat": "grab-the-cache"}
 """Names that once had a file of their own."""
 STARTERS = ("hold-objectives", "carry-loot", "escort", "break-through", "last-one-standing", "plain")
 

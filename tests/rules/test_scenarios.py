@@ -1,0 +1,71 @@
+"""The five bundled scenarios: each plays to its end, and each ruling mends something. `make test-long` tries them all."""
+
+import json
+import os
+
+import pytest
+
+from ruleslawyer.typecheck.load import read_manuscript
+from tests.support import RULES, check_file, comes_back, command, keys
+
+MENDS = {
+    "heist": {
+        "rooms_on_a_route": "ambiguous rooms.path_ends",
+        "closer_by_road": "ambiguous drive.closer",
+        "either_tile": "ambiguous drive.part",
+        "no_corners": "ambiguous splash.next_to",
+        "at_the_check": "ambiguous delivered.timing",
+        "stashes_in_order": "ambiguous stashes.tiles_from",
+    },
+    "stealth-raid": {
+        "hiding_comes_first": "overlap spotted_on",
+        "first_distance": "invalid-value look",
+        "two_or_more": "ambiguous spots.scores",
+        "six_always_enters": "overlap enters",
+        "exact_distances": "ambiguous loot.within",
+        "dawn": "endless game",
+    },
+    "random-battle": {
+        "middling_features": "gap worth",
+        "roll_again": "tie roles",
+        "by_difference": "gap battle_for",
+        "shift_terrain": "blocked-setup terrain",
+        "the_other_gang": "no-result game",
+    },
+    "grab-the-cache": {
+        "terrain_roll": "undecided terrain",
+        "exact_distances": "ambiguous forces.within",
+    },
+    "search-for-spuck": {
+        "spare_terrain": "blocked-setup terrain",
+        "passable_entry": "blocked-setup forces",
+        "no_corners": "ambiguous forces.next_to",
+    },
+}
+EVERY = [(name, ruling) for name, rulings in MENDS.items() for ruling in rulings]
+QUICK = [("stealth-raid", "six_always_enters"), ("random-battle", "middling_features"), ("heist", "rooms_on_a_route")]
+IS_LONG = bool(os.environ.get("RULESLAWYER_EXAMPLES"))
+
+
+@pytest.mark.parametrize("name", MENDS)
+def test_every_ruling_has_a_finding(name):
+    assert tuple(MENDS[name]) == read_manuscript(RULES / f"{name}.rules").ruling_names
+
+
+@pytest.mark.parametrize(("name", "ruling"), EVERY if IS_LONG else QUICK)
+def test_a_finding_comes_back_without_its_ruling(name, ruling):
+    comes_back(RULES / f"{name}.rules", ruling, *MENDS[name][ruling].split())
+
+
+@pytest.mark.parametrize("name", MENDS)
+def test_it_plays_to_a_result(name):
+    played = command("play", RULES / f"{name}.rules", "--seed", 1, "--set", "Model=3", "--format", "json")
+    game = json.loads(played.stdout)
+    assert (played.returncode, game["finished"]) == (0, True)
+    assert game["result"]
+
+
+@pytest.mark.slow
+def test_loose_words_alone_find_five_doubts_in_the_heist():
+    found = keys(check_file(RULES / "heist.rules", as_written=True))
+    assert len([key for key in found if key.startswith("ambiguous ")]) >= 5
