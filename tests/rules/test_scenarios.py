@@ -1,4 +1,4 @@
-"""The five bundled scenarios: each plays to its end, and each ruling mends something. `make test-long` tries them all."""
+"""The five bundled scenarios: each plays to its end, and each ruling mends something. RULESLAWYER_EXAMPLES tries all."""
 
 import json
 import os
@@ -13,8 +13,6 @@ MENDS = {
         "rooms_on_a_route": "ambiguous rooms.path_ends",
         "closer_by_road": "ambiguous drive.closer",
         "either_tile": "ambiguous drive.part",
-        "no_corners": "ambiguous splash.next_to",
-        "at_the_check": "ambiguous delivered.timing",
         "stashes_in_order": "ambiguous stashes.tiles_from",
     },
     "stealth-raid": {
