@@ -12,7 +12,10 @@ MENDS = {
     "heist": {
         "rooms_on_a_route": "ambiguous rooms.path_ends",
         "closer_by_road": "ambiguous drive.closer",
-        "either_tile": "ambiguous drive.part",
+        "either_tile": "ambiguous splash.part",
+        "no_corners": "ambiguous splash.next_to",
+        "nearest_room_left": "blocked-choice displace",
+        "round_limit": "stall attacker",
         "stashes_in_order": "ambiguous stashes.tiles_from",
     },
     "stealth-raid": {
@@ -25,12 +28,14 @@ MENDS = {
     },
     "random-battle": {
         "middling_features": "gap worth",
+        "at_least_apart": "ambiguous spaced.apart",
         "roll_again": "tie roles",
         "by_difference": "gap battle_for",
-        "shift_terrain": "blocked-setup terrain",
+        "shift_terrain": "blocked-setup forces",
         "the_other_gang": "no-result game",
     },
     "grab-the-cache": {
+        "subplot_tie": "tie keeper",
         "terrain_roll": "undecided terrain",
         "exact_distances": "ambiguous forces.within",
     },
