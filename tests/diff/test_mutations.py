@@ -27,17 +27,17 @@ from ruleslawyer.typecheck.load import load_text
 from tests.diff import brute_force
 from tests.diff.witnesses import case_of, setups_of
 from tests.generators.games import game
-from tests.support import RULES
+from tests.support import RELEASED
 
 OWN = sorted((Path(__file__).parent / "scenarios").glob("*.rules"))
-BUNDLED = sorted(RULES.glob("*.rules"))
+BUNDLED = sorted(RELEASED.glob("*.rules"))
 COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="}
-NOT_RULES = r'""".*?"""|"[^"\n]*"|#[^\n]*|^ *(?:cite|skip|always|never|possible|example) [^\n]*'
+NOT_RELEASED = r'""".*?"""|"[^"\n]*"|#[^\n]*|^ *(?:cite|skip|always|never|possible|example) [^\n]*'
 
 
 def edits(text):
     """Each as its line number, a description and the edited text."""
-    code = re.sub(NOT_RULES, lambda found: re.sub(r"[^\n]", "_", found[0]), text, flags=re.S | re.M)
+    code = re.sub(NOT_RELEASED, lambda found: re.sub(r"[^\n]", "_", found[0]), text, flags=re.S | re.M)
     replacements = [(found, str(int(found[0]) + 1)) for found in re.finditer(r"(?:\b|(?<=\bd)|(?<=\dd))\d+", code)]
     replacements += [(found, COMPARISONS[found[0]]) for found in re.finditer(r"[<>=!]=|<|(?<!-)>", code)]
     replacements += [(found, "") for found in re.finditer(r"^ +(?:(?:when|require) .*|.* -> .*)\n", code, re.M)]

@@ -87,5 +87,5 @@ def test_links_land(page):
 
 def test_every_limit_is_stated():
     page = (ROOT / "docs/limits.md").read_text()
-    stated = {name: value for name, value in vars(limits).items() if name.isupper() and name != "RECURSION"}
+    stated = {name: value for name, value in vars(limits).items() if isinstance(value, int) and name != "RECURSION"}
     assert [name for name, value in stated.items() if not re.search(rf"\| {value:,}\b", page)] == []

@@ -15,11 +15,11 @@ from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.tally import share_of, tally
 from ruleslawyer.typecheck.load import load_text
 from tests.odds.brute_force import brute_force, rules_of, tiny_games
-from tests.support import RULES, command
+from tests.support import RELEASED, command
 
 BUNDLED = [
     path
-    for path in sorted([*RULES.rglob("*.rules"), *RULES.rglob("*.md")])
+    for path in sorted([*RELEASED.rglob("*.rules"), *RELEASED.rglob("*.md")])
     if re.search("^(outcome|setup) ", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
 

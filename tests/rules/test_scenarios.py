@@ -1,4 +1,4 @@
-"""The five bundled scenarios: each plays to its end, and each ruling mends something. RULESLAWYER_EXAMPLES tries all."""
+"""The bundled scenarios play to a result, and each ruling mends something. RULESLAWYER_EXAMPLES tries them all."""
 
 import json
 import os
