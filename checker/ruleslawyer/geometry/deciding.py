@@ -19,6 +19,7 @@ from ruleslawyer.values.kinds import Point
 
 _MOST_CASES = 400
 _WORK = 5_000_000
+"""For all the cases together, as z3 counts it."""
 
 
 def passing_points(passes: Callable[[Sequence[Point]], bool], count: int, size: Size) -> tuple[Point, ...] | None:
@@ -35,6 +36,8 @@ def passing_points(passes: Callable[[Sequence[Point]], bool], count: int, size: 
         if (answer := solver.check()) != z3.sat:
             if answer == z3.unsat and not is_unwritable:
                 return None
+            break
+        if solver.statistics().get_key_value("rlimit count") > _WORK:
             break
         run = _Run(solver.model(), context)
         traced: list[Any] = [_Traced(unknown, run) for unknown in unknowns]

@@ -206,8 +206,8 @@ class _Look:
             if goal[0] == "blocked-setup" and (stuck := self._never_completed.get(goal[1])):
                 with suppress(GaveUp):
                     found += self._impossibility(goal[1], *[case] * (case.world is not stuck.world), stuck)
-            # What was found is worth replaying, even if the time has run out.
-            with clock.running(None):
+            # What was found is worth replaying, even if the time has run out. What is too hard to replay is not shown.
+            with clock.running(None), suppress(GaveUp):
                 found.append(Found(goal, finding_of(goal, case, loop, self._questions), self._size(case), is_least))
         notes = replace(self.notes, found=tuple(found), seen=frozenset(self._seen), is_sampled=self._family.is_sampled)
         self._context.play, self._context.involves_play = notes, True
