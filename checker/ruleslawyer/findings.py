@@ -99,6 +99,8 @@ class Finding:
     """For `ambiguous`: the strongest that was found."""
     is_slight: bool = False
     """A loose word that changes only values is only a note."""
+    also: tuple[str, ...] = ()
+    """The subjects of other findings with the same cause, for which it stands."""
     question: str = field(default="", compare=False)
     """What a player who met it would ask."""
     fixes: tuple[Fix, ...] = field(default=(), compare=False)

@@ -1,12 +1,16 @@
 import io
 import os
+import re
 from pathlib import Path
 
 import pytest
 
 from ruleslawyer.findings import Refusal
-from ruleslawyer.fixes.proposals import INTENDED
+from ruleslawyer.fixes.cited import CitedText, Sentence
+from ruleslawyer.fixes.proposals import INTENDED, proposals
+from ruleslawyer.fixes.written import Written
 from ruleslawyer.project import trials
+from ruleslawyer.project.loading import parse_scenario
 from ruleslawyer.service.analysis import analyse
 from ruleslawyer.service.settling import Settling, offered
 from ruleslawyer.service.workspace import Workspace
@@ -80,3 +84,68 @@ def test_the_report_tells_the_gravest_in_full_and_the_rest_in_a_line(project):
     assert brief.startswith("error[no-result]: Who wins") and "3 more, which --all tells in full:" in brief
     assert (brief.count("To settle it"), brief.count("error["), whole.count("To settle it")) == (3, 6, 6)
     assert "To settle it" not in project.run("check", "--no-fixes").out
+
+
+@pytest.mark.parametrize("path", QUESTIONS, ids=lambda path: path.stem)
+def test_where_there_is_a_text_each_answer_has_a_sentence_with_no_name_from_the_model(path):
+    parsed = parse_scenario(path, Workspace().settings)
+    written = Written(parsed, parsed.scenario(), CitedText(last=Sentence("Rules", 1)))
+    names = {*written.players, *(each.name for each in written.scenario.written)} - {"last", "near", "done"}
+    for finding in [each for each in analyse(Workspace(), [path]).report.findings if each.severity != "note"]:
+        for proposal in list(proposals(finding, written))[:-1]:
+            wording, _, body = proposal.text.partition("\nruling ")
+            sentences = re.findall(r'^    add @"Rules" 1 "([A-Z].*\.)"$', body, re.MULTILINE)
+            assert sentences and names.isdisjoint(re.findall(r"\w+", " ".join([wording, *sentences]))), proposal.text
+
+
+FORD = """# Ford
+
+Roll for footing.
+
+| D6 | Footing |
+|---|---|
+| 1-3 | Slip |
+| 5-6 | Cross |
+
+Half of the 5 mules are laden. The Scouts and the Drovers roll a die, and the higher wins. Half of 3 sacks are wet.
+"""
+FORD_RULES = """source "ford.md"
+players scouts, drovers
+section "Ford"
+table footing on d6:  @3..4
+    1..3 -> "Slip"
+    5..6 -> "Cross"
+setup mules:  @5
+    choose laden: 0..5 by scouts
+    require laden == half(5)
+setup spare_mules:  @5
+    choose idle: 0..5 by scouts
+    require idle == 5 - half(5)
+setup contest:
+    let winner = most(d6 for p in Player)  @6
+    choose prize: 1..2
+setup sacks:  @7
+    choose wet: 0..3 by scouts
+    require wet == half(3)
+"""
+
+
+def test_ready_rulings_mend_the_text_in_its_own_words(project):
+    project.write({"ford.md": FORD, "ford.rules": FORD_RULES})
+    for finding, fix in ("gap:footing", 1), ("undecided:contest", 1), ("tie:contest", 3), ("ambiguous:mules.half", 4):
+        assert project.run("settle", "ford.rules", "--finding", finding, "--fix", fix).status == 0
+    assert project.check("ford.rules").status == 0
+    assert project.run("mend", "ford.rules", "-o", "mended.md").status == 0
+    mended = Path("mended.md").read_text()
+    assert "| 1-3 | Slip |\n| 4 | Slip |\n| 5-6 | Cross |" in mended
+    assert "are laden. Round down, here and throughout these rules. The Scouts" in mended
+    assert "the higher wins. Any choice here is made by the Scouts. A tie goes to the Drovers. Half" in mended
+
+
+def test_a_loose_word_of_one_sentence_is_one_question(project):
+    project.write({"ford.md": FORD, "ford.rules": FORD_RULES})
+    mules, sacks = [each for each in project.check("ford.rules").json["findings"] if each["code"] == "ambiguous"]
+    assert (mules["subject"], sacks["subject"]) == ("mules.half", "sacks.half")
+    assert "read mules.half as up\n    read spare_mules.half as up" in mules["fixes"][0]["text"]
+    told = project.run("check", "ford.rules").out
+    assert told.count("[ambiguous]") == 1 and re.search("The same goes for: “sacks”|and 1 more like it", told)

@@ -1,16 +1,18 @@
 """Making one report from the tasks' parts, so that one cause gives one finding."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from typing import get_args
 
 from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
 from ruleslawyer.checks.tabletop.verdicts import with_play_concluded
-from ruleslawyer.core.declarations import Assumption, Claim, Ruling, Setup
+from ruleslawyer.core.declarations import Assumption, Claim, Reading, Ruling, Setup
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.evidence.kinds import UnusedAccepts
 from ruleslawyer.explain.findings import explain
-from ruleslawyer.findings import Check, Finding, Report
+from ruleslawyer.findings import Check, Consequence, Finding, Label, Report
 
 _CITATION_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed")
 _ABSENCES = ("unreachable", "vacuous-claim", "harmless-reading", "impossible-setup", "cannot-win", "never-seen")
@@ -36,6 +38,25 @@ def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = No
         (*(finding for finding in findings if (finding.code, finding.subject) in accepts), *extra.accepted),
         slow_paths=tuple(dict.fromkeys(path for part in parts for path in part.slow_paths)),
     )
+
+
+def with_one_question_a_sentence(report: Report, scenario: Scenario) -> Report:
+    """A loose word of one sentence may stand in several declarations. Its gravest finding stands for them all."""
+    alike: defaultdict[object, list[Finding]] = defaultdict(list)
+    for finding in report.findings:
+        reading = scenario.by_name.get(finding.subject) if finding.code == "ambiguous" else None
+        sentences = tuple(label.span for label in finding.related if label.is_quotation)
+        is_shared = isinstance(reading, Reading) and reading.word and sentences
+        alike[(finding.subject.rpartition(".")[2], sentences) if is_shared else id(finding)].append(finding)
+    return replace(report, findings=tuple(_as_one(findings) for findings in alike.values()))
+
+
+def _as_one(findings: Sequence[Finding]) -> Finding:
+    if not findings[1:]:
+        return findings[0]
+    first, *others = sorted(findings, key=lambda each: (each.is_slight, get_args(Consequence).index(each.consequence)))
+    labels = (Label(other.span, "and here, for the same sentence") for other in others)
+    return replace(first, related=(*labels, *first.related), also=tuple(other.subject for other in others))
 
 
 def _with_one_finding_a_cause(scenario: Scenario, parts: Sequence[Part], accepts: set[tuple[str, str]]) -> list[Part]:

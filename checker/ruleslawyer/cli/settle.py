@@ -1,5 +1,6 @@
 """The `settle` command."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -38,7 +39,7 @@ def settle(
 ) -> None:
     """Answer a scenario's open questions one by one, and write the rulings into it."""
     from ruleslawyer.reports.summary import summary
-    from ruleslawyer.reports.text import paragraph
+    from ruleslawyer.reports.text import paragraph, printable
     from ruleslawyer.service.workspace import Workspace
 
     if fix and finding is None:
@@ -51,6 +52,10 @@ def settle(
     now = _settle_all(workspace, now) if finding is None else _settle_one(workspace, now, finding, fix)
     for line in summary(now.analysis.report):
         paragraph(console(), "", "", line, 0)
+    if not now.questions and (text := now.mendable):
+        mended = text.with_stem(f"{text.stem}-mended")
+        command = shlex.join(["ruleslawyer", "mend", str(file), "-o", str(mended)])
+        console().print(printable(f"To put the rulings into your text: {command}"), soft_wrap=True)
     raise typer.Exit(0 if fix else now.analysis.status)
 
 

@@ -39,11 +39,44 @@ _OF_THE_WHOLE_GAME = {
     "tie": "How is a tie broken in the sequence of play?",
     "blocked-choice": "What if the sequence of play calls for a choice, and there is none?",
 }
+_OF_A_SENTENCE = {
+    "gap": "What if no entry applies?",
+    "overlap": "What if two entries apply?",
+    "unreachable": "Can this ever come up?",
+    "invalid-value": "What if this cannot be done as it is written?",
+    "impossible-setup": "What if this cannot be done?",
+    "blocked-setup": "What if earlier choices leave no legal way to do this?",
+    "blocked-choice": "What if there is nothing to choose?",
+    "undecided": "Who decides, where this can go more than one way?",
+    "no-route": "What if there is no way through?",
+    "no-result": "Who wins if the game ends in any other way?",
+    "two-results": "Who wins if two results apply at once?",
+    "endless": "What if the game can no longer end?",
+    "stall": "Can a player keep the game going for ever?",
+    "no-time-limit": "Is there a limit to the length of the game?",
+    "tie": "What if there is a tie?",
+    "overloaded": "What if there is more than can be carried?",
+    "left-behind": "What happens to a load when its carrier is removed?",
+    "false-claim": "What if this is not so?",
+}
 
 
 def with_question(finding: Finding, scenario: Scenario) -> Finding:
     """What concerns only the writer, such as a citation or a limit of the checker, is no question."""
     return replace(finding, question=finding.question or _question(finding, scenario))
+
+
+def question_for_players(finding: Finding, scenario: Scenario) -> str:
+    """To stand beside the sentence that it is about. It has no name from the model."""
+    subject, roll = scenario.by_name.get(finding.subject), finding.witness and finding.witness.values.get("roll")
+    if finding.code == "ambiguous" and subject:
+        words = " ".join(wording_text(subject.notes.wording, Configuration(scenario)).split())
+        return words if words.endswith("?") else "How is this to be read?"
+    if finding.code in ("gap", "overlap") and isinstance(roll, int):
+        return f"What does a roll of {roll} give?"
+    if finding.code == "undecided" and finding.question.startswith(("Who goes first", "What happens first")):
+        return f"{' '.join(finding.question.split()[:2])} first?"
+    return _OF_A_SENTENCE.get(finding.code, "Is this meant as it stands?")
 
 
 def _question(finding: Finding, scenario: Scenario) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 from ruleslawyer.english import capitalized, listed, spoken
 from ruleslawyer.evidence.kinds import ImpossibleSetup
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer, NoSuchForm
+from ruleslawyer.fixes.answer import Answer, Edit, NoSuchForm
 from ruleslawyer.fixes.written import Block, Written, block, operand, parts, text_of
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -31,9 +31,12 @@ def who_chooses(finding: Finding, written: Written) -> Iterator[Answer]:
             _close(line, first, f"by {player}" if player else "at random")
         if _left_open(at_fault.node) == "first":
             title = f"{capitalized(called)} goes first." if player else "Who goes first is picked at random."
+            words = f"Start with {written.in_text(player)}." if player else "Pick at random who starts."
         else:
             title = f"{capitalized(called)} chooses." if player else "It is picked at random."
-        yield Answer(title, [declared], is_sure=isinstance(declared.node, t.Setup) and not written.scenario.flow)
+            words = f"Any choice here is made {f'by {written.in_text(player)}' if player else 'at random'}."
+        is_sure = isinstance(declared.node, t.Setup) and not written.scenario.flow
+        yield Answer(title, [declared], [Edit(words)], is_sure)
 
 
 def _left_open(node: t.Node | None) -> Literal["chooser", "first", None]:
@@ -61,13 +64,15 @@ def blocked(finding: Finding, written: Written) -> Iterator[Answer]:
         some = f"any({tests} for {target.name.text} in {text_of(target.type)})"
         if requires and any(isinstance(line.node, t.Choose) for line in lines[: lines.index(choice)]):
             lines.insert(lines.index(choice), room := Block(f"require {some}"))
-            yield Answer("The choice before it must leave room.", [declared.copy()])
+            edit = Edit("The choice before this one must leave a legal way to make it.")
+            yield Answer("The choice before it must leave room.", [declared.copy()], [edit])
             lines.remove(room)
         if requires:
             lines[lines.index(requires[0]) : lines.index(requires[-1]) + 1] = [
                 Block(f"require ({tests}) or not {some}")
             ]
-            yield Answer("If nothing meets what is required, anything may be chosen.", [declared])
+            edit = Edit("If no choice meets these conditions, ignore them.", written.sentences(*requires))
+            yield Answer("If nothing meets what is required, anything may be chosen.", [declared], [edit])
     yield from _going_without(finding, written)
     demands = [(at, test) for at, line in enumerate(requires) for test in _conjuncts(_test(line))]
     blamed = [each for each in demands if any(requires[each[0]].holds(label.span) for label in finding.related)]
@@ -79,7 +84,8 @@ def blocked(finding: Finding, written: Written) -> Iterator[Answer]:
             else:
                 lines.remove(line)
         what = f"It is not required that `{text_of(waived[0][1])}`."
-        yield Answer("Nothing is required of this choice." if waived[1:] else what, [declared])
+        edit = Edit("Players need not keep to this.", written.sentences(*(requires[at] for at, _ in waived)))
+        yield Answer("Nothing is required of this choice." if waived[1:] else what, [declared], [edit])
 
 
 def _conjuncts(test: t.Node) -> list[t.Node]:
@@ -99,7 +105,9 @@ def _going_without(finding: Finding, written: Written) -> Iterator[Answer]:
     if names and acts and (needing := _needing(lines[rest:], names)):
         lines[rest : rest + len(needing)] = [block(f"if {names[0]} != none", *needing)]
     what = f"there is no {listed(map(spoken, names), 'or')}" if names else "the piece is left out"
-    yield Answer(f"If there is no legal way, {what}, and the game goes on.", [declared])
+    words = "If there is no legal way to do this, skip it." if names else "Leave out any that cannot be placed."
+    edit = Edit(words, written.sentences(choice, *requires))
+    yield Answer(f"If there is no legal way, {what}, and the game goes on.", [declared], [edit])
 
 
 def _needing(lines: list[Block], names: list[str]) -> list[Block]:
@@ -138,6 +146,5 @@ def no_route(finding: Finding, written: Written) -> Iterator[Answer]:
         joined = f"connected({', '.join(text_of(part) for part in (head.start, head.goal, head.via) if part)})"
         example = finding.witness and finding.witness.example
         for setup in reversed(example.setups[-2:] if example else ()):
-            yield Answer(
-                "The players must set up so that there is a way.", [block(f"amend {setup}", f"require {joined}")]
-            )
+            words = "The players must set up so that there is a way."
+            yield Answer(words, [block(f"amend {setup}", f"require {joined}")], [Edit(words)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ruleslawyer.english import capitalized, spoken
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.answer import Answer, Edit
 from ruleslawyer.fixes.written import Block, Written, block, text_of
 from ruleslawyer.syntax import tree as t
 
@@ -18,7 +18,7 @@ def which_rule_first(finding: Finding, written: Written) -> Iterator[Answer]:
     if clashing and (moment := _moment(clashing[0])):
         alike = [rule for rule in rules if _moment(rule) == moment]
         for first in alike[:_MOST_FIRSTS] if alike[1:] else ():
-            yield Answer(_goes_first(first), _as_one([first, *(rule for rule in alike if rule is not first)]))
+            yield _goes_first(first, _as_one([first, *(rule for rule in alike if rule is not first)]), written)
         return
     if len(clashing) == 1:
         yield from _which_argument_first(clashing[0], written)
@@ -27,7 +27,7 @@ def which_rule_first(finding: Finding, written: Written) -> Iterator[Answer]:
     for first in clashing[:_MOST_FIRSTS]:
         for among in clashing, rules:
             later = [block(f"amend {x.name}", f"when not {first.applies}") for x in among if x is not first]
-            yield Answer(_goes_first(first), later)
+            yield _goes_first(first, later, written)
 
 
 def _moment(rule: Block) -> str:
@@ -46,8 +46,9 @@ def _as_one(rules: Sequence[Block]) -> list[Block]:
     return [*(Block(f"drop {rule.name}") for rule in same), block(first.text, *steps)]
 
 
-def _goes_first(rule: Block) -> str:
-    return f"“{capitalized(spoken(rule.name))}” goes first."
+def _goes_first(rule: Block, body: Sequence[Block], written: Written) -> Answer:
+    edit = Edit("Resolve this before anything else that is due at the same moment.", written.sentences(rule))
+    return Answer(f"“{capitalized(spoken(rule.name))}” goes first.", body, [edit])
 
 
 def _which_argument_first(rule: Block, written: Written) -> Iterator[Answer]:
@@ -62,4 +63,5 @@ def _which_argument_first(rule: Block, written: Written) -> Iterator[Answer]:
         for other, name in reversed(list(zip(others[:-1], names[:-1], strict=True))):
             ahead = f"({other} {sign} {name} or ({other} == {name} and {ahead}))"
         waits = f"when not any({ahead} and {due}({', '.join(others)}){clauses})"
-        yield Answer(f"They go in order, from the {word}.", [test, block(f"amend {rule.name}", waits)])
+        edit = Edit(f"If this applies to several at once, take them in order, starting with the {word}.")
+        yield Answer(f"They go in order, from the {word}.", [test, block(f"amend {rule.name}", waits)], [edit])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ruleslawyer.english import capitalized
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.answer import Answer, Edit
 from ruleslawyer.fixes.written import Block, Written, block, parts, text_of
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -14,14 +14,17 @@ def left_behind(finding: Finding, written: Written) -> Iterator[Answer]:
     kind, families = finding.subject, written.all(tt.Pieces)
     names = {kind, *(each.name for each in families if any(name.text == kind for name in parts(each.node, t.Name)))}
     names |= {name.text for each in families if each.name == kind for name in parts(each.node, t.Name)}
-    holders = [each.name for each in families if any(_holds(line, names) for line in each.below)]
+    holds = {each.name: line for each in families for line in each.below if _holds(line, names)}
+    holders, noun = list(holds), written.text.noun(kind)
+    carried = f"Any {noun} whose carrier" if noun else "Anything whose carrier"
     holder = written.fresh("holder")
-    for title, statement in (
-        ("It drops where its carrier stood.", f"move {kind} in {holder} to {holder}.place"),
-        ("It is lost.", f"remove {kind} in {holder}"),
+    for title, fate, statement in (
+        ("It drops where its carrier stood.", "is dropped where the carrier stood", "move {} in {} to {}.place"),
+        ("It is lost.", "is lost", "remove {} in {}"),
     ):
         heads = [f"rule {written.fresh(f'{each}_lets_go_of_{kind}'.lower())}({holder}: {each})" for each in holders]
-        yield Answer(title, [block(f"{head} before remove", statement) for head in heads])
+        rules = [block(f"{head} before remove", statement.format(kind, holder, holder)) for head in heads]
+        yield Answer(title, rules, [Edit(f"{carried} is removed {fate}.", written.sentences(*holds.values()))])
 
 
 def _holds(line: Block, kinds: set[str]) -> bool:
@@ -30,13 +33,14 @@ def _holds(line: Block, kinds: set[str]) -> bool:
 
 def which_piece(finding: Finding, written: Written) -> Iterator[Answer]:
     """Where `the` or a number stands before a group that has more members, somebody picks them."""
-    choosers = {f"{capitalized(called)} picks": f"by {player}" for player, called in written.players.items()}
-    for words, chooser in (*choosers.items(), ("Chance picks", "at random")):
+    for player, called in (*written.players.items(), ("", "chance")):
+        chooser, how = (f"by {player}", f"by {written.in_text(player)}") if player else ("at random", "at random")
         declared = written.at(finding.span)
         for lines, line in declared.places() if declared else ():
             if declared and line.holds(finding.span) and (picking := _picking(line, chooser, written.fresh("picked"))):
                 lines[lines.index(line) : lines.index(line) + 1] = picking
-                yield Answer(f"{words} which.", [declared])
+                edit = Edit(f"If there are several, the pick is made {how}.")
+                yield Answer(f"{capitalized(called)} picks which.", [declared], [edit])
 
 
 def _picking(line: Block, chooser: str, name: str) -> list[Block]:

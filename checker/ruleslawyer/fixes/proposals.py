@@ -2,13 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
+from ruleslawyer.explain.asking import question_for_players
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes import choices, order, pieces, results, tables, ties, values
-from ruleslawyer.fixes.answer import Answer, NoSuchForm
+from ruleslawyer.fixes.answer import Answer, Edit, NoSuchForm
+from ruleslawyer.fixes.cited import Sentence
 from ruleslawyer.fixes.written import Block, Written
 from ruleslawyer.syntax.markdown import is_markdown
 
@@ -46,19 +49,62 @@ def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
         with suppress(NoSuchForm):
             for answer in answers(finding, written):
                 yield Proposal(answer.title, name, _ruling(name, finding, answer, written), answer.is_sure)
-    subject = finding.subject if finding.subject.isidentifier() else _quoted(finding.subject)
-    accept = Answer(INTENDED, [Block(f"accept {finding.code} {subject}")])
+    subjects = [each if each.isidentifier() else _quoted(each) for each in (finding.subject, *finding.also)]
+    accept = Answer(INTENDED, [Block(f"accept {finding.code} {each}") for each in subjects], [])
     yield Proposal(INTENDED, name, _ruling(name, finding, accept, written), is_sure=True)
 
 
 def _ruling(name: str, finding: Finding, answer: Answer, written: Written) -> str:
-    wording = f"{finding.question} {answer.title}".replace("`", "").strip()
+    """Where there is a text, players will read the wording beside it, and the answer in it."""
+    head, wording, body = f"ruling {name}", f"{finding.question} {answer.title}", [*map(Block.copy, answer.body)]
+    if behind := _behind(finding, written):
+        wording = f"{question_for_players(finding, written.scenario)} {'' if answer.edits else answer.title}"
+        head += f" as {answer.kind}" if answer.kind else ""
+        for line in (line for declared in body for line in (declared, *(each for _, each in declared.places()))):
+            line.citations = _citations(line, written)
+        body[:0] = [_edit(edit, behind) for edit in answer.edits]
+    wording = wording.replace("`", "").strip()
     lines = [_quoted(line) for line in textwrap.wrap(wording, _WIDEST, break_long_words=False, break_on_hyphens=False)]
-    text = "\n".join([*lines, *Block(f"ruling {name}", list(answer.body)).lines()])
+    text = "\n".join([*lines, *Block(head, body).lines()])
     if is_markdown(written.scenario.files[0].name):
         fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
         text = f"{fence}rules\n{text}\n{fence}"
     return f"\n{text}\n"
+
+
+def _behind(finding: Finding, written: Written) -> list[Sentence]:
+    """The sentences that it is about. If its rule cites none, those of a rule that names it will do, or the last."""
+    text, name = written.text, finding.subject.partition(".")[0]
+    spans = [finding.span, *(label.span for label in finding.related if not label.is_quotation)]
+    naming = [line for line in text.lines if re.search(rf"\b{re.escape(name)}\b", line.extent.text)]
+    candidates = [
+        text.behind(spans[0]),
+        text.of_rule(name),
+        *map(text.behind, spans[1:]),
+        *(list(line.sentences) for line in sorted(naming, key=lambda line: len(line.extent.text))),
+        [text.last] if text.last else [],
+    ]
+    return next(filter(None, candidates), [])
+
+
+def _edit(edit: Edit, behind: Sequence[Sentence]) -> Block:
+    last = (edit.after or behind)[-1]
+    number = last.number if edit.is_row else last.lead_in or last.number
+    return Block(f"add @{_heading(last)} {number} {_quoted(edit.words)}")
+
+
+def _citations(line: Block, written: Written) -> str:
+    """A line that is stated again cites what it did, so that its next finding still shows the sentence."""
+    own = [
+        each for cited in written.text.lines if line.node and cited.span == line.node.span for each in cited.sentences
+    ]
+    runs = groupby(enumerate(own), lambda pair: (pair[1].heading, pair[1].number - pair[0]))
+    ends = [(run[0], run[-1]) for run in ([each for _, each in pairs] for _, pairs in runs)]
+    return " ".join(f"@{_heading(a)} {a.number}{f'..{b.number}' * (a != b)}" for a, b in ends)
+
+
+def _heading(sentence: Sentence) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", " ".join(sentence.heading.split())) + '"'
 
 
 def _quoted(words: str) -> str:

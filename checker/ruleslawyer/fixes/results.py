@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ruleslawyer.english import capitalized, spoken
 from ruleslawyer.evidence.kinds import Unending
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.answer import Answer, Edit
+from ruleslawyer.fixes.cited import Sentence
 from ruleslawyer.fixes.written import Block, Written, block, text_of
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -15,15 +16,22 @@ _ROUNDS = 6
 
 
 def no_result(finding: Finding, written: Written) -> Iterator[Answer]:
-    for title, result in _results(written):
-        yield Answer(title, [_last_resort(written, result)], is_sure=True)
+    for title, result, words in _results(written):
+        edit = Edit(f"If the game ends and nobody has won, {words}.", _endings(written))
+        yield Answer(title, [_last_resort(written, result)], [edit], is_sure=True)
 
 
-def _results(written: Written, but: str = "") -> Iterator[tuple[str, str]]:
-    yield "It is a draw.", "draw"
+def _endings(written: Written) -> list[Sentence]:
+    """The last words of the text on who wins."""
+    return written.sentences(*written.all(t.Outcome))
+
+
+def _results(written: Written, but: str = "") -> Iterator[tuple[str, str, str]]:
+    """Each as a title, as a line of an outcome, and as the end of a sentence of the text."""
+    yield "It is a draw.", "draw", "it is a draw"
     for player, called in written.players.items():
         if player != but:
-            yield f"{capitalized(called)} wins.", f"win {player}"
+            yield f"{capitalized(called)} wins.", f"win {player}", f"the win goes to {written.in_text(player)}"
 
 
 def _last_resort(written: Written, result: str, *conditions: str) -> Block:
@@ -57,13 +65,17 @@ def two_results(finding: Finding, written: Written) -> Iterator[Answer]:
         alike = [other for other in every if (_timing(other) == ["at end"]) == (_timing(first) == ["at end"])]
         for others in clashing, alike:
             later = [block(f"amend {x.name}", f"when not {_holds(first, written)}") for x in others if x is not first]
-            yield Answer(f"“{capitalized(spoken(first.name))}” comes first.", later)
+            edit = Edit("If another result applies at the same moment, this one counts.", written.sentences(first))
+            yield Answer(f"“{capitalized(spoken(first.name))}” comes first.", later, [edit])
     if len(clashing) == 2:
         one, other = clashing
         both = block(f"outcome {written.fresh('both_at_once')}", *_when_judged(one, written))
         both.below += [Block(f"when {one.applies} and {other.applies}"), Block("draw")]
         alone = [block(f"amend {x.name}", f"when not {y.applies}") for x, y in ((one, other), (other, one))]
-        yield Answer("It is a draw.", [*alone, both])
+        edit = Edit(
+            "If this and a different result apply at the same moment, it is a draw.", written.sentences(*clashing)
+        )
+        yield Answer("It is a draw.", [*alone, both], [edit])
 
 
 def _when_judged(outcome: Block, written: Written) -> list[str]:
@@ -82,28 +94,34 @@ def _several_winners(outcome: Block, written: Written) -> Iterator[Answer]:
     shared = block(
         f"outcome {written.fresh('dead_heat')}", *_when_judged(outcome, written), f"when {winners} > 1", "draw"
     )
-    yield Answer("It is a draw.", [test, block(f"amend {outcome.name}", f"when {winners} == 1"), shared])
+    several = "If several players do so at once"
+    alone = block(f"amend {outcome.name}", f"when {winners} == 1")
+    yield Answer("It is a draw.", [test, alone, shared], [Edit(f"{several}, it is a draw.")])
     together = f"win together {winner}{outcome.clauses} if {outcome.test}"
-    yield Answer(
-        "They win together.", [block(f"outcome {outcome.name}", *_timing(outcome), f"when {outcome.applies}", together)]
-    )
+    restated = block(f"outcome {outcome.name}", *_timing(outcome), f"when {outcome.applies}", together)
+    yield Answer("They win together.", [restated], [Edit(f"{several}, they win together.")])
     for player, called in written.players.items():
         first = f"when {named} == {player} or not {wins}({player})"
-        yield Answer(f"{capitalized(called)} wins.", [test, block(f"amend {outcome.name}", first)])
+        edit = Edit(f"{several}, priority goes to {written.in_text(player)}.")
+        yield Answer(f"{capitalized(called)} wins.", [test, block(f"amend {outcome.name}", first)], [edit])
 
 
 def unending(finding: Finding, written: Written) -> Iterator[Answer]:
     """A limit on the rounds, or else on the moves."""
     evidence = finding.evidence
     shown = len(evidence.example.trace or ()) + len(evidence.loop) if isinstance(evidence, Unending) else 0
-    for title, result in _results(written, but=finding.subject if finding.code == "stall" else ""):
+    for title, result, words in _results(written, but=finding.subject if finding.code == "stall" else ""):
         outcome = f"If nobody has won by then, {title[0].lower()}{title[1:]}"
         if plays := [play for play in written.all(tt.Play) if _with_last_round(play)]:
-            yield Answer(f"The game ends after round {_ROUNDS}. {outcome}", [*plays, _last_resort(written, result)])
+            edit = Edit(f"If nobody has won after {_ROUNDS} rounds, {words}.", _endings(written))
+            body: Sequence[Block] = [*plays, _last_resort(written, result)]
+            yield Answer(f"The game ends after round {_ROUNDS}. {outcome}", body, [edit], kind="house_rule")
         if not plays or finding.code == "stall":
             most = max(_FEWEST_MOVES, -(-shown // 5) * 10)
             body = _with_last_move(written, most, result)
-            yield Answer(f"The game ends after {most} moves. {outcome}", body, is_sure=not written.scenario.flow)
+            edit = Edit(f"If nobody has won after {most} moves, {words}.", _endings(written))
+            is_sure = not written.scenario.flow
+            yield Answer(f"The game ends after {most} moves. {outcome}", body, [edit], is_sure, "house_rule")
 
 
 def _with_last_round(play: Block) -> bool:

@@ -1,5 +1,6 @@
 """Answers to a gap or an overlap in a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, groupby
@@ -7,9 +8,11 @@ from itertools import combinations, groupby
 from ruleslawyer.checks.tables import covered_stretches, table_faults
 from ruleslawyer.core.declarations import Table
 from ruleslawyer.core.types import is_continuous, is_numeric
+from ruleslawyer.english import listed
 from ruleslawyer.evidence.kinds import Stretch
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.answer import Answer, Edit
+from ruleslawyer.fixes.cited import Sentence
 from ruleslawyer.fixes.written import Block, Written, block, text_of
 from ruleslawyer.interpreter.cases import case_of
 from ruleslawyer.interpreter.configuration import Configuration
@@ -33,17 +36,25 @@ def gap(finding: Finding, written: Written) -> Iterator[Answer]:
                 f"{_keys([n for n in missing if chosen[n] == at])} -> {_gives(rows[at])}" for at in {*chosen.values()}
             ]
             title = _as_row(rows[chosen[missing[0]]]) if len(added) == 1 else f"Each counts as the next {side} row."
-            yield Answer(title, [block(f"amend {table.name}", *sorted(added))])
+            edits = [
+                _counts_as([n for n in missing if chosen[n] == at], rows[at], table, covered[at], written)
+                for at in sorted({*chosen.values()})
+            ]
+            yield Answer(title, [block(f"amend {table.name}", *sorted(added))], edits)
     nearest = [rows[at] for chosen in beside.values() for at in chosen.values()] or [rows[0], rows[-1], *rows]
     for results in list(dict.fromkeys(map(_gives, nearest)))[:_MOST_RESULTS]:
         row = next(row for row in nearest if _gives(row) == results)
-        yield Answer(_as_row(row), [block(f"amend {table.name}", f"otherwise -> {results}")], is_sure=True)
+        edit = Edit(f"In any case that is not listed, use {_row_in_words(row, rows)}.", _cited(table, written))
+        yield Answer(_as_row(row), [block(f"amend {table.name}", f"otherwise -> {results}")], [edit], is_sure=True)
     if missing and head.subject and (subject := written.scenario.get(Table, table.name).subject) and subject.rolls:
         name, declared = written.fresh(f"{table.name}_roll"), ", ".join(map(text_of, head.parameters))
         until = f"let rolled = {text_of(head.subject)} until rolled not in ({_keys(missing)})"
         given = [line.text for line in table.below if isinstance(line.node, t.Condition)]
         table.edit({head.subject: name + _bracketed(", ".join(each.name.text for each in head.parameters))})
-        yield Answer("Roll again.", [block(f"def {name}{_bracketed(declared)}", *given, until, "return rolled"), table])
+        roll = block(f"def {name}{_bracketed(declared)}", *given, until, "return rolled")
+        yield Answer(
+            "Roll again.", [roll, table], [Edit(f"On {_in_words(missing)}, roll again.", _cited(table, written))]
+        )
 
 
 def overlap(finding: Finding, written: Written) -> Iterator[Answer]:
@@ -58,6 +69,10 @@ def overlap(finding: Finding, written: Written) -> Iterator[Answer]:
         if len(clashing) < 2:
             return
         title = _as_row(rows[clashing[0]]) if len(clashing) == 2 else f"The {word} row counts."
+        words = f"Where more than one entry applies, use the {word} one."
+        if len(clashing) == 2 and (shared := sorted({*covered.get(clashing[0], ())} & {*covered.get(clashing[1], ())})):
+            words = f"On {_in_words(shared)}, use only the {word} of the two entries."
+        edit = Edit(words, _cited(table, written))
         if covered and head.subject:
             left = {at: set(covered.get(at, ())) for at in clashing}
             for winner, loser in combinations(clashing, 2):
@@ -67,7 +82,7 @@ def overlap(finding: Finding, written: Written) -> Iterator[Answer]:
             table.below = [line for line in table.below if line not in [rows[at] for at in clashing if not left[at]]]
         else:
             _give_way(table, head, rows, clashing)
-        yield Answer(title, [table])
+        yield Answer(title, [table], [edit])
 
 
 def _give_way(table: Block, head: t.Table, rows: Sequence[Block], order: Sequence[int]) -> None:
@@ -106,6 +121,40 @@ def _gives(row: Block) -> str:
 def _as_row(row: Block) -> str:
     assert isinstance(row.node, t.Row)
     return f"It gives {_gives(row)}, as the row {', '.join(map(text_of, row.node.keys))} does."
+
+
+def _cited(table: Block, written: Written) -> list[Sentence]:
+    return written.text.of_rule(table.name)
+
+
+def _counts_as(numbers: Sequence[int], row: Block, table: Block, own: Sequence[int], written: Written) -> Edit:
+    """A new row where the text prints a table, and else a sentence."""
+    printed = (each for each in _cited(table, written) if each.cells[1:])
+    same = next((each for each in printed if _figures(each.cells[0]) == _figures(row.text.partition("->")[0])), None)
+    if same and not any("|" in cell for cell in same.cells):
+        above = same._replace(number=same.number - 1)
+        is_before = numbers[0] < own[0]
+        before = next((each for each in _cited(table, written) if each[:2] == above[:2] and each.cells), None)
+        if not is_before or before:
+            cells = " | ".join([_keys(numbers).replace("..", "-"), *same.cells[1:]])
+            return Edit(cells, [before if is_before and before else same], is_row=True)
+    nearest = min(own, key=lambda number: abs(number - numbers[0]))
+    return Edit(f"Treat {_in_words(numbers)} as {nearest}.", _cited(table, written))
+
+
+def _figures(words: str) -> list[str]:
+    return re.findall(r"\d+", words)
+
+
+def _in_words(numbers: Sequence[int]) -> str:
+    return f"a result of {listed(_keys(numbers).replace('..', ' to ').split(', '), 'or')}"
+
+
+def _row_in_words(row: Block, rows: Sequence[Block]) -> str:
+    keys = row.text.partition("->")[0].strip()
+    if re.fullmatch(r"[\d.,+ ]+", keys):
+        return f"the entry for {keys.replace('..', ' to ')}"
+    return {0: "the first entry", len(rows) - 1: "the last entry"}.get(at := rows.index(row), f"entry number {at + 1}")
 
 
 def _bracketed(text: str) -> str:

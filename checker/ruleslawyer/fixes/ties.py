@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ruleslawyer.english import capitalized
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes.answer import Answer
+from ruleslawyer.fixes.answer import Answer, Edit
 from ruleslawyer.fixes.written import Block, Written, parts, text_of
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -13,11 +13,11 @@ from ruleslawyer.syntax import tree as t
 def tie(finding: Finding, written: Written) -> Iterator[Answer]:
     """One finding stands for all the ties of its declaration, so each answer breaks them all."""
 
-    def answer(title: str, broken: Callable[[t.Generator], str], turns: str = "") -> Iterator[Answer]:
+    def answer(title: str, words: str, broken: Callable[[t.Generator], str], turns: str = "") -> Iterator[Answer]:
         if declared := written.at(finding.span):
             lines = [declared, *(line for _, line in declared.places())]
             if sum(_break_ties(line, broken, turns) for line in lines):
-                yield Answer(title, [declared])
+                yield Answer(title, [declared], [Edit(words)])
 
     def then(words: str) -> Callable[[t.Generator], str]:
         return lambda call: f"{text_of(call)} ties {words}"
@@ -25,14 +25,18 @@ def tie(finding: Finding, written: Written) -> Iterator[Answer]:
     declared = written.at(finding.span)
     lines = [line for _, line in declared.places() if line.holds(finding.span)] if declared else []
     if any(any(parts(line.node, t.Dice)) for line in lines):
-        yield from answer("Those who tie roll again.", then("reroll"), "{} ties reroll")
+        yield from answer("Those who tie roll again.", "Those who tie roll again.", then("reroll"), "{} ties reroll")
     else:
-        yield from answer("Those who tie roll off.", _with_a_roll_off, "({}, d6) ties reroll")
+        yield from answer(
+            "Those who tie roll off.", "Break a tie with a roll-off on a D6.", _with_a_roll_off, "({}, d6) ties reroll"
+        )
     if any(isinstance(line.node, tt.Turns) for line in lines):
         return
-    yield from answer("It is a draw.", then("draw"))
+    yield from answer("It is a draw.", "A tie is a draw.", then("draw"))
     for player, called in written.players.items():
-        yield from answer(f"{capitalized(called)} takes a tie.", then(player))
+        yield from answer(
+            f"{capitalized(called)} takes a tie.", f"A tie goes to {written.in_text(player)}.", then(player)
+        )
 
 
 def _with_a_roll_off(call: t.Generator) -> str:

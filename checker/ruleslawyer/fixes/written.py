@@ -10,6 +10,7 @@ from typing import TypeVar
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType, RangeType
+from ruleslawyer.fixes.cited import CitedText, Sentence
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -30,6 +31,7 @@ class Block:
     below: "list[Block]" = field(default_factory=list)
     node: t.Node | None = None
     wording: tuple[str, ...] = ()
+    citations: str = ""
 
     @classmethod
     def of(cls, line: t.Line) -> "Block":
@@ -41,7 +43,8 @@ class Block:
 
     def lines(self) -> list[str]:
         head = f"{self.text.removesuffix(':')}:" if self.below else self.text
-        return [*self.wording, head, *(f"    {line}" for inner in self.below for line in inner.lines())]
+        below = (f"    {line}" for inner in self.below for line in inner.lines())
+        return [*self.wording, f"{head}  {self.citations}".rstrip(), *below]
 
     def copy(self) -> "Block":
         return replace(self, below=[inner.copy() for inner in self.below])
@@ -151,6 +154,7 @@ class Written:
 
     parsed: ParsedScenario
     scenario: Scenario
+    text: CitedText
 
     @cached_property
     def _lines(self) -> dict[str, t.Line]:
@@ -183,6 +187,17 @@ class Written:
         if isinstance(players, EnumType):
             return {name: name.replace("_", " ") for name in players.members[:_MOST_PLAYERS]}
         return {(first := players.low.span.text): f"player {first}"} if isinstance(players, RangeType) else {}
+
+    def in_text(self, player: str) -> str:
+        """One of `players`, as the text names them."""
+        return self.text.player(self.players[player], list(self.players).index(player))
+
+    def sentences(self, *lines: Block) -> list[Sentence]:
+        """Those behind the last of these lines that cites any."""
+        own = (
+            self.text.behind(line.node.span) or self.text.of_rule(line.name) for line in reversed(lines) if line.node
+        )
+        return next(filter(None, own), [])
 
     @property
     def has_sequence(self) -> bool:

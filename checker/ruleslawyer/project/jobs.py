@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ruleslawyer import clock, limits
 from ruleslawyer.checks import run as checks
+from ruleslawyer.checks.combine import with_one_question_a_sentence
 from ruleslawyer.checks.run import CheckOptions, Later, Part, Task, combine, tasks
 from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
@@ -134,7 +135,8 @@ def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Set
         return report
     from ruleslawyer.prose.citations.check import with_cited_sentences
 
-    return with_cited_sentences(report, scenario, settings.sources, read=settings.read)
+    report = with_cited_sentences(report, scenario, settings.sources, read=settings.read)
+    return with_one_question_a_sentence(report, scenario)
 
 
 def check_prose(path: Path, settings: Settings) -> Report:

@@ -19,7 +19,8 @@ def with_fixes(
         having = [file for file in files if file.opened and finding in file.report.findings]
         file = min(having, key=lambda file: str(file.path) != finding.file, default=None)
         if file and file.opened and not (settings.as_written and file.opened.has_rulings):
-            known = {(each.code, each.subject) for each in file.report.findings + file.report.accepted}
+            every = file.report.findings + file.report.accepted
+            known = {(each.code, subject) for each in every for subject in (each.subject, *each.also)}
             is_large = any(part.later for part in file.parts)
             work[id(finding)] = file.job(_fixes_for, file.path, finding, known, is_large, settings=settings)
     fixes = {key: getattr(done, "result", ()) for key, done in zip(work, workers.run([*work.values()]), strict=True)}

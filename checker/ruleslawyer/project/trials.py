@@ -24,6 +24,7 @@ from ruleslawyer.findings import Finding, Fix, Refusal
 from ruleslawyer.fixes.proposals import INTENDED, Proposal, proposals
 from ruleslawyer.fixes.written import Written
 from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.project.cited_text import cited_text
 from ruleslawyer.project.loading import load_scenario, parse_scenario, pins_for
 from ruleslawyer.project.settings import Settings
 
@@ -43,7 +44,9 @@ def fixes_for(
     """
     settings = replace(settings, as_written=False)
     parsed = parse_scenario(path, settings)
-    trials = _Trials(path, finding, known, settings, Written(parsed, parsed.scenario()), is_large)
+    scenario = parsed.scenario()
+    written = Written(parsed, scenario, cited_text(scenario, settings))
+    trials = _Trials(path, finding, known, settings, written, is_large)
     fixes: dict[str, Fix] = {}
     tried: set[str] = set()
     for proposal in proposals(finding, trials.written):

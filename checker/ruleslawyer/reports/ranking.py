@@ -17,6 +17,16 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=_rank)
 
 
+def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Ranked. Those that one ruling can settle are together: the uses of a loose word, or the players who stall."""
+    groups: dict[object, list[Finding]] = {}
+    for finding in ranked(findings):
+        word = finding.subject.partition(".")[2] if finding.code == "ambiguous" else ""
+        is_shared = word or finding.code == "stall"
+        groups.setdefault((finding.file, finding.code, word) if is_shared else id(finding), []).append(finding)
+    return list(groups.values())
+
+
 def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int]:
     usual = _PLACES.get(finding.code, len(_PLACES))
     place = _PLACES.get(f"{finding.code}:{finding.consequence}", usual)

@@ -9,8 +9,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from ruleslawyer.english import listed, spoken
 from ruleslawyer.findings import REFUSALS, Finding, Label, Report
-from ruleslawyer.reports.ranking import ranked
+from ruleslawyer.reports.ranking import grouped, ranked
 from ruleslawyer.reports.summary import summary
 
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
@@ -109,7 +110,12 @@ def print_story(story: Sequence[str], console: Console) -> None:
 
 
 def print_finding(
-    finding: Finding, console: Console, replay_flags: Sequence[str] | None = None, *, prefix: str = ""
+    finding: Finding,
+    console: Console,
+    replay_flags: Sequence[str] | None = None,
+    *,
+    prefix: str = "",
+    alike: Sequence[Finding] = (),
 ) -> None:
     """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
     lead = f"{prefix}{finding.severity}[{finding.code}]: "
@@ -124,6 +130,8 @@ def print_finding(
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console)
+    if alike:
+        paragraph(console, "  The same goes for: ", "bold", f"{listed(map(_named, alike))}.", 4)
     if finding.mend and len(finding.fixes) < 2:
         paragraph(console, "  To mend it: ", "bold", finding.mend, 4)
     if finding.fixes:
@@ -139,19 +147,20 @@ def print_finding(
 
 def told_in_full(report: Report, every: bool = False) -> list[Finding]:
     """The gravest few. What could not be read is always told, since one line would not say how to mend it."""
-    findings = ranked(report.findings)
+    findings = ranked(report.findings) if every else [group[0] for group in grouped(report.findings)]
     refused = sum(finding.code in REFUSALS for finding in findings)
     return findings if every or len(findings) <= _MOST_IN_FULL + 1 else findings[: max(refused, _MOST_IN_FULL)]
 
 
 def print_report(report: Report, console: Console, replay_flags: Sequence[str] = (), *, every: bool = False) -> None:
     told = told_in_full(report, every)
-    for finding in told:
-        print_finding(finding, console, replay_flags)
-    if others := ranked(report.findings)[len(told) :]:
-        _print(console, (f"{len(others):,} more, which --all tells in full:", "bold"))
-        for finding in others:
-            _print_briefly(finding, console, with_file=report.files != (finding.file,))
+    groups = [[finding] for finding in told] if every else grouped(report.findings)
+    for finding, *alike in groups[: len(told)]:
+        print_finding(finding, console, replay_flags, alike=alike)
+    if others := groups[len(told) :]:
+        _print(console, (f"{sum(map(len, others)):,} more, which --all tells in full:", "bold"))
+        for finding, *alike in others:
+            _print_briefly(finding, len(alike), console, with_file=report.files != (finding.file,))
         console.print()
     verdict, *details = summary(report)
     paragraph(console, "", "", verdict, 0, "bold red" if report.status else "bold green")
@@ -162,8 +171,14 @@ def print_report(report: Report, console: Console, replay_flags: Sequence[str] =
         _print(console, ("To answer the questions: ", "bold"), shlex.join(["ruleslawyer", "settle", file, *flags]))
 
 
-def _print_briefly(finding: Finding, console: Console, *, with_file: bool) -> None:
+def _named(finding: Finding) -> str:
+    owner, dot, _ = finding.subject.partition(".")
+    return f"“{spoken(owner)}” (line {finding.line})" if dot else spoken(owner)
+
+
+def _print_briefly(finding: Finding, alike: int, console: Console, *, with_file: bool) -> None:
     lead, words = f"{finding.severity}[{finding.code}]: ", finding.question or finding.message
-    place = f" ({finding.file}:{finding.line})" if with_file else f" (line {finding.line})"
+    more = f", and {alike:,} more like it" if alike else ""
+    place = f" ({f'{finding.file}:' if with_file else 'line '}{finding.line}{more})"
     words = textwrap.shorten(words, _WIDEST - len(lead), placeholder=" ...")
     _print(console, "  ", (lead, _COLOURS[finding.severity]), words, (place, _FRAME))

@@ -6,7 +6,7 @@ from pathlib import Path
 from ruleslawyer import limits
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import REFUSALS, Finding, Fix, Refusal, Report
-from ruleslawyer.project.loading import holds_rules
+from ruleslawyer.project.loading import holds_rules, parse_scenario
 from ruleslawyer.project.offering import with_fixes
 from ruleslawyer.project.workers import Workers
 from ruleslawyer.reports.ids import finding_ids
@@ -15,6 +15,7 @@ from ruleslawyer.service.analysis import Analysis, analyse
 from ruleslawyer.service.misuse import Misuse
 from ruleslawyer.service.workspace import Progress, Workspace
 from ruleslawyer.sources import Unreadable, extended, read_bytes
+from ruleslawyer.syntax.tree import Edit, SourceLine
 
 
 def offered(analysis: Analysis, finding: Finding, progress: Progress = None) -> Finding:
@@ -48,11 +49,20 @@ class Settling:
         """The gravest first."""
         return [each for each in ranked(self.analysis.report.findings) if each.question and each.severity != "note"]
 
+    @property
+    def mendable(self) -> Path | None:
+        """Its text, if it has just one, which its rulings edit and of which `mend` can write a copy."""
+        parsed = parse_scenario(self.path, self.analysis.workspace.settings)
+        texts = [Path(line.head.path.value) for line, _ in parsed.contents.lines if isinstance(line.head, SourceLine)]
+        edits = any(isinstance(line.head, Edit) for ruling in parsed.contents.rulings for line in ruling.block)
+        is_one = edits and len(texts) == 1 and texts[0].suffix.lower() in (".md", ".txt", ".html", ".docx")
+        return self.path.parent / texts[0] if is_one else None
+
     def named(self, wanted: str) -> Finding:
         """By its id, or as `CODE:SUBJECT`. Raises `Misuse`."""
         findings = self.analysis.report.findings
         for finding, name in zip(findings, finding_ids(findings), strict=True):
-            if wanted.strip() in (name, f"{finding.code}:{finding.subject}"):
+            if wanted.strip() in (name, *(f"{finding.code}:{each}" for each in (finding.subject, *finding.also))):
                 return finding
         message = f"{self.path} has no finding `{wanted}`. Give an `id` from `check --format json`, or CODE:SUBJECT."
         raise Misuse(message, "--finding")
