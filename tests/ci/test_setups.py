@@ -91,3 +91,11 @@ def test_pre_commit_installs_and_runs_the_hooks(project, tmp_path):
     assert "\nerror[broken-citation]" in ran.stdout and "\nnew error[broken-citation]" in ran.stdout, ran.stdout
     (sample,) = yaml.safe_load(SAMPLES[".pre-commit-config.yaml"])["repos"][0]["hooks"]
     assert f"hook id: {sample['id']}\n" in ran.stdout
+
+
+def test_the_workflows_suit_private_repositories_and_current_runners():
+    full = SAMPLES[".github/workflows/rules-in-full.yml"]
+    assert yaml.safe_load(full)["permissions"]["actions"] == "read"
+    assert "--edit-last" not in full and full.count("<!-- ruleslawyer -->") == 2
+    used = re.findall(r"actions/(checkout|setup-python)@v(\d+)", ACTION + "".join(SAMPLES.values()))
+    assert used and all(int(version) >= {"checkout": 5, "setup-python": 6}[name] for name, version in used)

@@ -1,9 +1,12 @@
 """Files, repositories and shells as people really have them."""
 
 import os
+import re
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
+import pdfplumber
 import pytest
 import typer.core
 
@@ -109,3 +112,42 @@ def test_board_gives_up_in_time(project):
 
 def test_a_chance_is_printed_as_a_figure(project):
     assert "It is 5/12, or 41.67%." in project.run("odds", "--of", "chance(2d6 > 7)").out
+
+
+def test_elif_within_a_line_is_shown_as_else_if(project):
+    project.write({"a.rules": "def depth(side: 1..3) = if side == 1 then 6 elif side == 2 then 9 else 12\n"})
+    assert "then 6 else if side == 2 then" in project.check().json["findings"][0]["mend"]
+
+
+def test_an_alert_on_github_outlasts_an_edit_of_its_line(project):
+    prints = []
+    for text in (GAP, "\n" + GAP.replace("on d6:", "on d6:  # slippery")):
+        project.write({"a.rules": text})
+        (result,) = project.run("check", "--format", "sarif").json["runs"][0]["results"]
+        prints.append(result["partialFingerprints"]["primaryLocationLineHash"])
+    assert prints[0] == prints[1]
+
+
+def test_a_draft_takes_the_first_size_of_table(project):
+    text = "# Ruins\n\nFight in a 4x4' square arena.\n\n## Big games\n\nOn the optional 4x6' board, spread out.\n"
+    project.write({"a.md": text})
+    assert re.findall("(?m)^field .. by ..", project.run("draft", "a.md", "-o", "-").out) == ["field 48 by 48"]
+
+
+def test_a_clarification_does_not_part_an_item_from_its_list(project):
+    rules = 'source "a.md"\ncite "Cart" 1\nconst size = 2\nskip "Cart" 2..5: "Not modelled."\n'
+    rules += '"Does a tandem count? Yes."\nruling tandem:\n    const size = 1\n'
+    text = "# Cart\n\n1. The cart fills two squares. It cannot enter:\n   - water\n   - woods\n2. It moves once.\n"
+    project.write({"a.rules": rules, "a.md": text})
+    project.run("book", "a.rules", "--with-source", "-o", "b.md", "--jobs", 1)
+    assert re.search(r"enter:\s+\n   - water\n   - woods\n\n>.*tandem.*\n2\. ", Path("b.md").read_text("utf-8"), re.S)
+
+
+def test_text_is_printed_in_its_own_direction(project):
+    project.write({"a.rules": f'"שלום עולם."\n{SOUND}"Hello world."\n{SOUND.replace("footing", "grip")}'})
+    project.run("book", "a.rules", "-o", "b.pdf", "-o", "b.html", "--jobs", 1)
+    assert re.search('dir="rtl">שלום', Path("b.html").read_text("utf-8"))
+    with pdfplumber.open("b.pdf") as book:
+        page = book.pages[0]
+        hebrew, english = (next(char["x0"] for char in page.chars if char["text"] == first) for first in "שH")
+        assert english < page.width / 2 < hebrew

@@ -1,6 +1,7 @@
 """Workers, time limits, progress, Ctrl-C and watching."""
 
 import os
+import subprocess
 import sys
 import time
 from functools import partial
@@ -82,6 +83,20 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(project):
     assert child.exitstatus == 130 and "Traceback" not in child.before
     with pytest.raises(ProcessLookupError):
         os.killpg(child.pid, 0)
+
+
+def test_a_worker_ends_when_its_parent_is_killed():
+    script = """if True:
+        from functools import partial
+        from ruleslawyer.project.workers import Job, Workers
+        with Workers(1) as pool:
+            pool.run([Job("", partial(exec, "import os, time; os.write(1, b'!'); time.sleep(120)"))])
+    """
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.read(1) == b"!"
+        parent.kill()
+        # The worker holds the pipe open for as long as it lives.
+        assert parent.communicate(timeout=60)[0] == b""
 
 
 @pytest.mark.slow

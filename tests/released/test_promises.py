@@ -1,4 +1,7 @@
-"""What version 0.1.0 gave must still be given. `calls.json` and `findings.json` are its answers."""
+"""What version 0.1.0 gave must still be given. `calls.json` and `findings.json` are its answers.
+
+One differs on purpose: `play --games` gave status 0 even when a game met a fault.
+"""
 
 import inspect
 import json
@@ -80,3 +83,23 @@ def test_the_library_keeps_its_answers():
     assert (game.outcome, game.fault.code, game.state["shots"], game.rolls) == ("none", "no-result", 2, step.rolls)
     with pytest.raises(ruleslawyer.Refusal):
         ruleslawyer.load(folder / "missing.rules")
+
+
+def test_the_library_keeps_its_attributes():
+    promised = {
+        "Report": "findings accepted checks status",
+        "Finding": "code severity subject message mend file line column witness",
+        "Witness": "values trace story",
+        "TraceStep": "move arguments by rolls changes",
+        "Check": "code subject verdict engine file",
+        "Game": "values state legal_moves apply rolls outcome fault",
+        "Move": "name arguments kind by wording",
+    }
+    folder = HERE / "project"
+    report = ruleslawyer.check(folder / "duel.rules", as_written=True, sources=[folder / "texts"])
+    game = ruleslawyer.Game(ruleslawyer.load(folder / "loot.rules"))
+    witness = next(finding.witness for finding in report.findings if finding.code == "no-result")
+    things = report, report.findings[0], witness, witness.trace[0], report.checks[0], game, game.legal_moves()[0]
+    for thing, (kind, names) in zip(things, promised.items(), strict=True):
+        assert isinstance(thing, getattr(ruleslawyer, kind))
+        assert [name for name in names.split() if not hasattr(thing, name)] == []
