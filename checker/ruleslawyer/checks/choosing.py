@@ -76,8 +76,7 @@ class Chooser:
         """Every legal list of values, unless they are continuous or it takes too long to find them."""
         if any(is_continuous(blank.type) for blank in step.blanks):
             return None
-        key = (step.frame.world, step.line, *step.frame.variables.values(), *step.choices.items(), most_tests)
-        tests = count()
+        key, tests = _key(step, most_tests), count()
 
         def spend() -> None:
             clock.tick()
@@ -98,7 +97,7 @@ class Chooser:
         try:
             is_finite = not any(is_continuous(blank.type) for blank in step.blanks)
             size = math.prod(len(domain(blank.type, step.frame)) for blank in step.blanks) if is_finite else math.inf
-            if size > _FEW and (thrown := self._thrown(step)):
+            if size > _FEW and not self._listed.get(_key(step, _MOST_LISTED)) and (thrown := self._thrown(step)):
                 return thrown
             if (every := self.listed(step)) is not None:
                 return self.random.choice(every) if every else None
@@ -128,6 +127,10 @@ class Chooser:
             if misses > _THROWS // 2:
                 values, misses = (), 0
         return None
+
+
+def _key(step: Step, most_tests: int) -> Hashable:
+    return (step.frame.world, step.line, *step.frame.variables.values(), *step.choices.items(), most_tests)
 
 
 class _Enough(Exception):

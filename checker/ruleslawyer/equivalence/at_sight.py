@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ruleslawyer.core import expressions as e
-from ruleslawyer.core.reads import named_in, reads, walk
+from ruleslawyer.core.reads import Reads, named_in, reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Do
 from ruleslawyer.equivalence.seen import Both
@@ -35,9 +35,11 @@ def gates_of(scenario: Scenario, roots: Sequence[str], reading: str) -> Gates | 
             continue
         inside: Counter[int] = Counter()
         for node in walk(rule):
-            if not inside[id(node)] and isinstance(node, e.Expr) and _is_gate(node, scenario, reading):
-                gates.append(node)
-                inside.update(map(id, walk(node)))
+            if not inside[id(node)] and isinstance(node, e.Expr):
+                needed = reads(scenario, node)
+                if reading not in needed.names or _is_gate(node, needed):
+                    gates += [node] * (reading in needed.names)
+                    inside.update(map(id, walk(node)))
             if inside[id(node)]:
                 inside[id(node)] -= 1
             elif isinstance(node, e.Expr | Do):
@@ -51,9 +53,8 @@ def _own_names(node: object) -> set[str]:
     return {name for name in names if isinstance(name, str)} & named_in(node)
 
 
-def _is_gate(expr: e.Expr, scenario: Scenario, reading: str) -> bool:
-    needed = reads(scenario, expr)
-    if reading not in needed.names or needed.state or needed.setups:
+def _is_gate(expr: e.Expr, needed: Reads) -> bool:
+    if needed.state or needed.setups:
         return False
     nodes = list(walk(expr))
     bound = {node.variable for node in nodes if isinstance(node, e.Bind | e.Clause)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ruleslawyer.core.declarations import Def, Procedure, Table, written_name
@@ -24,14 +25,21 @@ if TYPE_CHECKING:
 _MOST_REMEMBERED = 200_000
 
 
-def memo_for(name: str, frame: Frame) -> dict[Hashable, Value] | None:
-    """Where results of that def or table stay good: in the world, with the choices, or, if it reads state, nowhere."""
+def memo_for(name: str, frame: Frame) -> dict[Hashable, Value]:
+    """Where results of that def or table stay good: in the world, with the choices, or while its state is unchanged."""
     world, key = frame.world, ("reads", name)
     if key not in world.memo:
         read = reads(world.scenario, world.scenario.by_name[name])
-        world.memo[key] = read.state, bool(read.setups)
-    reads_state, reads_setups = world.memo[key]
-    return None if reads_state else frame.memo if reads_setups else world.memo
+        slots = [at for (state, _), at in plain.layout(world).items() if state in read.names] if read.state else ()
+        world.memo[key] = itemgetter(*slots) if slots else None, bool(read.setups)
+    read_state, reads_setups = world.memo[key]
+    if read_state is None:
+        return frame.memo if reads_setups else world.memo
+    values, last = read_state(frame.state), frame.memo.get(("last read", name))
+    if last is None or last[0] != values:
+        last = frame.memo["last read", name] = values, {}
+    memo: dict[Hashable, Value] = last[1]
+    return memo
 
 
 def call(expr: Call, arguments: tuple[Value, ...], frame: Frame) -> Distribution:

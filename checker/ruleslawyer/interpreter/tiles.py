@@ -23,14 +23,13 @@ def allowed_tiles(via: str | None, span: Span, frame: Frame) -> frozenset[int] |
     if via is None:
         return None
     memo, key = calls.memo_for(via, frame), ("allowed", via)
-    if memo is not None and key in memo:
+    if key in memo:
         remembered: frozenset[int] = memo[key]
         return remembered
     test = frame.world.scenario.get(Def, via)
     every = range(len(board_of(frame).tiles))
     allowed = frozenset(tile for tile in every if calls.results(test, calls.enter(test, (tile,), span, frame)).only())
-    if memo is not None:
-        memo[key] = allowed
+    memo[key] = allowed
     return allowed
 
 
