@@ -11,12 +11,13 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.game import DecisionPoint
 from ruleslawyer.interpreter.questions import Case, Goal, Played
-from ruleslawyer.interpreter.replay import end_of_play, replay_play
+from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.values.faults import DoesNotReplay, Fault
 
 
 def _turn_after(case: Case, setups: Sequence[Setup]) -> DecisionPoint:
-    game, end = end_of_play(case, setups)
+    replay = replay_play(case.world, setups, case.choices, case.trace or ())
+    game, end = replay.game, replay.end
     return DecisionPoint(fault=end) if isinstance(end, Fault) else game.turn(end)
 
 

@@ -12,7 +12,7 @@ from ruleslawyer.checks.reading_pairs import Rivals
 from ruleslawyer.checks.reading_uses import ReadingUse, uses_of
 from ruleslawyer.checks.sweep import Sweep
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import named_in, play_reads, reads
+from ruleslawyer.core.reads import names_of, play_reads, reads
 from ruleslawyer.equivalence.allowed import compare_allowed
 from ruleslawyer.equivalence.confirm import confirmed
 from ruleslawyer.equivalence.record import Record
@@ -35,7 +35,7 @@ def check_reading(context: CheckContext, reading: d.Reading, scouted: Record | N
     if reading.word == "timing":
         _check_timing(context, reading, scouted)
         return
-    naming = {each.name for each in context.scenario.declarations if reading.name in named_in(each)}
+    naming = {each.name for each in context.scenario.declarations if reading.name in names_of(each)}
     budget = Budget(0 if scouted else _most_work(context)) if context.scenario.flow else None
     places = sorted(uses_of(context, reading, budget), key=lambda place: _rank(place, naming))
     record, alike = Record(), set[str]()

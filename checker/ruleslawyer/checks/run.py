@@ -97,21 +97,25 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
         return Task(owner, frozenset((owner, *subjects)), needed.names, run)
 
     made = [task(_WHOLE_FILE, Reads(scenario, frozenset()), lambda context: context.findings.extend(unused(scenario)))]
+    long = []
     if scenario.flow:
-        # It goes before the rest, since it has the most to tell.
         asked = questions_of(scenario)
         names = [d.written_name(each.name) for each in (*_in_play(scenario), *scenario.written)]
-        made.append(task(GAME, asked.needed, _first_look, *(name for name in names if _is_of_play(name, scenario))))
+        long.append(task(GAME, asked.needed, _first_look, *(name for name in names if _is_of_play(name, scenario))))
     words = [each for each in scenario.all(d.Reading) if each.word and each.settled is None]
     words = [word for word in words if word.name not in fixed.settings and scenario.flow and scenario.flow.pieces]
     if words:
-        made.append(task(words[0].name, reads(scenario, *words), partial(_words, words), *(w.name for w in words)))
+        long.append(task(words[0].name, reads(scenario, *words), partial(_words, words), *(w.name for w in words)))
+    rest: list[Task] = []
     for declaration in scenario.declarations:
         if declaration.name != d.written_name(declaration.name) or declaration in words:
             continue
         needed = reads(scenario, declaration)
         if not needed.state and (work := _work_on(declaration, needed, fixed)):
-            made.append(task(declaration.name, needed, work))
+            # What is quick and often at fault goes before the long tasks, so that there is soon something to read.
+            is_first = not long or isinstance(declaration, d.Table | d.Setup)
+            (made if is_first else rest).append(task(declaration.name, needed, work))
+    made += long + rest
     for needed, claims, is_main in _plays(scenario):
         names = [each.name for each in (*claims, *(_in_play(scenario) if is_main else ()))]
         work = partial(check_play, claims=claims, claims_only=not is_main)

@@ -33,10 +33,15 @@ _NOT_MEANING = {
 
 
 @cache
-def _meaningful_fields(kind: Any) -> tuple[str, ...]:
+def _fields_to_follow(kind: Any) -> tuple[str, ...] | None:
+    """The last comes first. `None` for what is no node."""
+    if not is_dataclass(kind):
+        return None
+    if issubclass(kind, e.Local | e.Literal):
+        return ()
     # An expression's own type only repeats what its operands and the declarations that it names say.
     skipped = _NOT_MEANING | {"type"} if issubclass(kind, e.Expr) else _NOT_MEANING
-    return tuple(field.name for field in fields(kind) if field.name not in skipped)
+    return tuple(field.name for field in reversed(fields(kind)) if field.name not in skipped)
 
 
 def walk(root: object) -> Iterator[object]:
@@ -44,13 +49,11 @@ def walk(root: object) -> Iterator[object]:
     pending = [root]
     while pending:
         node = pending.pop()
-        if isinstance(node, tuple | list):
+        if isinstance(node, (tuple, list)):
             pending.extend(reversed(node))
-        elif is_dataclass(node):
+        elif (names := _fields_to_follow(node.__class__)) is not None:
             yield node
-            if not isinstance(node, e.Local | e.Literal):
-                kind: Any = type(node)
-                pending.extend(getattr(node, name) for name in reversed(_meaningful_fields(kind)))
+            pending += [getattr(node, name) for name in names]
 
 
 def named_in(root: object) -> set[str]:
@@ -134,7 +137,8 @@ class Reads:
 _DIRECT: WeakKeyDictionary[d.Declaration, set[str]] = WeakKeyDictionary()
 
 
-def _named_by(declaration: d.Declaration) -> set[str]:
+def names_of(declaration: d.Declaration) -> set[str]:
+    """`named_in`, remembered."""
     if declaration not in _DIRECT:
         _DIRECT[declaration] = named_in(declaration)
     return _DIRECT[declaration]
@@ -152,7 +156,7 @@ def reads(scenario: Scenario, *roots: object) -> Reads:
         if name not in found:
             found.add(name)
             if name in scenario.by_name:
-                pending.extend(_named_by(scenario.by_name[name]))
+                pending.extend(names_of(scenario.by_name[name]))
     return Reads(scenario, frozenset(found))
 
 

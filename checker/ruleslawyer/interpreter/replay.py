@@ -90,23 +90,16 @@ def completed_choices(world: Configuration, setups: Sequence[Setup], choices: Ch
 
 
 def replay_play(world: Configuration, setups: Sequence[Setup], choices: Choices, trace: Sequence[Played]) -> PlayReplay:
-    game = Game(world, completed_choices(world, setups, choices))
-    first = or_fault(game.first_state)
-    made = tuple(_made(game, first, trace, 0))
-    return PlayReplay(game, made, made[-1].after if made else first)
-
-
-def end_of_play(case: Case, setups: Sequence[Setup]) -> tuple[Game, StateValues | Fault]:
-    """Replays it, keeping only the end. It goes on from the last case, if this one begins with all of that."""
-    world, trace = case.world, case.trace or ()
-    start, done, game, state = world.memo.get("replayed", (None, (), None, ()))
-    if start != (tuple(setups), case.choices) or trace[: len(done)] != done:
-        done, game = (), Game(world, completed_choices(world, setups, case.choices))
-        state = or_fault(game.first_state)
-    for made in _made(game, state, trace, len(done)):
-        state = made.after
-    world.memo["replayed"] = (tuple(setups), case.choices), trace, game, state
-    return game, state
+    """A case is replayed to confirm it and again to word it, so it goes on from the last one that it begins with."""
+    replay: PlayReplay
+    start, done, replay = world.memo.get("replay", (None, (), None))
+    if start != (tuple(setups), choices) or tuple(trace[: len(done)]) != done:
+        game = Game(world, completed_choices(world, setups, choices))
+        done, replay = (), PlayReplay(game, (), or_fault(game.first_state))
+    if made := tuple(_made(replay.game, replay.end, trace, len(done))):
+        replay = PlayReplay(replay.game, replay.made + made, made[-1].after)
+    world.memo["replay"] = (tuple(setups), dict(choices)), tuple(trace), replay
+    return replay
 
 
 def _made(game: Game, state: StateValues | Fault, trace: Sequence[Played], done: int) -> Iterator[Made]:

@@ -112,33 +112,28 @@ def finish_files(
             work.append((file, file.job(jobs.check_sources, opened, settings=settings)))
         work += [(file, file.job(jobs.run_task, opened, n, settings=settings)) for n in range(len(opened.owners))]
     early: dict[Path, list[Part]] = {file.path: [] for file in files}
+    owners, queue = [file for file, _ in work], [job for _, job in work]
 
-    def do(work: Sequence[tuple[CheckedFile, Job[jobs.Done[Any]]]], prose: int) -> None:
-        """The first `prose` jobs are those of documents."""
+    def arrived(number: int, done: jobs.Done[Any] | Unfinished) -> None:
+        file, result = owners[number], done.result if isinstance(done, jobs.Done) else None
+        if file.opened and isinstance(result, Part):
+            owners.extend([file] * len(result.later))
+            queue.extend(file.job(jobs.run_later, file.opened, later, settings=settings) for later in result.later)
+            early[file.path].append(result)
+            if settled:
+                settled(Report(settled_findings(file.opened, early[file.path])))
+        elif settled and result is not None and number < len(prose):
+            settled(result)
 
-        def arrived(number: int, done: jobs.Done[Any] | Unfinished) -> None:
-            file = work[number][0]
-            if settled and isinstance(done, jobs.Done):
-                if number < prose:
-                    settled(done.result)
-                elif file.opened and isinstance(done.result, Part):
-                    early[file.path].append(done.result)
-                    settled(Report(settled_findings(file.opened, early[file.path])))
-
-        results = workers.run([job for _, job in work], arrived=arrived)
-        for number, ((file, _), done) in enumerate(zip(work, results, strict=True)):
-            result = file.result_of(done)
-            if number < prose:
-                file.prose = result
-            elif isinstance(result, Report):
-                file.report += result
-            else:
-                file.parts.append(result)
-
-    do(work, len(prose))
-    left = [(file, opened, later) for file, opened in scenarios for part in file.parts for later in part.later]
-    if left:
-        do([(file, file.job(jobs.run_later, opened, later, settings=settings)) for file, opened, later in left], 0)
+    for number, done in enumerate(workers.run(queue, arrived=arrived)):
+        file = owners[number]
+        result = file.result_of(done)
+        if number < len(prose):
+            file.prose = result
+        elif isinstance(result, Report):
+            file.report += result
+        else:
+            file.parts.append(result)
     closing = [f.job(jobs.conclude, opened, f.parts, _once(f.report), settings=settings) for f, opened in scenarios]
     for (file, _), done in zip(scenarios, workers.run(closing, timed=False), strict=True):
         file.report = file.result_of(done)

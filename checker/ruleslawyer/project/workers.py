@@ -11,7 +11,6 @@ import sys
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -79,7 +78,10 @@ class Workers:
         timed: bool = True,
         arrived: Callable[[int, T | Unfinished], None] = lambda number, result: None,
     ) -> list[T | Unfinished]:
-        """The results, in order. Jobs that are not `timed` are not told of the deadline, but cannot outstay it."""
+        """The results, in order. `arrived` may add to the jobs.
+
+        Jobs that are not `timed` are not told of the deadline, but cannot outstay it.
+        """
         results: dict[int, T | Unfinished] = {}
         if not self._limit:
             for number, job in enumerate(jobs):
@@ -88,11 +90,11 @@ class Workers:
                 arrived(number, results[number])
             return list(results.values())
         last_moment = None if self._deadline is None else max(self._deadline, time.monotonic()) + GRACE_SECONDS
-        waiting = deque(range(len(jobs)))
+        begun = 0
         while len(results) < len(jobs) and (last_moment is None or time.monotonic() < last_moment):
             clock.stop_if_cancelled()
-            while waiting and (worker := self._idle_worker()):
-                worker.job = waiting.popleft()
+            while begun < len(jobs) and (worker := self._idle_worker()):
+                worker.job, begun = begun, begun + 1
                 self._show(jobs[worker.job].title, len(results), len(jobs))
                 with suppress(OSError):  # A worker that has died is noticed when its pipe is read.
                     worker.pipe.send((jobs[worker.job].work, self._seconds_left(timed)))

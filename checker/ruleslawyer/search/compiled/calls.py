@@ -11,7 +11,7 @@ from ruleslawyer.interpreter.tiles import answer_within
 from ruleslawyer.search.compiled import fallback
 from ruleslawyer.search.compiled.domains import fits, values_of
 from ruleslawyer.search.compiled.expressions import expression, promised
-from ruleslawyer.search.compiled.runtime import Memo, Ways, remember
+from ruleslawyer.search.compiled.runtime import Answers, Memo, Ways, remember
 from ruleslawyer.search.compiled.source import (
     TRUTHS,
     Code,
@@ -104,12 +104,13 @@ def _function(callee: Def, module: Module) -> _Function:
         return _Function(module.held(table), result.values, checks, 1, is_table=True)
     slots = len(module.slots(uses.states))
     if not (callee.rolls or uses.setups) and cost > _COST_OF_A_MEMO + 8 * slots:
-        memo, reader = module.held({}), module.held(module.reader(uses.states))
+        memo, key = module.held(Answers(module.reader(uses.states))), f"({', '.join(names)})"
         lines = [
             f"work += {slots // 4 + 2}",
-            f"key = {', '.join([f'{reader}(s)', *names])}",
-            f"known = {memo}.get(key, ...)",
-            f"return remember({memo}, key, {name}({', '.join(['s', *names])})) if known is ... else known",
+            f"answers = {memo}.last if s is {memo}.state else {memo}.at(s)",
+            f"if (known := answers.get({key}, ...)) is ...:",
+            f" known = answers[{key}] = {name}({', '.join(['s', *names])})",
+            "return known",
         ]
         name = module.define(["s", *names], lines)
     return _Function(name, result.values, checks, cost, is_table=False)

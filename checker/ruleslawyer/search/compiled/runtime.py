@@ -11,6 +11,7 @@ from ruleslawyer.values.distribution import Distribution
 from ruleslawyer.values.faults import Fault
 
 MOST_REMEMBERED = 20_000
+_MOST_STATES_REMEMBERED = 2_000
 
 
 class Memo(dict[Any, Any]):
@@ -26,6 +27,24 @@ def remember(memo: dict[Any, Any], key: Any, value: Any) -> Any:
         memo.clear()
     memo[key] = value
     return value
+
+
+class Answers:
+    """What a def has given, by the part of the state that it reads. Most questions are about the last state."""
+
+    __slots__ = ("_known", "_read", "last", "state")
+
+    def __init__(self, read: Callable[[Sequence[Value]], Value]) -> None:
+        self._read, self._known = read, dict[Value, dict[Value, Value]]()
+        self.state: Sequence[Value] | None = None
+        self.last: dict[Value, Value] = {}
+
+    def at(self, state: Sequence[Value]) -> dict[Value, Value]:
+        if len(self._known) > _MOST_STATES_REMEMBERED:
+            self._known.clear()
+        # A list is a state that a move is still changing.
+        self.state, self.last = state if type(state) is tuple else None, self._known.setdefault(self._read(state), {})
+        return self.last
 
 
 class Odds:
@@ -103,7 +122,7 @@ def ranked(scores: list[tuple[Value, Value]], name: str, invalid: Fault) -> Valu
 
 
 NAMES = {
-    **{each.__name__: each for each in (remember, fail, connected, steps, between, meets, ranked)},
+    **{each.__name__: each for each in (fail, connected, steps, between, meets, ranked)},
     "tick": clock.tick,
     "new": tuple.__new__,
 }

@@ -4,10 +4,13 @@ Source holds only operators, whole numbers and names made here. All else, a writ
 namespace holds.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from operator import itemgetter
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleslawyer.core.expressions import Variable
@@ -24,6 +27,7 @@ Values: TypeAlias = range | frozenset[Value] | None
 TRUTHS = frozenset([False, True])
 MOST_LISTED = 5_000
 _VARIES = object()
+_MADE_NAME = re.compile(r"\b([Kfv]\d+)\b")
 _WORK_OF_A_LETTER = 25
 
 
@@ -98,9 +102,9 @@ class Module:
 
     def define(self, parameters: Iterable[str], lines: Sequence[str]) -> str:
         name = self.fresh("f")
-        text = "\n".join([f"def {name}({', '.join(parameters)}):", " global work", *indented(lines)])
+        text = "\n".join([f"def f({', '.join(parameters)}):", " global work", *indented(lines)])
         try:
-            exec(compile(text, "<rules>", "exec"), self.names)
+            self.names[name] = FunctionType(_code(text), self.names)
         except (SyntaxError, MemoryError, RecursionError):
             # Python limits how deeply blocks and brackets nest.
             raise Unsupported from None
@@ -127,6 +131,19 @@ class Module:
             first += [] if code.is_simple else [f"({name} := {code.text})"]
             simple.append(code._replace(text=name))
         return first, simple
+
+
+def _code(text: str) -> CodeType:
+    """Other sizes and boards give much the same functions under other names, so each is compiled only once."""
+    pieces, plain = _MADE_NAME.split(text), dict[str, str]()
+    pieces[1::2] = [plain.setdefault(name, f"_{len(plain)}") for name in pieces[1::2]]
+    code, own = _compiled("".join(pieces)), dict(zip(plain.values(), plain, strict=True))
+    return code.replace(co_names=tuple(own.get(name, name) for name in code.co_names))
+
+
+@lru_cache(2_000)
+def _compiled(text: str) -> CodeType:
+    return next(each for each in compile(text, "<rules>", "exec").co_consts if isinstance(each, CodeType))
 
 
 def after(first: Sequence[str], code: Code) -> Code:
