@@ -33,7 +33,7 @@ _NOT_MEANING = {
 
 
 @cache
-def _fields_to_follow(kind: Any) -> tuple[str, ...] | None:
+def _fields_to_follow(kind: type) -> tuple[str, ...] | None:
     """The last comes first. `None` for what is no node."""
     if not is_dataclass(kind):
         return None
@@ -46,7 +46,7 @@ def _fields_to_follow(kind: Any) -> tuple[str, ...] | None:
 
 def walk(root: object) -> Iterator[object]:
     """A node of the model (or a tuple of them) and all within it, in order. Names and wording are not followed."""
-    pending = [root]
+    pending: list[Any] = [root]
     while pending:
         node = pending.pop()
         if isinstance(node, (tuple, list)):
