@@ -192,7 +192,9 @@ def test_secrets_say_who_may_look():
 def test_every_construct_has_english_that_the_tests_reach(stage, base, english):
     harbour = load(Path(__file__).parent / "harbour.rules")
     assumed = load_text("param size: 1..3\nassume roomy: size > 1\nsetup lots:\n    let spare = d3")
-    scenarios = (stage, harbour, assumed, load(Path(__file__).parent / "caravan.rules"), load_text(SECRETS))
+    caravan, secrets = load(Path(__file__).parent / "caravan.rules"), load_text(SECRETS)
+    measured = load_text("field 9 by 9\npiece cart in centre\npossible cornered: edge_distance(cart) <= 1")
+    scenarios = (stage, harbour, assumed, caravan, secrets, measured)
     assert set(english) == written(base) <= {type(node) for scenario in scenarios for node in walk(scenario.written)}
     for scenario in scenarios:
         assert all(re.fullmatch("[^#_]+", told(scenario, each.name)) for each in scenario.written)

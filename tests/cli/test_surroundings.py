@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -145,7 +146,7 @@ def test_reports_fit_a_narrow_terminal(name, monkeypatch, capsys):
     run([*READING[name], "game.rules"])
     lines = capsys.readouterr().out.splitlines()
     assert lines
-    assert [line for line in lines if len(line) > 40 and "ruleslawyer play" not in line] == []
+    assert [line for line in lines if len(line) > 40 and not re.search("ruleslawyer (play|settle)", line)] == []
 
 
 def test_a_wide_table_is_printed_in_parts(monkeypatch, capsys):

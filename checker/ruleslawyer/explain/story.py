@@ -51,8 +51,9 @@ def play_story(made: Sequence[Made], world: Configuration, start: int = 0, *, wi
         told, number = beat.moment, number + is_numbered(move, world)
         if not gives_field(move, world):
             lines.append(f"{f'{number}.' if is_numbered(move, world) else '-'} {beat_story(beat, world)}")
-        elif at and gives_field(every[at - 1].first.option.move, world):
-            lines[-1] += f", {_given(beat, world)}"
+        elif at and gives_field((earlier := every[at - 1].first.option).move, world):
+            is_same_piece = earlier.arguments[0] == beat.first.option.arguments[0]
+            lines[-1] += f" and {_given(beat, world, named=False)}" if is_same_piece else f", {_given(beat, world)}"
         else:
             lines.append(f"- The host gives {_given(beat, world)}")
     return lines
@@ -64,8 +65,15 @@ def gives_field(move: Move, world: Configuration) -> bool:
     return move.role == "choice" and move.kind == "event" and written_name(move.name) in kinds
 
 
-def _given(beat: Beat, world: Configuration) -> str:
-    return chosen_text(beat.first.option.move, beat.first.option.arguments, world)
+def _given(beat: Beat, world: Configuration, *, named: bool = True) -> str:
+    option = beat.first.option
+    piece, text = _first_argument(beat, world), chosen_text(option.move, option.arguments, world)
+    return text if named else text.removeprefix(f"{piece} ")
+
+
+def _first_argument(beat: Beat, world: Configuration) -> str | None:
+    option = beat.first.option
+    return show(option.arguments[0], option.move.parameters[0].type, world) if option.arguments else None
 
 
 def last_moment(made: Sequence[Made], world: Configuration) -> list[str]:
@@ -152,8 +160,11 @@ def beat_story(beat: Beat, world: Configuration) -> str:
     if picks_first_player(move, world):
         return f"Say that {chosen} goes first{effect}"
     if not is_placing(move):
+        effect = "" if effect == f" -> {chosen}" else effect
         return f"{who} chooses {chosen}{f' for {beat.name}' * (beat.name != 'play')}{effect}"
-    piece = show(option.arguments[0], move.parameters[0].type, world) if option.arguments else None
+    piece = _first_argument(beat, world)
+    if option.by is not None and chosen.startswith(own := f"{player_name(option.by, world)}'s "):
+        chosen = f"their {chosen.removeprefix(own)}"
     changed = [name.rpartition(".")[0] for name, _, _ in changes(beat.first.before, beat.reached, world)]
     says_all = option.arguments[1:] and set(changed) <= {piece} and not (beat.rolls or isinstance(beat.after, Fault))
     return f"{who} places {chosen}{'' if says_all else effect}"
