@@ -146,7 +146,7 @@ def beat_story(beat: Beat, world: Configuration) -> str:
     if move.role in OWN_STEPS:
         is_bare = isinstance(beat.after, Fault) and effect == " -> it goes wrong"
         name = written_name(beat.after.subject) if is_bare and isinstance(beat.after, Fault) else beat.name
-        return f"{'In the order of play' if name == 'play' else f'In {name}'}{effect}"
+        return f"In {'the order of play' if name == 'play' else name}{', it goes wrong' if is_bare else effect}"
     if move.role not in ("choice", "open"):
         return f"{doer}: {move_text(move, option.arguments, world)}{'' if _only_walks(beat, world) else effect}"
     chosen, who = (

@@ -109,7 +109,9 @@ def _settings_json(world: Configuration) -> dict[str, Json]:
 
 
 def settings_story(world: Configuration, untold: Collection[str] = ()) -> list[str]:
-    parts = [_setting_text(setting, value, world) for setting, value in _settings(world) if setting.name not in untold]
+    """A loose word has its first meaning unless the story says otherwise."""
+    told = [(each, value) for each, value in _settings(world) if value or not (isinstance(each, Reading) and each.word)]
+    parts = [_setting_text(setting, value, world) for setting, value in told if setting.name not in untold]
     return [f"Say that {listed(parts)}."] if parts else []
 
 

@@ -44,6 +44,7 @@ class Family:
             for each in self._independent
             if each.name in counts.names and isinstance(each.type, RangeType) and not each.type.real
         }
+        self.options = [each.name for each in self._independent if isinstance(each.type, BoolType)]
         self._games: dict[object, FlowGame | None] = {}
 
     @property

@@ -1,6 +1,6 @@
 """The pieces of work that look at play: a first look, and then more games, a ladder of whole searches, and proofs."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -197,7 +197,7 @@ class _Look:
 
     def finish(self) -> Notes:
         found: list[Found] = []
-        least: Mapping[str, int] = {name: sizes[0] for name, sizes in self._family.sizes.items()}
+        least = dict.fromkeys(self._family.options, False) | {n: sizes[0] for n, sizes in self._family.sizes.items()}
         for goal, (case, loop, is_least) in self._cases.items():
             with suppress(GaveUp):
                 shrinker = Shrinker(goal, self._questions.probes, least, self._family.resized)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from ruleslawyer.core.declarations import Move, written_name
@@ -39,6 +40,12 @@ def _as_rolled(rolls: list[int], odds: Odds) -> int:
     at = next((at for at, own in enumerate(odds.rolls) if tuple(rolls[: len(own)]) == own), 0)
     del rolls[: len(odds.rolls[at])]
     return at
+
+
+def _comes(moves: Sequence[Move], script: Sequence[Played], game: FlowGame) -> bool:
+    """Whether one of these comes before anybody next acts. Then the choices before it are no longer asked for."""
+    later = (game.world.scenario.get(Move, played.move) for played in script)
+    return any(move in moves for move in takewhile(lambda move: move.role not in ("written", "end_phase"), later))
 
 
 class Follower:
@@ -97,7 +104,7 @@ class Follower:
             if move in moves:
                 if self._takes(move, played.arguments, game) and (option := game.option(move, played.arguments, state)):
                     return option, played.rolls, at + 1
-            elif move.kind != "rule" and not (waits and move.role == "choice"):
+            elif move.kind != "rule" and not (move.role == "choice" and (waits or _comes(moves, script[at:], game))):
                 break
             at += 1
         ordered = sorted(moves, key=lambda move: move.role != "end_phase")

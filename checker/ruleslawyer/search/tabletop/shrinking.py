@@ -20,7 +20,7 @@ _REPLAYS = 20
 
 
 class Shrinker:
-    """`least` has the smallest value of each size that may change."""
+    """`least` has the smallest value of each size that may change, and `False` for each option."""
 
     def __init__(self, goal: Goal, probes: Probes, least: Mapping[str, int], resize: Resize) -> None:
         self._follow, self._least, self._resize = Follower(goal, probes).follow, least, resize
