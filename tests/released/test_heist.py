@@ -53,7 +53,7 @@ def test_a_cut_route_can_leave_neither_side_a_way_to_end_the_game():
 @pytest.mark.slow
 def test_the_findings_as_written(as_written):
     mended_on_the_way = {"false-claim apc_can_drive_on", "endless game", "stall defender"}
-    assert keys(as_written, notes=True) == {*MENDS.values(), *mended_on_the_way}
+    assert keys(as_written, notes=True) == {*MENDS.values(), *mended_on_the_way, "unused target_token"}
 
 
 @pytest.mark.slow

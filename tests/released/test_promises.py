@@ -5,7 +5,6 @@ One differs on purpose: `play --games` gave status 0 even when a game met a faul
 
 import inspect
 import json
-import os
 import shlex
 import shutil
 from pathlib import Path
@@ -17,6 +16,8 @@ import ruleslawyer
 HERE = Path(__file__).parent
 CALLS = json.loads((HERE / "calls.json").read_text())
 FINDINGS = json.loads((HERE / "findings.json").read_text())
+NEW_NOTES = [("unused", "target_token")]
+"""`unused` now covers setup variables too."""
 QUICK = ("last-ferry.md", "last-ferry.md --as-written", "grab-the-cache-combat.rules --as-written", "heist.rules")
 QUICK += ("heist-ammo-stash.rules", "heist-ammo-stash.rules --as-written", "stealth-raid.rules")
 
@@ -38,12 +39,13 @@ def test_a_call_keeps_its_status_and_its_keys(call, project):
     assert not CALLS[call]["keys"] or set(CALLS[call]["keys"]) <= keys(ran.json)
 
 
-@pytest.mark.parametrize("call", FINDINGS if os.environ.get("RULESLAWYER_EXAMPLES") else QUICK)
+@pytest.mark.parametrize("call", [c if c in QUICK else pytest.param(c, marks=pytest.mark.slow) for c in FINDINGS])
 def test_a_scenario_keeps_its_findings_and_their_ids(call, project):
     shutil.copytree(HERE / "rules", project.top, dirs_exist_ok=True)
     report = project.check(*call.split(), "--jobs", 1).json
     for kind, promised in FINDINGS[call].items():
-        assert sorted(f"{each['code']} {each['subject']} {each['id']}" for each in report[kind]) == promised
+        found = [each for each in report[kind] if (each["code"], each["subject"]) not in NEW_NOTES]
+        assert sorted(f"{each['code']} {each['subject']} {each['id']}" for each in found) == promised
 
 
 def test_the_library_keeps_its_names_and_keywords():
