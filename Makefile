@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CHAPTERS := heist stealth-raid random-battle grab-the-cache search-for-spuck
 
-.PHONY: demo book test lint page bench clean
+.PHONY: demo book test test-long lint page bench clean
 
 demo: .venv/installed
 	@echo "== The Heist, as its text stands =="
@@ -19,7 +19,10 @@ book: .venv/installed
 	$(BIN)/ruleslawyer book $(CHAPTERS:%=rules/%.rules) --title "Five scenarios" -o build/rulebook.html -o build/rulebook.pdf
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-long: .venv/installed-dev
+	$(BIN)/pytest -q -n auto -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -34,7 +37,9 @@ page:
 bench: .venv/installed-dev
 	command -v spin >/dev/null && command -v gcc >/dev/null || .ci/install-packages spin gcc libc6-dev
 	$(BIN)/pip install -q stormpy
-	set -e; for name in search games cliffs boards odds prose studio scenarios; do $(BIN)/python -m tests.benchmarks.$$name; done
+	status=0; for name in search games cliffs boards odds prose studio scenarios; do \
+		$(BIN)/python -m tests.benchmarks.$$name || status=1; \
+	done; exit $$status
 
 clean:
 	rm -rf .venv build

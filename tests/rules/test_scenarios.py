@@ -1,7 +1,6 @@
-"""The bundled scenarios play to a result, and each ruling mends something. RULESLAWYER_EXAMPLES tries them all."""
+"""The bundled scenarios play to a result, and each ruling mends something."""
 
 import json
-import os
 
 import pytest
 
@@ -45,9 +44,12 @@ MENDS = {
         "no_corners": "ambiguous forces.next_to",
     },
 }
-EVERY = [(name, ruling) for name, rulings in MENDS.items() for ruling in rulings]
 QUICK = [("stealth-raid", "six_always_enters"), ("random-battle", "middling_features"), ("heist", "rooms_on_a_route")]
-IS_LONG = bool(os.environ.get("RULESLAWYER_EXAMPLES"))
+EVERY = [
+    pytest.param(name, ruling, marks=[pytest.mark.slow] * ((name, ruling) not in QUICK))
+    for name, rulings in MENDS.items()
+    for ruling in rulings
+]
 
 
 @pytest.mark.parametrize("name", MENDS)
@@ -55,7 +57,7 @@ def test_every_ruling_has_a_finding(name):
     assert tuple(MENDS[name]) == read_manuscript(RULES / f"{name}.rules").ruling_names
 
 
-@pytest.mark.parametrize(("name", "ruling"), EVERY if IS_LONG else QUICK)
+@pytest.mark.parametrize(("name", "ruling"), EVERY)
 def test_a_finding_comes_back_without_its_ruling(name, ruling):
     comes_back(RULES / f"{name}.rules", ruling, *MENDS[name][ruling].split())
 
