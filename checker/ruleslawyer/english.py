@@ -22,6 +22,20 @@ def capitalized(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
+def _is_plural(name: str) -> bool:
+    """Of a side, such as the raiders, but not the boss or Chaos."""
+    return name.endswith("s") and not name.endswith(("ss", "us", "is", "os", "as"))
+
+
+def does(who: str, verb: str) -> str:
+    """Such as "Red wins" and "Raiders win"."""
+    return f"{capitalized(who)} {verb}{'' if _is_plural(who) else 'es' if verb.endswith('o') else 's'}"
+
+
+def whose(who: str) -> str:
+    return f"{who}'" if _is_plural(who) else f"{who}'s"
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing where no known word is close."""
     by_folded = {name.casefold(): name for name in sorted(known)}

@@ -123,6 +123,8 @@ def _ask(finding: Finding, *, can_undo: bool) -> int | str:
         typed = typed.strip().rstrip(".").lower()
         if typed in numbers or _WORDS.get(typed, typed) in words:
             return numbers.get(typed) or _WORDS.get(typed, typed)
+        answers = f"A number from 1 to {len(numbers)} writes that answer into the file. " * bool(numbers)
+        print(f"{answers}`skip` leaves this question for later. `quit` stops, and keeps the answers so far.")
 
 
 def _write(now: "Settling", finding: Finding, number: int) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ruleslawyer.core.declarations import Move, written_name
 from ruleslawyer.core.types import POINT, TILE, Value
-from ruleslawyer.english import capitalized, listed, spoken
+from ruleslawyer.english import capitalized, does, listed, spoken, whose
 from ruleslawyer.explain.beats import OWN_STEPS, Beat, Moment, beats, moments
 from ruleslawyer.findings import TraceStep
 from ruleslawyer.interpreter.configuration import Configuration
@@ -23,7 +23,7 @@ def moment_text(moment: Moment, world: Configuration) -> str:
         return f"later in round {moment.round}"
     parts = [
         f"round {moment.round}" if moment.round else "",
-        "" if moment.turn is None else f"{player_name(moment.turn, world)}'s turn",
+        "" if moment.turn is None else f"{whose(player_name(moment.turn, world))} turn",
         spoken(moment.phase) if moment.phase else "",
     ]
     return ", ".join(filter(None, parts))
@@ -118,8 +118,12 @@ def _effect(beat: Beat, world: Configuration) -> str:
     is_changed = any(changes(beat.first.before, beat.reached, world))
     effect = changes_text(beat.first.before, beat.reached, world)
     if isinstance(beat.after, Fault):
-        return f"{rolling} -> {f'{effect}, and then ' * is_changed}it goes wrong"
+        return f"{rolling} -> {f'{effect}, and then ' * is_changed}{_went_wrong(beat.after)}"
     return f"{rolling} -> {effect}" if is_changed or not world.scenario.flow else rolling
+
+
+def _went_wrong(fault: Fault) -> str:
+    return "there is a tie" if fault.code == "tie" else "it goes wrong"
 
 
 def _only_walks(beat: Beat, world: Configuration) -> bool:
@@ -142,11 +146,12 @@ def beat_story(beat: Beat, world: Configuration) -> str:
     doer = {"rule": "By rule", "event": "Event", "action": "A player"}[move.kind]
     doer = doer if option.by is None else capitalized(player_name(option.by, world))
     if move.role == "end_phase":
-        return f"{doer} ends the phase{effect}"
+        return f"{does(doer, 'end')} the phase{effect}"
     if move.role in OWN_STEPS:
-        is_bare = isinstance(beat.after, Fault) and effect == " -> it goes wrong"
+        is_bare = isinstance(beat.after, Fault) and effect == f" -> {_went_wrong(beat.after)}"
         name = written_name(beat.after.subject) if is_bare and isinstance(beat.after, Fault) else beat.name
-        return f"In {'the order of play' if name == 'play' else name}{', it goes wrong' if is_bare else effect}"
+        effect = effect.replace(" ->", ",") if is_bare else effect
+        return f"In {'the order of play' if name == 'play' else name}{effect}"
     if move.role not in ("choice", "open"):
         return f"{doer}: {move_text(move, option.arguments, world)}{'' if _only_walks(beat, world) else effect}"
     chosen, who = (
@@ -161,13 +166,13 @@ def beat_story(beat: Beat, world: Configuration) -> str:
         return f"Say that {chosen} goes first{effect}"
     if not is_placing(move):
         effect = "" if effect == f" -> {chosen}" else effect
-        return f"{who} chooses {chosen}{f' for {beat.name}' * (beat.name != 'play')}{effect}"
+        return f"{does(who, 'choose')} {chosen}{f' for {beat.name}' * (beat.name != 'play')}{effect}"
     piece = _first_argument(beat, world)
-    if option.by is not None and chosen.startswith(own := f"{player_name(option.by, world)}'s "):
+    if option.by is not None and chosen.startswith(own := f"{whose(player_name(option.by, world))} "):
         chosen = f"their {chosen.removeprefix(own)}"
     changed = [name.rpartition(".")[0] for name, _, _ in changes(beat.first.before, beat.reached, world)]
     says_all = option.arguments[1:] and set(changed) <= {piece} and not (beat.rolls or isinstance(beat.after, Fault))
-    return f"{who} places {chosen}{'' if says_all else effect}"
+    return f"{does(who, 'place')} {chosen}{'' if says_all else effect}"
 
 
 def trace_of(made: Sequence[Made], world: Configuration) -> tuple[TraceStep, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Literal
 
-from ruleslawyer.english import capitalized, listed, spoken
+from ruleslawyer.english import does, listed, spoken
 from ruleslawyer.evidence.kinds import ImpossibleSetup
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, Edit, NoSuchForm
@@ -30,10 +30,10 @@ def who_chooses(finding: Finding, written: Written) -> Iterator[Answer]:
         for line in lines:
             _close(line, first, f"by {player}" if player else "at random")
         if _left_open(at_fault.node) == "first":
-            title = f"{capitalized(called)} goes first." if player else "Who goes first is picked at random."
+            title = f"{does(called, 'go')} first." if player else "Who goes first is picked at random."
             words = f"Start with {written.in_text(player)}." if player else "Pick at random who starts."
         else:
-            title = f"{capitalized(called)} chooses." if player else "It is picked at random."
+            title = f"{does(called, 'choose')}." if player else "It is picked at random."
             words = f"Any choice here is made {f'by {written.in_text(player)}' if player else 'at random'}."
         is_sure = isinstance(declared.node, t.Setup) and not written.scenario.flow
         yield Answer(title, [declared], [Edit(words)], is_sure)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ruleslawyer.english import capitalized
+from ruleslawyer.english import does
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, Edit
 from ruleslawyer.fixes.written import Block, Written, block, parts, text_of
@@ -40,7 +40,7 @@ def which_piece(finding: Finding, written: Written) -> Iterator[Answer]:
             if declared and line.holds(finding.span) and (picking := _picking(line, chooser, written.fresh("picked"))):
                 lines[lines.index(line) : lines.index(line) + 1] = picking
                 edit = Edit(f"If there are several, the pick is made {how}.")
-                yield Answer(f"{capitalized(called)} picks which.", [declared], [edit])
+                yield Answer(f"{does(called, 'pick')} which.", [declared], [edit])
 
 
 def _picking(line: Block, chooser: str, name: str) -> list[Block]:

@@ -58,7 +58,10 @@ def _ruling(name: str, finding: Finding, answer: Answer, written: Written) -> st
     """Where there is a text, players will read the wording beside it, and the answer in it."""
     head, wording, body = f"ruling {name}", f"{finding.question} {answer.title}", [*map(Block.copy, answer.body)]
     if behind := _behind(finding, written):
-        wording = f"{question_for_players(finding, written.scenario)} {'' if answer.edits else answer.title}"
+        asked = question_for_players(finding, written.scenario)
+        if finding.code == "left-behind" and written.text.noun(finding.subject):
+            asked = finding.question
+        wording = f"{asked} {'' if answer.edits else answer.title}"
         head += f" as {answer.kind}" if answer.kind else ""
         for line in (line for declared in body for line in (declared, *(each for _, each in declared.places()))):
             line.citations = _citations(line, written)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleslawyer.english import capitalized, spoken
+from ruleslawyer.english import capitalized, does, spoken
 from ruleslawyer.evidence.kinds import Unending
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, Edit
@@ -31,7 +31,7 @@ def _results(written: Written, but: str = "") -> Iterator[tuple[str, str, str]]:
     yield "It is a draw.", "draw", "it is a draw"
     for player, called in written.players.items():
         if player != but:
-            yield f"{capitalized(called)} wins.", f"win {player}", f"the win goes to {written.in_text(player)}"
+            yield f"{does(called, 'win')}.", f"win {player}", f"the win goes to {written.in_text(player)}"
 
 
 def _last_resort(written: Written, result: str, *conditions: str) -> Block:
@@ -103,7 +103,7 @@ def _several_winners(outcome: Block, written: Written) -> Iterator[Answer]:
     for player, called in written.players.items():
         first = f"when {named} == {player} or not {wins}({player})"
         edit = Edit(f"{several}, priority goes to {written.in_text(player)}.")
-        yield Answer(f"{capitalized(called)} wins.", [test, block(f"amend {outcome.name}", first)], [edit])
+        yield Answer(f"{does(called, 'win')}.", [test, block(f"amend {outcome.name}", first)], [edit])
 
 
 def unending(finding: Finding, written: Written) -> Iterator[Answer]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ruleslawyer.english import capitalized
+from ruleslawyer.english import does
 from ruleslawyer.findings import Finding
 from ruleslawyer.fixes.answer import Answer, Edit
 from ruleslawyer.fixes.written import Block, Written, parts, text_of
@@ -34,9 +34,7 @@ def tie(finding: Finding, written: Written) -> Iterator[Answer]:
         return
     yield from answer("It is a draw.", "A tie is a draw.", then("draw"))
     for player, called in written.players.items():
-        yield from answer(
-            f"{capitalized(called)} takes a tie.", f"A tie goes to {written.in_text(player)}.", then(player)
-        )
+        yield from answer(f"{does(called, 'take')} a tie.", f"A tie goes to {written.in_text(player)}.", then(player))
 
 
 def _with_a_roll_off(call: t.Generator) -> str:

@@ -79,7 +79,7 @@ def matching(text: str, options: Sequence[LegalMove], position: Position) -> lis
         for parameter, value in zip(option.move.parameters, option.arguments, strict=True):
             name = show(value, parameter.type, position.world)
             mark = marks.get(value, name) if isinstance(without_none(parameter.type), PlaceType) else name
-            ways.append([words_of(each) for each in (name, name.partition("'s ")[2] or name, mark)])
+            ways.append([words_of(each) for each in (name, re.sub("^.*?'s? ", "", name), mark)])
         return ways
 
     def fits(left: list[str], ways: Sequence[list[list[str]]], is_whole: bool) -> bool:

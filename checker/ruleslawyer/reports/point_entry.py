@@ -1,5 +1,6 @@
 """Moves to any point, typed at the prompt. A menu can list only a few."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -47,7 +48,7 @@ def typed_move(text: str, options: Sequence[LegalMove], position: Position) -> L
 def _spellings(parameter: Variable, value: Value, position: Position) -> list[list[str]]:
     name, pieces = show(value, parameter.type, position.world), pieces_of(position.state, position.world)
     marks = [x.letter + x.number for x in pieces if x.code == value and isinstance(parameter.type, PlaceType)]
-    return [words_of(each) for each in (name, name.partition("'s ")[2] or name, *marks)]
+    return [words_of(each) for each in (name, re.sub("^.*?'s? ", "", name), *marks)]
 
 
 def _readings(words: list[str], parameters: Sequence[Variable], position: Position) -> Iterator[tuple[Value, ...]]:

@@ -71,7 +71,7 @@ class Walk:
     def _expand_next(self) -> None:
         number, edges = self.expanded, self._edges
         start, state = self._starts[number], self._states[number]
-        clock.tick(None if number % 500 else f"{len(self._states):,} states")
+        clock.tick(None if number % 500 or not number else f"{len(self._states):,} states")
         if number == MANY_STEPS:
             self._games.clear()
         if start not in self._games:

@@ -21,6 +21,7 @@ from ruleslawyer.service.workspace import Workspace
 from ruleslawyer.sources import Span, Unreadable
 
 if TYPE_CHECKING:
+    from ruleslawyer.prose.draft.stage import Ground
     from ruleslawyer.prose.draft.write import Draft
 
 
@@ -78,13 +79,16 @@ def draft(
     text: Path,
     destination: Path,
     players: int | None = None,
-    ask: Callable[[], int] | None = None,
+    ground: "Ground | None" = None,
+    ask_players: Callable[[], int] | None = None,
+    ask_ground: "Callable[[], Ground] | None" = None,
 ) -> "Draft":
     """A first model of the text, to be kept at `destination`. Nothing is written.
 
-    `ask` gives the number of players, where neither `players` nor the text does.
+    It asks for the number of players and what they play on, where neither the caller nor the text gives them.
     """
     from ruleslawyer.prose.draft.game import rule_sentences, sides_in
+    from ruleslawyer.prose.draft.ground import ground_in
     from ruleslawyer.prose.draft.write import draft_of
 
     read = document(workspace, text)
@@ -93,6 +97,7 @@ def draft(
     source = Path(os.path.relpath(text.parent.resolve() / text.name, destination.parent.resolve())).as_posix()
     if source.encode(errors="replace").decode() != source:
         raise Refusal.of_file(str(text), "Its name is in an encoding that a `source` line cannot hold. Rename it.")
-    if ask and not players and rule_sentences(read) and not sides_in(read):
-        players = ask()
-    return draft_of(read, source, players)
+    if sentences := rule_sentences(read):
+        players = ask_players() if ask_players and not players and not sides_in(read) else players
+        ground = ask_ground() if ask_ground and not ground and not ground_in(sentences) else ground
+    return draft_of(read, source, players, ground)

@@ -10,7 +10,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.flow import PieceRun
 from ruleslawyer.core.reads import walk
-from ruleslawyer.english import spoken
+from ruleslawyer.english import spoken, whose
 from ruleslawyer.model import is_tabletop
 from ruleslawyer.model.catalogue import Catalogue, Family
 from ruleslawyer.model.extremes import extremes
@@ -199,7 +199,7 @@ class _Maker:
             for owner, player, plays in owners:
                 size, most = self._size(entry, sort, text, player, plays)
                 label = spoken(name.text) if sort.second else name.text
-                label = f"{'player ' * player.isdigit()}{player}'s {label}" if player else label
+                label = f"{'player ' * player.isdigit()}{whose(player)} {label}" if player else label
                 self.count += most
                 if self.count > limits.PIECES:
                     raise self.scope.over_limit(sort.span, f"This is over the limit of {limits.PIECES:,} pieces.")

@@ -15,8 +15,10 @@ from ruleslawyer.prose.citations.resolve import Tie, TiedText, resolve
 from ruleslawyer.prose.citations.texts import Read
 from ruleslawyer.prose.document import Sentence
 from ruleslawyer.sources import Span, read_bytes
+from ruleslawyer.syntax.tree import Outcome
 from ruleslawyer.typecheck.load import has_text
 
+_ABOUT_ENDING = ("no-result", "endless", "stall", "no-time-limit")
 _OWN_CODES = ("broken-citation", "changed-source", "number-mismatch", "not-transcribed", "input")
 _MOST_SENTENCES_SHOWN = 3
 
@@ -62,6 +64,8 @@ def _with_sentences(finding: Finding, ties: list[Tie]) -> Finding:
             tie for tie in ties if tie.citation.top.span == span
         ]
         sentences += [sentence for tie in chosen for sentence in tie.sentences]
+    if not sentences and finding.code in _ABOUT_ENDING:
+        sentences = [s for tie in ties if isinstance(tie.citation.top.head, Outcome) for s in tie.sentences]
     shown = [sentence for sentence in dict.fromkeys(sentences) if not sentence.is_label][:_MOST_SENTENCES_SHOWN]
     quoted = (Label(sentence.span, "the text says this", is_quotation=True) for sentence in shown)
     return replace(finding, related=(*finding.related, *quoted))

@@ -7,10 +7,9 @@ import re
 from dataclasses import dataclass
 
 from ruleslawyer.prose.draft.names import telling_words
-from ruleslawyer.prose.draft.stage import MODELS, Stage
-from ruleslawyer.prose.numbers import WORD, value_of
+from ruleslawyer.prose.draft.stage import SIDES, Character, N, Stage, singular
+from ruleslawyer.prose.numbers import value_of
 
-N = rf"(?:\d{{1,3}}\b|{WORD})"
 _AMOUNTS = (
     (r"more than half", "> half"),
     (r"(?:fewer|less) than half", "< half"),
@@ -26,7 +25,9 @@ _AMOUNTS = (
     (rf"({N})(?! ?(?:\"|inch))", "about"),
     (r"any|an?", "some"),
 )
-_FALLS = re.compile(r"\b(?:remov|kill|slain|slay|destroy|out of action|eliminat|casualt|wipe|defeat|dead|los[et])")
+_FALLS = re.compile(
+    r"\b(?:remov|kill|slain|slay|destroy|out of action|eliminat|casualt|wipe|defeat|dead|los[et]|tak\w+ out|knock)"
+)
 _STAYS = re.compile(r"\b(?:left(?! the)|remain|surviv|alive|standing)")
 _LEAVES = re.compile(r"\b(?:escap|exit|leaves?\b|left the|off (?:the|an?|their)|evacuat|extract)")
 _SECURES = re.compile(r"\b(?:deliver|recover|brings?|brought|return|safe|secur|steal|stole|claim)")
@@ -38,6 +39,20 @@ _AT_A_PLACE = re.compile(
 _NO_PLACE = re.compile(r"table|board|battlefield|game|end|start|same|other|opposite|far|most|last|first|enemy")
 _NOT = re.compile(r"\b(?:not|never|fails? to)\b|n't\b")
 _PASSIVE = re.compile(r"\b(?:been|are|is|were|was)\b")
+_KILLED = r"(?:kill(?:s|ed|ing)?|sla(?:ys?|in|ying)|dies|dead|assassinat\w+|out of action|casualty)"
+_GONE = r"(?:destroy|eliminat|defeat|remov|wreck)\w*"
+_ONE = (
+    r"(?:the|their|its|your|his|her) (?P<whose>(?:enemy|opposing|opponent|own|[a-z]+'s?)(?:'s)? )?(?P<noun>[a-z]{3,})"
+)
+_CHARACTERS = (
+    re.compile(
+        rf"^{_ONE} (?:(?:is|has|have|been|was|does|not|still|ever|taken|a|safely) )*"
+        rf"(?P<deed>{_KILLED}|{_GONE}|alive|surviv\w+|escap\w+|leaves|left the|exit\w*"
+        r"|reach\w*|enter\w*|arriv\w+|gets? to|in(?= the))\b"
+    ),
+    re.compile(rf"\b(?P<deed>{_KILLED}|{_GONE}) {_ONE}$"),
+    re.compile(rf"\b(?P<deed>get|escort|bring)\w* {_ONE} (?:safely )?(?=to |into |off )"),
+)
 _POINTS = re.compile(r"\b(?:points?|vps?|score)\b")
 
 
@@ -45,6 +60,8 @@ _POINTS = re.compile(r"\b(?:points?|vps?|score)\b")
 class Measure:
     count: str
     total: str | None = None
+    most: int | None = None
+    """The highest that it can be, where that is known."""
     falls: bool = False
     """It starts at its highest."""
 
@@ -61,13 +78,22 @@ class Conditions:
         self._stage = stage
         self._owners: dict[str, str] = {}
         """Whose models or loads were last counted, for the rival's sentence that does not say it again."""
-        self.has_scoring = False
+        self._leaving: set[str] = set()
+        self._objective = ""
+        self._facts: dict[str, str] = {}
+        """As first worded, by their words with no endings."""
+        self.score: str | None = None
+        """A side's points, with `{}` for the side, once the text's own scoring is declared."""
 
-    def test(self, clause: str, winner: str) -> Test:
-        amount, number, rest = _amount(clause)
+    def test(self, clause: str, winner: str, *, loses: bool = False) -> Test:
+        """`winner` is the side of which the sentence speaks, which `loses` if it says so."""
+        amount, number, rest = _amount(re.sub(rf"\bthe (?={'|'.join(self._stage.loads) or '$'})", "any ", clause))
         negated = bool(_NOT.search(clause))
-        measure = self.measure(clause, rest, winner, number) if amount else None
-        if measure and (measure.total or not re.search("half|all", amount)):
+        character = self._character(clause, winner, loses != negated)
+        measure = self.measure(clause, rest, winner, number) if amount and not character else None
+        if character:
+            test = character
+        elif measure and (measure.total or not re.search("half|all", amount)):
             test = _compared(measure, amount, number)
         else:
             test = Test(self._place(clause, winner) or self._fact(clause, winner))
@@ -79,23 +105,63 @@ class Conditions:
 
     def measure(self, clause: str, things: str, winner: str, number: int = 0) -> Measure | None:
         """`things` is the part of the clause after its amount."""
-        stage, head = self._stage, " ".join(re.sub(r"^(?:of|the number of) ", "", things).split()[:5])
+        stage, head = self._stage, _head(things)
+        if known := self.counted(clause, things, winner, number):
+            return known
+        noun = next((word for word in stage.counts if re.search(rf"\b{word}", head)), None)
+        is_known = noun in stage.loads or re.search(stage.models, head) or stage.side_in(head)
+        if is_known or not (words := telling_words(head)) or not (number or noun):
+            return None
+        noun = noun or words[0].removesuffix("s")
+        name, most = stage.name(f"{noun}s tally"), stage.counts.get(noun, 2 * number + 1)
+        return Measure(*self._tally(name, most, winner, f"how the count of {noun}s changes"))
+
+    def counted(self, clause: str, things: str, winner: str, number: int = 0) -> Measure | None:
+        """Only what can be read off the table."""
+        stage, head = self._stage, _head(things)
         subject = stage.side_in(clause[: len(clause) - len(things)])
         if load := next((kind for word, kind in stage.loads.items() if re.search(rf"\b{word}", head)), None):
             return self._loads(clause, load, subject, winner)
         if _POINTS.search(head):
             return self._points(subject or winner, number)
-        if re.search(MODELS, head) or (stage.side_in(head) and not _CONTROLS.search(clause)):
+        is_model = re.search(rf"{stage.models}|\benem(?:y|ies)\b", head)
+        noun = next((word for word in stage.counts if re.search(rf"\b{word}", head)), None)
+        if (noun or "objective" in head) and _CONTROLS.search(clause) and not re.search(stage.models, head):
+            return self._objectives(noun or "objective", subject or winner, number)
+        if is_model or (stage.side_in(head) and not _CONTROLS.search(clause)):
             stage.most_models = max(stage.most_models, number)
             return self._models(clause, head, subject, winner)
-        noun = next((word for word in stage.counts if re.search(rf"\b{word}", head)), None)
-        if (noun or "objective" in head) and _CONTROLS.search(clause):
-            return self.objectives(noun or "objective", subject or winner, number)
-        if not (words := telling_words(head)) or not (number or noun):
+        return None
+
+    def _character(self, clause: str, side: str, loses: bool) -> Test | None:
+        """Such as "the envoy reaches the gate", or "killing the enemy leader"."""
+        stage = self._stage
+        if not (match := next((match for form in _CHARACTERS if (match := form.search(clause))), None)):
             return None
-        noun = noun or words[0].removesuffix("s")
-        name, most = stage.name(f"{noun}s tally"), stage.counts.get(noun, 2 * number + 1)
-        return Measure(*self._tally(name, most, winner, f"how the count of {noun}s changes"))
+        noun, deed, whose, rest = match["noun"], match["deed"], match["whose"] or "", clause[match.end() :]
+        is_plural = noun != singular(noun) or re.fullmatch(rf"{stage.models}|{SIDES}|enemy|game|last|first", noun)
+        is_thing = re.fullmatch(_GONE, deed) and noun not in stage.characters and not whose
+        if is_plural or is_thing or stage.side_in(noun) or noun in stage.loads or stage.known_place(noun):
+            return None
+        falls, leaves = re.fullmatch(f"{_KILLED}|{_GONE}", deed), _LEAVES.search(deed + rest)
+        goal = re.search(r"\bthe ([a-z]{3,})", rest)
+        stays = deed.startswith(("alive", "surviv"))
+        if not (falls or leaves or stays or (goal and not _NO_PLACE.fullmatch(goal[1]))):
+            return None
+        is_rivals = bool(re.match("enemy|oppo", whose)) or (bool(falls) != loses and "their" not in match[0])
+        has_each = side == "p" or bool(whose)
+        owner = stage.side_in(whose) or (stage.rival(side) if is_rivals else side)
+        own = Character(stage.name(f"the {noun} role", "field"), None if has_each else owner)
+        character = stage.characters.setdefault(noun, own)
+        models = "Model" if character.side else f"Model of {owner}" if owner else f"Model not of {side}"
+        place = " in removed" if falls else "" if stays else " in escaped" if leaves else ""
+        if leaves and not falls:
+            self._escape(character.side or "p")
+        elif goal and not (falls or stays):
+            place = f" in {stage.place(goal[1])}"
+        if stays:
+            return Test(f"no({models} in removed where it.{character.field})", holds_at_first=True)
+        return Test(f"any({models}{place} where it.{character.field})")
 
     def _owner(self, what: str, named: str | None, winner: str) -> str:
         owner = named or (self._owners.get(what, winner) if winner != "p" else winner)
@@ -109,7 +175,7 @@ class Conditions:
                 "# Assumed: a model takes its load to safety from where its side starts.",
                 "piles secured for each Player",
                 "action carry_off(m: Model of active, token: Token in m) during activation:",
-                "    when may_deploy(active, m.place)",
+                f"    when may_deploy(active, {self._stage.where('m')})",
                 "    spend m.actions",
                 "    move token to secured[active]",
             ]
@@ -120,20 +186,12 @@ class Conditions:
 
     def _models(self, clause: str, head: str, subject: str | None, winner: str) -> Measure | None:
         stage = self._stage
-        is_enemy = re.search(r"\b(?:enemy|opponent|opposing)", clause)
+        is_enemy = re.search(r"\b(?:enem(?:y|ies)|opponent|opposing)", clause)
         named = stage.side_in(head) or (stage.rival(winner) if is_enemy else None)
         is_own = re.search(r"\b(?:their|his|her|its|your)\b", head)
         if _LEAVES.search(clause):
             owner = self._owner("escaped", named or subject or (winner if is_own else None), winner)
-            stage.stand_ins["escaped"] = [
-                "# Assumed: a model leaves the table from any area but the one where its side starts.",
-                "piles escaped",
-                "action leave_table(m: Model of active) during activation:",
-                *([f"    when active == {owner}"] if owner in stage.sides else []),
-                "    when not engaged(m) and not may_deploy(active, m.place)",
-                "    spend m.actions",
-                "    move m to escaped",
-            ]
+            self._escape(owner)
             return Measure(f"count(Model of {owner} in escaped)", f"size(Model of {owner})")
         if _STAYS.search(clause):
             owner = named or subject or winner
@@ -145,33 +203,62 @@ class Conditions:
             return Measure(f"count({models} in removed)", f"size({models})")
         if (at := _AT_A_PLACE.search(clause)) and not _NO_PLACE.fullmatch(at["place"]):
             owner = self._owner(at["place"], named or subject or (winner if is_own else None), winner)
-            return Measure(f"count(Model of {owner} in {stage.area(at['place'])})", f"size(Model of {owner})")
+            return Measure(f"count(Model of {owner} in {stage.place(at['place'])})", f"size(Model of {owner})")
         return None
 
-    def objectives(self, noun: str, side: str, at_least: int = 0) -> Measure:
+    def _escape(self, owner: str) -> None:
         stage = self._stage
-        if not stage.objectives:
-            count = min(8, stage.counts.get(noun, max(2, at_least)))
-            stem = stage.name(noun, "objective", most=1)
-            stage.objectives = [f"{stem}_{letter}" for letter in "abcdefgh"[:count]]
-            stage.areas += stage.objectives
-            tests = " or ".join(f"a == {area}" for area in stage.objectives)
-            line = f"def is_objective(a: Area) = {tests}"
-            if noun in stage.placed_by:
-                stage.declare(["# Assumed: each lies in an area of its own.", line], stage.placed_by[noun])
-            else:
-                stage.stand_ins["objectives"] = [f"# Assumed: there are {count} of them.", line]
-        self._control()
-        return Measure(f"count(is_objective(a) and controls({side}, a) for a in Area)", str(len(stage.objectives)))
-
-    def _control(self) -> None:
-        self._stage.stand_ins["controls"] = [
-            "# Assumed: a side controls an area if only it has models there.",
-            "def controls(p: Player, a: Area) = any(Model of p in a) and no(Model not of p in a)",
+        self._leaving |= {owner} if owner in stage.sides else {*stage.sides}
+        way_out = (
+            ("any area but the one where its side starts", "not may_deploy(active, m.place)")
+            if stage.ground == "areas"
+            else ("where another side starts", "any(p != active and may_deploy(p, m) for p in Player)")
+        )
+        stage.stand_ins["escaped"] = [
+            f"# Assumed: a model leaves the table from {way_out[0]}.",
+            "piles escaped",
+            "action leave_table(m: Model of active) during activation:",
+            *([f"    when active == {owner}"] if self._leaving == {owner} else []),
+            f"    when not engaged(m) and {way_out[1]}",
+            "    spend m.actions",
+            "    move m to escaped",
         ]
 
+    def _objectives(self, noun: str, side: str, at_least: int) -> Measure:
+        """The first that a text speaks of stand for all its objectives."""
+        stage = self._stage
+        noun = self._objective = self._objective or noun
+        count = stage.counts.setdefault(noun, min(8, max(2, at_least)))
+        if stage.ground == "areas":
+            self._objective_areas(noun, min(8, count))
+            kind, test, there = "Area", f"is_objective(a) and controls({side}, a)", "in a"
+        else:
+            kind = stage.kinds.setdefault(noun, stage.name(noun, "kind", kind=True))
+            test, there = f"controls({side}, a)", "with a" if stage.ground == "tiles" else "where distance(it, a) <= 3"
+        near = "within 3 inches" if stage.ground == "inches" else "there"
+        stage.stand_ins["controls"] = [
+            f"# Assumed: a side controls one if only it has models {near}.",
+            f"def controls(p: Player, a: {kind}) = (any(Model of p {there})",
+            f"    and no(Model not of p {there}))",
+        ]
+        count = len(stage.objectives) or count
+        return Measure(f"count({test} for a in {kind})", str(count), count)
+
+    def _objective_areas(self, noun: str, count: int) -> None:
+        stage = self._stage
+        if stage.objectives:
+            return
+        stem = stage.name(noun, "objective", most=1)
+        stage.objectives = [f"{stem}_{letter}" for letter in "abcdefgh"[:count]]
+        stage.places += stage.objectives
+        line = f"def is_objective(a: Area) = {' or '.join(f'a == {area}' for area in stage.objectives)}"
+        if noun in stage.placed_by:
+            stage.declare(["# Assumed: each lies in an area of its own.", line], stage.placed_by[noun])
+        else:
+            stage.stand_ins["objectives"] = [f"# Assumed: there are {count} of them.", line]
+
     def _points(self, side: str, number: int) -> Measure:
-        if not self.has_scoring:
+        if not self.score:
             most = max(3, number)
             self._stage.stand_ins["points"] = [
                 "# TODO: Say how points are scored. Until then, the host may give them at any time.",
@@ -180,7 +267,7 @@ class Conditions:
                 f"    when points[p] < {most}",
                 "    points[p] += 1",
             ]
-        return Measure(f"points[{side}]")
+        return Measure((self.score or "points[{}]").format(side))
 
     def _tally(self, name: str, most: int, winner: str, what: str) -> tuple[str, str]:
         each = "[Player]" if winner == "p" else ""
@@ -202,13 +289,15 @@ class Conditions:
         side = self._stage.side_in(before) or winner
         if telling_words(re.sub(r"\b(?:still|does|do|player)\b", "", before)) and not self._stage.side_in(before):
             return None  # something other than a side's models is there
+        place = self._stage.place(at["place"])
         if _CONTROLS.match(at[0]):
-            self._control()
-            return f"controls({side}, {self._stage.area(at['place'])})"
-        return f"any(Model of {side} in {self._stage.area(at['place'])})"
+            self._stage.stand_ins["control"] = ["# Assumed: a side controls a place if only it has models there."]
+            return f"any(Model of {side} in {place}) and no(Model not of {side} in {place})"
+        return f"any(Model of {side} in {place})"
 
     def _fact(self, clause: str, winner: str) -> str:
         words = " ".join(telling_words(re.sub(r"\b(?:not|never|still|fails?)\b|n't", "", clause))[:4])
+        words = self._facts.setdefault(re.sub(r"e?s\b", "", words), words)
         name = self._stage.name(words, ("fact", winner == "p"), most=4)
         each, own = ("[Player]", "[p]") if winner == "p" else ("", "")
         self._stage.stand_ins[name] = [
@@ -219,6 +308,10 @@ class Conditions:
             f"    {name}{own} = true",
         ]
         return name + own
+
+
+def _head(things: str) -> str:
+    return " ".join(re.sub(r"^(?:of|the number of) ", "", things).split()[:5])
 
 
 def _amount(clause: str) -> tuple[str, int, str]:
@@ -236,11 +329,11 @@ def _amount(clause: str) -> tuple[str, int, str]:
 
 def _compared(measure: Measure, amount: str, number: int) -> Test:
     """A bare number may mean that many or more, so it stays loose, as does a half."""
-    count = measure.count
+    count, every = measure.count, re.sub(r"size\((.*)\)", r"count(every \1 not in aside)", measure.total or "")
     text = {
-        "all": f"{count} == {(measure.total or '').replace('size(', 'count(every ')}",
+        "all": f"{count} == {every}",
         "none": f"{count} == 0",
         "some": f"{count} >= 1",
-        "about": f"scores({count}, {number})",
+        "about": f"scores({count}, {number})" if number > 1 else f"{count} >= {number}",
     }.get(amount, f"{count} {amount}({measure.total})" if "half" in amount else f"{count} {amount} {number}")
     return Test(text, (amount == "none" or amount[0] == "<") != measure.falls)

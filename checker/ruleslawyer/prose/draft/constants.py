@@ -1,6 +1,7 @@
 """The distances and points of a sentence, as constants."""
 
 import re
+from fractions import Fraction
 
 from ruleslawyer.prose.citations.cited import quoted
 from ruleslawyer.prose.document import Sentence
@@ -12,15 +13,17 @@ _AMOUNT = re.compile(
     rf"(?: \(or \w+\))? ?-? ?(?P<unit>{UNIT})(?!\w)"
 )
 _FIELD = re.compile(rf"(?<![\w.])({FIGURE}) ?(?:'|ft|\"|inches)? *(?:x|×|by) *({FIGURE}) ?('|ft\b|feet|foot|\"|inch)")
+_SQUARE = re.compile(rf"(?<![\w.])(({FIGURE}))[ -]?('|ft\b|feet|foot|\"|inch)(?:es)? square\b")
 _PLAYING_SURFACE = re.compile(r"\b(?:table|field|battlefield|board|area|surface|mat|arena|play(?:ed)? on)\b")
 
 
-def field_line(sentence: Sentence) -> str | None:
+def field_size(sentence: Sentence) -> tuple[Fraction, Fraction] | None:
+    """In inches."""
     plain = sentence.text.plain
-    if not (match := _FIELD.search(plain)) or not _PLAYING_SURFACE.search(plain):
+    if not (match := _FIELD.search(plain) or _SQUARE.search(plain)) or not _PLAYING_SURFACE.search(plain):
         return None
     width, height = (value_of(side) * (1 if match[3] in ('"', "inch") else 12) for side in match.group(1, 2))
-    return f"field {figure(width)} by {figure(height)}" if min(width, height) >= 24 else None
+    return (width, height) if min(width, height) >= 24 else None
 
 
 def constants(sentence: Sentence, names: Names) -> tuple[str, list[str]]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ruleslawyer.prose.document import Sentence
-from ruleslawyer.prose.draft.conditions import Conditions, N, Test
-from ruleslawyer.prose.draft.stage import Stage
+from ruleslawyer.prose.draft.conditions import Conditions, Test
+from ruleslawyer.prose.draft.stage import SIDES, N, Stage
 from ruleslawyer.prose.numbers import ORDINAL
 
 _RESULT = (
@@ -24,16 +24,27 @@ _FORMS = (
     ),
     re.compile(r"(?:an?|any|the) (?:player|side) (?:who|that) (?P<clause>.+?) (?P<wins>wins)(?: the [a-z]+)?$"),
     re.compile(r"(?P<who>[a-z]+)'s (?:[a-z]+ )?(?P<wins>objective|goal): (?P<clause>.+)$"),
+    re.compile(r"(?P<who>[a-z' ]+?) (?P<wins>victory|wins?): (?:if )?(?P<clause>.+)$"),
+    re.compile(r"(?:in order )?to (?P<wins>win), (?P<who>[a-z ]+?) (?:must|needs? to|ha(?:s|ve) to) (?P<clause>.+)$"),
+    re.compile(r"(?P<who>[a-z ]+?) (?:must|needs? to|ha(?:s|ve) to) (?P<clause>.+?) (?:in order )?to (?P<wins>win)$"),
 )
 _MOST = re.compile(
-    r"(?:player|side|team|gang|warband|force|whoever|whichever)\b(?P<verb>[a-z ]{0,30}?) (?:the )?"
-    r"(?P<way>most|more|highest|fewest) (?P<things>[a-z ]+?)(?: wins|is the winner|$)"
+    rf"(?:{SIDES}|whoever|whichever)\b(?P<verb>[a-z ]{{0,30}}?) (?:the )?"
+    r"(?P<way>most|more|highest|fewest) (?P<things>[a-z ]+?)(?: wins| is (?:the winner|victorious|the victor)|$)"
 )
-_LAST = re.compile(r"\b(?:last|only)\b [a-z ]{0,30}(?:standing|remaining|left)\b.*\b(?:wins|winner)\b")
-_SPEAKS_OF_WINNING = re.compile(r"\b(?:wins?|winner|victorious|loses? (?:the|if|when)|a draw|objective:)")
+_LAST = re.compile(
+    r"\b(?:last|only)\b [a-z ]{0,30}(?:standing|remaining|left|alive|surviving)\b.*\b(?:wins|winner|champion|victor)"
+    r"|\b(?:winner|champion|victor) is the last\b"
+)
+_UNTIL_ONE = re.compile(r"\b(?:until|ends when) (?:only|just) one [a-z' ]{0,30}(?:left|remain|standing|alive)")
+_SPEAKS_OF_WINNING = re.compile(
+    r"\b(?:wins?|winner|victor(?:ious)?|champion|victory(?=:| goes)|loses? (?:the|if|when)|a draw|objective:)"
+)
 _OTHER_CONTEST = re.compile(
     r"\broll|\b(?:wins?|loses?) (?:the |an? )?(?:initiative|combat|fight|melee|trick|bid|round)"
 )
+_CROWNS = re.compile(r"^(?:that|this|they|the survivor)\b.*\b(?:wins?|winner|champion|victor)")
+_LABEL = re.compile(r"[a-z' ]+ (?:objective|goal|victory|wins?): (?!.*\bwins?\b)")
 _TIE = re.compile(r"\b(?:ties?|tied|equal|same number|the same|level)\b")
 _ROUND = rf"(?:(?:round|turn) (?P<n>{N})|the (?:{ORDINAL}|last|final) (?:round|turn)|the (?:game|battle|scenario))"
 _TIMES = (
@@ -63,12 +74,16 @@ class Outcomes:
         for at, sentence in enumerate(sentences):
             words = " ".join(re.sub(r"\([^()]*\)", "", sentence.text.plain).split()).rstrip(".!")
             heading = sentence.heading.lower()
-            headed = self._stage.side_in(heading) if re.search(r"\bwins?$", heading) else None
+            headed = self._stage.side_in(heading) if re.search(r"\b(?:wins?|victory)$", heading) else None
             if sentence is tie or len(words) > 300 or _OTHER_CONTEST.search(words):
+                continue
+            if _UNTIL_ONE.search(words) and not any(_LAST.search(s.text.plain) for s in sentences):
+                self._last_standing(sentence, *(s for s in sentences[at + 1 : at + 2] if _CROWNS.search(s.text.plain)))
                 continue
             if not (headed or _SPEAKS_OF_WINNING.search(words)):
                 continue
-            words = re.sub(r"^(?!.*objective:)[a-z ]{1,24}: ", "", words)
+            if not (_LABEL.match(words) and self._stage.side_in(words.partition(":")[0])):
+                words = re.sub(r"^[a-z ]{1,24}: ", "", words)
             before = " ".join(s.text.plain for s in sentences[max(0, at - 3) : at] if s.heading == sentence.heading)
             timing = "at end" if _ENDS_THE_GAME.search(before) else ""
             if _LAST.search(words):
@@ -86,9 +101,9 @@ class Outcomes:
         self._stage.declare([f"# {doubt}", *lines] if doubt else lines, *dict.fromkeys(sentences))
         return name
 
-    def _last_standing(self, sentence: Sentence) -> None:
+    def _last_standing(self, *sentences: Sentence) -> None:
         test = "any(Model of p) and no(Model not of p)"
-        self._declare("last standing", "(p: Player)", ["at once", f"when {test}", "win p"], sentence)
+        self._declare("last standing", "(p: Player)", ["at once", f"when {test}", "win p"], *sentences)
         self._others.append(f"not any({test} for p in Player)")
 
     def _most(self, most: re.Match[str], sentence: Sentence, tie: Sentence | None) -> None:
@@ -129,7 +144,7 @@ class Outcomes:
 
     def _one(self, clause: str, timing: str, side: str, winner: str | None, sentence: Sentence) -> None:
         if clause:
-            tests = [self._conditions.test(part, side) for part in _AND.split(clause)]
+            tests = [self._conditions.test(part, side, loses=winner not in (side, None)) for part in _AND.split(clause)]
             test = Test(" and ".join(test.text for test in tests), all(test.holds_at_first for test in tests))
         else:
             test, timing = Test(" and ".join(self._others) or "true"), "at end"

@@ -9,7 +9,10 @@ _BODY = "when CONDITION / WHAT HAPPENS"
 _PATTERNS = [
     (re.compile(words), pattern)
     for words, pattern in (
-        (r"\b(?:wins?|winner|loses the|a draw|game ends)\b", "outcome NAME: / when CONDITION / win SIDE"),
+        (
+            r"^(?!.*\broll).*\b(?:wins?|winner|loses the|a draw|game ends)\b",
+            "outcome NAME: / when CONDITION / win SIDE",
+        ),
         (r"\bfirst turn\b|\b(?:go|goes|moves?) first", "def first_player = SIDE"),
         (rf"{_START} [a-z ]*round", f"rule NAME before round: / {_BODY}"),
         (_START, f"rule NAME before turn: / {_BODY}"),
@@ -17,7 +20,7 @@ _PATTERNS = [
         (rf"{_END} [a-z' ]*turn", f"rule NAME after turn: / {_BODY}"),
         (_END, f"rule NAME after round: / {_BODY}"),
         (r"\b(?:out of action|is removed|killed)\b", "rule NAME(m: Model) before remove: / WHAT HAPPENS"),
-        (r"\b(?:deploy|sets? up|places?\b|placed)", "setup NAME: / deploy PIECES to Area by SIDE / require CONDITION"),
+        (r"\b(?:deploy|sets? up|places?\b|placed)", "setup NAME: / deploy PIECES to PLACE by SIDE / require CONDITION"),
         (r"\b(?:cannot|may not|can't|never|must not)\b", "amend ACTION: / when not CONDITION"),
         (r"\broll", "rule NAME after ACTION: / if scores(d6, NUMBER): / WHAT HAPPENS"),
         (r"\b(?:may|can)\b", "action NAME(m: Model of active): / when CONDITION / spend m.actions / WHAT HAPPENS"),

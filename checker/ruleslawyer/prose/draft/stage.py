@@ -4,42 +4,81 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cache
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from ruleslawyer.library import library_source
 from ruleslawyer.prose.document import Sentence
 from ruleslawyer.prose.draft.names import telling_words
+from ruleslawyer.prose.numbers import NUMBER, WORD, value_of
 from ruleslawyer.syntax.tokens import RESERVED
 
-HOST = "areas"
+Ground: TypeAlias = Literal["areas", "tiles", "inches"]
+"""What the game is played on, which is the name of a host in the library."""
+
+N = rf"(?:\d{{1,3}}\b|{WORD})"
+INCHES = rf'{NUMBER} ?(?:"|inch(?:es)?\b)'
+SIDES = r"(?:players?|sides?|teams?|gangs?|warbands?|crews?|forces?|arm(?:y|ies)|squads?|factions?)\b"
 MODELS = r"(?:models?|fighters?|units?|figures?|miniatures?|warriors?|troops?|soldiers?|forces?)\b"
 _OWN_WORDS = """middle escaped secured removed aside points controls is_objective most least opponent sum no round draw
-    end win roll_winner roll_off drop_loads leave_table carry_off scoring host play game turn every"""
+    end win roll_winner roll_off drop_loads leave_table carry_off scoring host play game turn every score Kind"""
 
 
 @cache
 def _reserved() -> frozenset[str]:
-    code = re.sub(r'#.*|".*"', "", library_source(HOST).text + library_source("words").text)
+    code = re.sub(r'#.*|".*"', "", "".join(library_source(name).text for name in (*get_args(Ground), "words")))
     return frozenset({*RESERVED, *_OWN_WORDS.split(), *re.findall(r"\w+", code)})
+
+
+def singular(noun: str) -> str:
+    return re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<![su])s$", "", noun)
+
+
+def amount_in(measure: str) -> Fraction:
+    """Of a number with its unit."""
+    return value_of(re.sub(r' ?(?:"|(?:inch|tile|square|hex|space)\w*)$', "", measure))
+
+
+class Character(NamedTuple):
+    """A model that the text singles out, such as a leader or a prisoner."""
+
+    field: str
+    side: str | None
+    """`None` if each side has one."""
 
 
 @dataclass(frozen=True)
 class Declared:
     lines: Sequence[str]
-    """The first that is no comment takes the citation."""
     sentences: Sequence[Sentence]
 
 
 @dataclass
 class Stage:
+    ground: Ground
     sides: list[str] = field(default_factory=list)
     named_sides: bool = False
-    areas: list[str] = field(default_factory=list)
+    size: tuple[int, int] | None = None
+    """In tiles or inches, if the text gives it."""
+    laid_out_by: Sentence | None = None
+    """The sentence that gives the grid, or lists the areas."""
+    places: list[str] = field(default_factory=list)
+    """Those with a name: areas, kinds of tile, or zones."""
+    starts: dict[str, str] = field(default_factory=dict)
+    model_words: dict[str, str | None] = field(default_factory=dict)
+    """The text's own, each with the side that alone has such models."""
+    characters: dict[str, Character] = field(default_factory=dict)
+    largest_force: int = 0
+    kinds: dict[str, str] = field(default_factory=dict)
+    """Of the pieces that rules read, by the text's word for them."""
     objectives: list[str] = field(default_factory=list)
     loads: dict[str, str] = field(default_factory=dict)
     """The kinds of piece that models carry, by the text's word for them."""
     counts: dict[str, int] = field(default_factory=dict)
     """How many of a thing the text puts on the table."""
+    shares: dict[str, int] = field(default_factory=dict)
+    """Among how many players each count is split."""
     placed_by: dict[str, Sentence] = field(default_factory=dict)
     rounds: int | None = None
     most_models: int = 0
@@ -47,6 +86,7 @@ class Stage:
     stand_ins: dict[str, list[str]] = field(default_factory=dict)
     """The host's lines, by what each is for."""
     declared: defaultdict[Sentence, list[Declared]] = field(default_factory=lambda: defaultdict(list))
+    host: list[str] = field(default_factory=list)
     _names: dict[object, str] = field(default_factory=dict)
 
     def name(self, words: str, purpose: object = None, *, most: int = 3, kind: bool = False) -> str:
@@ -60,15 +100,42 @@ class Stage:
             )
         return self._names[words, purpose]
 
-    def area(self, words: str) -> str:
-        name = self.name(words, "area", most=2)
-        self.areas += [] if name in self.areas else [name]
+    @property
+    def table(self) -> tuple[int, int]:
+        return self.size or ((48, 48) if self.ground == "inches" else (5, 5))
+
+    @property
+    def place_type(self) -> str:
+        return {"areas": "Area", "tiles": "tile", "inches": "point"}[self.ground]
+
+    @property
+    def models(self) -> str:
+        """A pattern for any word for a model."""
+        return "(?:" + "|".join([MODELS, *(rf"{word}(?:e?s)?\b" for word in self.model_words)]) + ")"
+
+    @property
+    def read(self) -> set[Sentence]:
+        return {sentence for own in self.declared.values() for declared in own for sentence in declared.sentences}
+
+    def where(self, piece: str) -> str:
+        return f"{piece}.place" if self.ground == "areas" else piece
+
+    def place(self, words: str) -> str:
+        words = " ".join(telling_words(words)[:2])
+        name = "middle" if words in ("middle", "centre", "center") else self.known_place(words)
+        name = name or self.name(words, "place", most=2)
+        self.places += [] if name in self.places else [name]
         return name
 
+    def known_place(self, word: str) -> str | None:
+        """The first word of its name will do."""
+        return next((place for place in self.places if f"{place}_".startswith(f"{word}_")), None)
+
     def side_in(self, plain: str) -> str | None:
-        """The first that the words name, as "the attackers" or "attacking"."""
+        """The first that the words name, as "the attackers" or "attacking", or by the word for its models."""
         stems = {re.sub("(?:ers?|s)$", "", side): side for side in self.sides if self.named_sides}
-        match = re.search(rf"\b({'|'.join(stems)})(?:ers?|ing|s)?\b", plain) if stems else None
+        stems |= {word: side for word, side in self.model_words.items() if side}
+        match = re.search(rf"\b({'|'.join(stems)})(?:ers?|ing|e?s)?\b", plain) if stems else None
         return stems[match[1]] if match else None
 
     def rival(self, side: str) -> str | None:

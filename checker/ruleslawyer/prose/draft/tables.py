@@ -66,6 +66,7 @@ def _columns(results: list[str]) -> list[list[str]]:
 
 def _shortened(result: str) -> str:
     """The cited words have the rest."""
+    result = re.sub(r",? (?:and|or|but|while)$", "", result)
     result = result.partition("; ")[0] if len(result) > _LONGEST_RESULT else result
     return textwrap.shorten(result, _LONGEST_RESULT, placeholder=" …", break_on_hyphens=False)
 

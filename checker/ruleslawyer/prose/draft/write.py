@@ -12,12 +12,14 @@ from ruleslawyer import clock, limits
 from ruleslawyer.prose.checks.story import is_story
 from ruleslawyer.prose.citations.cited import numbered_runs, quoted
 from ruleslawyer.prose.document import Document, Section, Sentence, heading_key
-from ruleslawyer.prose.draft.constants import constants, field_line
-from ruleslawyer.prose.draft.game import host_lines, sides_in, staged
+from ruleslawyer.prose.draft.constants import constants, field_size
+from ruleslawyer.prose.draft.game import rule_sentences, sides_in, staged
+from ruleslawyer.prose.draft.ground import ground_in
 from ruleslawyer.prose.draft.names import Names, telling_words
 from ruleslawyer.prose.draft.patterns import pattern_for
-from ruleslawyer.prose.draft.stage import Stage
+from ruleslawyer.prose.draft.stage import Ground, Stage
 from ruleslawyer.prose.draft.tables import table_lines
+from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.find import find_tables
 from ruleslawyer.prose.rolls.table import ProseTable
 
@@ -30,17 +32,21 @@ _ABOUT_THE_HOST = """\
 # The host stands in for all that the text leaves to the main rules, or that the draft could not read.
 # A fault that `check` finds may come from a line marked Assumed, or from a TODO."""
 
+_NO_GROUND = "# Assumed: it is played on areas. `draft --on tiles` and `--on inches` give the other hosts."
+
 
 @dataclass(frozen=True)
 class Draft:
     text: str
     counts: Counter[str]
     """Of `outcome`, `table`, `constant` and `to-do`."""
+    ground: Ground | None
+    """`None` if the text tells of no game between sides."""
 
 
-def draft_of(document: Document, source_path: str, players: int | None = None) -> Draft:
+def draft_of(document: Document, source_path: str, players: int | None = None, ground: Ground | None = None) -> Draft:
     """`source_path` leads from the draft to the text. Raises `OverLimit` if the draft would be too large to load."""
-    stage = staged(document, players)
+    stage = staged(document, players, ground)
     writer = _Writer(document, stage)
     parts = [_OPENING, f"scenario {quoted(_title(document))}\nsource {quoted(source_path, exactly=True)}"]
     if stage:
@@ -52,7 +58,8 @@ def draft_of(document: Document, source_path: str, players: int | None = None) -
             if is_told
             else "# Assumed: two sides.\n"
         )
-        parts += [f"{doubt}players {', '.join(stage.sides)}", "\n".join([_ABOUT_THE_HOST, *host_lines(stage)])]
+        about = [_ABOUT_THE_HOST, *[_NO_GROUND] * (not ground and not ground_in(rule_sentences(document)))]
+        parts += [f"{doubt}players {', '.join(stage.sides)}", "\n".join([*about, *stage.host])]
     for section in document.sections:
         clock.tick()
         parts += writer.section(section)
@@ -60,7 +67,7 @@ def draft_of(document: Document, source_path: str, players: int | None = None) -
     if len(text.encode()) > limits.RULES_FILE_BYTES:
         limit = limits.RULES_FILE_BYTES // 1_000_000
         raise limits.OverLimit(f"The draft would be larger than the limit of {limit} MB. Draft a chapter at a time.")
-    return Draft(text, writer.counts)
+    return Draft(text, writer.counts, stage.ground if stage else None)
 
 
 def _title(document: Document) -> str:
@@ -72,7 +79,7 @@ def _title(document: Document) -> str:
 
 
 def _cited(lines: Sequence[str], sentences: Sequence[Sentence], section: str) -> list[str]:
-    """Text above the first heading has no name for an `@` to go by."""
+    """Each declaration cites them, where its first line ends. Text above any heading has no name for an `@`."""
     headings: defaultdict[str, list[Sentence]] = defaultdict(list)
     for sentence in sorted(sentences, key=lambda sentence: sentence.span.start):
         headings[sentence.heading].append(sentence)
@@ -80,20 +87,30 @@ def _cited(lines: Sequence[str], sentences: Sequence[Sentence], section: str) ->
     marks = " ".join(
         f"@{run}" if heading == section else f"@{quoted(heading)} {run}" for heading, run in runs if heading
     )
-    at = next(index for index, line in enumerate(lines) if not line.startswith("#"))
     above = [f'cite "" {run}' for heading, run in runs if not heading]
-    return [*lines[:at], *above, f"{lines[at]}  {marks}".rstrip(), *lines[at + 1 :]]
+    cited: list[str] = []
+    is_due, depth = False, 0
+    for line in lines:
+        if not depth and not line.startswith(("#", " ")):
+            cited += above
+            is_due = True
+        depth += line.count("(") - line.count(")") if not line.startswith("#") and is_due else 0
+        cited.append(f"{line}  {marks}".rstrip() if is_due and depth <= 0 else line)
+        is_due, depth = is_due and depth > 0, max(0, depth)
+    return cited
 
 
 class _Writer:
     def __init__(self, document: Document, stage: Stage | None) -> None:
         self._stage = stage
         self._declared = stage.declared if stage else {}
-        self._in_game = {s for own in self._declared.values() for declared in own for s in declared.sentences}
+        self._in_game = stage.read if stage else set()
         self.counts: Counter[str] = Counter()
         self._document = document
         self._names = Names()
-        self._has_field = False
+        has_field = not stage or stage.ground == "inches"
+        fields = (s for s in (rule_sentences(document) if stage else document.sentences) if has_field and field_size(s))
+        self._field = next(fields, None)
         self._tables: defaultdict[Sentence, list[tuple[ProseTable, list[Sentence]]]] = defaultdict(list)
         """Each stands at the first of its sentences."""
         sentences = document.sentences
@@ -112,16 +129,22 @@ class _Writer:
         if is_story(section) and is_alone and section.sentences and self._in_tables.isdisjoint(section.sentences):
             yield f'skip {quoted(section.heading)}: "Story only."'
             return
-        if section.title:
+        if section.title and section.sentences:
             yield f"\nsection {quoted(section.heading)}"
         for sentence in section.sentences:
             for table, own in self._tables.get(sentence, ()):
                 self.counts["table"] += 1
                 name = self._names.new(telling_words(self._document.heading_at(table.span).lower())[:3], "table")
                 yield "\n".join(_cited(table_lines(table, name), own, section.heading))
-            for number, declared in enumerate(self._declared.get(sentence, ())):
+            if sentence is self._field and (size := field_size(sentence)):
+                field = _cited([f"field {figure(size[0])} by {figure(size[1])}"], [sentence], section.heading)
+                self._in_game.add(sentence)
+                yield "\n".join([*_comment(sentence.text.shown), *field])
+            shown: set[Sentence] = set()
+            for declared in self._declared.get(sentence, ()):
                 self.counts["outcome"] += any(line.startswith("outcome") for line in declared.lines)
-                words = [line for own in declared.sentences if not number for line in _comment(own.text.shown)]
+                words = [line for own in declared.sentences if own not in shown for line in _comment(own.text.shown)]
+                shown.update(declared.sentences)
                 yield "\n".join([*words, *_cited(declared.lines, declared.sentences, section.heading)])
             if sentence not in self._in_tables and sentence not in self._in_game and not sentence.is_label:
                 yield self._sentence(sentence)
@@ -130,15 +153,14 @@ class _Writer:
         def cited(*lines: str) -> list[str]:
             return _cited(lines, [sentence], sentence.heading)
 
-        if not self._has_field and (field := field_line(sentence)):
-            self._has_field = True
-            return "\n".join([*_comment(sentence.text.shown), *cited(field)])
+        pattern = pattern_for(sentence.text.plain) if self._stage and not _EXPLAINS.match(sentence.text.plain) else []
         wording, declared = constants(sentence, self._names)
         if declared:
             self.counts["constant"] += len(declared)
-            return "\n".join([*_wrapped(wording), *(line for const in declared for line in cited(const))])
+            self.counts["to-do"] += bool(pattern)
+            rule = [f"# {line}" for line in ("TODO: The rule that uses this.", *cited(*pattern))] if pattern else []
+            return "\n".join([*_wrapped(wording), *(line for const in declared for line in cited(const)), *rule])
         self.counts["to-do"] += 1
-        pattern = pattern_for(sentence.text.plain) if self._stage and not _EXPLAINS.match(sentence.text.plain) else []
         lines = cited(*pattern) if pattern else [f'skip {quoted(sentence.heading)} {sentence.number}: "WHY"']
         return "\n".join([*_comment(f"TODO: {sentence.text.shown}"), *(f"# {line}" for line in lines)])
 
