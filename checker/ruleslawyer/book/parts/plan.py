@@ -20,6 +20,7 @@ Stage: TypeAlias = Literal["setup", "play", "ending"]
 STAGES: tuple[Stage, ...] = ("setup", "play", "ending")
 _NEEDS = (d.Field, m.Places, m.Pieces, d.Param, d.Assumption)
 _HELPERS = (d.Def, d.Const, d.Procedure, d.State)
+_BLOCKS = ("fields", "holds", "when", "body", "steps")
 SETUPS = (d.Setup, m.ActingSetup)
 
 
@@ -185,7 +186,7 @@ def _own_part(amended: d.Declaration) -> d.Declaration:
     def is_own(line: Line) -> bool:
         return line.span.source.name != extent.source.name or not extent.start <= line.span.start < extent.end
 
-    blocks = (name for name in ("fields", "holds", "when", "body", "steps") if hasattr(amended, name))
+    blocks = (name for name in _BLOCKS if isinstance(getattr(amended, name, None), tuple))
     kept: dict[str, Any] = {name: tuple(filter(is_own, getattr(amended, name))) for name in blocks}
     return replace(amended, notes=Notes(), **kept)
 
