@@ -94,18 +94,26 @@ class _Tracker:
         return lambda: self._strike(_runs_between(first(), last())[opens : -1 if closes else None], edit)
 
     def _strike(self, runs: Sequence[Any], edit: Edit) -> None:
-        for run in (run for run in runs if run.text):
+        ours = {mark for marks in self.marks.values() for mark in marks}
+        struck = [run for run in runs if run.text and not _is_deleted(run) and run.getparent() not in ours]
+        for field in _fields(struck[0]) if struck else ():
+            # Word would fill in again a field that has only lost its words.
+            if (own := [run for run in field if run.text]) and set(own) <= set(struck):
+                struck += [run for run in field if not run.text and not _is_deleted(run)]
+        for run in struck:
             mark = self.file.change("w:del")
+            self.marks[edit] += [mark] * bool(run.text)
             run.addprevious(mark)
             mark.append(run)
-            for words in run.findall(qn("w:t")):
-                words.tag = qn("w:delText")
-            self.marks[edit].append(mark)
+            for words in run.xpath("w:t | w:instrText"):
+                words.tag = qn("w:delText" if words.tag == qn("w:t") else "w:delInstrText")
 
     def _add(self, beside: Any, words: str, edit: Edit, is_before: bool) -> None:
         mark = self.file.change("w:ins")
-        mark.append(self.file.run_like(beside, words))
         anchor = beside.getparent() if beside.getparent().tag == qn("w:del") else beside
+        outer = anchor if is_before or not words.startswith(" ") else _out_of_link(anchor)
+        mark.append(self.file.run_like(beside if outer is anchor else None, words))
+        anchor = outer if is_before else _after_trailers(outer)
         holder = anchor.getparent()
         if holder.tag in (qn("w:ins"), qn("w:moveTo")):
             # One insertion cannot stand in another, so the earlier one is parted.
@@ -149,6 +157,39 @@ class _Tracker:
             settings.insert_element_before(OxmlElement("w:rPr"), "w:sectPr", "w:pPrChange")
         own = settings.xpath("w:rPr")[0]
         own.insert(len(own.findall(qn("w:ins"))), self.file.change("w:del"))
+
+
+def _is_deleted(run: Any) -> bool:
+    return bool(run.xpath("ancestor::w:del | ancestor::w:moveFrom"))
+
+
+def _fields(run: Any) -> Iterator[list[Any]]:
+    """The runs of each field in its paragraph."""
+    runs, begun = list(next(run.iterancestors(qn("w:p"))).iter(qn("w:r"))), []
+    for at, each in enumerate(runs):
+        for kind in each.xpath("w:fldChar/@w:fldCharType"):
+            if kind == "begin":
+                begun.append(at)
+            elif kind == "end" and begun:
+                yield runs[begun.pop() : at + 1]
+
+
+def _out_of_link(element: Any) -> Any:
+    """The link that ends with it, or else itself."""
+    link = element.getparent()
+    is_last = all(next(each.iter(qn("w:t")), None) is None for each in element.itersiblings())
+    return link if is_last and link.tag in (qn("w:hyperlink"), qn("w:fldSimple")) else element
+
+
+def _after_trailers(element: Any) -> Any:
+    """The mark of a footnote and the end of a field belong to the word before them."""
+    for each in element.itersiblings():
+        inner = {(x.tag.rpartition("}")[2], x.get(qn("w:fldCharType"))) for x in each.iter("{*}*")}
+        if inner & {("t", None), ("delText", None), ("fldChar", "begin")}:
+            break
+        if inner & {("footnoteReference", None), ("endnoteReference", None), ("fldChar", "end")}:
+            element = each
+    return element
 
 
 def _runs_between(first: Any, last: Any) -> list[Any]:

@@ -21,6 +21,10 @@ from ruleslawyer.prose.text import INVISIBLE
 
 AUTHOR = "ruleslawyer"
 _UNSEEN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
+_NO_WORDS = " or ".join(
+    f"local-name() = '{tag}'"
+    for tag in ("drawing", "pict", "object", "AlternateContent", "footnoteReference", "endnoteReference", "fldChar")
+)
 _CONTEXTS = (40, 0)
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -56,12 +60,28 @@ class WordFile:
             for letter in _letters(character)
         ]
         self._read, self._offsets = "".join(letter for letter, _ in read), [offset for _, offset in read]
+        for run in self._body.xpath(f".//w:r[w:t and *[{_NO_WORDS}]]"):
+            self._take_apart(run)
         held = [
             (letter, run, at) for run in self._shown_runs() for at, x in enumerate(run.text) for letter in _letters(x)
         ]
         self._held, self._places = "".join(each[0] for each in held), [each[1:] for each in held]
         self._parts: dict[Any, list[tuple[int, Any]]] = {}
         """For a run that was cut: where each of its parts began in it."""
+
+    def _take_apart(self, run: Any) -> None:
+        """So that no picture or footnote is struck with the words beside it."""
+        for child in reversed(run.xpath("*[not(self::w:rPr)]")[1:]):
+            run.addnext(self._rest_of(run))
+            run.getnext().append(child)
+
+    def _rest_of(self, run: Any) -> Any:
+        """An empty run with all its format, even an earlier change to that."""
+        rest = self.run_like(run)
+        for change in map(deepcopy, run.xpath("w:rPr/w:rPrChange")):
+            change.set(qn("w:id"), str(next(self._ids)))
+            rest.rPr.append(change)
+        return rest
 
     def _shown_runs(self) -> Iterator[Any]:
         for run in self._body.iter(qn("w:r")):
@@ -96,7 +116,7 @@ class WordFile:
         index, (start, part) = next(each for each in reversed(list(enumerate(parts))) if each[1][0] <= at)
         if not 0 < at - start < len(part.text):
             return part
-        second, seen = self.run_like(part), 0
+        second, seen = self._rest_of(part), 0
         for child in [child for child in part if child.tag != qn("w:rPr")]:
             words = str(child) if child in part.xpath("w:t | w:tab | w:br | w:cr | w:noBreakHyphen | w:ptab") else ""
             if seen >= at - start:
@@ -115,6 +135,7 @@ class WordFile:
         run: Any = OxmlElement("w:r")
         if other is not None and other.rPr is not None:
             run.append(deepcopy(other.rPr))
+            run.rPr.remove_all("w:rPrChange")
         if words:
             run.add_t(_NOT_XML.sub("", words))
         return run
