@@ -10,7 +10,7 @@ from ruleslawyer.book.writers.html import html
 from ruleslawyer.book.writers.markdown import markdown
 from ruleslawyer.book.writers.pdf import pdf
 
-_INLINE = {"a", "b", "i", "em", "strong", "code", "span"}
+_INLINE = {"a", "ins", "b", "i", "em", "strong", "code", "span"}
 
 
 class Page(HTMLParser):

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_b
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.written import core_of, written
+from ruleslawyer.book.inserts import Insert
 from ruleslawyer.book.marks import capitalized, unmarked
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.notes import Notes, Wording
@@ -45,6 +46,8 @@ class Edition:
     causes: Mapping[str, Cause]
     """By the name of the ruling."""
     prefix: str
+    inserts: Mapping[str, Sequence[Insert]] = field(default_factory=dict)
+    """By the name of each source text that is printed."""
 
     @cached_property
     def voice(self) -> WordingContext:

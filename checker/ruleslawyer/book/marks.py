@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 
 from ruleslawyer import english
 
-Style = Literal["plain", "term", "strong", "code", "added"]
+Style = Literal["plain", "term", "strong", "strong_term", "code", "added"]
 
 _MARKED = re.compile("\x02([^\x02-\x04]*)\x03(\\w+) ([^\x02-\x04]*)\x04")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -58,9 +58,14 @@ def markers(choices: Choices, kind: ty.Type, world: Configuration, new: Collecti
 def board_scene(
     case: Case, shown: Sequence[Marker], caption: str = "", route: Route | None = None, longest: Sequence[int] = ()
 ) -> Picture:
+    assert case.world.board is not None
+    return board_picture(case.world.board, replace(route_overlay(case, route), markers=shown, longest=longest), caption)
+
+
+def route_overlay(case: Case, route: Route | None) -> Overlay:
     board, scenario = case.world.board, case.world.scenario
     assert board is not None
-    overlay = Overlay(shown, longest, kind_names=scenario.kinds, symbols=kind_symbols(scenario))
+    overlay = Overlay(kind_names=scenario.kinds, symbols=kind_symbols(scenario))
     # A case may stop before the route's ends are chosen, or leave out a setting that only the route reads.
     with suppress(Fault, KeyError):
         if route:
@@ -70,7 +75,7 @@ def board_scene(
             ways = None if start is None or goal is None else shortest_ways(board, start, goal, allowed)
             barred = () if allowed is None else set(range(len(board.tiles))) - allowed
             overlay = replace(overlay, route=ways.path if ways else (), route_name=route.name, barred=barred)
-    return board_picture(board, overlay, caption)
+    return overlay
 
 
 def zone_scenes(taken: Sequence[Taken], setup: Setup) -> list[Picture]:

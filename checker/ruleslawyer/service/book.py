@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ruleslawyer.book.compose import Form, compose
-from ruleslawyer.book.document import Document
+from ruleslawyer.book.document import Document, Paragraph
 from ruleslawyer.book.edition import ABOUT_THE_TEXT, Edition, editions, read_manuscripts
+from ruleslawyer.book.inserts import inserts
 from ruleslawyer.book.output import require_writable, write_book
+from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.mend.wording import cites_inline
 from ruleslawyer.project.settings import Settings
@@ -67,6 +70,8 @@ def book(
         [form == "errata" or (form == "rules" and not (x and own)) for x, own in zip(wanted, texts, strict=True)],
     )
     printed = {edition.prefix: own for edition, own, is_wanted in zip(made, texts, wanted, strict=True) if is_wanted}
+    if form in ("rules", "card"):
+        made = [_with_inserts(edition, printed.get(edition.prefix, ()), settings) for edition in made]
     document = compose(made, title, form=form, texts=printed)
     warnings = write_book(document, outputs, paper)
     return Book(document, made, [*warnings, *(_about_texts(made, printed) if form == "rules" else ())])
@@ -92,6 +97,11 @@ def _source_texts(
     return [ties.present for ties in every]
 
 
+def _with_inserts(edition: Edition, texts: Sequence[TiedText], settings: Settings) -> Edition:
+    documents = (text.index.document for text in texts)
+    return replace(edition, inserts={each.source.name: inserts(each, settings) for each in documents})
+
+
 def _about_texts(made: Sequence[Edition], texts: Mapping[str, Sequence[TiedText]]) -> list[str]:
     warnings = []
     for edition in (each for each in made if each.prefix in texts):
@@ -100,4 +110,24 @@ def _about_texts(made: Sequence[Edition], texts: Mapping[str, Sequence[TiedText]
             warnings.append(f"{name} has no source text at hand, so it is printed in its own wording.")
         elif any(finding.code in ABOUT_THE_TEXT for finding in edition.report.findings):
             warnings.append(f"{name} and its source text disagree. `ruleslawyer check` shows where.")
+        for text, own in edition.inserts.items():
+            if missing := [each.missing or "one with no name" for each in own if isinstance(each.block, Paragraph)]:
+                warnings.append(
+                    f"These pictures of {text} are left out: {listed(missing)}. "
+                    "A picture must be a PNG, JPEG, GIF, BMP, TIFF, WebP or SVG file in the project."
+                )
+        if texts[edition.prefix] and (
+            wordless := [each.name for each in edition.rulings if not _is_told(each, edition)]
+        ):
+            names = listed(f"`{each}`" for each in wordless)
+            warnings.append(
+                f"The text does not tell what {names} changed, so that is put in words made from the rules. "
+                "Add a `reword`, `add` or `strike` line."
+            )
     return warnings
+
+
+def _is_told(ruling: Ruling, edition: Edition) -> bool:
+    words = edition.words_of(ruling)
+    is_answered = bool(words) and not words.endswith("?")
+    return bool(ruling.edits) or is_answered or all(x.notes.wording for x in edition.touched(ruling))

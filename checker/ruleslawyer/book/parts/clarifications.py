@@ -64,7 +64,7 @@ class Clarifications:
             if rules := [each.name for each in printed if not isinstance(each, d.Claim | d.Odds)]:
                 return rules
             fallback += [each.name for each in printed]
-            level = [user for each in level for user in self._plan.users[each.name] if user not in seen]
+            level = [user for each in level for user in self._plan.users.get(each.name, ()) if user not in seen]
             seen.update(level)
         return fallback
 

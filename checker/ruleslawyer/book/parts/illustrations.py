@@ -15,24 +15,17 @@ from ruleslawyer.book.marks import sentence
 from ruleslawyer.book.parts.plan import Plan
 from ruleslawyer.book.parts.tables import settings_text
 from ruleslawyer.book.pictures.markers import Marker
-from ruleslawyer.book.pictures.pieces import counted_markers
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.expressions import PathQuery
 from ruleslawyer.core.reads import BOARD, Reads, named_in, reads
 from ruleslawyer.english import listed
-from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.configurations import worlds
-from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_setups
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.play.chance import Chance
-from ruleslawyer.play.matches import Matches
 from ruleslawyer.values.faults import Fault
-
-_MOST_OPENINGS = 20
 
 
 def shown_on_boards(plan: Plan) -> Reads:
@@ -133,39 +126,6 @@ def fullest_table_picture(plan: Plan) -> list[Picture]:
 
 def _small(picture: Picture) -> Picture:
     return replace(picture, width=picture.width * 3 // 4, height=picture.height * 3 // 4)
-
-
-def opening_pictures(plan: Plan) -> list[Picture]:
-    """The board as one game might begin, with its first route and without the optional rules."""
-    scenario = plan.core
-    if not scenario.all(d.BoardDef):
-        return []
-    sizes = {each.name: _usual_size(each, plan) for each in scenario.all(d.Param) if each.size_of}
-    options = {name: False for each in plan.scenario.declarations for name in each.options[:1]}
-    options = {each.name: False for each in scenario.all(d.Param) if each.name in options and each.type == ty.BOOL}
-    pins = replace(plan.edition.pins, settings={**sizes, **options, **plan.edition.pins.settings})
-    with suppress(GaveUp, OverLimit, Refusal):
-        matches = Matches(scenario, pins, [*scenario.all(d.Setup), *scenario.all(d.Route)])
-        for chance in map(Chance, range(_MOST_OPENINGS)):
-            position = matches.draw(chance.random).start
-            while position.is_setting_up:
-                position = chance.step(position)
-            if position.world.board and not position.trouble:
-                shown = scenes.markers(position.choices, ty.TILE, position.world)
-                shown = [m for m in shown if _is_first(m, shown)] + counted_markers(position.state, position.world)
-                case, route = Case(position.world, position.choices), next(iter(scenario.all(d.Route)), None)
-                figures = " A figure says how many there are." * any(marker.count > 1 for marker in shown)
-                return [scenes.board_scene(case, shown, f"One way in which the game may begin.{figures}", route)]
-    return []
-
-
-def _usual_size(size: d.Param, plan: Plan) -> int:
-    sizes = domain(size.type, plan.voice.world.frame())
-    return int(sizes[min(len(sizes) // 2, 3)])
-
-
-def _is_first(marker: Marker, shown: Sequence[Marker]) -> bool:
-    return marker == next(other for other in shown if other.place == marker.place)
 
 
 def _is_last(marker: Marker, shown: Sequence[Marker]) -> bool:

@@ -1,21 +1,22 @@
 """What the book adds to the writer's own text: notes in the margin, pictures, odds, and a short FAQ."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ruleslawyer.book.cited import Cited
 from ruleslawyer.book.document import Aside, Block, Grid, Heading, Item, Items, Paragraph
 from ruleslawyer.book.english.declarations import describe
-from ruleslawyer.book.marks import link, marked, strong, typed
+from ruleslawyer.book.marks import link, marked, sentence, strong, typed
 from ruleslawyer.book.parts import illustrations
+from ruleslawyer.book.parts.chances import table_chances
 from ruleslawyer.book.parts.clarifications import Clarification
+from ruleslawyer.book.parts.deployment import deployments
 from ruleslawyer.book.parts.plan import SETUPS
 from ruleslawyer.book.parts.questions import plain_question
 from ruleslawyer.book.parts.rules import Rules
-from ruleslawyer.book.parts.source import Margins, Source, row_key
-from ruleslawyer.book.parts.tables import table_with_chances
+from ruleslawyer.book.parts.source import Margins, Source
 from ruleslawyer.core import declarations as d
-from ruleslawyer.core.reads import walk
-from ruleslawyer.core.statements import Line
 from ruleslawyer.findings import Finding
 from ruleslawyer.mend.edits import KINDS, revisions
 from ruleslawyer.mend.revision import Edit
@@ -29,6 +30,7 @@ class _Placed(NamedTuple):
     edits: list[Edit]
     blocks: list[Span]
     """The paragraphs and tables that it bears on."""
+    first: prose.Sentence | None
 
 
 def mended_source(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
@@ -51,18 +53,18 @@ def answers_in_brief(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:
 class _Annotator:
     def __init__(self, rules: Rules, texts: Sequence[TiedText]) -> None:
         self.rules, self.edition, self.margins = rules, rules.edition, Margins()
-        self.cited = {tie.citation.place.span: tie.sentences for text in texts for tie in text.ties if tie.sentences}
+        self.cited = Cited(self.edition, texts)
         self.revisions = revisions(self.edition.scenario, texts, rules.voice.world) if texts else []
 
     def blocks(self) -> list[Block]:
-        prefix, title = self.edition.prefix, self.edition.scenario.title
+        prefix = self.edition.prefix
         answers = list(self._rulings())
         questions = list(self._open_questions())
         self._illustrate()
         blocks = [
             block
             for number, revision in enumerate(self.revisions, 1)
-            for block in Source(revision, self.margins, f"{prefix}-text-{number}", title).blocks()
+            for block in Source(revision, self.margins, self.edition).blocks(f"{prefix}-text-{number}")
         ]
         blocks += [block for own in self.margins.below.values() for block in own]
         if answers:
@@ -80,18 +82,21 @@ class _Annotator:
         self.margins.notes.setdefault(place, []).append(note)
 
     def _rulings(self) -> Iterator[Block]:
-        """Fills the margins, and gives the FAQ: what the mended text does not say by itself."""
+        """Fills the margins, and gives the FAQ: each question with its answer, under the same number."""
         every = [edit for revision in self.revisions for edit in revision.edits]
         placed = []
         for clarification in self.rules.clarifications.all:
             edits = [edit for edit in every if edit.ruling.name == clarification.ruling.name]
             near = [edit.sentences[-1] for edit in edits] or self._near(clarification)[-1:]
-            placed.append(_Placed(clarification, edits, list(dict.fromkeys(each.block.span for each in near))))
-        placed.sort(key=lambda each: (not each.blocks, each.blocks and each.blocks[0].start))
-        for number, (clarification, edits, blocks) in enumerate(placed, 1):
+            blocks = list(dict.fromkeys(each.block.span for each in near))
+            placed.append(_Placed(clarification, edits, blocks, near[0] if near else None))
+        placed.sort(key=lambda each: every.index(each.edits[0]) if each.edits else len(every))
+        placed.sort(key=lambda each: (not each.first, each.first and each.first.span.start))
+        for number, (clarification, edits, blocks, first) in enumerate(placed, 1):
             name, anchor = f"{KINDS[clarification.ruling.kind]} {number}", f"{self.edition.prefix}-faq-{number}"
             question, answer = self.rules.clarifications.question_of(clarification), self.answer(clarification, edits)
-            is_in_faq = bool(answer and (question or not blocks))
+            said_there = " ".join(sentence(typed(edit.words).replace(" | ", ": ")) for edit in edits if edit.words)
+            is_in_faq = bool((answer or said_there) and question) or bool(answer and not blocks)
             for block in blocks:
                 said = [Paragraph(question or answer)] if block == blocks[0] and (question or answer) else []
                 was = [
@@ -99,7 +104,9 @@ class _Annotator:
                 ]
                 self._note(block, Aside("clarification", link(name, anchor), [*said, *was]))
             if is_in_faq:
-                yield Paragraph(f"{strong(f'{name}.')} {marked(question, 'term') if question else ''} {answer}", anchor)
+                where = marked(f"({typed(first.heading)})", "term") if first and first.heading else ""
+                told = f"{strong(question) if question else ''} {answer or said_there} {where}"
+                yield Items([Item(told.strip(), anchor=anchor)], number)
 
     def answer(self, clarification: Clarification, edits: Sequence[Edit]) -> str:
         if clarification.is_worded or edits:
@@ -113,12 +120,6 @@ class _Annotator:
         old = typed(" ".join(sentence.text.shown for sentence in edit.sentences))
         return Paragraph(f"{'Was' if edit.kind == 'reword' else 'Left out'}: “{old}”", tone="quiet")
 
-    def _sentences(self, declaration: d.Declaration) -> Sequence[prose.Sentence]:
-        """Those of its first citation."""
-        notes = [node.notes for node in walk(declaration) if isinstance(node, d.Declaration | Line)]
-        spans = [*(citation.span for own in notes for citation in own.citations), declaration.span]
-        return next((self.cited[span] for span in spans if span in self.cited), ())
-
     def _near(self, clarification: Clarification) -> Sequence[prose.Sentence]:
         """What it changes, or else the nearest rule that uses that."""
         ruling, edition = clarification.ruling, self.edition
@@ -131,7 +132,7 @@ class _Annotator:
         for name in names:
             names += [user.name for user in self.rules.plan.users.get(name, ()) if user.name not in names]
         in_turn = [*[ruling] * bool(ruling.notes.citations), *(original[x] for x in names if x in original), ruling]
-        return next(filter(None, map(self._sentences, in_turn)), ())
+        return next(filter(None, map(self.cited.first, in_turn)), ())
 
     def _open_questions(self) -> Iterator[Item]:
         found = [
@@ -139,11 +140,11 @@ class _Annotator:
         ]
         found.sort(key=lambda pair: (pair[1] is None, pair[1].span.start if pair[1] else 0))
         asked = {(plain_question(finding, self.edition.scenario, bool(at)), at): None for finding, at in found}
-        for number, (question, sentence) in enumerate(asked, 1):
+        for number, (question, said) in enumerate(asked, 1):
             anchor = f"{self.edition.prefix}-open-{number}"
-            if sentence:
-                self._note(sentence.block.span, Aside("open", link(f"Open question {number}", anchor), []))
-            quoted = marked(f"“{typed(sentence.text.shown)}”", "term") if sentence else ""
+            if said:
+                self._note(said.block.span, Aside("open", link(f"Open question {number}", anchor), []))
+            quoted = marked(f"“{typed(said.text.shown)}”", "term") if said else ""
             yield Item(f"{quoted} {question}".strip(), anchor=anchor)
 
     def _quoted(self, finding: Finding) -> prose.Sentence | None:
@@ -152,31 +153,27 @@ class _Annotator:
         return next((x for x in sentences if spans and x.span == spans[0]), None)
 
     def _illustrate(self) -> None:
-        plan, original = self.rules.plan, self.edition.original.by_name
+        plan = self.rules.plan
 
-        def block_of(declaration: d.Declaration) -> prose.Paragraph | prose.Grid | None:
-            own = self._sentences(original.get(declaration.name, declaration)) or self._sentences(declaration)
-            return own[-1].block if own else None
-
-        def show(declaration: d.Declaration, pictures: Sequence[Block]) -> None:
-            block = block_of(declaration)
-            self.margins.below.setdefault(block.span if block else None, []).extend(pictures)
+        def show(sentences: Sequence[prose.Sentence], pictures: Sequence[Block]) -> None:
+            self.margins.below.setdefault(sentences[-1].block.span if sentences else None, []).extend(pictures)
 
         declared = [each for group in plan.groups for each in group.declarations]
-        setups = [each for each in declared if isinstance(each, SETUPS) and not each.options]
+        self.margins.chances = table_chances(plan, self.cited)
         for each in declared:
-            if isinstance(each, d.Table) and isinstance(grid := block_of(each), prose.Grid):
-                self._odds(table_with_chances(each, self.rules.voice, self.edition.pins)[0], grid)
-            elif isinstance(each, d.Setup):
-                show(each, illustrations.table_picture(each, plan))
-        if cited := [each for each in setups or declared if block_of(each)]:
-            show(cited[-1] if setups else cited[0], illustrations.opening_pictures(plan))
+            if isinstance(each, d.Setup) and not plan.core.flow:
+                show(self.cited.first(each), illustrations.table_picture(each, plan))
+        setups = [each for each in declared if isinstance(each, SETUPS) and not each.options]
+        for picture, variant, *_ in deployments(plan, self.cited):
+            own = [own for setup in ([variant] if variant else setups) for own in self.cited.each(setup)]
+            show(_last_of_most(own) or next(filter(None, map(self.cited.first, declared)), ()), [picture])
 
-    def _odds(self, made: Grid, grid: prose.Grid) -> None:
-        """Only where the chances are the same in every case."""
-        if len(made.figures) == 1:
-            chances = {row_key(row[0]): row[-1] for row in made.rows}
-            self.margins.chances[grid.span] = chances
+
+def _last_of_most(citations: Sequence[Sequence[prose.Sentence]]) -> Sequence[prose.Sentence]:
+    """The last sentence, of the section that most of them cite."""
+    sentences = sorted((each for own in citations for each in own), key=lambda each: -each.span.start)
+    most = Counter(each.heading for each in sentences).most_common(1)
+    return [each for each in sentences if each.heading == most[0][0]][:1]
 
 
 def _flat(blocks: Sequence[Block]) -> str:

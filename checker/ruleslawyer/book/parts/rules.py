@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ruleslawyer.book.cited import Cited
 from ruleslawyer.book.document import Block, Entry, Grid, Heading, Item, Items, Paragraph, Picture, exactly, paragraphs
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.declarations import (
@@ -23,6 +24,7 @@ from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts import illustrations
 from ruleslawyer.book.parts.clarifications import Clarifications
+from ruleslawyer.book.parts.deployment import deployments
 from ruleslawyer.book.parts.plan import SETUPS, Group, Plan, Stage
 from ruleslawyer.book.parts.tables import bands, table_with_chances
 from ruleslawyer.core import declarations as d
@@ -81,7 +83,7 @@ class Rules:
                 blocks.append(Heading("The rules", 3))
             blocks += self.group(group)
         if stage == "setup" and self.plan.core.flow:
-            blocks += illustrations.opening_pictures(self.plan)
+            blocks += [each.picture for each in deployments(self.plan, Cited(self.edition, ()))]
         return [Heading(_TITLES[stage], 2, f"{self.edition.prefix}-{stage}"), *blocks] if blocks else []
 
     def group(self, group: Group, *, with_pictures: bool = True) -> Iterator[Block]:

@@ -36,6 +36,8 @@ from ruleslawyer.values.unbounded import is_unbounded, least_of
 _MOST_COLUMNS = 4
 _MOST_CASES = 60
 _MOST_LANES = 12
+_PLAIN = (e.Dice, e.TensAndUnits, e.Literal, e.ConstRef, e.Arithmetic, e.Builtin)
+"""What a roll that is the same in every game is made of."""
 
 
 class Column(NamedTuple):
@@ -137,18 +139,19 @@ def _column(table: Table, name: str, cases: Sequence[tuple[Frame, Fraction]]) ->
 
 
 def _dice_for(table: Table, voice: WordingContext) -> e.Expr | None:
-    """For a table of one argument: the dice, if rules only ever roll the same plain dice for it."""
+    """For a table of one argument: the dice, if rules only ever roll the same dice for it."""
     if len(table.parameters) != 1 or (table.subject and table.subject.rolls):
         return None
     nodes = list(walk(voice.scenario.declarations))
     lets = [node for node in nodes if isinstance(node, Let | Record) and not node.until]
-    found: dict[str | None, e.Expr] = {}
+    found: dict[str, e.Expr] = {}
     for node in nodes:
         if isinstance(node, e.Call) and node.name == table.name:
             given = settled(node.arguments[0], voice)
             given = next((let.value for let in lets if _is_read(let, given)), given)
-            found.update({dice_name(given, voice): given} if given.rolls else {})
-    return next(iter(found.values())) if len(found) == 1 and None not in found else None
+            found.update({dice_name(given, voice) or given.span.text: given} if given.rolls else {})
+    dice = next(iter(found.values())) if len(found) == 1 else None
+    return dice if dice and all(isinstance(x, _PLAIN) for x in walk(dice) if isinstance(x, e.Expr)) else None
 
 
 def _is_read(let: Let | Record, expr: e.Expr) -> bool:

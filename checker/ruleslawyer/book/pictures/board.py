@@ -28,7 +28,7 @@ from ruleslawyer.book.pictures.canvas import (
 from ruleslawyer.book.pictures.markers import Marker, badges, marker_key
 from ruleslawyer.english import counted
 
-_SQUARE = 30
+_SQUARE, _LARGEST_SQUARE = 30, 54
 _LEAST_WIDTH = 326
 
 
@@ -41,40 +41,50 @@ class Overlay:
     barred: Collection[int] = ()
     kind_names: Sequence[str] = ()
     symbols: Mapping[int, str] = field(default_factory=dict)
+    crowded: Collection[int] = ()
+    """Tiles on which more will be drawn."""
 
 
 def board_picture(board: Board, overlay: Overlay, caption: str = "") -> Picture:
-    spots, is_map = positions(board), board.cells is not None
-    pitch = _SQUARE if is_map else max(62, 14 + max(text_width(words(name), 11) for name in board.tiles))
-    columns, rows = (max(spot[axis] for spot in spots) + 1 for axis in (0, 1))
-    width = max(_LEAST_WIDTH, columns * pitch + 2 * MARGIN + 20)
-    left, top = (width - (columns - 1) * pitch) / 2 + 8 * is_map, MARGIN + _SQUARE / 2 + 16 * is_map
-    centres = [(left + x * pitch, top + y * pitch) for x, y in spots]
-    canvas = Canvas(width, top + (rows - 1) * pitch + _SQUARE / 2 + (6 if is_map else 20))
-    if is_map:
-        for column in range(int(columns)):
-            canvas.text(left + column * pitch, top - 24, column_name(column), size=11, fill=DARK)
-        for row in range(int(rows)):
-            canvas.text(left - 21, top + row * pitch, str(row + 1), "end", 11, DARK)
-    for a, b in () if is_map else board.links:
-        canvas.line([centres[a], centres[b]], DARK, 2)
-    for tile, (x, y) in enumerate(centres):
-        _tile(board.kinds[tile] != 0, tile in overlay.barred, _SQUARE, canvas, x, y)
-        if not is_map:
-            canvas.text(x, y + 24, words(board.tiles[tile]), size=11, fill=DARK)
-    _longest(canvas, [centres[tile] for tile in overlay.longest])
-    _route(canvas, [centres[tile] for tile in overlay.route])
-    used = {*overlay.route, *overlay.longest, *(marker.place for marker in overlay.markers)}
-    for tile, (x, y) in enumerate(centres):
-        if kind := board.kinds[tile]:
-            shift = -9.5 if tile in used else 0
-            canvas.text(x + shift, y + shift, _symbol(kind, overlay), size=10 if shift else 15, bold=True)
+    canvas, centres, _ = draw_board(board, overlay)
     _markers(canvas, overlay.markers, centres)
-    canvas.key([*marker_key(overlay.markers), *_key(board, overlay)])
+    canvas.key([*marker_key(overlay.markers), *board_key(board, overlay)])
     told = "".join(
         f" {capitalized(m.name)} {m.index}".rstrip() + f" is on {words(board.tiles[m.place])}." for m in overlay.markers
     )
     return canvas.picture(f"A board of {counted(len(board.tiles), 'tile')}.{told}", caption)
+
+
+def draw_board(board: Board, overlay: Overlay, room: float = 0) -> tuple[Canvas, list[Position], float]:
+    """Without markers or key. It gives the tiles' centres and side too. With `room`, they grow to fill that width."""
+    spots, is_map = positions(board), board.cells is not None
+    columns, rows = (max(spot[axis] for spot in spots) + 1 for axis in (0, 1))
+    side = max(_SQUARE, min(_LARGEST_SQUARE, (room - 2 * MARGIN - 20) / max(columns, rows)))
+    pitch = side if is_map else max(side + 32, 14 + max(text_width(words(name), 11) for name in board.tiles))
+    width = max(_LEAST_WIDTH, room, columns * pitch + 2 * MARGIN + 20)
+    left = MARGIN + 16 + pitch / 2 if room else (width - (columns - 1) * pitch) / 2 + 8 * is_map
+    top = MARGIN + side / 2 + 16 * is_map
+    centres = [(left + x * pitch, top + y * pitch) for x, y in spots]
+    canvas = Canvas(width, top + (rows - 1) * pitch + side / 2 + (6 if is_map else 20))
+    if is_map:
+        for column in range(int(columns)):
+            canvas.text(left + column * pitch, top - side / 2 - 9, column_name(column), size=11, fill=DARK)
+        for row in range(int(rows)):
+            canvas.text(left - side / 2 - 6, top + row * pitch, str(row + 1), "end", 11, DARK)
+    for a, b in () if is_map else board.links:
+        canvas.line([centres[a], centres[b]], DARK, 2)
+    for tile, (x, y) in enumerate(centres):
+        _tile(board.kinds[tile] != 0, tile in overlay.barred, side, canvas, x, y)
+        if not is_map:
+            canvas.text(x, y + side / 2 + 9, words(board.tiles[tile]), size=11, fill=DARK)
+    _longest(canvas, [centres[tile] for tile in overlay.longest])
+    _route(canvas, [centres[tile] for tile in overlay.route])
+    used = {*overlay.route, *overlay.longest, *overlay.crowded, *(marker.place for marker in overlay.markers)}
+    for tile, (x, y) in enumerate(centres):
+        if kind := board.kinds[tile]:
+            shift = 5.5 - side / 2 if tile in used else 0
+            canvas.text(x + shift, y + shift, _symbol(kind, overlay), size=10 if shift else 15, bold=True)
+    return canvas, centres, side
 
 
 def _symbol(kind: int, overlay: Overlay) -> str:
@@ -121,7 +131,7 @@ def _kind_swatch(symbol: str, canvas: Canvas, x: float, y: float) -> None:
     canvas.text(x, y - 1, symbol, size=12, bold=True)
 
 
-def _key(board: Board, overlay: Overlay) -> list[tuple[Swatch, str]]:
+def board_key(board: Board, overlay: Overlay) -> list[tuple[Swatch, str]]:
     entries: list[tuple[Swatch, str]] = []
     for kind in sorted(set(board.kinds) - {0}) if overlay.kind_names else ():
         entries.append((partial(_kind_swatch, _symbol(kind, overlay)), title(overlay.kind_names[kind])))

@@ -96,6 +96,14 @@ class Canvas:
             x, self.height = x + math.ceil(needed / column) * column, self.height - LINE
         self.height += LINE if entries else 0
 
+    def key_beside(self, entries: Sequence[tuple[Swatch, str]], x: float) -> None:
+        """One below another, to the right of `x`."""
+        for swatch, words in entries:
+            self.height += 5
+            swatch(self, x + 10, self.height + LINE / 2)
+            self.lines(words, x + 26)
+        self.height += 5
+
     def nest(self, picture: Picture) -> None:
         self._elements.append(f'<g transform="translate(0 {number(self.height)})">{picture.svg}</g>')
         self.height += picture.height + MARGIN

@@ -37,10 +37,10 @@ def field_picture(
             canvas.add(
                 "path", d=trail([at(*x) for x in line]) + "Z", stroke=LIGHT, stroke_width=9, stroke_linecap="round"
             )
-    for x in _ticks(width, max(width, height)):
+    for x in ticks(width, max(width, height)):
         canvas.line([at(x, 0), at(x, height)], MID, 0.6, "1 3")
         canvas.text(at(x, 0)[0], at(x, 0)[1] + 14, decimal(x), size=11, fill=DARK)
-    for y in _ticks(height, max(width, height)):
+    for y in ticks(height, max(width, height)):
         canvas.line([at(0, y), at(width, y)], MID, 0.6, "1 3")
         canvas.text(_LEFT - 9, at(0, y)[1], decimal(y), "end", 11, DARK)
     canvas.add(
@@ -68,7 +68,7 @@ def field_picture(
     return canvas.picture(f"A table of {measure}{f', with {listed(told)}' if told else ''}.", caption)
 
 
-def _ticks(length: float, longest: float) -> list[float]:
+def ticks(length: float, longest: float) -> list[float]:
     step = next((x for x in (1, 2, 3, 6, 12, 24) if longest / x <= 8), 10 ** math.ceil(math.log10(max(1, longest / 8))))
     return [n * step for n in range(math.ceil(length / step - 0.4))] + [length]
 

@@ -18,8 +18,6 @@ class Marker:
     place: Value
     index: str = ""
     is_new: bool = True
-    count: int = 1
-    """How many of them it stands for."""
 
 
 def badges(markers: Sequence[Marker]) -> dict[Marker, str]:
@@ -37,7 +35,7 @@ def badges(markers: Sequence[Marker]) -> dict[Marker, str]:
         number = marker.index if marker.index.isdigit() else str(1 + sum(m.name == marker.name for m in found))
         is_only_list = len(initials) == 1 and marker.index.isdigit()
         found[marker] = number if is_only_list else letters[marker.name] + (number if marker.index else "")
-    return {marker: f"{marker.count}{label}" if marker.count > 1 else label for marker, label in found.items()}
+    return found
 
 
 def _swatch(label: str, dark: bool, canvas: Canvas, x: float, y: float) -> None:
@@ -48,7 +46,7 @@ def marker_key(markers: Sequence[Marker]) -> list[tuple[Swatch, str]]:
     """A numbered list has one entry."""
     entries: dict[str, tuple[Swatch, str]] = {}
     for marker, label in badges(markers).items():
-        words, label = capitalized(marker.name), label.removeprefix(str(marker.count) * (marker.count > 1))
+        words = capitalized(marker.name)
         if marker.index.isdigit():
             label = label.removesuffix(marker.index) or "1"
         elif marker.index:

@@ -1,8 +1,5 @@
 """The pieces of a position, as markers on its board."""
 
-from collections import Counter
-from dataclasses import replace
-
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.pictures.markers import Marker
 from ruleslawyer.explain.table import pieces_of
@@ -21,9 +18,3 @@ def piece_markers(state: StateValues, world: Configuration) -> list[Marker]:
         name = f"{w.words(player_name(owner, world))}’s {name}" if owner is not None and "'s " in piece.name else name
         markers += [Marker(name, tile, piece.number, owner is not None and owner == first) for tile in piece.tiles]
     return markers
-
-
-def counted_markers(state: StateValues, world: Configuration) -> list[Marker]:
-    """One for all the like pieces of a tile, where it does not matter which is which."""
-    counts = Counter(replace(marker, index="") for marker in piece_markers(state, world))
-    return [replace(marker, count=count) for marker, count in counts.items()]

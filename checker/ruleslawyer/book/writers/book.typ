@@ -40,7 +40,7 @@
 
 #let inline(runs) = for run in runs {
   let words = breakable(run.text)
-  let shown = if run.style == "strong" { strong(words) } else if run.style == "plain" { words } else if run.style == "added" {
+  let shown = if run.style == "strong" { strong(words) } else if run.style == "strong_term" { strong(emph(words)) } else if run.style == "plain" { words } else if run.style == "added" {
     text(fill: accent, underline(offset: 2pt, stroke: 0.4pt, words))
   } else { emph(words) }
   if run.target == "" { shown } else { link(label(run.target), shown) }
@@ -54,7 +54,7 @@
   let height = measure(drawn(width)).height
   block(breakable: false, width: width, {
     drawn(if height > 19cm { width * (19cm / height) } else { width })
-    if it.caption.len() > 0 { block(above: 2pt, inset: (x: 6pt), text(size: 9pt, fill: quiet, inline(it.caption))) }
+    if it.caption.len() > 0 { block(above: 2pt, inset: (x: 6pt), text(size: 0.86em, fill: quiet, inline(it.caption))) }
   })
 })
 
@@ -65,7 +65,7 @@
   let wordy = not crowded and it.widths.sum() > (if tight { 44 } else { 84 })
   let columns = it.widths.map(width => if wordy and width > calc.min(26, longest - 1) { calc.min(width, 100) * 1fr } else { auto })
   set text(size: 0.95em)
-  block(breakable: it.rows.len() > 16 or it.widths.sum() * it.rows.len() > 1400, above: 0.8em, below: 1em, table(
+  block(breakable: it.rows.len() > 16 or it.widths.sum() * it.rows.len() > 1400, above: if tight { 0.8em } else { 1.1em }, below: if tight { 1em } else { 1.3em }, table(
     columns: columns,
     inset: if tight { (x: if crowded { 0.3em } else { 0.6em }, y: 0.3em) } else { (x: 0.7em, y: 0.42em) },
     stroke: none,
@@ -94,7 +94,8 @@
   } else if it.kind == "paragraph" {
     let words = inline(it.text)
     let toned = (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words))
-    directed(it, block(sticky: is-clarified, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words))))
+    let is-drawn = not tight and n + 1 < blocks.len() and blocks.at(n + 1).kind == "picture"
+    directed(it, block(sticky: is-clarified or is-drawn, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words))))
   } else if it.kind == "items" {
     let items = it.parts.map(item => {
       directed(item, block(sticky: item.blocks.len() > 0, width: 100%, anchor(item.anchor) + inline(item.text)))
@@ -107,7 +108,7 @@
   } else if it.kind == "picture" {
     let widest = calc.max(..it.parts.map(part => part.width))
     let count = calc.min(it.parts.len(), if widest < 270 { 3 } else if widest < 520 { 2 } else { 1 })
-    block(above: 0.7em, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
+    block(above: if tight { 0.7em } else { 1.1em }, below: 1.1em, grid(columns: (1fr,) * count, gutter: 10pt, ..it.parts.map(picture)))
   } else if it.kind == "entry" {
     block(above: 1.3em, below: if is-clarified { 0.8em } else { 1.3em }, sticky: is-clarified, whole({
       block(sticky: true, below: 0.65em, {
@@ -155,6 +156,8 @@
     raw(it.text, block: true)
   } else if it.kind == "sheet" {
     page(margin: (x: 15mm, top: 14mm, bottom: 20mm), {
+      show heading: set text(size: 24pt)
+      show heading: it => block(below: 14pt, inset: (top: 9pt), stroke: (top: 4pt + accent), width: 100%, it.body)
       body((it.heading,))
       let sized(size, blocks: it.blocks) = {
         set text(size: size)
@@ -166,9 +169,25 @@
       // The largest type at which it fits, in two columns of about the same length.
       layout(room => {
         let height(size, blocks: it.blocks) = measure(sized(size, blocks: blocks), width: (room.width - 8mm) / 2).height
-        let size = range(21, 11, step: -1).map(n => n * 0.5pt).find(size => height(size) < 1.75 * (room.height - 14mm))
-        let tallest = room.height - 14mm
-        if size == none { columns(2, gutter: 8mm, sized(6pt)) } else {
+        let size = range(21, 11, step: -1).map(n => n * 0.5pt).find(size => height(size) < 1.75 * (room.height - 17mm))
+        let tallest = room.height - 17mm
+        // Columns that are parted between two blocks can be measured, so they may be fuller.
+        let parted(size) = if height(size) < 2 * tallest {
+          let (low, high) = (0, it.blocks.len())
+          let half = height(size) / 2
+          while high - low > 1 {
+            let middle = calc.quo(low + high, 2)
+            if height(size, blocks: it.blocks.slice(0, middle)) < half { low = middle } else { high = middle }
+          }
+          let ends = (high, high + 1, low, low - 1).filter(at => 0 < at and at < it.blocks.len() and it.blocks.at(at - 1).kind != "heading")
+          ends.map(at => (it.blocks.slice(0, at), it.blocks.slice(at))).find(both => {
+            both.all(own => height(size, blocks: own) < calc.min(tallest, half + 30mm))
+          })
+        }
+        let fuller = range(42, if size == none { 23 } else { int(size / 0.25pt) - 1 }, step: -1).map(n => n * 0.25pt).find(size => parted(size) != none)
+        if fuller != none {
+          grid(columns: (1fr, 1fr), gutter: 8mm, ..parted(fuller).map(own => sized(fuller, blocks: own)))
+        } else if size == none { columns(2, gutter: 8mm, sized(6pt)) } else {
           // The first column may end early, by a table that it cannot break and the heading of that.
           let spare = 30mm + calc.max(0pt, ..it.blocks.filter(one => one.kind == "grid").map(one => height(size, blocks: (one,))))
           block(height: calc.min(tallest, (height(size) + spare) / 2), columns(2, gutter: 8mm, sized(size)))
@@ -217,6 +236,7 @@
   }
   if chapter.has_margin {
     set enum(numbering: (..n) => text(fill: accent, weight: "bold", numbering("1.", n.pos().last())))
+    set par(spacing: 1.2em)
     block(above: 20pt, width: 100%, pad(right: margin-width, body(chapter.blocks)))
   } else { body(chapter.blocks) }
 }

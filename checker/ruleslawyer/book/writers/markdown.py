@@ -11,7 +11,7 @@ from ruleslawyer.book.document import Document
 from ruleslawyer.book.writers.data import Node, document_data
 
 PICTURE_NAME = re.compile(r"[0-9a-f]{12}\.svg")
-_STYLES = {"term": "*", "strong": "**", "code": "*", "plain": "", "added": ""}
+_STYLES = {"term": "*", "strong": "**", "strong_term": "***", "code": "*", "plain": "", "added": ""}
 
 
 def markdown(document: Document, folder: str) -> tuple[str, dict[str, str]]:

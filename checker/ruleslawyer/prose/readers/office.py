@@ -27,6 +27,7 @@ class Line:
     merged: tuple[int, ...] = ()
     """The columns that a cell above reaches down into."""
     runs: Sequence["Run"] = ()
+    """Those of all its cells, in order."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,11 @@ def content_of(name: str, lines: list[Line], anchors: set[str], styles: set[str]
         start += len(prefixes[index])
         cells, at = [], start
         for run in line.runs:
-            end = at + len(words_of([run]))
-            content.emphasis += [(range(at, end), run.styles)] * bool(run.styles)
-            at = end
+            # A cell has lost its spare spaces, so each word is looked up.
+            for word in words_of([run]).split():
+                if (found := source.text.find(word, at, span.end)) >= 0:
+                    at = found + len(word)
+                    content.emphasis += [(range(found, at), run.styles)] * bool(run.styles)
         for cell in line.cells:
             cells.append(cleaned(Text.of(source, start, start + len(cell))))
             start += len(cell) + 1

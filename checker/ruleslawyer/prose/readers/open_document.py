@@ -114,6 +114,7 @@ class _Reader:
             styles, line = set(self.styles), Line([], table=self._tables)
             for cell in row:
                 parts = [self._paragraph(paragraph, 0) for paragraph in _within(cell, "text:p", "text:h")]
+                line.runs = [*line.runs, *(run for part in parts for run in part.runs)]
                 line.links += tuple(link for part in parts for link in part.links)
                 for _ in range(min(WIDEST_CELL, whole_number(_get(cell, "table:number-columns-repeated"), 1))):
                     column = len(line.cells)

@@ -73,6 +73,7 @@ class _Reader:
                     line.merged += (len(line.cells),)
                 line.cells.append(cell_of(parts))
                 line.cells += [""] * min(WIDEST_CELL, whole_number(value(cell, "tcPr", "gridSpan"), 1) - 1)
+                line.runs = [*line.runs, *(run for part in parts for run in part.runs)]
                 line.links += tuple(link for part in parts for link in part.links)
             if index == 0:
                 self.styles = styles
