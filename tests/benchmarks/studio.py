@@ -39,8 +39,9 @@ def main():
             until("job/outline", {"name": name, "text": text}, lambda line: line["errors"])
 
         def found(text, suffix):
-            until("job/outline", {"name": name, "text": text}, bool)
-            body = {"name": name, "text": text, "asWritten": True}
+            outline = until("job/outline", {"name": name, "text": text, "asWritten": True}, bool)
+            sources = [each["file"] for each in outline["texts"]]
+            body = {"name": name, "text": text, "asWritten": True, "details": {"sources": sources}}
             until(
                 "job/check", body, lambda line: "finding" in line and line["finding"]["place"]["file"].endswith(suffix)
             )

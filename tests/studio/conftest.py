@@ -7,6 +7,7 @@ from ruleslawyer.studio.server import Server
 
 QUIET = """--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
     --disable-sync"""
+ONLY_LOOPBACK = "--host-resolver-rules=MAP *localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def browser():
     if program is None:
         pytest.skip("There is no Chromium to open the studio in.")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=program, args=QUIET.split())
+        launched = driver.chromium.launch(executable_path=program, args=[*QUIET.split(), ONLY_LOOPBACK])
         yield launched
         launched.close()
 
@@ -59,3 +60,15 @@ def page(browser):
     yield opened
     context.close()
     assert not errors
+
+
+@pytest.fixture
+def opening(page, serve, folder):
+    def opened(rules, **others):
+        for name, text in {"a.rules": rules, **others}.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        server = serve()
+        page.goto(f"{server.studio.address}#file=a.rules")
+        return server
+
+    return opened

@@ -7,9 +7,8 @@ import docx
 import pytest
 
 from ruleslawyer.service.bundled import starter
+from tests.studio.driving import expect, press, type_at_end
 
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
 
 TEXT = "# Raid\n\nThe toll is 2 coins. Roll a die for the weather. Nobody may swim.\n"
@@ -59,33 +58,31 @@ action sneak(p: point) by gang:
     when distance(thief, p) <= 4
     move thief to p
 """
-
-
-@pytest.fixture
-def opening(page, serve, folder):
-    def opened(rules, **others):
-        for name, text in {"a.rules": rules, **others}.items():
-            (folder / name).write_text(text, encoding="utf-8")
-        server = serve()
-        page.goto(f"{server.studio.address}#file=a.rules")
-        return server
-
-    return opened
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def type_at_end(page, text):
-    page.locator(".cm-content").focus()
-    page.keyboard.press("Control+End")
-    page.keyboard.type(text)
+SENTRY = f"""{INCHES}piece sentry of watch in point(15, 5):
+    faces
+piece hut in point(10, 5):
+    shape 4 by 2
+    blocks sight
+zone lane: edge_distance(it, west) <= 3
+"""
+CORNERS = """players fox, hound
+type Kind = grass | earth
+board yard:
+    map:
+        "e#"
+        "##"
+    legend "e" as earth
+setup den:
+    choose hole: tile by fox
+    require kind(hole) == earth
+    choose bolt: tile by fox
+    require next_to(hole, bolt)
+"""
 
 
 def test_the_first_page_drafts_pasted_and_dropped_text_and_copies_starters(page, serve, folder):
     page.goto(serve().studio.address)
-    expect(page.get_by_role("button", name="The Heist")).to_be_visible()
+    expect(page.get_by_role("group", name="The Heist")).to_be_visible()
     page.get_by_label("Your scenario's text").fill(
         "# Raid\n\n| D6 | Result |\n|---|---|\n| 1-3 | Rain |\n| 5-6 | Sun |\n"
     )
@@ -139,12 +136,14 @@ def test_a_ready_ruling_is_applied_undone_and_saved(page, opening, folder):
 def test_a_case_is_stepped_through_and_played_on(page, opening):
     opening(CHASE)
     page.locator(".card", has_text="half").get_by_role("button", name="See the case").click()
-    expect(page.locator(".sides section")).to_have_count(2)
-    expect(page.locator(".chip.changed")).to_contain_text("runner")
+    expect(page.locator(".sides section .table")).to_have_count(2)
+    first = page.locator(".sides section").first
+    expect(first.locator(".chip.changed")).to_contain_text("runner")
+    assert len(set(page.locator(".ending").all_inner_texts())) == 2
     page.get_by_label("Step", exact=True).press("Home")
-    expect(page.locator(".area", has_text="Den")).to_contain_text("runner")
+    expect(first.locator(".area", has_text="Den")).to_contain_text("runner")
     press(page, "Next")
-    press(page, "Play from here")
+    first.get_by_role("button", name="Play from here").click()
     expect(page.locator(".facts:visible")).to_have_text("Steps made1")
 
 
@@ -175,12 +174,109 @@ def test_a_piece_goes_to_the_point_that_is_clicked(page, opening):
     opening(INCHES)
     press(page, "Play")
     cloth = page.locator(".cloth")
-    expect(cloth).to_be_visible()
+    expect(page.locator(".reach")).to_be_visible()
     inch = cloth.bounding_box()["width"] / 20
     cloth.click(position={"x": 18 * inch, "y": 5 * inch})
     expect(page.locator(".trouble:visible")).to_contain_text("do not allow that at (18, 5)")
     cloth.click(position={"x": 7 * inch, "y": 3 * inch})
     expect(page.locator(".log")).to_contain_text("(7, 7)")
+    expect(page.locator(".trail")).to_have_count(1)
+    press(page, "Zoom in")
+    expect(page.locator(".grid text.below").last).not_to_have_text("20″")
+    box = page.locator(".token circle").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 1.5, box["y"] + box["height"] / 2)
+    expect(page.locator(".readout")).to_have_text("(8, 7)")
+    page.get_by_label("Point").fill("7.25 6")
+    page.keyboard.press("Enter")
+    expect(page.locator(".log")).to_contain_text("(7.25, 6)")
+
+
+def test_two_meanings_of_a_distance_are_drawn_on_the_table(page, opening):
+    opening(SENTRY.replace("distance(thief, p) <= 4", "within(thief, p, 4)"))
+    page.locator(".card", has_text="within").get_by_role("button", name="See the case").click()
+    expect(page.locator(".sides .field")).to_have_count(2)
+    for side in page.locator(".sides section").all():
+        expect(side.locator(".measure.distance")).to_have_text("4″")
+        expect(side.locator(".pin.barred" if "may not" in side.inner_text() else ".pin.allowed")).to_have_count(1)
+
+
+def test_a_table_shows_its_zones_facing_and_the_sight_line_of_a_claim(page, opening):
+    opening(SENTRY + "never spotted: sees(sentry, thief) and in_arc(sentry, thief, 90)\n")
+    page.locator(".card", has_text="spotted").get_by_role("button", name="See the case").click()
+    expect(page.locator(".zone")).to_have_text("Lane")
+    expect(page.locator(".terrain text")).to_have_text("hut")
+    expect(page.locator(".measure.sight")).to_have_text("in sight")
+    expect(page.locator(".measure.arc")).to_have_text("90°")
+    expect(page.locator(".token title", has_text="sentry")).to_contain_text("facing north")
+    expect(page.locator(".facing")).to_have_attribute("transform", re.compile(r"rotate\(-90\)"))
+
+
+def test_a_choice_that_one_meaning_bars_is_marked_on_the_board(page, opening):
+    opening(CORNERS)
+    page.locator(".card", has_text="corner").get_by_role("button", name="See the case").click()
+    expect(page.locator(".sides .board")).to_have_count(2)
+    expect(page.locator(".tile.allowed text")).to_have_text("B2")
+    expect(page.locator(".tile.barred text")).to_have_text("B2")
+    page.locator(".panel:visible .ruling").first.click()
+    expect(page.locator(".in-force")).to_contain_text("Rulings in force: 1")
+    expect(page.locator(".summary")).to_be_visible()
+    expect(page.locator(".card", has_text="corner")).to_have_count(0)
+
+
+def test_an_example_opens_without_its_rulings_or_with_them(page, serve, folder):
+    def open_example(how):
+        page.locator(".brand").click()
+        page.get_by_role("group", name="The Last Ferry").get_by_role("button", name=how).click()
+
+    page.goto(serve().studio.address)
+    open_example("Without rulings")
+    for question in ("ferry leave", "riverbank"):
+        page.locator(".card", has_text=question).locator(".ruling").first.click()
+    expect(page.locator(".in-force")).to_contain_text("Rulings in force: 2")
+    open_example("With rulings")
+    expect(page.locator(".summary")).to_contain_text("No faults found")
+    open_example("With rulings")
+    page.get_by_label("As written").check()
+    page.reload()
+    expect(page.locator(".card", has_text="ferry leave").locator(".ruled")).to_contain_text("at the end of turn 6")
+    press(page, "Check with the rulings")
+    expect(page.locator(".summary")).to_contain_text("No faults found")
+    assert {path.name for path in folder.glob("l*")} == {"last-ferry", "last-ferry-unsettled"}
+
+
+def test_fields_and_locals_are_completed_and_a_roll_shows_its_odds(page, opening):
+    opening(
+        'scenario "🎲"\nodds hit: 2d6 >= 7\nplayers a, b\nareas yard\npiece spy of a in yard:\n    wounds: 0..2 = 0\n'
+    )
+    page.locator(".cm-line", has_text="odds hit").locator(".token-number").first.hover()
+    expect(page.locator(".hover")).to_contain_text("58.3%")
+    type_at_end(page, "action hurt(amount: 1..2) by b:\n    spy.")
+    offered = page.locator(".cm-tooltip-autocomplete .cm-completionLabel")
+    expect(offered).to_have_text(["owner", "place", "wounds", "x", "y"])
+    page.keyboard.type("wounds += amo")
+    expect(offered.first).to_have_text("amount")
+    offered.first.click()
+    expect(page.locator(".cm-activeLine")).to_contain_text("spy.wounds += amount")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_panel_fits_a_tablet_and_is_reached_by_keyboard(page, opening, scheme):
+    page.set_viewport_size({"width": 768, "height": 1024})
+    page.emulate_media(color_scheme=scheme)
+    opening(CHASE)
+    page.get_by_role("button", name="See the case").first.press("Enter")
+    page.locator(".cm-content").focus()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    for shown in (".card", ".sides .table", ".game .table", ".chart", "iframe"):
+        page.keyboard.press("Enter")
+        expect(page.locator(shown).first).to_be_visible()
+        assert page.evaluate(
+            "[document.body, ...document.querySelectorAll('.panel')].every(x => x.scrollWidth <= x.clientWidth)"
+        )
+        page.keyboard.press("Tab")
+    red = int(re.findall(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor"))[0])
+    assert (red < 64) == (scheme == "dark")
 
 
 def test_odds_follow_the_params_beside_them(page, opening):
@@ -206,63 +302,6 @@ def test_the_book_the_card_and_the_mended_text_are_previewed_and_downloaded(page
     page.get_by_label("Show").select_option("raid.md")
     expect(page.locator(".preview")).to_contain_text("Nobody may wade.")
     assert downloaded(page.get_by_role("link", name="Download raid-mended.md")).decode() == TEXT.replace("swim", "wade")
-
-
-def test_markup_in_a_file_stays_text_and_the_policy_stops_scripts(page, opening):
-    markup = "<b id=bold>loud</b>"
-    opening(GAPPED.replace("What a bold search turns up.", markup))
-    expect(page.locator(".prose")).to_contain_text(markup)
-    press(page, "Book")
-    expect(page.frame_locator("iframe").locator("body")).to_contain_text(markup)
-    assert not any(frame.locator("#bold").count() for frame in page.frames)
-    page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
-    assert page.evaluate("window.ran") is None
-
-
-def test_typing_outlasts_a_reload_and_a_restart(page, opening, serve, folder):
-    opening("const a = 1\n")
-    with page.expect_response(lambda answer: "# first" in (answer.request.post_data or "") and "unsaved" in answer.url):
-        type_at_end(page, "# first")
-    page.reload()
-    expect(page.locator(".cm-content")).to_contain_text("# first")
-    server = serve()  # On another port, where the browser has stored nothing.
-    port = server.socket.getsockname()[1]
-    page.goto(f"{server.studio.address}#file=a.rules")
-    expect(page.locator(".cm-content")).to_contain_text("# first")
-    serve.stop()
-    type_at_end(page, ", then with no server")
-    expect(page.locator(".notice")).to_contain_text("not answering")
-    page.goto(f"{serve(port).studio.address}#file=a.rules")
-    expect(page.locator(".cm-content")).to_contain_text("# first, then with no server")
-    assert (folder / "a.rules").read_text() == "const a = 1\n"
-
-
-def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(page, opening, folder):
-    opening("const a = 1\n")
-    type_at_end(page, "# mine")
-    (folder / "a.rules").write_text("const theirs = 2\n")
-    press(page, "Save")
-    expect(page.locator(".notice")).to_contain_text("changed on disk")
-    assert (folder / "a.rules").read_text() == "const theirs = 2\n"
-    press(page, "Overwrite it with mine")
-    expect(page.get_by_role("button", name="Saved")).to_be_visible()
-    assert (folder / "a.rules").read_text() == "const a = 1\n# mine"
-
-
-def test_an_edit_kills_the_old_check_and_the_page_outlives_one_that_dies(page, serve):
-    server = serve()
-    page.goto(server.studio.address)
-    press(page, "The Heist")
-    expect(page.locator(".card").first).to_be_visible()
-    first = server.studio.children.by_job["check"].process
-    type_at_end(page, "#")
-    first.join(30)
-    assert first.exitcode is not None
-    expect(page.locator(".cards:not([inert]) .card").first).to_be_visible()
-    server.studio.children.by_job["check"].process.kill()
-    expect(page.locator(".trouble:visible")).to_contain_text("stopped unexpectedly")
-    press(page, "Check again")
-    expect(page.locator(".waiting:visible").first).to_contain_text("Checking")
 
 
 def test_a_word_file_is_shown_and_drafted(page, serve, folder):

@@ -113,7 +113,7 @@ def tasks(scenario: Scenario, pins: Pins | None = None, options: CheckOptions | 
         needed = reads(scenario, declaration)
         if not needed.state and (work := _work_on(declaration, needed, fixed)):
             # What is quick and often at fault goes before the long tasks, so that there is soon something to read.
-            is_first = not long or isinstance(declaration, d.Table | d.Setup)
+            is_first = not long or isinstance(declaration, d.Table | d.Setup | d.Assumption)
             (made if is_first else rest).append(task(declaration.name, needed, work))
     made += long + rest
     for needed, claims, is_main in _plays(scenario):

@@ -34,3 +34,7 @@ class Example:
     """A choice that could as well have been made, or that two readings disagree on."""
     decisive: frozenset[str] = frozenset()
     """The settings on which the finding was seen to depend."""
+    other: "Example | None" = None
+    """For a reading: the same case under the other option."""
+    parting: str = ""
+    """For a reading: the writer's name of the next move, if it is only that move's effect that differs."""

@@ -13,6 +13,7 @@ from ruleslawyer.explain.seen import failure_text
 from ruleslawyer.explain.sides import clauses
 from ruleslawyer.explain.witness import witness_of
 from ruleslawyer.findings import Finding, Label, Witness
+from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
 
@@ -74,7 +75,10 @@ def _witness(reading: Reading, divergence: v.Divergence) -> Witness:
     # Where the two games have drifted apart on the way, the story is that of one option.
     untold = [] if isinstance(difference, v.Results) else [reading.name]
     witness = witness_of(case, divergence.setups[side], parameters, ending=ending, untold=untold, rival=rival)
-    return replace(witness, sides=sides)
+    other = example_of(divergence.cases[1 - side], divergence.setups[1 - side], rival=rival)
+    parting = difference.call.name if isinstance(difference, v.Effect) and difference.call else ""
+    example = witness.example and replace(witness.example, other=other, parting=parting)
+    return replace(witness, sides=sides, example=example)
 
 
 def _telling_side(divergence: v.Divergence) -> int:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.core.declarations import Param
-from ruleslawyer.core.expressions import Variable
+from ruleslawyer.core.expressions import Builtin, Variable
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
 from ruleslawyer.limits import OverLimit
@@ -37,6 +37,8 @@ class Configuration:
     board: Board | None = None
     open_params: tuple[Param, ...] = ()
     memo: dict[Hashable, Value] = field(default_factory=dict, repr=False)
+    log: list[tuple[Builtin, Sequence[Value]]] | None = field(default=None, repr=False)
+    """If there is one, each built-in that is worked out is added to it, with its arguments."""
 
     def closed(self, values: Mapping[str, Value]) -> Configuration:
         """The same with these settings added or replaced."""

@@ -55,6 +55,8 @@ def _arithmetic(expr: e.Arithmetic, values: Sequence[Value], frame: Frame) -> Va
 
 def _builtin(expr: e.Builtin, values: Sequence[Value], frame: Frame) -> Value:
     row = BUILT_INS[expr.name]
+    if frame.world.log is not None:
+        frame.world.log.append((expr, values))
     read = () if row.reads is None else (field_size(frame.world) if row.reads == "field" else board_of(frame),)
     try:
         return row.of(read, values)

@@ -110,13 +110,19 @@ def _digest(scenario: Scenario) -> str:
 
 
 def run_task(opened: Opened, number: int, settings: Settings) -> Part:
-    return _prepared(opened, settings).tasks[number]()
+    prepared = _prepared(opened, settings)
+    return _with_questions(prepared.tasks[number](), prepared.scenario)
 
 
 def run_later(opened: Opened, later: Later, settings: Settings) -> Part:
     scenario = _prepared(opened, settings).scenario
     options = CheckOptions(engine=settings.engine, max_states=settings.max_states)
-    return checks.run_later(scenario, later, pins_for(scenario, settings), options)
+    return _with_questions(checks.run_later(scenario, later, pins_for(scenario, settings), options), scenario)
+
+
+def _with_questions(part: Part, scenario: Scenario) -> Part:
+    """A front end may show its findings before the report is made."""
+    return replace(part, findings=tuple(with_question(finding, scenario) for finding in part.findings))
 
 
 def check_sources(opened: Opened, settings: Settings) -> Report:

@@ -43,6 +43,20 @@ def contents(example: Example) -> dict[Path, bytes]:
     return {path.relative_to(_folder()): path.read_bytes() for path in paths}
 
 
+def without_rulings(path: Path, content: bytes) -> bytes:
+    """An example's file as it was before anybody answered its questions."""
+    from ruleslawyer.sources import Source
+    from ruleslawyer.syntax import tree
+    from ruleslawyer.syntax.parse import parse_leniently
+
+    text = content.decode().replace("\r\n", "\n")
+    for line in reversed(parse_leniently(Source(path.name, text))):
+        if isinstance(line.head, tree.Ruling):
+            start = min(line.extent.start, *(each.span.start for each in (line, *line.notes)))
+            text = text[:start] + text[line.extent.end :].partition("\n")[2].lstrip("\n")
+    return (text.rstrip("\n") + "\n").encode()
+
+
 def starter(name: str, kind: str = "plain") -> str:
     title = capitalized(" ".join(re.sub(r"[^\w'!?,.:&]|_", " ", name).split())) or "My scenario"
     text = files("ruleslawyer.service").joinpath("starters", f"{kind}.rules").read_text(encoding="utf-8")

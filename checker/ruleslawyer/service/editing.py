@@ -1,16 +1,14 @@
-"""What an editor needs as one types: errors, names, and the ties between rules and sentences. Nothing is searched."""
+"""What an editor needs as one types: errors, rulings, and the ties between rules and sentences. Nothing is searched."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruleslawyer.builtins.table import BUILT_INS
-from ruleslawyer.core.declarations import Declaration, Setup
-from ruleslawyer.core.reads import walk
+from ruleslawyer.core.declarations import Declaration, Ruling
 from ruleslawyer.core.scenario import Scenario
-from ruleslawyer.core.statements import Target
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
@@ -19,23 +17,29 @@ from ruleslawyer.prose.citations.coverage import Coverage
 from ruleslawyer.prose.citations.resolve import Tie, resolve
 from ruleslawyer.service.texts import document
 from ruleslawyer.service.workspace import Workspace
-from ruleslawyer.sources import Span
 from ruleslawyer.syntax.grammar import keywords
 
-__all__ = ["Coverage", "Outline", "Symbol", "built_ins", "keywords", "outline", "wording_of"]
+__all__ = [
+    "Coverage",
+    "Outline",
+    "Scenario",
+    "Symbol",
+    "built_ins",
+    "keywords",
+    "outline",
+    "rulings_of",
+    "said_by",
+    "wording_of",
+]
 
 
 @dataclass(frozen=True)
 class Symbol:
-    """A name to complete, and what to say when it is pointed at."""
+    """A built-in, and what to say when it is pointed at."""
 
     name: str
     signature: str
-    """The first line of its declaration."""
-    about: str = ""
-    """Its wording, or else the sentences that it cites."""
-    span: Span | None = None
-    """A built-in has none."""
+    about: str
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,6 @@ class Outline:
     errors: Sequence[Finding] = ()
     scenario: Scenario | None = None
     """`None` also for a text that holds no rules."""
-    symbols: Sequence[Symbol] = ()
     texts: Sequence[Coverage] = field(default_factory=list)
 
 
@@ -59,15 +62,14 @@ def outline(workspace: Workspace, path: Path) -> Outline:
         ties = resolve(scenario, settings.sources, settings.read)
     except Refusal as refusal:
         return Outline(refusal.findings)
-    texts, every = [], list[Tie]()
+    texts = []
     for shared in ties.by_document:
         citing: defaultdict[int, list[Tie]] = defaultdict(list)
         for tie in (tie for text in shared for tie in text.ties):
-            every.append(tie)
             for sentence in tie.sentences:
                 citing[sentence.span.start].append(tie)
         texts.append(Coverage(shared[0].index.document, citing))
-    return Outline((), scenario, list(_symbols(scenario, every)), texts)
+    return Outline((), scenario, texts)
 
 
 def built_ins() -> list[Symbol]:
@@ -83,16 +85,18 @@ def wording_of(declaration: Declaration, scenario: Scenario) -> str:
     return wording_text(declaration.notes.wording, Configuration(scenario))
 
 
-def _symbols(scenario: Scenario, ties: Sequence[Tie]) -> Iterator[Symbol]:
-    cited: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for tie in (tie for tie in ties if tie.citation.reason is None):
-        cited[tie.citation.rule].update(dict.fromkeys(sentence.text.shown for sentence in tie.sentences))
-    seen = set()
-    for each in scenario.written:
-        signature, about = " ".join(each.span.text.split()), wording_of(each, scenario) or " ".join(cited[each.name])
-        members = getattr(getattr(each, "type", None), "members", ())
-        chosen = [node.name for node in walk(each) if isinstance(node, Target)] if isinstance(each, Setup) else []
-        for name in (each.name, *chosen, *(member for member in members if member in each.span.text)):
-            if name.isidentifier() and name not in seen:
-                seen.add(name)
-                yield Symbol(name, signature, about, each.span)
+def rulings_of(scenario: Scenario) -> dict[Ruling, list[str]]:
+    """Each with the subjects of findings that it speaks of: what it changes, drops, settles or accepts."""
+    return {
+        ruling: [
+            *(each.name for each in scenario.written if ruling.name in each.rulings),
+            *ruling.dropped,
+            *(accept.subject for accept in ruling.accepts),
+        ]
+        for ruling in scenario.all(Ruling)
+    }
+
+
+def said_by(ruling: Ruling, scenario: Scenario) -> list[str]:
+    """The sentences that it puts into the text."""
+    return [wording_text(edit.wording, Configuration(scenario)) for edit in ruling.edits if edit.wording]

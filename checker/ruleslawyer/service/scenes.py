@@ -11,6 +11,7 @@ from ruleslawyer.explain.story import moment_text, play_story
 from ruleslawyer.explain.table import Piece, pieces_of
 from ruleslawyer.explain.witness import step_story
 from ruleslawyer.findings import Json
+from ruleslawyer.geometry.figures import COMPASS
 from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import field_size
 from ruleslawyer.interpreter.names import player_name, result_clause
@@ -20,6 +21,8 @@ from ruleslawyer.interpreter.values import show
 from ruleslawyer.play.facts import setup_facts, state_facts
 from ruleslawyer.play.position import Position
 from ruleslawyer.play.viewing import Viewer, as_seen
+from ruleslawyer.service.regions import zones_of
+from ruleslawyer.service.rulers import Asking, rulers_of
 
 
 def table_of(world: Configuration) -> dict[str, Json]:
@@ -44,8 +47,15 @@ def table_of(world: Configuration) -> dict[str, Json]:
     }
 
 
-def scene_of(position: Position, since: Position | None = None, viewer: Viewer | None = None) -> dict[str, Json]:
-    """With the story since an earlier position of the same game. What a `viewer` does not see is left out."""
+def scene_of(
+    position: Position,
+    since: Position | None = None,
+    viewer: Viewer | None = None,
+    *,
+    asking: Asking | None = None,
+    is_whole_story: bool = False,
+) -> dict[str, Json]:
+    """With what has happened since an earlier position of the game. What a `viewer` does not see is left out."""
     world = position.world
     unseen, heaps = blanks(position.state, world, viewer.player) if viewer else Blanks(frozenset(), Counter())
     made = as_seen(position.made, world, viewer) if viewer else position.made
@@ -55,23 +65,30 @@ def scene_of(position: Position, since: Position | None = None, viewer: Viewer |
         {"name": f"face down in {piles[pile]}", "value": f"{count} {family}"}
         for (pile, family), count in sorted(heaps.items())
     ]
-    taken = position.history[len(since.history) if since else 0 :]
+    told = None if is_whole_story else since
+    taken = position.history[len(told.history) if told else 0 :]
     story = [step_story(done) for done in taken if isinstance(done, Taken)]
-    story += play_story(made, world, len(since.made) if since else 0, with_ends=True)
+    story += play_story(made, world, len(told.made) if told else 0, with_ends=True)
     is_timed = world.scenario.flow and position.state and not position.is_over
     return {
-        "moment": capitalized(moment_text(moments(position.made, world)[-1], world)) if is_timed else "",
+        "moment": capitalized(moment_text(moments(position.made, world)[-1], world))
+        if is_timed
+        else "Setting up" * bool(position.step),
         "story": [*story],
         "pieces": [_piece(piece, world) for piece in pieces],
         "facts": [*_facts(position, unseen), *face_down],
+        "zones": zones_of(position, unseen),
+        # What was measured could give a secret away.
+        "rulers": [] if viewer else rulers_of(position, since, asking),
         "ending": _ending(position),
     }
 
 
 def _piece(piece: Piece, world: Configuration) -> Json:
     fields = [(name, value, type_) for name, value, type_ in piece.fields if value is not None and value is not False]
-    figure = piece.figure
+    figure, facing = piece.figure, next((value for _, value, type_ in fields if type_ == ty.FACING), None)
     return {
+        "facing": None if facing is None else [*COMPASS[facing]],
         "point": [str(float(part)) for part in figure.centre] if figure else None,
         "reach": [str(float(part)) for part in (figure.across, figure.along, figure.radius)] if figure else [],
         "name": piece.name,
@@ -87,7 +104,9 @@ def _facts(position: Position, unseen: Collection[Slot]) -> Iterator[Json]:
         if fact.slot in unseen:
             continue
         data: dict[str, Json] = {"name": fact.name, "value": show(fact.value, fact.type, position.world)}
-        if fact.value is not None and ty.without_none(fact.type) == ty.POINT:
+        if isinstance(fact.value, bool):
+            data["value"] = "yes" if fact.value else "no"
+        elif fact.value is not None and ty.without_none(fact.type) == ty.POINT:
             data["point"] = [str(float(part)) for part in fact.value]
         elif fact.value is not None and ty.without_none(fact.type) == ty.TILE:
             data["tile"] = data["value"]

@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
 
 from ruleslawyer.checks.choosing import refusal
 from ruleslawyer.core import types as ty
-from ruleslawyer.core.declarations import Reading
 from ruleslawyer.core.statements import Choose
-from ruleslawyer.english import capitalized
-from ruleslawyer.findings import Finding, Json, Refusal
-from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.findings import Json, Refusal
 from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.interpreter.names import move_name, player_name
+from ruleslawyer.interpreter.names import player_name
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.interpreter.values import parse_value, show
-from ruleslawyer.interpreter.wording import wording_text
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.position import Position
@@ -24,41 +19,16 @@ from ruleslawyer.reports import menus, move_menus
 from ruleslawyer.service.choices import players_of
 from ruleslawyer.service.loading import Loaded
 from ruleslawyer.service.misuse import Misuse
+from ruleslawyer.service.offers import choice_offer, heading_of, move_offer
 from ruleslawyer.service.play import opening
+from ruleslawyer.service.regions import reach_of, room_for
 from ruleslawyer.service.scenes import scene_of, table_of
-from ruleslawyer.values.faults import DoesNotReplay, Fault
+from ruleslawyer.values.faults import Fault
 
 RANDOM = "random"
 Answer = int | str | Sequence[str] | tuple[int, str]
 """The number of an option, perhaps with another point for it; `RANDOM`; or a value for each blank of a setup's step."""
 _MOST_UNASKED = 10_000
-
-
-def stops_of(loaded: Loaded, finding: Finding) -> list[Position]:
-    """The positions of a witness that are worth a look: each before a move or a choice, and the last."""
-    script = opening(loaded, 0, finding).script
-    stops = [here for here, then in pairwise(script) if here.step or here.is_decision or then.moves > here.moves]
-    return [*stops, script[-1]]
-
-
-def case_of(loaded: Loaded, finding: Finding) -> dict[str, Json]:
-    """Its steps, if it has a setup or play; and otherwise, or for a route, the pictures that the book draws."""
-    from ruleslawyer.book.situations import Situation
-
-    example = finding.witness and finding.witness.example
-    case: dict[str, Json] = {"steps": [], "pictures": [], "meanings": {}}
-    if isinstance(reading := loaded.scenario.by_name.get(finding.subject), Reading):
-        answers = (wording_text(answer, Configuration(loaded.scenario)) for answer in reading.answers)
-        case["meanings"] = dict(zip(reading.type.members, answers, strict=True))
-    if example and (example.trace is not None or example.choices):
-        stops = stops_of(loaded, finding)
-        case["table"] = table_of(stops[0].world)
-        case["steps"] = [scene_of(stops[0]), *(scene_of(here, before) for before, here in pairwise(stops))]
-    if example and (example.trace is None or finding.code == "no-route"):
-        with suppress(DoesNotReplay):
-            pictures = Situation(finding, loaded.scenario).pictures()
-            case["pictures"] = [{"svg": each.svg, "description": each.description} for each in pictures]
-    return case
 
 
 def _at_point(like: LegalMove, text: str, here: Position) -> LegalMove:
@@ -76,14 +46,34 @@ def _at_point(like: LegalMove, text: str, here: Position) -> LegalMove:
 class Sitting:
     """`side` is the player who is asked: chance plays the others. Without one, everybody is asked."""
 
-    def __init__(self, loaded: Loaded, seed: int, side: str = "", start: tuple[Finding, int] | None = None) -> None:
+    def __init__(self, loaded: Loaded, seed: int, side: str = "", start: Position | None = None) -> None:
         self._seed, self._side, self._file = seed, side, loaded.file
-        first = stops_of(loaded, start[0])[start[1]] if start else opening(loaded, seed).script[0]
+        first = start or opening(loaded, seed).script[0]
         self._answers: list[Answer] = []
         self._positions = [self._on(first, Chance(seed))]
 
     def after(self, answers: Sequence[Answer]) -> dict[str, Json]:
         """Raises `Misuse` for an answer that is not legal."""
+        here = self._reached(answers)
+        viewer, before = self._viewer(here), self._positions[-2] if answers else None
+        return {
+            "table": table_of(here.world),
+            "scene": scene_of(here, before or here, viewer, is_whole_story=True),
+            "before": scene_of(before, before, viewer) if before else None,
+            "viewer": viewer and ("everybody" if viewer.player is None else player_name(viewer.player, here.world)),
+            **self._offers(here),
+        }
+
+    def reach(self, answers: Sequence[Answer], number: int) -> list[Json]:
+        """Where the option of that number may go, or else the one point that a setup asks for."""
+        here = self._reached(answers)
+        if here.step:
+            return room_for(here.step)
+        if not 0 <= number < len(options := self._options(here)):
+            raise Misuse("That is not a legal move now.")
+        return reach_of(here, options[number])
+
+    def _reached(self, answers: Sequence[Answer]) -> Position:
         pairs = enumerate(zip(self._answers, answers, strict=False))
         same = next((at for at, (old, new) in pairs if old != new), min(len(self._answers), len(answers)))
         del self._answers[same:], self._positions[same + 1 :]
@@ -92,15 +82,7 @@ class Sitting:
             then = self._on(self._answered(here, answer, chance), chance)
             self._positions.append(then)
             self._answers.append(answer)
-        here = self._positions[-1]
-        viewer = self._viewer(here)
-        return {
-            "table": table_of(here.world),
-            "scene": scene_of(here, viewer=viewer),
-            "before": scene_of(before := self._positions[-2], before, viewer) if answers else None,
-            "viewer": viewer and ("everybody" if viewer.player is None else player_name(viewer.player, here.world)),
-            **(self._choice(here.step) if here.step else self._moves(here)),
-        }
+        return self._positions[-1]
 
     def _viewer(self, here: Position) -> Viewer | None:
         viewer, players = viewer_at(here), players_of(here.world.scenario)
@@ -163,40 +145,9 @@ class Sitting:
     def _listed(self, step: Step) -> list[tuple[ty.Value, ...]]:
         return [each for each in self._chance().chooser.listed(step) or () if not isinstance(each, Fault)]
 
-    def _choice(self, step: Step) -> dict[str, Json]:
-        world, player = step.frame.world, step.chooser()
-        who = "Choose" if player is None else f"{capitalized(player_name(player, world))} chooses"
-        heading = f"{who} {', '.join(blank.name for blank in step.blanks)}"
-        wording = wording_text(step.line.notes.wording or step.setup.notes.wording, world)
-        options: list[Json] = [
-            {
-                "group": heading,
-                "wording": wording,
-                "label": menus.values_text(step, values),
-                "targets": [show(x, blank.type, world) for x, blank in zip(values, step.blanks, strict=True)],
-            }
-            for values in self._listed(step)
-        ]
+    def _offers(self, here: Position) -> dict[str, Json]:
+        if not (step := here.step):
+            return {"options": [move_offer(each, here) for each in self._options(here)], "blanks": [], "question": ""}
+        options: list[Json] = [choice_offer(step, values) for values in self._listed(step)]
         blanks: list[Json] = [] if options else [menus.question_for(blank, step) for blank in step.blanks]
-        return {"options": options, "blanks": blanks, "question": f"{heading}. {wording}"}
-
-    def _moves(self, here: Position) -> dict[str, Json]:
-        world, options = here.world, list[Json]()
-        for option in self._options(here):
-            move, who = option.move, "" if option.by is None else f"{capitalized(player_name(option.by, world))}: "
-            given = [
-                (show(x, each.type, world), each.type)
-                for x, each in zip(option.arguments, move.parameters, strict=True)
-            ]
-            name = move_name(move).replace("_", " ")
-            plain = " → ".join(text for text, _ in given) or capitalized(name)
-            options.append(
-                {
-                    "group": who + name if who else capitalized(name),
-                    "wording": wording_text(move.notes.wording, world),
-                    "label": plain if move.role in ("written", "end_phase") else move_menus.option_text(option, here),
-                    "targets": [text for text, type_ in given if type_ != ty.POINT],
-                    "takesPoint": sum(each.type == ty.POINT for each in move.parameters) == 1,
-                }
-            )
-        return {"options": options, "blanks": [], "question": ""}
+        return {"options": options, "blanks": blanks, "question": ". ".join(heading_of(step))}

@@ -16,7 +16,7 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 
 from ruleslawyer import limits
-from ruleslawyer.service.bundled import STARTERS, bundled, contents, starter
+from ruleslawyer.service.bundled import STARTERS, bundled, contents, starter, without_rulings
 from ruleslawyer.sources import NoSuchFile, Unreadable
 from ruleslawyer.studio.asking import JOB_NAMES, Asked, Made
 from ruleslawyer.studio.children import Children
@@ -88,7 +88,11 @@ class Studio:
     async def new(self, request: Request) -> Response:
         body = await _object(request)
         if example := bundled().get(_field(body, "example", "")):
-            return _json({"name": self.folder.add_all(example.name, contents(example))})
+            copied, place = contents(example), example.name
+            if _field(body, "withoutRulings", False):
+                first, place = next(iter(copied)), f"{place}-unsettled"
+                copied[first] = without_rulings(first, copied[first])
+            return _json({"name": self.folder.add_all(place, copied)})
         if (kind := _field(body, "starter", "")) not in STARTERS:
             raise HTTPException(404, "There is no such example or starter.")
         return _json({"name": self.folder.add(f"{kind}.rules", starter(kind, kind).encode())})

@@ -11,7 +11,7 @@ from ruleslawyer.studio.folder import Folder
 if TYPE_CHECKING:
     from ruleslawyer.service.workspace import Workspace
 
-JOB_NAMES = ("outline", "check", "case", "play", "odds", "book", "draft")
+JOB_NAMES = ("outline", "complete", "hint", "check", "rulings", "case", "play", "reach", "odds", "book", "draft")
 Told: TypeAlias = dict[str, Any]
 """A line of JSON for the page. What stands under `keep` stays with the server, and the page gets a key to it."""
 Tell: TypeAlias = Callable[[Told], None]

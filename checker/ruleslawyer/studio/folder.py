@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -107,7 +108,10 @@ class Folder:
         return name
 
     def add_all(self, folder: str, contents: Mapping[Path, bytes]) -> str:
-        """Into a new folder. Gives the name of the first."""
+        """Into a new folder, unless the same are there already. Gives the name of the first."""
+        with suppress(Unreadable):
+            if all(self.read(folder / path, len(content)) == content for path, content in contents.items()):
+                return (folder / next(iter(contents))).as_posix()
         top = Path(self.free_name(folder))
         for path, content in contents.items():
             place = self._inside(top / path)

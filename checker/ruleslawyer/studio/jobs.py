@@ -4,27 +4,32 @@ import json
 import pickle
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ruleslawyer.findings import REFUSALS, Finding, Refusal
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.reports.ids import finding_ids
-from ruleslawyer.reports.ranking import ranked
+from ruleslawyer.reports.ranking import grouped
 from ruleslawyer.reports.summary import summary
 from ruleslawyer.service import editing, texts
 from ruleslawyer.service.analysis import analyse
+from ruleslawyer.service.cases import case_of, tellings_of
 from ruleslawyer.service.loading import load, worded
 from ruleslawyer.service.misuse import Misuse
+from ruleslawyer.service.navigation import Script
+from ruleslawyer.service.pointing import hint_at
 from ruleslawyer.service.settling import offered
-from ruleslawyer.service.sitting import Sitting, case_of
+from ruleslawyer.service.sitting import Sitting
 from ruleslawyer.service.workspace import Workspace
 from ruleslawyer.sources import Unreadable
 from ruleslawyer.studio.asking import Asked, Made, Tell, Told
 from ruleslawyer.studio.charts import odds
-from ruleslawyer.studio.shapes import finding_shape, outline_shape
+from ruleslawyer.studio.shapes import finding_shape, hint_shape, outline_shape, rulings_shape
 
 _PROGRESS_SECONDS = 0.3
+_scripts: dict[object, Script] = {}
 _sittings: dict[str, Sitting] = {}
 
 
@@ -53,35 +58,61 @@ def _outline(asked: Asked, *_: object) -> Told:
     return outline_shape(editing.outline(asked.workspace(), asked.path), asked.name)
 
 
+def _script(asked: Asked) -> Script:
+    """The last is remembered, since one text is pointed at many times."""
+    if (key := (asked.name, asked.text)) not in _scripts or asked.text is None:
+        _scripts.clear()
+        _scripts[key] = Script(asked.workspace(), asked.path)
+    return _scripts[key]
+
+
+def _complete(asked: Asked, *_: object) -> Told:
+    return {"completions": [asdict(each) for each in _script(asked).completions(int(asked.details["at"]))]}
+
+
+def _hint(asked: Asked, *_: object) -> Told:
+    hint = hint_at(_script(asked), int(asked.details["at"]))
+    return {"hint": hint and hint_shape(hint)}
+
+
 def _check(asked: Asked, tell: Tell, progress: Callable[[str], None]) -> Told:
-    """Each finding as it is settled, then the whole report, then the ready rulings of one finding after another."""
+    """Each finding as it is settled, then the whole report, then the ready rulings of one question after another."""
     workspace, known = asked.workspace(), list[Finding]()
-    cited = [Path(text.document.source.name) for text in editing.outline(workspace, asked.path).texts]
+    # The page has the cited texts from its outline, and to load the rules again would hold up the first finding.
+    cited = [asked.folder.file(str(name)).relative_to(asked.folder.root) for name in asked.details.get("sources", ())]
 
     def told(finding: Finding, name: str, **more: object) -> None:
         has_case = finding.witness and finding.witness.example
         keep = {"keep": Made("", pickle.dumps(finding))} if has_case else {}
         tell({"finding": finding_shape(finding, name), **keep, **more})
 
-    def order(findings: tuple[Finding, ...]) -> dict[str, Finding]:
+    def order(findings: tuple[Finding, ...]) -> list[dict[str, Finding]]:
         names = dict(zip(map(id, findings), finding_ids(findings), strict=True))
-        return {names[id(each)]: each for each in ranked(findings)}
+        return [{names[id(each)]: each for each in group} for group in grouped(findings)]
 
     def found(finding: Finding) -> None:
         known.append(finding)
-        told(finding, finding_ids(tuple(known))[-1], order=list(order(tuple(known))))
+        told(finding, finding_ids(tuple(known))[-1], order=[*map(list, order(tuple(known)))])
 
     paths = dict.fromkeys([asked.path, *cited])
     analysis = analyse(workspace, paths, baseline="ignore", progress=progress, found=found)
     final = order(analysis.report.findings)
-    for name, finding in final.items():
-        told(finding, name)
-    tell({"order": list(final), "summary": summary(analysis.report)})
-    for name, finding in final.items():
+    for group in final:
+        for name, finding in group.items():
+            told(finding, name)
+    tell({"order": [*map(list, final)], "summary": summary(analysis.report)})
+    # Meanings are the quickest to try.
+    for name, finding in sorted((next(iter(x.items())) for x in final), key=lambda x: x[1].code != "ambiguous"):
         if finding.question and finding.code not in REFUSALS:
             fixes = [fix for fix in offered(analysis, finding).fixes if Path(fix.file) == asked.path]
             tell({"id": name, "fixes": [{"title": x.title, "text": x.text, "sure": x.tried_in_full} for x in fixes]})
     return {}
+
+
+def _rulings(asked: Asked, *_: object) -> Told:
+    workspace = asked.workspace().with_settings(as_written=False)
+    scenario = editing.outline(workspace, asked.path).scenario
+    return {"rulings": rulings_shape(scenario) if scenario else []}
 
 
 def _finding(asked: Asked) -> Finding:
@@ -96,16 +127,26 @@ def _case(asked: Asked, *_: object) -> Told:
     return case_of(worded(workspace, load(workspace, asked.path)), _finding(asked))
 
 
-def _play(asked: Asked, *_: object) -> Told:
+def _sitting(asked: Asked) -> Sitting:
     """The last game is remembered, so that a move costs one move."""
-    seed, side, step = int(asked.details["seed"]), str(asked.details["side"]), int(asked.details.get("step", 0))
-    key = json.dumps([asked.name, asked.text, asked.as_written, asked.values, seed, side, step, hash(asked.finding)])
+    details = asked.details
+    seed, side, start = int(details["seed"]), str(details["side"]), details.get("start")
+    key = json.dumps([asked.name, asked.text, asked.as_written, asked.values, seed, side, start, hash(asked.finding)])
     if key not in _sittings:
         workspace = asked.workspace()
         loaded = worded(workspace, load(workspace, asked.path))
+        first = tellings_of(loaded, _finding(asked))[start["telling"]][start["step"]] if start else None
         _sittings.clear()
-        _sittings[key] = Sitting(loaded, seed, side, (_finding(asked), step) if asked.finding else None)
-    return _sittings[key].after(asked.details["answers"])
+        _sittings[key] = Sitting(loaded, seed, side, first)
+    return _sittings[key]
+
+
+def _play(asked: Asked, *_: object) -> Told:
+    return _sitting(asked).after(asked.details["answers"])
+
+
+def _reach(asked: Asked, *_: object) -> Told:
+    return {"reach": _sitting(asked).reach(asked.details["answers"], int(asked.details["option"]))}
 
 
 def _book(asked: Asked, _: Tell, progress: Callable[[str], None]) -> Told:
@@ -136,5 +177,6 @@ def _draft(asked: Asked, *_: object) -> Told:
 
 
 _JOBS: dict[str, Callable[[Asked, Tell, Callable[[str], None]], Told]] = {
-    "outline": _outline, "check": _check, "case": _case, "play": _play, "odds": odds, "book": _book, "draft": _draft,
+    "outline": _outline, "complete": _complete, "hint": _hint, "check": _check, "rulings": _rulings, "case": _case,
+    "play": _play, "reach": _reach, "odds": odds, "book": _book, "draft": _draft,
 }  # fmt: skip

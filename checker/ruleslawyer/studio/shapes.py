@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from ruleslawyer.english import capitalized, spoken
 from ruleslawyer.findings import Finding
 from ruleslawyer.service import choices, editing
+from ruleslawyer.service.pointing import Hint
 from ruleslawyer.sources import Span
 from ruleslawyer.studio.asking import Told
 
@@ -17,24 +19,42 @@ def finding_shape(finding: Finding, name: str) -> Told:
     return {
         "id": name,
         "code": finding.code,
+        "subject": finding.subject,
         "severity": finding.severity,
         "question": finding.question,
         "message": finding.message,
         "mend": finding.mend,
         "place": place(finding.span),
         "story": list(witness.story) if witness else [],
-        "sides": dict(witness.sides) if witness else {},
     }
+
+
+def hint_shape(hint: Hint) -> Told:
+    odds = hint.chances.values if hint.chances else ()
+    return {
+        "code": hint.code,
+        "sentences": [hint.wording] if hint.wording else hint.sentences,
+        "bars": [{"label": label, "share": float(chance)} for label, chance in odds],
+    }
+
+
+def rulings_shape(scenario: editing.Scenario) -> list[Told]:
+    return [
+        {
+            "title": editing.wording_of(ruling, scenario) or capitalized(spoken(ruling.name)),
+            "kind": ruling.kind,
+            "says": " ".join(editing.said_by(ruling, scenario)),
+            "subjects": subjects,
+            "place": place(ruling.extent),
+        }
+        for ruling, subjects in editing.rulings_of(scenario).items()
+    ]
 
 
 def outline_shape(outline: editing.Outline, name: str) -> Told:
     shape: Told = {
         "errors": [finding_shape(error, "") for error in outline.errors],
         "keywords": editing.keywords(),
-        "symbols": [
-            {"name": each.name, "signature": each.signature, "about": each.about}
-            for each in (*outline.symbols, *editing.built_ins())
-        ],
         "texts": [_text(text) for text in outline.texts],
         "game": None,
     }
@@ -65,7 +85,8 @@ def _text(text: editing.Coverage) -> Told:
             block["sentences"].append(
                 {
                     "number": sentence.number,
-                    "text": " │ ".join(cell.shown for cell in row.cells) if row else sentence.text.shown,
+                    "text": sentence.text.shown,
+                    "cells": [cell.shown for cell in row.cells] if row else None,
                     "place": place(sentence.span),
                     "status": "plain" if text.ties is None else text.status(sentence),
                     "about": ", ".join(text.rules(sentence)) or text.reason(sentence) or "",

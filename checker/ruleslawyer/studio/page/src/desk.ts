@@ -1,4 +1,4 @@
-import type { Finding, Game, Place } from "./shapes";
+import type { Finding, Game, Place, Start } from "./shapes";
 
 /** What the panels know of the open file, and can do with it. */
 export interface Desk {
@@ -10,8 +10,12 @@ export interface Desk {
   reveal(place: Place): void;
   mark(findings: Finding[]): void;
   addRuling(title: string, text: string): void;
+  /** Checks the file with its rulings in force. */
+  useRulings(): void;
+  /** Its ready rulings, which fill in as they are tried. */
+  answersTo(finding: Finding): HTMLElement;
   openCase(finding: Finding): void;
-  playFrom(finding: Finding, step: number): void;
+  playFrom(finding: Finding, start: Start): void;
 }
 
 export interface Panel {

@@ -1,4 +1,4 @@
-/** The editor. All that it knows of names and keywords comes from the server's outline. */
+/** The editor. All that it knows of names and keywords comes from the server. */
 
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, undo } from "@codemirror/commands";
@@ -6,12 +6,26 @@ import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  hoverTooltip,
+  keymap,
+  lineNumbers,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { h } from "./dom";
-import type { Finding, Name, Outline, Place } from "./shapes";
+import { chart } from "./odds";
+import { Job } from "./server";
+import type { Completion, Finding, Hint, Outline, Place } from "./shapes";
 
 const WORD = /[\p{L}\p{N}_]+/u;
+const FIELD = /[\p{L}_)\]]\d*\.[\p{L}\p{N}_]*/u;
 const FENCE = /^\s*(```|~~~)/;
 const RULES_FENCE = /^\s*(`{3,}|~{3,})\s*rules/i;
 const COLOURS = HighlightStyle.define(
@@ -50,29 +64,47 @@ function language(keywords: Set<string>, isProse: boolean) {
   });
 }
 
-type Listeners = { typed: (text: string) => void; moved: () => void };
+/** Citations are often lined up far to the right, where a narrow pane would hide them. */
+const padding = new MatchDecorator({ regexp: /(?<=\S {2}) {2,}(?=@)/g, decoration: Decoration.replace({}) });
+const nearCitations = ViewPlugin.define(
+  (view) => ({
+    hidden: padding.createDeco(view),
+    update(update: ViewUpdate) {
+      this.hidden = padding.updateDeco(update, this.hidden);
+    },
+  }),
+  {
+    decorations: (plugin) => plugin.hidden,
+    provide: (plugin) => EditorView.atomicRanges.of((view) => view.plugin(plugin)?.hidden ?? Decoration.none),
+  },
+);
+
+type Listeners = { typed: (text: string) => void; moved: () => void; asked: () => object };
 
 export class Editor {
   private readonly view: EditorView;
   private readonly colours = new Compartment();
-  private names: Name[] = [];
+  private readonly completing = new Job<{ completions: Completion[] }>("complete");
+  private readonly hinting = new Job<{ hint: Hint | null }>("hint");
   private keywords: string[] = [];
 
   constructor(
     parent: HTMLElement,
     text: string,
     private readonly isProse: boolean,
-    listeners: Listeners,
+    private readonly listeners: Listeners,
   ) {
     const extensions = [
       EditorView.cspNonce.of(document.querySelector<HTMLMetaElement>("meta[name=nonce]")?.content ?? ""),
       EditorView.contentAttributes.of({ "aria-label": isProse ? "The text" : "The rules" }),
-      isProse ? EditorView.lineWrapping : [],
+      [EditorView.lineWrapping, isProse ? [] : [nearCitations, EditorView.editorAttributes.of({ class: "hanging" })]],
       [lineNumbers(), lintGutter(), history(), drawSelection(), highlightActiveLine(), indentUnit.of("    ")],
       [this.colours.of(language(new Set(), isProse)), syntaxHighlighting(COLOURS)],
       autocompletion({ override: [(context) => this.completions(context)], icons: false }),
       hoverTooltip((_, at) => this.hover(at)),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
+      // Whatever else Esc does, such as ending a selection, the next Tab leaves.
+      EditorView.domEventObservers({ keydown: ({ key }, view) => key === "Escape" && view.setTabFocusMode(2000) }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) listeners.typed(update.state.doc.toString());
         else if (update.selectionSet && update.view.hasFocus) listeners.moved();
@@ -82,7 +114,6 @@ export class Editor {
   }
 
   learn(outline: Outline): void {
-    if (!outline.errors.length || !this.names.length) this.names = outline.symbols;
     if (this.keywords.length) return;
     this.keywords = outline.keywords;
     this.view.dispatch({
@@ -101,9 +132,8 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  /** In code points, as the server counts. */
   get cursor(): number {
-    return [...this.view.state.sliceDoc(0, this.view.state.selection.main.head)].length;
+    return this.offset(this.view.state.selection.main.head);
   }
 
   show(place: Place): void {
@@ -140,28 +170,41 @@ export class Editor {
     return { from: units(place.from), to: units(place.to) };
   }
 
-  private completions(context: CompletionContext) {
-    const word = context.matchBefore(WORD);
-    const line = context.state.doc.lineAt(context.pos);
-    const isInText = /["“#]/.test(line.text.slice(0, context.pos - line.from).replace(/"[^"]*"|“[^”]*”/g, ""));
-    const fence = context.state
-      .sliceDoc(0, line.from)
-      .split("\n")
-      .findLast((each) => FENCE.test(each));
-    if (this.isProse && !RULES_FENCE.test(fence ?? "")) return null;
-    if (!this.keywords.length || isInText || (!context.explicit && (!word || word.text.length < 2))) return null;
-    const options = [
-      ...this.names.map((each) => ({ label: each.name, info: `${each.signature}\n${each.about}`.trim(), boost: 1 })),
-      ...this.keywords.map((label) => ({ label })),
-    ];
-    return { from: word?.from ?? context.pos, options };
+  /** In code points, as the server counts. */
+  private offset(at: number): number {
+    return [...this.view.state.sliceDoc(0, at)].length;
   }
 
-  private hover(at: number) {
+  /** If the server fails, the findings say so. A tooltip has no need to. */
+  private ask<T>(job: Job<T>, at: number): Promise<T | undefined> {
+    return job.run({ ...this.listeners.asked(), details: { at: this.offset(at) } }).catch(() => undefined);
+  }
+
+  private async completions(context: CompletionContext) {
+    const word = context.matchBefore(WORD);
+    const isField = context.matchBefore(FIELD) !== null;
+    if (!context.explicit && !isField && !/^\p{L}./u.test(word?.text ?? "")) return null;
+    const found = (await this.ask(this.completing, context.pos))?.completions ?? [];
+    const options = found.map(({ text, kind, detail }) => ({
+      label: text,
+      detail: kind === "keyword" ? undefined : kind,
+      info: detail || undefined,
+      boost: kind === "keyword" ? 0 : kind === "local" ? 2 : 1,
+    }));
+    return { from: word?.from ?? context.pos, options, validFor: /^[\p{L}\p{N}_]*$/u };
+  }
+
+  private async hover(at: number) {
+    const hint = (await this.ask(this.hinting, at))?.hint;
+    if (!hint) return null;
+    const dom = h(
+      "div",
+      { class: "hover" },
+      ...hint.code.map((line) => h("code", {}, line.trim().replace(/ +/g, " "))),
+      ...hint.sentences.map((sentence) => h("p", {}, sentence)),
+      hint.bars.length > 0 && chart("", hint.bars),
+    );
     const word = this.view.state.wordAt(at);
-    const name = word && this.names.find((each) => each.name === this.view.state.sliceDoc(word.from, word.to));
-    if (!word || !name) return null;
-    const dom = h("div", { class: "hover" }, h("code", {}, name.signature), name.about && h("p", {}, name.about));
-    return { pos: word.from, end: word.to, above: true, create: () => ({ dom }) };
+    return { pos: word?.from ?? at, end: word?.to, above: true, create: () => ({ dom }) };
   }
 }

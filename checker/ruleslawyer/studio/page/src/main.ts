@@ -4,14 +4,14 @@ import { button, fill, h, reasonOf, select, trouble } from "./dom";
 import { OpenFile } from "./file";
 import { get } from "./server";
 import type { Listing } from "./shapes";
-import { type Open, startPage } from "./start";
+import { addressOf, type Open, startPage } from "./start";
 import { Workbench } from "./workbench";
 
 let bench: Workbench | undefined;
 let latest = 0;
 
-const open: Open = (name, { asWritten = false, notice = "" } = {}) => {
-  history.pushState(null, "", `#${new URLSearchParams({ file: name, ...(asWritten ? { written: "1" } : {}) })}`);
+const open: Open = (name, { notice = "" } = {}) => {
+  history.pushState(null, "", addressOf(name));
   return show(notice);
 };
 

@@ -81,7 +81,7 @@ function percent(share: number): string {
   return share < 1 && share >= 0.9995 ? ">99.9%" : `${(share * 100).toFixed(1)}%`;
 }
 
-function chart(title: string, bars: Bar[]): HTMLElement {
+export function chart(title: string, bars: Bar[]): HTMLElement {
   const most = bars.length > 4 ? Math.max(...bars.map((bar) => bar.range?.[1] ?? bar.share)) : 1;
   const stretch = (kind: string, from: number, to: number) => {
     const element = h("i", { class: kind });
@@ -102,5 +102,5 @@ function chart(title: string, bars: Bar[]): HTMLElement {
       h("td", { class: "hint" }, exact),
     ),
   );
-  return h("table", { class: "chart" }, h("caption", {}, title), h("tbody", {}, ...rows));
+  return h("table", { class: "chart" }, title && h("caption", {}, title), h("tbody", {}, ...rows));
 }

@@ -4,11 +4,11 @@ import { Choices } from "./choices";
 import type { Desk, Panel } from "./desk";
 import { button, empty, fill, h, redraw, select, trouble, waiting, worded } from "./dom";
 import { Job } from "./server";
-import type { Finding, Option, Turn } from "./shapes";
-import { drawn } from "./table";
+import type { Finding, Offer, Region, Start, Turn } from "./shapes";
+import { drawn, isTall, told } from "./table";
 
 type Answer = number | "random" | string[] | [number, string];
-type Numbered = Option & { number: number };
+type Numbered = Offer & { number: number };
 const MOST_BUTTONS = 12;
 const anySeed = () => Math.floor(Math.random() * 1e9);
 
@@ -19,7 +19,10 @@ export class Play implements Panel {
   readonly element = h("div", {}, this.controls, this.status, this.stage);
   private readonly job = new Job<Turn>("play");
   private readonly choices = new Choices(() => this.begin());
-  private start?: { finding?: string; step: number };
+  private readonly reaching = new Job<{ reach: Region }>("reach");
+  /** Where the one move that is left may go, and the request that asked it. */
+  private reach: { of: string; region?: Region } = { of: "" };
+  private start?: Start & { finding?: string };
   private seed = anySeed();
   private side = "";
   private answers: Answer[] = [];
@@ -27,6 +30,7 @@ export class Play implements Panel {
   /** What narrows the options down: a kind of move, and the pieces and places that were clicked. */
   private group = "";
   private picked: string[] = [];
+  private drawTable = () => {};
   private isBusy = false;
   /** Whose secrets were shown last. */
   private looking: string | null = null;
@@ -35,12 +39,13 @@ export class Play implements Panel {
 
   stop(): void {
     this.job.stop();
+    this.reaching.stop();
     this.start = undefined;
     this.stage.inert = true;
   }
 
-  from(finding: Finding, step: number): void {
-    this.start = { finding: finding.key, step };
+  from(finding: Finding, start: Start): void {
+    this.start = { finding: finding.key, ...start };
   }
 
   refresh(): void {
@@ -80,13 +85,34 @@ export class Play implements Panel {
     this.go([]);
   }
 
-  private async go(answers: Answer[]): Promise<void> {
+  private asked(more: { answers: Answer[]; option?: number }): object {
     const values = this.start ? {} : this.choices.values(this.desk.game?.choices ?? []);
-    const details = { seed: this.seed, side: this.side, step: this.start?.step, answers };
+    const details = { seed: this.seed, side: this.side, start: this.start, ...more };
+    return { ...this.desk.asked, values, details, finding: this.start?.finding };
+  }
+
+  /** The shading is only a help, so play goes on without it. */
+  private reachOf(option: number): Region | undefined {
+    const asked = this.asked({ answers: this.answers, option });
+    if (this.reach.of !== JSON.stringify(asked)) {
+      const reach: typeof this.reach = { of: JSON.stringify(asked) };
+      this.reach = reach;
+      this.reaching.run(asked).then(
+        (found) => {
+          reach.region = found?.reach;
+          if (found) this.drawTable();
+        },
+        () => {},
+      );
+    }
+    return this.reach.region;
+  }
+
+  private async go(answers: Answer[]): Promise<void> {
     this.isBusy = true;
     fill(this.status, waiting(answers.length ? "Playing…" : "Setting up the table…"));
     try {
-      const turn = await this.job.run({ ...this.desk.asked, values, details, finding: this.start?.finding });
+      const turn = await this.job.run(this.asked({ answers }));
       if (!turn) return;
       [this.turn, this.answers, this.group, this.picked] = [turn, answers, "", []];
       fill(this.status);
@@ -136,21 +162,27 @@ export class Play implements Panel {
     this.looking = viewer;
     const left = this.left;
     const inputs = blanks.map((blank) => h("input", { required: true, "data-id": blank }));
+    const [first, ...others] = left.filter((option) => option.takesPoint);
+    const isLike = (option: Offer) => option.group === first?.group && `${option.targets}` === `${first.targets}`;
+    const placed = others.every(isLike) ? first : undefined;
+    const wanted = inputs.filter((_, at) => blanks[at]?.includes("(x y"));
     const point = (text: string) => {
-      const wanted = inputs.filter((_, at) => blanks[at]?.includes("(x y"));
       const input = wanted.find((each) => !each.value) ?? wanted.at(-1);
       if (input) input.value = text;
-      const [first, ...others] = left.filter((option) => option.takesPoint);
-      const isLike = (option: Option) => option.group === first?.group && `${option.targets}` === `${first.targets}`;
-      if (first && others.every(isLike)) this.answer([first.number, text]);
+      if (input && inputs.length === 1) this.answer([text]);
+      else if (placed) this.answer([placed.number, text]);
       else if (first) fill(this.status, trouble("Pick the piece or the move first, and then its point."));
     };
     const offered = new Set(left.flatMap((option) => option.targets));
     const clicks = { offered, picked: this.picked, pick: (name: string) => this.pick(name), point };
-    const picture = drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks });
+    const picture = h("div");
+    this.drawTable = () => {
+      const reach = table.field && (placed || wanted.length) ? this.reachOf(placed?.number ?? 0) : undefined;
+      redraw(picture, drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks, reach }));
+    };
+    this.drawTable();
     const isOutlined = picture.querySelector(".offered") !== null;
-    const wantsPoint = !isOutlined && left.some((option) => option.takesPoint);
-    const hint = `${isOutlined ? "Click what is outlined, or pick" : wantsPoint ? "Click a point, or pick" : "Pick"} a move below.`;
+    const hint = `${placed ? "Click a point, or pick" : isOutlined ? "Click what is outlined, or pick" : "Pick"} a move.`;
     const onsubmit = (event: Event) => {
       event.preventDefault();
       this.answer(inputs.map((input) => input.value));
@@ -162,33 +194,57 @@ export class Play implements Panel {
     const labels = inputs.map((input, at) => h("label", {}, h("span", {}, blanks[at]), input));
     redraw(
       this.stage,
-      scene.moment && h("h4", { class: "moment" }, scene.moment),
-      viewer && h("p", { class: "hint" }, `As ${viewer} sees it.`),
       h(
         "div",
-        { class: "controls" },
+        { class: "caption" },
+        h("h4", { class: "moment" }, scene.moment),
+        viewer && h("span", { class: "hint" }, `As ${viewer} sees it.`),
+        (this.group || this.picked.length > 0) && button("Show all moves", clear),
         button("Undo", () => this.go(this.answers.slice(0, -1)), { disabled: !this.answers.length }),
         button("Random move", () => this.answer("random"), { disabled: Boolean(scene.ending) }),
-        (this.group || this.picked.length > 0) && button("Show all moves", clear),
-        left.length > 0 && h("span", { class: "hint" }, [...this.picked, hint].join(" → ")),
       ),
-      picture,
-      scene.ending && h("p", { class: "ending" }, ...worded(scene.ending)),
-      inputs.length > 0 &&
+      h(
+        "div",
+        { class: isTall(table) ? "game square" : "game" },
+        picture,
         h(
-          "form",
-          { class: "controls", onsubmit },
-          h("p", {}, question),
-          ...labels,
-          h("button", { class: "primary" }, "Choose"),
-        ),
-      ...[...new Set(left.map((option) => option.group))].map((group) =>
-        this.moves(
-          group,
-          left.filter((each) => each.group === group),
+          "div",
+          {},
+          left.length > 0 && h("p", { class: "hint" }, [...this.picked, hint].join(" → ")),
+          scene.ending && h("p", { class: "ending" }, ...worded(scene.ending)),
+          inputs.length > 0 &&
+            h(
+              "form",
+              { class: "controls", onsubmit },
+              h("p", {}, question),
+              ...labels,
+              h("button", { class: "primary" }, "Choose"),
+            ),
+          placed && this.pointForm(placed),
+          ...[...new Set(left.map((option) => option.group))].map((group) =>
+            this.moves(
+              group,
+              left.filter((each) => each.group === group),
+            ),
+          ),
+          h("div", { class: "story log" }, h("div", {}, ...told(scene.story))),
         ),
       ),
-      h("div", { class: "story log" }, h("div", {}, ...scene.story.map((line) => h("p", {}, ...worded(line))))),
+    );
+  }
+
+  /** For the keyboard, and for what is finer than a click. */
+  private pointForm({ number }: Numbered): HTMLElement {
+    const input = h("input", { required: true, size: 8, placeholder: "x y", "data-id": "point" });
+    const onsubmit = (event: Event) => {
+      event.preventDefault();
+      this.answer([number, input.value]);
+    };
+    return h(
+      "form",
+      { class: "controls", onsubmit },
+      h("label", {}, h("span", {}, "Point"), input),
+      h("button", {}, "Go there"),
     );
   }
 

@@ -21,12 +21,14 @@ export class ProsePane {
     const parts = texts.flatMap((text) =>
       text.sections.flatMap(({ heading, blocks }) => [
         heading && h("h3", {}, heading),
-        ...blocks.map(({ marker, sentences }) =>
-          h(
-            "p",
-            { "data-marker": marker.replace(/^[-*+]$/, "•") || undefined },
-            ...sentences.flatMap((each) => [this.sentence(each), " "]),
-          ),
+        ...blocks.flatMap(({ marker, sentences }) =>
+          sentences[0]?.cells
+            ? sentences.map((each) => this.sentence(each))
+            : h(
+                "p",
+                { "data-marker": marker.replace(/^[-*+]$/, "•") || undefined },
+                ...sentences.flatMap((each) => [this.sentence(each), " "]),
+              ),
         ),
       ]),
     );
@@ -54,7 +56,10 @@ export class ProsePane {
   private light(isLit: (sentence: Sentence) => boolean): void {
     for (const [sentence, element] of this.shown) element.classList.toggle("lit", isLit(sentence));
     const lit = [...this.element.querySelectorAll(".lit")];
-    for (const end of [lit.at(-1), lit[0]]) end?.scrollIntoView({ block: "nearest" });
+    const [pane, first] = [this.element.getBoundingClientRect(), lit[0]?.getBoundingClientRect()];
+    const bottom = lit.at(-1)?.getBoundingClientRect().bottom ?? 0;
+    if (first && (first.top < pane.top || bottom > pane.bottom))
+      this.element.scrollTop += first.top - pane.top - pane.height / 4;
   }
 
   private sentence(sentence: Sentence): HTMLElement {
@@ -62,13 +67,15 @@ export class ProsePane {
       this.light((each) => each === sentence);
       this.picked?.(sentence);
     };
-    const attributes = { class: `sentence ${sentence.status}`, title: MEANINGS[sentence.status]?.(sentence.about) };
+    const attributes = {
+      class: `sentence ${sentence.status} ${sentence.cells ? "row" : ""}`,
+      title: MEANINGS[sentence.status]?.(sentence.about),
+    };
     const number = sentence.number > 0 && sentence.status !== "plain" && h("sup", {}, `${sentence.number}`);
     const element = h(
       "span",
       { ...attributes, ...(this.picked && sentence.lines.length ? pressable(pick) : {}) },
-      number,
-      sentence.text,
+      ...(sentence.cells?.map((cell, at) => h("span", {}, !at && number, cell)) ?? [number, sentence.text]),
     );
     this.shown.push([sentence, element]);
     return element;

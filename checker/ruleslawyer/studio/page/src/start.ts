@@ -5,7 +5,10 @@ import { Job, post } from "./server";
 import type { Listing } from "./shapes";
 
 type Named = { name: string };
-export type Open = (name: string, how?: { asWritten?: boolean; notice?: string }) => unknown;
+export type Open = (name: string, how?: { notice?: string }) => unknown;
+
+export const addressOf = (file: string, asWritten = false) =>
+  `#${new URLSearchParams({ file, ...(asWritten ? { written: "1" } : {}) })}`;
 
 export const drafted = async (name: string, text: string | null = null) =>
   (await new Job<Named>("draft").run({ name, text }))?.name;
@@ -26,10 +29,10 @@ export function startPage(listing: Listing, open: Open): HTMLElement {
       );
     });
   const bringFirst = (files?: FileList | null) => files?.[0] && bring(files[0], files[0].name);
-  const copy = (body: object, asWritten: boolean) =>
-    doing("Copying it into your folder…", async () => open((await post<Named>("new", body)).name, { asWritten }));
+  const copy = (body: object) =>
+    doing("Copying it into your folder…", async () => open((await post<Named>("new", body)).name));
   const pasted = h("textarea", {
-    rows: 7,
+    rows: 5,
     "aria-label": "Your scenario's text",
     placeholder: "Paste your scenario here, or drop a document on this page.",
   });
@@ -76,14 +79,22 @@ export function startPage(listing: Listing, open: Open): HTMLElement {
       listing.files.map((name) => button(name, () => open(name))),
     ),
     shelf(
-      "Starters",
-      "A small scenario that works, to make your own.",
-      listing.starters.map((starter) => button(titled(starter), () => copy({ starter }, false))),
+      "Examples",
+      "Without its rulings, an example has its holes, and you settle them. With them, it is mended and ready to print.",
+      listing.examples.map(({ name, title }) =>
+        h(
+          "div",
+          { class: "example", role: "group", "aria-label": title },
+          h("h3", {}, title),
+          button("Without rulings", () => copy({ example: name, withoutRulings: true })),
+          button("With rulings", () => copy({ example: name })),
+        ),
+      ),
     ),
     shelf(
-      "Examples",
-      "Each opens as written, with the holes that its rulings mend.",
-      listing.examples.map(({ name, title }) => button(title, () => copy({ example: name }, true))),
+      "Starters",
+      "A small scenario that works, to make your own.",
+      listing.starters.map((starter) => button(titled(starter), () => copy({ starter }))),
     ),
   );
 }

@@ -11,8 +11,8 @@ import { Odds } from "./odds";
 import { Play } from "./play";
 import { ProsePane } from "./prose";
 import { Job, Refused } from "./server";
-import type { Finding, Game, Outline, Place } from "./shapes";
-import { drafted, type Open } from "./start";
+import type { Finding, Game, Outline, Place, Start } from "./shapes";
+import { addressOf, drafted, type Open } from "./start";
 
 const PAUSE_MS = 120;
 
@@ -57,6 +57,7 @@ export class Workbench implements Desk {
       this.editor = new Editor(rules, file.text, !file.name.endsWith(".rules"), {
         typed: (text) => this.typed(text),
         moved,
+        asked: () => this.asked,
       });
     }
     for (const [name, panel] of Object.entries(this.panels)) {
@@ -69,6 +70,7 @@ export class Workbench implements Desk {
     this.tabs.get(this.panels.Findings)?.append(this.panels.Findings.count);
     const onchange = () => {
       this.asWritten = !this.asWritten;
+      history.replaceState(null, "", addressOf(file.name, this.asWritten));
       this.changed();
     };
     const box = h("input", { type: "checkbox", checked: asWritten, onchange });
@@ -119,12 +121,21 @@ export class Workbench implements Desk {
   }
 
   addRuling(title: string, text: string): void {
+    this.turnTo(this.panels.Findings);
     this.editor?.append(text);
     this.say(
       `Ruling added: ${title}`,
       button("Undo", () => this.editor?.undo()),
     );
+    this.useRulings();
+  }
+
+  useRulings(): void {
     if (this.asWritten) this.tools.querySelector("input")?.click();
+  }
+
+  answersTo(finding: Finding): HTMLElement {
+    return this.panels.Findings.answersTo(finding);
   }
 
   openCase(finding: Finding): void {
@@ -134,8 +145,8 @@ export class Workbench implements Desk {
     this.reveal(finding.place);
   }
 
-  playFrom(finding: Finding, step: number): void {
-    this.panels.Play.from(finding, step);
+  playFrom(finding: Finding, start: Start): void {
+    this.panels.Play.from(finding, start);
     this.stale.add(this.panels.Play);
     this.turnTo(this.panels.Play);
   }
