@@ -1,6 +1,6 @@
 """The findings of setups and routes."""
 
-from ruleslawyer.core.declarations import Route
+from ruleslawyer.core.declarations import Route, written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.statements import Choose
 from ruleslawyer.english import listed
@@ -24,14 +24,17 @@ def _replayed(example: Example, scenario: Scenario) -> SetupReplay:
 
 
 def impossible(evidence: k.ImpossibleSetup, scenario: Scenario) -> Finding:
-    setup, requirements = next(each for each in scenario.written if each.name == evidence.setup), evidence.requirements
+    # Options may each have a setup of that name.
+    named = [each for each in scenario.written if evidence.setup in (each.name, written_name(each.name))]
+    end, requirements = evidence.dead_end, evidence.requirements
+    setup = next((each for each in named if end and each.extent.start <= end.start < each.extent.end), named[0])
     tests = listed(f"`{' '.join(test.text.split())}`" for _, test in requirements)
     none = "there is nothing to choose from" if setup.name in scenario.by_name else "every way comes to a dead end"
     cause = {0: none, 1: f"nothing meets {tests}"}.get(len(requirements), f"{tests} cannot hold together")
     return Finding(
         "impossible-setup",
-        setup.name,
-        f"`{setup.name}` cannot be completed: {cause}.",
+        evidence.setup,
+        f"`{evidence.setup}` cannot be completed: {cause}.",
         setup.span,
         related=tuple(Label(line, "this cannot be met") for line, _ in requirements[:1])
         + tuple(Label(line, "together with this") for line, _ in requirements[1:]),

@@ -56,7 +56,8 @@ def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
 
 def _ruling(name: str, finding: Finding, answer: Answer, written: Written) -> str:
     """Where there is a text, players will read the wording beside it, and the answer in it."""
-    head, wording, body = f"ruling {name}", f"{finding.question} {answer.title}", [*map(Block.copy, answer.body)]
+    head, wording = f"ruling {name}", f"{finding.question} {answer.title}"
+    body = [each for declared in answer.body for each in written.restated(declared.copy())]
     if behind := _behind(finding, written):
         asked = question_for_players(finding, written.scenario)
         if finding.code == "left-behind" and written.text.noun(finding.subject):

@@ -1,6 +1,6 @@
 """Declarations as text that can be edited, since a ruling changes one by stating it again."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -166,13 +166,25 @@ class Written:
         return [Block.of(line) for line in self._lines.values() if isinstance(line.head, kind)]
 
     def at(self, span: Span) -> Block | None:
-        """The declaration that has a line there, unless options share its name: stating it again would end that."""
-        every = self.all(t.Node)
-        names = Counter(declared.name for declared in every)
-        for declared in (declared for declared in every if names[declared.name] == 1):
+        """The declaration that has a line there, if a ruling can state it again."""
+        for declared in self.all(t.Node):
             if declared.holds(span) or any(line.holds(span) for _, line in declared.places()):
-                return declared
+                return declared if isinstance(declared.node, t.Setup) or not self._is_shared(declared) else None
         return None
+
+    def _is_shared(self, declared: Block) -> bool:
+        """Options have several of its name, and to state it again would replace them all."""
+        return isinstance(declared.node, t.Named) and declared.node.name.text != declared.name
+
+    def restated(self, declared: Block) -> list[Block]:
+        """One of several setups of a name is switched off, and a new one stands in for it."""
+        if not self._is_shared(declared):
+            return [declared]
+        name, condition = declared.name, declared.guards[0].text.removeprefix("when ")
+        own = self.fresh("_".join([name, *re.findall(r"(?<!not )\b(?!not\b)\w+", condition)[:1]]))
+        order = declared.text.removesuffix(":").split()[2:] or ["after", name]
+        stand_in = replace(declared, text=" ".join(["setup", own, *order]))
+        return [block(f"amend {name}", f"when not ({condition})"), stand_in]
 
     def fresh(self, wanted: str) -> str:
         """A name that nothing has yet."""
