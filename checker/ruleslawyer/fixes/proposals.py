@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ruleslawyer.explain.asking import question_for_players
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes import choices, order, pieces, results, tables, ties, values
+from ruleslawyer.fixes import choices, order, pieces, results, tables, ties, unset, values
 from ruleslawyer.fixes.answer import Answer, Edit, NoSuchForm
 from ruleslawyer.fixes.cited import Sentence
 from ruleslawyer.fixes.written import Block, Written
@@ -19,7 +19,7 @@ INTENDED = "This is intended."
 _WIDEST = 116
 _ANSWERS: dict[str, tuple[Callable[[Finding, Written], Iterator[Answer]], ...]] = {
     "ambiguous": (values.meanings,),
-    "invalid-value": (values.out_of_range,),
+    "invalid-value": (values.out_of_range, unset.not_yet_set),
     "gap": (tables.gap,),
     "overlap": (tables.overlap,),
     "no-result": (results.no_result,),
