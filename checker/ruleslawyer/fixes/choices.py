@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Literal
 
@@ -59,9 +60,8 @@ def _close(line: Block, first: str, chooser: str) -> None:
 def blocked(finding: Finding, written: Written) -> Iterator[Answer]:
     """Going without, or easing what is required."""
     declared, lines, choice, requires = _choice(finding, written)
-    if isinstance(choice.node, t.Choose) and len(choice.node.targets) == 1 and not choice.node.targets[0].indexes:
-        target, tests = choice.node.targets[0], " and ".join(operand(_test(line)) for line in requires)
-        some = f"any({tests} for {target.name.text} in {text_of(target.type)})"
+    if some := _has_a_value(choice, requires):
+        tests = " and ".join(operand(_test(line)) for line in requires)
         if requires and any(isinstance(line.node, t.Choose) for line in lines[: lines.index(choice)]):
             lines.insert(lines.index(choice), room := Block(f"require {some}"))
             edit = Edit("The choice before this one must leave a legal way to make it.")
@@ -88,6 +88,14 @@ def blocked(finding: Finding, written: Written) -> Iterator[Answer]:
         yield Answer("Nothing is required of this choice." if waived[1:] else what, [declared], [edit])
 
 
+def _has_a_value(choice: Block, requires: list[Block]) -> str:
+    """As a condition, where one can be written."""
+    if not isinstance(choice.node, t.Choose) or any(target.indexes for target in choice.node.targets):
+        return ""
+    tests = " and ".join(operand(_test(line)) for line in requires) or "true"
+    return f"any({tests}{''.join(f' for {x.name.text} in {text_of(x.type)}' for x in choice.node.targets)})"
+
+
 def _conjuncts(test: t.Node) -> list[t.Node]:
     if isinstance(test, t.Binary) and test.operator == "and":
         return [*_conjuncts(test.left), *_conjuncts(test.right)]
@@ -98,6 +106,15 @@ def _going_without(finding: Finding, written: Written) -> Iterator[Answer]:
     declared, lines, choice, requires = _choice(finding, written)
     if choice.text.endswith("if possible"):
         return
+    skipped = Edit("If there is no legal way to do this, skip it.", written.sentences(choice, *requires))
+    if loop := next(
+        (line for _, line in declared.places() if line.below is lines and line.text.startswith("while ")), None
+    ):
+        # To skip only the choice would repeat the loop for ever.
+        if lines[0] is choice and (some := _has_a_value(choice, requires)):
+            loop.text = f"while ({loop.text.removeprefix('while').removesuffix(':').strip()}) and {some}"
+            yield Answer("If there is no legal way, this stops, and the game goes on.", [declared], [skipped])
+        return
     choice.text += " if possible"
     names = [target.name.text for target in choice.node.targets] if isinstance(choice.node, t.Choose) else []
     rest = lines.index(choice) + 1 + len(requires)
@@ -105,8 +122,8 @@ def _going_without(finding: Finding, written: Written) -> Iterator[Answer]:
     if names and acts and (needing := _needing(lines[rest:], names)):
         lines[rest : rest + len(needing)] = [block(f"if {names[0]} != none", *needing)]
     what = f"there is no {listed(map(spoken, names), 'or')}" if names else "the piece is left out"
-    words = "If there is no legal way to do this, skip it." if names else "Leave out any that cannot be placed."
-    edit = Edit(words, written.sentences(choice, *requires))
+    what = "this is skipped" if any(len(name) == 1 for name in names) else what
+    edit = skipped if names else skipped._replace(words="Leave out any that cannot be placed.")
     yield Answer(f"If there is no legal way, {what}, and the game goes on.", [declared], [edit])
 
 
@@ -141,10 +158,18 @@ def _test(line: Block) -> t.Node:
 
 
 def no_route(finding: Finding, written: Written) -> Iterator[Answer]:
-    route = written.at(finding.span)
-    if route and isinstance(head := route.node, t.Route):
-        joined = f"connected({', '.join(text_of(part) for part in (head.start, head.goal, head.via) if part)})"
-        example = finding.witness and finding.witness.example
-        for setup in reversed(example.setups[-2:] if example else ()):
-            words = "The players must set up so that there is a way."
-            yield Answer(words, [block(f"amend {setup}", f"require {joined}")], [Edit(words)])
+    """The ends may be worked out from two tiles that were chosen before, and then it is those that must be joined."""
+    route, example = written.at(finding.span), finding.witness and finding.witness.example
+    if not route or not isinstance(head := route.node, t.Route) or not example:
+        return
+    via, words = [text_of(head.via)] if head.via else [], "The players must set up so that there is a way."
+    for setup in reversed(example.setups[-2:]):
+        joined = ", ".join([text_of(head.start), text_of(head.goal), *via])
+        yield Answer(words, [block(f"amend {setup}", f"require connected({joined})")], [Edit(words)])
+    for declared in (each for each in reversed(written.all(t.Setup)) if each.name in example.setups):
+        for at, line in enumerate(declared.below):
+            targets = line.node.targets if isinstance(line.node, t.Choose) else ()
+            if [text_of(target.type) for target in targets] == ["tile", "tile"]:
+                joined = ", ".join([*(target.name.text for target in targets), *via])
+                below = [*declared.below[: at + 1], Block(f"require connected({joined})"), *declared.below[at + 1 :]]
+                yield Answer(words, [replace(declared, below=below)], [Edit(words, written.sentences(line))])
