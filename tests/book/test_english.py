@@ -5,11 +5,9 @@ from textwrap import dedent
 import pytest
 
 from ruleslawyer.book.document import Grid, Items
-from ruleslawyer.book.english import pieces, sequence, tabletop
-from ruleslawyer.book.english.context import WordingContext
-from ruleslawyer.book.english.declarations import DECLARATIONS, describe
-from ruleslawyer.book.english.lines import LINES
-from ruleslawyer.book.english.values import NOUNS, value
+from ruleslawyer.book.english.declarations import describe
+from ruleslawyer.book.english.grammar import GRAMMAR, voice_for
+from ruleslawyer.book.english.values import value
 from ruleslawyer.book.english.written import written as as_written
 from ruleslawyer.book.marks import unmarked
 from ruleslawyer.core.declarations import Declaration
@@ -125,7 +123,7 @@ def flat(blocks):
 
 
 def told(scenario, name):
-    return flat(describe(as_written(scenario).by_name[name], WordingContext(Configuration(scenario), is_exact=True)))
+    return flat(describe(as_written(scenario).by_name[name], voice_for(Configuration(scenario), is_exact=True)))
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +185,7 @@ def test_secrets_say_who_may_look():
 
 @pytest.mark.parametrize(
     ("base", "english"),
-    [(Expr, NOUNS | pieces.NOUNS), (Line, LINES | sequence.LINES), (Declaration, DECLARATIONS | tabletop.DECLARATIONS)],
+    [(Expr, GRAMMAR.nouns), (Line, GRAMMAR.lines), (Declaration, GRAMMAR.declarations)],
 )
 def test_every_construct_has_english_that_the_tests_reach(stage, base, english):
     harbour = load(Path(__file__).parent / "harbour.rules")
@@ -205,7 +203,7 @@ def test_an_unknown_construct_is_an_error(stage):
         pass
 
     with pytest.raises(KeyError):
-        value(Novel(type=NUMBER, span=stage.span), WordingContext(Configuration(stage)))
+        value(Novel(type=NUMBER, span=stage.span), voice_for(Configuration(stage)))
 
 
 @pytest.mark.parametrize("path", sorted(RULES.glob("*.rules")), ids=lambda path: path.stem)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ruleslawyer.book.causes import Cause, accepted_cause, find_cause, touched_by
 from ruleslawyer.book.english.context import WordingContext
+from ruleslawyer.book.english.grammar import voice_for
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.written import core_of, written
 from ruleslawyer.book.inserts import Insert
@@ -51,7 +52,7 @@ class Edition:
 
     @cached_property
     def voice(self) -> WordingContext:
-        return WordingContext(Configuration(core_of(self.scenario), self.pins.settings), self.prefix)
+        return voice_for(Configuration(core_of(self.scenario), self.pins.settings), self.prefix)
 
     @cached_property
     def unsettled(self) -> list[Finding]:
@@ -194,7 +195,7 @@ def _with_old_notes(scenario: Scenario, original: Scenario) -> Scenario:
             return new
         words = None if isinstance(new, d.Def | d.Const | d.Field | d.Assumption) else old.notes.wording
         if words and not named_in(words.parts) <= scenario.by_name.keys():
-            words = Wording((unmarked(wording(words, WordingContext(Configuration(original)))),), words.span)
+            words = Wording((unmarked(wording(words, voice_for(Configuration(original)))),), words.span)
         return replace(new, notes=Notes(new.notes.wording or words, new.notes.citations or old.notes.citations))
 
     told = tuple(map(inheriting, scenario.written))

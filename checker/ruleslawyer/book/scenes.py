@@ -8,7 +8,8 @@ from ruleslawyer.boards.paths import shortest_ways
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.context import WordingContext
-from ruleslawyer.book.english.groups import index_types
+from ruleslawyer.book.english.grammar import voice_for
+from ruleslawyer.book.english.values import index_types
 from ruleslawyer.book.pictures.board import Overlay, board_picture
 from ruleslawyer.book.pictures.canvas import stacked
 from ruleslawyer.book.pictures.field import field_picture
@@ -47,7 +48,7 @@ def marker(slot: Slot, place: ty.Value, voice: WordingContext, is_new: bool = Tr
 
 
 def markers(choices: Choices, kind: ty.Type, world: Configuration, new: Collection[str] | None = None) -> list[Marker]:
-    names, voice = placed_by(world.scenario.all(Setup), kind), WordingContext(world)
+    names, voice = placed_by(world.scenario.all(Setup), kind), voice_for(world)
     return [
         marker(slot, place, voice, new is None or slot[0] in new)
         for slot, place in choices.items()
@@ -106,7 +107,7 @@ def _zone_scene(taken: Taken, position: int) -> tuple[Picture, bool]:
             return False
         return answer
 
-    own = marker(step.blanks[position].slot, values[position], WordingContext(world))
+    own = marker(step.blanks[position].slot, values[position], voice_for(world))
     shown = [replace(m, is_new=m == own) for m in markers(step.filled(values), ty.POINT, world)]
     zone = outlines(*field_size(world), is_legal, 80 if len(values) <= 6 else 30)
     name = f"{own.name} {own.index}" if own.index.isdigit() else f"{own.index}’s {own.name}" if own.index else own.name

@@ -9,8 +9,8 @@ from ruleslawyer.book import scenes
 from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
-from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import answer
+from ruleslawyer.book.english.grammar import voice_for
 from ruleslawyer.book.english.messages import argument, in_plain_words, left_at, standing, variable_type
 from ruleslawyer.book.english.values import named, wording
 from ruleslawyer.book.marks import capitalized, sentence, typed
@@ -52,7 +52,7 @@ class Situation:
         self.subject = scenario.by_name.get(finding.subject)
         self.example = finding.witness.example
         self.case = case = case_of(scenario, self.example)
-        self.voice = WordingContext(case.world, prefix)
+        self.voice = voice_for(case.world, prefix)
         try:
             self.setups = setups_of(scenario, self.example)
             self.setup = replay_setups(case.world, self.setups, case.choices)
@@ -304,9 +304,7 @@ def situation_blocks(finding: Finding, scenario: Scenario, prefix: str, *, with_
     try:
         situation = Situation(finding, scenario, prefix)
     except DoesNotReplay:
-        return [
-            Paragraph(in_plain_words(finding.message, WordingContext(Configuration(scenario), prefix), finding.subject))
-        ]
+        return [Paragraph(in_plain_words(finding.message, voice_for(Configuration(scenario), prefix), finding.subject))]
     moves = situation.move_by_move()
     told = situation.told(with_claim=with_claim)
     return [*told, *situation.pictures(), *([Folded("Move by move", moves)] if moves else [])]

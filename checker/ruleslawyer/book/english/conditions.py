@@ -1,23 +1,20 @@
 """Conditions as clauses. A `not` is worked into the words."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
-from ruleslawyer.book.english import groups, pieces, values
+from ruleslawyer.book.english import values
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
+from ruleslawyer.book.english.pools import pool
 from ruleslawyer.book.english.settled import chain, settled
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.declarations import Def, Param
 from ruleslawyer.english import listed
-
-if TYPE_CHECKING:
-    from ruleslawyer.book.english.context import WordingContext
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -47,8 +44,6 @@ def condition(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str
             return _chain(expr, voice, negated)
         case e.In():
             return _among(expr, voice, negated)
-        case e.Aggregate():
-            return groups.quantified(expr, voice, negated)
         case e.Builtin("adjacent", (a, b)):
             return f"{values.operand(a, voice)} {is_} next to {values.operand(b, voice)}"
         case e.PathQuery(name, (a, b), via):
@@ -56,7 +51,7 @@ def condition(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str
             if name == "connected":
                 return f"there is {'no' if negated else 'a'} way from {start} to {goal}{over}"
             return f"{start} and {goal} are {'not ' if negated else ''}the two ends of a longest path{over}"
-    return pieces.CLAUSES.get(type(expr), _flag)(expr, voice, negated)
+    return voice.grammar.clauses.get(type(expr), _flag)(expr, voice, negated)
 
 
 def part(expr: e.Expr, voice: WordingContext, negated: bool = False) -> str:
@@ -251,3 +246,15 @@ def _among(expr: e.In, voice: WordingContext, negated: bool) -> str:
     if negated and len(options) > 1:
         return f"{subject} is neither {' nor '.join(options)}{ending}"
     return f"{subject} is{' not' * negated} {listed(options, 'or')}{ending}"
+
+
+def _expectation(expr: e.Expectation, voice: WordingContext) -> str:
+    if expr.name == "average":
+        return f"the average of {values.operand(expr.operand, voice)}"
+    return f"the chance that {part(expr.operand, voice)}"
+
+
+NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
+    e.Pool: lambda x, voice: pool(x, lambda each: values.operand(each, voice), lambda face: option(face, voice)),
+    e.Expectation: _expectation,
+}

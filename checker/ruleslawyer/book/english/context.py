@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
+from typing import Any, NamedTuple
 
+from ruleslawyer.book.document import Block, Item
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.written import written
 from ruleslawyer.book.marks import marked, typed
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
-from ruleslawyer.core.declarations import Reading
+from ruleslawyer.core.declarations import Declaration, Reading
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario
+from ruleslawyer.core.statements import Line
 from ruleslawyer.english import listed
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import evaluate
@@ -30,10 +33,21 @@ _FIXED = (
 _LETTERS = "NMKJHG"
 
 
+class Grammar(NamedTuple):
+    """The English for each kind of node. Any may hold any other, so they reach one another through this."""
+
+    nouns: Mapping[type[e.Expr], Callable[[Any, WordingContext], str]]
+    clauses: Mapping[type[e.Expr], Callable[[Any, WordingContext, bool], str]]
+    lines: Mapping[type[Line], Callable[[Any, WordingContext], tuple[list[Item], WordingContext]]]
+    declarations: Mapping[type[Declaration], Callable[[Any, WordingContext], list[Block]]]
+    condition: Callable[[e.Expr, WordingContext], str]
+
+
 @dataclass(frozen=True)
 class WordingContext:
     world: Configuration
     """It has the settings that are pinned, and a board only while a case is being told."""
+    grammar: Grammar = field(repr=False)
     prefix: str = "rules"
     """What this scenario's anchors start with."""
     nouns: Mapping[e.Variable, str] = field(default_factory=dict)

@@ -6,7 +6,6 @@ from typing import Any
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.book.document import Block, Grid, Item, Items, Paragraph
-from ruleslawyer.book.english import tabletop
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.context import WordingContext
@@ -22,15 +21,13 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.core.statements import Row
 from ruleslawyer.english import counted, listed
 from ruleslawyer.interpreter.evaluate import option_operands
-from ruleslawyer.model.declarations import PLAY, TimedOutcome
+from ruleslawyer.model.declarations import PLAY, Moment, TimedOutcome
 from ruleslawyer.model.statements import Spend
 
 
 def describe(declaration: d.Declaration, voice: WordingContext) -> list[Block]:
     """Raises `KeyError` for a kind of declaration that has no English."""
-    return (DECLARATIONS.get(type(declaration)) or tabletop.DECLARATIONS[type(declaration)])(
-        declaration, inside(declaration, voice)
-    )
+    return voice.grammar.declarations[type(declaration)](declaration, inside(declaration, voice))
 
 
 def inside(declaration: d.Declaration, voice: WordingContext) -> WordingContext:
@@ -278,10 +275,34 @@ def result(outcome: d.Outcome, voice: WordingContext) -> str:
     return (f"the winner is {winner}" if "," in winner else f"{winner} wins") + drawn
 
 
+def moment_text(moment: Moment, voice: WordingContext) -> str:
+    """To follow "before" or "after"."""
+    return {
+        "step": f"the {w.words(moment.name)} step",
+        "phase": f"the {w.words(moment.name)} phase",
+        "game": "the game",
+        "doing": voice.term(moment.name) if moment.name else "",
+        "remove": "a piece is removed",
+        "move": "a piece is moved",
+    }.get(moment.kind, f"each {moment.kind}")
+
+
+def _timing(outcome: TimedOutcome, voice: WordingContext) -> str:
+    """When it is judged, unless that is at once or has been left open."""
+    reading = voice.scenario.by_name.get(outcome.timing or "")
+    if isinstance(reading, d.Reading) and reading.settled:
+        return "at the victory check, or else at the end of a round"
+    if outcome.moment is None or outcome.moment.kind == "once":
+        return ""
+    return (
+        f"at {moment_text(outcome.moment, voice)}" if outcome.moment.name else f"at the end of a {outcome.moment.kind}"
+    )
+
+
 def occasion(outcome: d.Outcome, voice: WordingContext) -> str:
     said = clauses(outcome.when, voice)
     text = joined([*(["play has stopped with no other result"] if outcome.at_end else []), *said] or ["at once"], "and")
-    if isinstance(outcome, TimedOutcome) and (when := tabletop.timing(outcome, voice)):
+    if isinstance(outcome, TimedOutcome) and (when := _timing(outcome, voice)):
         text = f"{when}, {text}" if said else when
     return f"for {listed(w.a(member(p, voice)) for p in outcome.parameters)}, {text}" if outcome.parameters else text
 

@@ -1,40 +1,16 @@
 """Types, and what is said of all, some or the total of their members."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from ruleslawyer.book.english import conditions, values
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.settled import settled, verdict
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
-from ruleslawyer.core.declarations import Setup, State
 from ruleslawyer.core.reads import walk
-from ruleslawyer.core.statements import Choose, Record, SetupLoop, SetupStep
 from ruleslawyer.english import listed
-
-if TYPE_CHECKING:
-    from ruleslawyer.book.english.context import WordingContext
-
-
-def index_types(name: str, voice: WordingContext) -> Sequence[ty.Type]:
-    """Of a state or a setup variable."""
-    declared = voice.scenario.by_name.get(name)
-    if isinstance(declared, State):
-        return [index.type for index in declared.indexes]
-    return next(types for setup in voice.scenario.all(Setup) for n, types in _chosen(setup.steps, ()) if n == name)
-
-
-def _chosen(steps: Sequence[SetupStep], outer: tuple[ty.Type, ...]) -> Iterator[tuple[str, tuple[ty.Type, ...]]]:
-    for step in steps:
-        if isinstance(step, SetupLoop):
-            yield from _chosen(step.body, (*outer, step.variable.type))
-        elif isinstance(step, Choose):
-            yield from ((target.name, outer + target.shape) for target in step.targets)
-        elif isinstance(step, Record):
-            yield step.variable.name, ()
 
 
 def extent(type_: ty.RangeType, voice: WordingContext) -> str:
@@ -104,7 +80,7 @@ def _where(tests: Sequence[e.Expr], voice: WordingContext) -> str:
     return f" for which {conditions.joined([conditions.part(test, voice) for test in tests], 'and')}" if tests else ""
 
 
-def quantified(expr: e.Aggregate, voice: WordingContext, negated: bool) -> str:
+def _quantified(expr: e.Aggregate, voice: WordingContext, negated: bool) -> str:
     if not negated and (direct := _in_place(expr, voice)):
         return direct
     members, tests, inner = _over(expr, voice)
@@ -150,7 +126,7 @@ def _in_place(expr: e.Aggregate, voice: WordingContext) -> str:
 
 def _which(clause: e.Clause, name: str, voice: WordingContext) -> str | None:
     """Nothing for all of a list, "earlier " for those before this round's, and `None` for any other part of it."""
-    own, whole = clause.variable.type, index_types(name, voice)[0]
+    own, whole = clause.variable.type, values.index_types(name, voice)[0]
     if clause.condition or not isinstance(own, ty.RangeType) or not isinstance(whole, ty.RangeType):
         return None
     if own.low.span.text != whole.low.span.text:
@@ -161,7 +137,7 @@ def _which(clause: e.Clause, name: str, voice: WordingContext) -> str | None:
     return "" if own.high.span.text == whole.high.span.text else None
 
 
-def total(expr: e.Aggregate, voice: WordingContext) -> str:
+def _total(expr: e.Aggregate, voice: WordingContext) -> str:
     members, tests, inner = _over(expr, voice, many=expr.name == "count")
     if expr.name == "count":
         said = [conditions.part(test, inner) for test in (*tests, expr.element) if not verdict(test, inner)]
@@ -175,3 +151,9 @@ def total(expr: e.Aggregate, voice: WordingContext) -> str:
     word = {"sum": "total", "min": "lowest", "max": "highest"}[expr.name]
     over = f"every {' and every '.join(members)}{_where(tests, inner)}"
     return f"the {word}, over {over}, of {values.operand(expr.element, inner)}"
+
+
+CLAUSES: dict[type[e.Expr], Callable[[Any, WordingContext, bool], str]] = {e.Aggregate: _quantified}
+NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
+    e.Aggregate: lambda x, voice: values.whether(x, voice) if x.type == ty.BOOL else _total(x, voice),
+}

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from ruleslawyer.book.document import Item, Items, bullets
-from ruleslawyer.book.english import sequence
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag, joined, part
 from ruleslawyer.book.english.context import WordingContext
@@ -37,7 +36,7 @@ def instructions(lines: Sequence[s.Line], voice: WordingContext) -> Told:
     """Raises `KeyError` for a kind of line that has no English."""
     items: list[Item] = []
     for line in lines:
-        told, voice = (LINES.get(type(line)) or sequence.LINES[type(line)])(line, voice)
+        told, voice = voice.grammar.lines[type(line)](line, voice)
         text = "" if voice.is_exact else wording(line.notes.wording, voice)
         items += [Item(text, worded_within(line, voice))] if text and told else told
     return items, voice

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition, flag
 from ruleslawyer.book.english.context import WordingContext
-from ruleslawyer.book.english.groups import index_types
-from ruleslawyer.book.english.values import element, named, value
+from ruleslawyer.book.english.values import element, index_types, named, value
 from ruleslawyer.book.marks import sentence, typed
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e

@@ -1,21 +1,17 @@
 """Expressions about pieces, places and the sequence of play, and loose words."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ruleslawyer.book.english import conditions, groups, values
 from ruleslawyer.book.english import words as w
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.declarations import Reading
 from ruleslawyer.english import listed
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model.declarations import Word
-
-if TYPE_CHECKING:
-    from ruleslawyer.book.english.context import WordingContext
 
 _PROGRESS = {
     "active": "the active player",

@@ -138,38 +138,14 @@ def _phased(declared: m.PhasedMove, voice: WordingContext) -> list[Block]:
     return plain.move_blocks(declared, voice, [Item(sentence(when))], is_active=declared.taker == "active")
 
 
-def moment_text(moment: m.Moment, voice: WordingContext) -> str:
-    """To follow "before" or "after"."""
-    return {
-        "step": f"the {w.words(moment.name)} step",
-        "phase": f"the {w.words(moment.name)} phase",
-        "game": "the game",
-        "doing": voice.term(moment.name) if moment.name else "",
-        "remove": "a piece is removed",
-        "move": "a piece is moved",
-    }.get(moment.kind, f"each {moment.kind}")
-
-
 def _moment_rule(declared: m.MomentRule, voice: WordingContext) -> list[Block]:
-    moment, named = moment_text(declared.moment, voice), [w.a(voice.nouns[each]) for each in declared.parameters]
+    moment, named = plain.moment_text(declared.moment, voice), [w.a(voice.nouns[each]) for each in declared.parameters]
     if declared.moment.kind in ("remove", "move") and named:
         moment = moment.replace("a piece", named[0]) + "".join(f" to {place}" for place in named[1:])
     elif named:
         moment += f", for {listed(named)}"
     opening = [Item(sentence(f"{declared.word} {moment}")), *provided("only if", declared.when, voice)]
     return plain.with_steps(opening, instructions(declared.body, voice)[0])
-
-
-def timing(outcome: m.TimedOutcome, voice: WordingContext) -> str:
-    """When it is judged, unless that is at once or has been left open."""
-    reading = voice.scenario.by_name.get(outcome.timing or "")
-    if isinstance(reading, d.Reading) and reading.settled:
-        return "at the victory check, or else at the end of a round"
-    if outcome.moment is None or outcome.moment.kind == "once":
-        return ""
-    return (
-        f"at {moment_text(outcome.moment, voice)}" if outcome.moment.name else f"at the end of a {outcome.moment.kind}"
-    )
 
 
 DECLARATIONS: dict[type[d.Declaration], Callable[[Any, WordingContext], list[Block]]] = {

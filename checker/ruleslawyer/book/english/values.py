@@ -1,24 +1,19 @@
 """Expressions as noun phrases. Brackets stand wherever the words alone could be grouped in two ways."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
-
-from ruleslawyer.book.english import conditions, groups, pieces
 from ruleslawyer.book.english import words as w
-from ruleslawyer.book.english.pools import pool
+from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.settled import settled
 from ruleslawyer.book.marks import marked, typed, unmarked
 from ruleslawyer.builtins.table import BUILT_INS
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import types as ty
-from ruleslawyer.core.declarations import Def, Reading, Table
+from ruleslawyer.core.declarations import Def, Reading, Setup, State, Table
+from ruleslawyer.core.notes import Wording
+from ruleslawyer.core.statements import Choose, Record, SetupLoop, SetupStep
 from ruleslawyer.english import listed
-
-if TYPE_CHECKING:
-    from ruleslawyer.book.english.context import WordingContext
-    from ruleslawyer.core.notes import Wording
 
 _SHARES = {2: "half of", 3: "a third of", 4: "a quarter of"}
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
@@ -33,7 +28,7 @@ def value(expr: e.Expr, voice: WordingContext) -> str:
 
 
 def noun_for(expr: e.Expr, voice: WordingContext) -> str:
-    return (NOUNS.get(type(expr)) or pieces.NOUNS[type(expr)])(expr, voice)
+    return voice.grammar.nouns[type(expr)](expr, voice)
 
 
 def _plain_value(expr: e.Expr, voice: WordingContext) -> e.Literal | None:
@@ -110,8 +105,26 @@ def named(name: str, type_: ty.Type, voice: WordingContext, home: str = "") -> s
     return term
 
 
+def index_types(name: str, voice: WordingContext) -> Sequence[ty.Type]:
+    """Of a state or a setup variable."""
+    declared = voice.scenario.by_name.get(name)
+    if isinstance(declared, State):
+        return [index.type for index in declared.indexes]
+    return next(types for setup in voice.scenario.all(Setup) for n, types in _chosen(setup.steps, ()) if n == name)
+
+
+def _chosen(steps: Sequence[SetupStep], outer: tuple[ty.Type, ...]) -> Iterator[tuple[str, tuple[ty.Type, ...]]]:
+    for step in steps:
+        if isinstance(step, SetupLoop):
+            yield from _chosen(step.body, (*outer, step.variable.type))
+        elif isinstance(step, Choose):
+            yield from ((target.name, outer + target.shape) for target in step.targets)
+        elif isinstance(step, Record):
+            yield step.variable.name, ()
+
+
 def owners(name: str, indexes: Sequence[e.Expr], voice: WordingContext) -> list[str]:
-    types = groups.index_types(name, voice)
+    types = index_types(name, voice)
     return [
         fitting(index, type_, voice) if voice.kind_of(type_) else operand(index, voice)
         for index, type_ in zip(indexes, types, strict=True)
@@ -138,7 +151,7 @@ def reference(expr: e.StateRef | e.SetupRef, voice: WordingContext) -> str:
         case (e.Local(variable),) if (expr.name, variable) in voice.elements:
             return voice.elements[expr.name, variable]
     noun = named(expr.name, expr.type, voice, expr.setup if isinstance(expr, e.SetupRef) else "")
-    return element(noun, owners(expr.name, expr.indexes, voice), groups.index_types(expr.name, voice), voice)
+    return element(noun, owners(expr.name, expr.indexes, voice), index_types(expr.name, voice), voice)
 
 
 def arguments(name: str, given: Sequence[e.Expr], voice: WordingContext) -> list[str]:
@@ -191,7 +204,7 @@ def _constant(expr: e.ConstRef | e.SettingRef, voice: WordingContext) -> str:
 
 
 def whether(expr: e.Expr, voice: WordingContext) -> str:
-    return f"whether {conditions.condition(expr, voice)}"
+    return f"whether {voice.grammar.condition(expr, voice)}"
 
 
 def _conditional(expr: e.Conditional, voice: WordingContext, tell: Callable[[e.Expr], str] | None = None) -> str:
@@ -200,7 +213,7 @@ def _conditional(expr: e.Conditional, voice: WordingContext, tell: Callable[[e.E
     if then == tell(expr.otherwise) and not expr.condition.rolls:
         return then
     then = f"({then})" if isinstance(settled(expr.then, voice), e.Conditional) else then
-    return f"{then} if {conditions.condition(expr.condition, voice)}, otherwise {tell(expr.otherwise)}"
+    return f"{then} if {voice.grammar.condition(expr.condition, voice)}, otherwise {tell(expr.otherwise)}"
 
 
 def _arithmetic(expr: e.Arithmetic, voice: WordingContext) -> str:
@@ -276,12 +289,6 @@ def _dice(expr: e.Dice, voice: WordingContext) -> str:
     return f"the {end} die of {pool}" if kept == "1" else f"the total of the {end} {kept} of {pool}"
 
 
-def _expectation(expr: e.Expectation, voice: WordingContext) -> str:
-    if expr.name == "average":
-        return f"the average of {operand(expr.operand, voice)}"
-    return f"the chance that {conditions.part(expr.operand, voice)}"
-
-
 NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     **dict.fromkeys((e.Not, e.Logic, e.Compare, e.In), whether),
     e.Literal: lambda x, voice: voice.literal(x.value, x.type),
@@ -297,9 +304,6 @@ NOUNS: dict[type[e.Expr], Callable[[Any, WordingContext], str]] = {
     e.Arithmetic: _arithmetic,
     e.Builtin: _builtin,
     e.PathQuery: _path,
-    e.Aggregate: lambda x, voice: whether(x, voice) if x.type == ty.BOOL else groups.total(x, voice),
     e.Dice: _dice,
-    e.Pool: lambda x, voice: pool(x, lambda part: operand(part, voice), lambda face: conditions.option(face, voice)),
     e.TensAndUnits: lambda _, __: "a D66 roll",
-    e.Expectation: _expectation,
 }

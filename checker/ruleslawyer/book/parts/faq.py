@@ -18,6 +18,7 @@ from ruleslawyer.book.document import (
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import describe, heading
+from ruleslawyer.book.english.grammar import voice_for
 from ruleslawyer.book.english.written import core_of
 from ruleslawyer.book.marks import capitalized, link, marked, strong, typed
 from ruleslawyer.book.parts.clarifications import Clarification, Clarifications
@@ -112,7 +113,7 @@ def _changes(
     plan: Plan, by_ruling: dict[str, Clarification], clarifications: Clarifications, has_text: bool
 ) -> Iterator[Entry]:
     original = plan.edition.original
-    now, then = replace(plan.voice, is_exact=True), WordingContext(Configuration(core_of(original)), is_exact=True)
+    now, then = replace(plan.voice, is_exact=True), voice_for(Configuration(core_of(original)), is_exact=True)
 
     edited = {ruling.name for ruling in plan.scenario.all(d.Ruling) if ruling.edits and has_text}
 

@@ -9,6 +9,7 @@ from ruleslawyer.book.document import Block, Grid, Paragraph
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import inside
+from ruleslawyer.book.english.grammar import voice_for
 from ruleslawyer.book.marks import capitalized, sentence, strong
 from ruleslawyer.book.parts.tables import settings_text, some_worlds
 from ruleslawyer.book.pictures.charts import Bar, bar_chart
@@ -62,9 +63,7 @@ def _cases(odds: Odds, voice: WordingContext, pins: Pins) -> tuple[list[str], li
         found = roll_odds(voice.world.scenario, odds.name, Pins({**pins.settings, **world.settings}, boards))
         setting = [capitalized(listed(settings_text(world, voice)))] if len(every) > 1 else []
         for case in found.cases:
-            arguments = (
-                WordingContext(world).cell(x, p.type) for p, x in zip(odds.parameters, case.arguments, strict=True)
-            )
+            arguments = (voice_for(world).cell(x, p.type) for p, x in zip(odds.parameters, case.arguments, strict=True))
             cases.append(_Case((*map(capitalized, arguments), *setting), case))
     remarks += ["this takes every choice in the setup as made at random"] * bool(found.setups)
     remarks += ["this is as things stand when play begins"] * found.reads_state

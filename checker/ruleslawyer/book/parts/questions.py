@@ -1,8 +1,8 @@
 """A finding as the question that a player would ask."""
 
 from ruleslawyer.book.english import words as w
-from ruleslawyer.book.english.context import WordingContext
 from ruleslawyer.book.english.declarations import answer
+from ruleslawyer.book.english.grammar import voice_for
 from ruleslawyer.book.english.values import wording
 from ruleslawyer.book.english.written import core_of
 from ruleslawyer.book.marks import typed
@@ -46,7 +46,7 @@ def plain_question(finding: Finding, scenario: Scenario, is_quoted: bool) -> str
     """To follow the sentence that it is about, if that `is_quoted`. A reading's question comes with its answers."""
     subject = scenario.by_name.get(finding.subject)
     if finding.code == "ambiguous" and isinstance(subject, d.Reading):
-        voice = WordingContext(Configuration(core_of(scenario)))
+        voice = voice_for(Configuration(core_of(scenario)))
         answers = (f"“{answer(subject, n, voice).rstrip('.')}”" for n in range(len(subject.answers)))
         asked = wording(subject.notes.wording, voice).replace("\n", " ") or "How is this to be read?"
         return f"{asked} {listed(answers, 'or')}?"
