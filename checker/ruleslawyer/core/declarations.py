@@ -11,10 +11,11 @@ from ruleslawyer.core.expressions import Expr, Guide, Variable
 from ruleslawyer.core.notes import Cite, Notes, Wording
 from ruleslawyer.core.statements import Condition, Let, Row, SetupStep, Statement
 from ruleslawyer.core.types import POINT, EnumType, Type
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Declaration:
     name: str
     _: KW_ONLY
@@ -34,14 +35,14 @@ class Declaration:
     """The options that it stands under, the outermost first."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TypeDef(Declaration):
     """A `type` line, or the `players` line under the name `Player`."""
 
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Field(Declaration):
     """The `field` line, under the name `FIELD`."""
 
@@ -49,21 +50,21 @@ class Field(Declaration):
     height: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Const(Declaration):
     """It may read constants, params, readings and the board."""
 
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Param(Declaration):
     type: Type
     size_of: str | None = None
     """The kind of piece whose number it is. Its name is then `Troop`, or `Troop[attacker]`."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Reading(Declaration):
     type: EnumType
     answers: tuple[Wording, ...]
@@ -75,12 +76,12 @@ class Reading(Declaration):
     """Its meanings differ only at one exact distance on a field."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Assumption(Declaration):
     test: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Def(Declaration):
     parameters: tuple[Variable, ...]
     given: tuple[Condition, ...]
@@ -92,7 +93,7 @@ class Def(Declaration):
         return self.result.rolls or any(let.value.rolls for let in self.lets)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Table(Declaration):
     """With `columns`, `type` is a `RowType`. Otherwise each row has one result."""
 
@@ -109,20 +110,20 @@ class Table(Declaration):
         return bool(self.subject and self.subject.rolls) or any(result.rolls for result in results)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Setup(Declaration):
     when: tuple[Condition, ...]
     steps: tuple[SetupStep, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class BoardDef(Declaration):
     board: Board | Recipe
     legend: tuple[tuple[str, int], ...] = ()
     """The map's symbols, with their kinds."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Route(Declaration):
     start: Expr
     goal: Expr
@@ -150,7 +151,7 @@ COUNTED_ROLES = ("written", "end_phase", "choice")
 """The moves that players would call moves."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class State(Declaration):
     """`initial` may read the indexes and setup variables. It reads no state and does not roll."""
 
@@ -162,7 +163,7 @@ class State(Declaration):
     """The writer's word for it: the field, the part, or the variable of a setup."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Move(Declaration):
     """`by` is evaluated once `when` holds. It is `None` for a rule, an event, or an action `by anyone`."""
 
@@ -183,13 +184,13 @@ class Move(Declaration):
         return any(parameter.type == POINT for parameter in self.parameters)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Procedure(Declaration):
     parameters: tuple[Variable, ...]
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Outcome(Declaration):
     parameters: tuple[Variable, ...]
     at_end: bool
@@ -200,7 +201,7 @@ class Outcome(Declaration):
     """All the winners that its arguments give share one result."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Claim(Declaration):
     kind: typing.Literal["always", "never", "possible", "example"]
     parameters: tuple[Variable, ...]
@@ -209,7 +210,7 @@ class Claim(Declaration):
     """It says nothing of arguments and states for which these fail."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Watch(Declaration):
     """A finding that a state of play shows. If it is `wanted`, the finding is that no state passes `test`."""
 
@@ -220,14 +221,14 @@ class Watch(Declaration):
     wanted: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Odds(Declaration):
     parameters: tuple[Variable, ...]
     value: Expr
     given: tuple[Condition, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Rivalry:
     """Two options declare the same name, so `test`, that both hold, must never be true."""
 
@@ -244,7 +245,7 @@ class Accept:
     span: Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TextEdit:
     """What a ruling does to the cited sentences of the source. `strike` has no wording."""
 
@@ -253,7 +254,7 @@ class TextEdit:
     wording: Wording | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Ruling(Declaration):
     """A ruling that is in force. Each declaration that it touched names it in `rulings`."""
 

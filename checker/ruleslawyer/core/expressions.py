@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from ruleslawyer.core.types import Expr as Expr
 from ruleslawyer.core.types import Type, Value
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 from ruleslawyer.values.faults import FaultCode as FaultCode
 
 Comparison: TypeAlias = typing.Literal["==", "!=", "<", "<=", ">", ">="]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Variable:
     """A parameter, a loop variable or a local `let`. Each binding is an object of its own, so none hides another."""
 
@@ -23,35 +24,35 @@ class Variable:
     span: Span = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Literal(Expr):
     value: Value
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Local(Expr):
     variable: Variable
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class ConstRef(Expr):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class SettingRef(Expr):
     """A param, or the option in force of a reading."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class StateRef(Expr):
     name: str
     indexes: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class SetupRef(Expr):
     """A variable of the setup called `setup`. It is `none` if that was skipped, and invalid if it is not set yet."""
 
@@ -60,7 +61,7 @@ class SetupRef(Expr):
     indexes: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Call(Expr):
     """A use of a def or a table."""
 
@@ -68,25 +69,25 @@ class Call(Expr):
     arguments: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Column(Expr):
     row: Expr
     position: int
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Present(Expr):
     """Stands wherever something that may be `none` is used as a value: `none` is invalid here."""
 
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Not(Expr):
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Logic(Expr):
     """Evaluates `right` only if it is needed."""
 
@@ -95,14 +96,14 @@ class Logic(Expr):
     right: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Conditional(Expr):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Compare(Expr):
     """A chain, with one operator fewer than operands. It stops at the first comparison that fails."""
 
@@ -110,7 +111,7 @@ class Compare(Expr):
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Interval:
     """`low..high` after `in` or as a row's key. It holds fractions too. An open end is `None`."""
 
@@ -119,7 +120,7 @@ class Interval:
     span: Span = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class In(Expr):
     """Evaluates the subject, then all the options. `none` lies in no interval. `not in` is a `Not` around it."""
 
@@ -127,14 +128,14 @@ class In(Expr):
     options: tuple[Expr | Interval, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Arithmetic(Expr):
     operator: typing.Literal["+", "-", "*", "/", "mod"]
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Builtin(Expr):
     """A row of `BUILT_INS`. `-a` is `negate`, and `p.x` is `x`.
 
@@ -145,7 +146,7 @@ class Builtin(Expr):
     arguments: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class PathQuery(Expr):
     """`via` names a def over one tile that does not roll. It may read setup variables and state."""
 
@@ -154,7 +155,7 @@ class PathQuery(Expr):
     via: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Clause:
     """`for variable in variable.type if condition`. Neither the bounds nor the condition roll."""
 
@@ -162,7 +163,7 @@ class Clause:
     condition: Expr | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Aggregate(Expr):
     """`all` and `any` stop at the first element that settles them."""
 
@@ -171,7 +172,7 @@ class Aggregate(Expr):
     clauses: tuple[Clause, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Dice(Expr):
     """The sum of `count` dice, or of the `keep` highest (or lowest) of them. A trace records that sum as one roll."""
 
@@ -181,12 +182,12 @@ class Dice(Expr):
     lowest: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TensAndUnits(Expr):
     """`d66`."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Handful:
     """Dice of one kind. `dice` is how many, or the faces that they already show.
 
@@ -201,7 +202,7 @@ class Handful:
     most: Expr | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Pool(Expr):
     """Dice that are read one by one. A trace records each throw of each die, after all that the operands roll.
 
@@ -215,7 +216,7 @@ class Pool(Expr):
     wanted: tuple[Expr | Interval, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Expectation(Expr):
     """`chance` of a condition or `average` of a number. A fault in any branch of the operand is a fault here."""
 
@@ -223,7 +224,7 @@ class Expectation(Expr):
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Bind(Expr):
     """Evaluates `value` once, and then `body` with the variable standing for it. Either may roll."""
 
@@ -232,7 +233,7 @@ class Bind(Expr):
     body: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Rank(Expr):
     """The value of the clause's variable whose `keys` are the greatest or the least; for `ranking`, all of them.
 
@@ -247,7 +248,7 @@ class Rank(Expr):
     ties: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Fail(Expr):
     """A fault, blamed on `subject` or else on the owner. Each `{}` in `message` stands for a value of `shown`."""
 
@@ -257,7 +258,7 @@ class Fail(Expr):
     subject: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Meets(Expr):
     """Whether the procedure, which does not roll, would meet a fault with this code. It changes nothing."""
 
@@ -266,7 +267,7 @@ class Meets(Expr):
     code: FaultCode
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Guide:
     """A hint for a search over points: it tries some on the outline of this figure, for each value of the clauses.
 
@@ -278,7 +279,7 @@ class Guide:
     clauses: tuple[Clause, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Somewhere(Expr):
     """Whether any points of the field, one for each clause, pass the test. It does not roll."""
 

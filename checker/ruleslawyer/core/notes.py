@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from ruleslawyer.core.expressions import Expr
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Wording:
     """Text, and the constant expressions that stood in it between braces."""
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import TypeAlias
 
 from ruleslawyer.core.expressions import Expr, Interval, StateRef, Variable
 from ruleslawyer.core.notes import Notes
 from ruleslawyer.core.types import Type
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Line:
     _: KW_ONLY
     span: Span = field(repr=False)
@@ -22,14 +23,14 @@ class Line:
     """The ruling whose `amend` added it."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Condition(Line):
     """A `when`, `given` or `require`. Those of one list are evaluated in order, until one fails."""
 
     test: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Let(Line):
     """Names a value for the rest of its block. `until` reads the variable, and does not roll."""
 
@@ -38,7 +39,7 @@ class Let(Line):
     until: Expr | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Assign(Line):
     """Evaluates the target's indexes, then the value."""
 
@@ -47,7 +48,7 @@ class Assign(Line):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class If(Line):
     """An `elif` is an `If` that stands alone in `otherwise`. The condition may roll."""
 
@@ -56,7 +57,7 @@ class If(Line):
     otherwise: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class For(Line):
     """The bounds of `variable.type` are evaluated once, and do not roll."""
 
@@ -64,13 +65,13 @@ class For(Line):
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Do(Line):
     procedure: str
     arguments: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Pass(Line):
     pass
 
@@ -78,7 +79,7 @@ class Pass(Line):
 Statement: TypeAlias = Let | Assign | If | For | Do | Pass
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Target:
     """A variable that a `choose` sets: its indexes are the variables of the loops around it, then those of `shape`.
 
@@ -91,7 +92,7 @@ class Target:
     span: Span = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Choose(Line):
     """One choice of all its targets together, with the `require` lines that follow it."""
 
@@ -103,7 +104,7 @@ class Choose(Line):
     """Only in a setup as it is written: one with a secret is lowered into the flow."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Record(Line):
     """A `let` at the top of a setup. Later rules read it by a `SetupRef`; its own `until` reads `variable`."""
 
@@ -112,7 +113,7 @@ class Record(Line):
     until: Expr | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class SetupLoop(Line):
     """A `for` in a setup."""
 
@@ -123,7 +124,7 @@ class SetupLoop(Line):
 SetupStep: TypeAlias = Choose | Record | Let | SetupLoop
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Row(Line):
     """`keys` are values of the table's subject; without a subject, conditions, of which any one is enough.
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 from ruleslawyer.values.kinds import Number as Number
 from ruleslawyer.values.kinds import Point as Point
 from ruleslawyer.values.kinds import Value as Value
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Expr:
     _: KW_ONLY
     type: Type = field(repr=False)

@@ -10,6 +10,7 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.flow import FlowPoint
+from ruleslawyer.nodes import node
 
 
 @dataclass(eq=False)
@@ -20,24 +21,24 @@ class Label:
     rejoins: Label | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Number(e.Expr):
     """The number that a label gets."""
 
     label: Label = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Mark(s.Line):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Goto(Mark):
     label: Label = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Cut(Mark):
     """Ends one move of the core and begins the next."""
 
@@ -46,7 +47,7 @@ class Cut(Mark):
     completes: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Wait(Mark):
     """Play goes to `label`, whose moves are made elsewhere. What follows runs from `resumes`."""
 
@@ -54,7 +55,7 @@ class Wait(Mark):
     resumes: Label = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Section(Mark):
     """Statements of another declaration, in moves of their own."""
 
@@ -63,7 +64,7 @@ class Section(Mark):
     role: d.MoveRole = "flow"
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class During(Mark):
     """Names the phase or the step that its statements lie in."""
 
@@ -71,13 +72,13 @@ class During(Mark):
     body: Sequence[s.Line]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Loop(Mark):
     condition: e.Expr
     body: Sequence[s.Line]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Way:
     """One kind of option at a pause, for each value of `parameters` that passes the tests."""
 
@@ -88,7 +89,7 @@ class Way:
     guides: tuple[e.Guide, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Pick(Mark):
     """A pause, at which some way is open."""
 
@@ -98,7 +99,7 @@ class Pick(Mark):
     ways: tuple[Way, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Unordered(Mark):
     """While the condition holds, one of the ways is taken. Nobody picks which.
 
@@ -110,7 +111,7 @@ class Unordered(Mark):
     until: Rejoin | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Rejoin(Mark):
     pass
 

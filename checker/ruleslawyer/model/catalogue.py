@@ -1,14 +1,14 @@
 """All the pieces and places of a scenario, and the types that they make."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from ruleslawyer.core.declarations import Param
 from ruleslawyer.core.flow import PieceRun
 from ruleslawyer.core.types import PlaceType, Run, TileType, Type, without_none
+from ruleslawyer.nodes import node
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Family:
     """The pieces of one declaration. They have the same fields and parts."""
 
@@ -21,7 +21,7 @@ class Family:
     blocks_sight: bool
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Catalogue:
     """Codes rise from the pieces, through the piles, the areas and the field, to the tiles."""
 

@@ -13,6 +13,7 @@ from ruleslawyer.core.statements import Condition, Line
 from ruleslawyer.core.types import PlaceType, Type
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.statements import Block
+from ruleslawyer.nodes import node
 
 PLAY = "play"
 Refill: TypeAlias = typing.Literal["phase", "turn", "round"]
@@ -20,7 +21,7 @@ KnownTo: TypeAlias = Expr | typing.Literal["nobody", "owner"]
 """Who sees a secret. Only piles say `owner`: for a state or a field, that is an expression too."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Places(d.Declaration):
     """An `areas` or a `piles` line."""
 
@@ -31,7 +32,7 @@ class Places(d.Declaration):
     known_to: KnownTo | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class PieceField(Line):
     """Without a first value, the host gives each piece one, or they are dealt `one_each`."""
 
@@ -43,14 +44,14 @@ class PieceField(Line):
     known_to: KnownTo | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Holds(Line):
     kind: PlaceType
     limit: Expr | None
     option: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Body:
     """How a piece stands on a field. A size that is a name is that field of the piece. `blocks_sight` may read `it`."""
 
@@ -63,7 +64,7 @@ class Body:
     """The fields that its placer picks."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Pieces(d.Declaration):
     """The catalogue has its family, under the same name. `place` and first values may read `it`."""
 
@@ -77,14 +78,14 @@ class Pieces(d.Declaration):
     body: Body = Body()
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Zone(d.Declaration):
     parameters: tuple[Variable, ...]
     it: Variable
     test: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Word(d.Declaration):
     """Its meanings are typed where it is used."""
 
@@ -92,7 +93,7 @@ class Word(d.Declaration):
     answers: tuple[Wording, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TabletopState(d.State):
     """A state that is refilled, is secret, or belongs to an option."""
 
@@ -102,7 +103,7 @@ class TabletopState(d.State):
     known_to: KnownTo | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class ActingSetup(d.Declaration):
     """A setup that moves pieces or reads state, or that comes after one that does. Its steps include statements."""
 
@@ -110,13 +111,13 @@ class ActingSetup(d.Declaration):
     steps: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Play(d.Declaration):
     body: Block
     option: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class PhasedMove(d.Move):
     """An action, a reaction, an event or a plain rule in a file with `play:`. No phases means all of them."""
 
@@ -138,7 +139,7 @@ class Moment:
         return self.kind in ("doing", "remove", "move")
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class MomentRule(d.Declaration):
     word: typing.Literal["before", "after"]
     moment: Moment
@@ -147,7 +148,7 @@ class MomentRule(d.Declaration):
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TimedOutcome(d.Outcome):
     """It is judged at `moment`, or `at end`, or as the reading `timing` says.
 

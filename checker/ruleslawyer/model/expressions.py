@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import PlaceType
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Group:
     """The values of `it` that pass all the tests, which are asked in order, after `on_table`."""
 
@@ -22,13 +23,13 @@ class Group:
     span: Span = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class InGroup(Expr):
     piece: Expr
     group: Group
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class GroupQuery(Expr):
     """The last two serve the word `size`."""
 
@@ -36,24 +37,24 @@ class GroupQuery(Expr):
     group: Group
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class PlaceOf(Expr):
     piece: Expr
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class OwnerOf(Expr):
     piece: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class FieldOf(Expr):
     piece: Expr
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class PileOf(Expr):
     """`hand[p]`."""
 
@@ -61,14 +62,14 @@ class PileOf(Expr):
     player: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class AsTile(Expr):
     """Stands wherever a piece or a place is used as a tile: it is the tile that it is on, or an invalid value."""
 
     place: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Inside(Expr):
     """`subject in region`. The region is a place, a kind of tile, a type of place, or a group.
 
@@ -82,7 +83,7 @@ class Inside(Expr):
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class InZone(Expr):
     subject: Expr
     zone: str
@@ -90,14 +91,14 @@ class InZone(Expr):
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class With(Expr):
     left: Expr
     right: Expr
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Separation(Expr):
     """The steps between two tiles or pieces. Where no way joins them, it is more than any board has."""
 
@@ -106,7 +107,7 @@ class Separation(Expr):
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Measure(Expr):
     """A question about the field, by the writer's word for it. Its pieces may be points too.
 
@@ -120,29 +121,29 @@ class Measure(Expr):
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Progress(Expr):
     """Where play stands. The last two serve the word `turns_passed`."""
 
     name: typing.Literal["active", "round", "completed_rounds", "completed_turns"]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Opponent(Expr):
     player: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Won(Expr):
     player: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class OutcomeHolds(Expr):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class WordUse(Expr):
     """The arguments are worked out once, and then the meaning that the reading picks. With no reading, the first."""
 

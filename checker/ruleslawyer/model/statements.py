@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.statements import Assign, Condition, Line
 from ruleslawyer.core.types import PlaceType, Type
 from ruleslawyer.model.expressions import FieldOf, Group
+from ruleslawyer.nodes import node
 
 Block: TypeAlias = tuple[Line, ...]
 Chooser: TypeAlias = Expr | typing.Literal["anyone", "random", "nobody", "host"]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class SetField(Line):
     target: FieldOf
     operator: typing.Literal["=", "+=", "-="]
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Spend(Condition):
     """`test` asks whether there is enough, and `taking` is done as the move begins."""
 
     taking: Assign | SetField
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Some:
     """Up to `count` members of the group; without one, as many as the placer likes."""
 
@@ -37,7 +37,7 @@ class Some:
     group: Group
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Relocate(Line):
     """`move`. With several places, there is one for each part. With `part`, only that one moves."""
 
@@ -46,12 +46,12 @@ class Relocate(Line):
     part: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Remove(Line):
     things: Expr | Group | Some
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Choice(Line):
     """A `choose` whose names are local. `requires` read `tried`; later lines read `kept`, which may be `none`."""
 
@@ -63,14 +63,14 @@ class Choice(Line):
     secretly: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Reveal(Line):
     """A state, a setup's variable, a field, a pile or a local. With no index or player, it is all of them."""
 
     secret: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TurnOrder:
     """From a player, in an order, or by a roll. For a roll, `value` is the ranking of the players."""
 
@@ -78,13 +78,13 @@ class TurnOrder:
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class TakingTurns:
     order: TurnOrder | None
     at_a_time: int
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Deploy(Line):
     """A piece goes to `place`, or to any value of `among` that the requirements allow. They read `it`.
 
@@ -101,7 +101,7 @@ class Deploy(Line):
     if_possible: bool
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class ForEach(Line):
     """A `for` over a group, or over an order."""
 
@@ -110,31 +110,31 @@ class ForEach(Line):
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class While(Line):
     condition: Expr
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class End(Line):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Rounds(Line):
     count: Expr | None
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Turns(Line):
     order: TurnOrder | None
     when: tuple[Condition, ...]
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Phase(Line):
     """`player` is who is active meanwhile or, if it is alternating, who goes first."""
 
@@ -143,7 +143,7 @@ class Phase(Line):
     player: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Step(Line):
     name: str
     body: Block

@@ -6,13 +6,14 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Literal, dataclass_transform
 
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 
 
 @dataclass_transform(frozen_default=True)
 class _Record:
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        node(cls)
 
 
 class Node(_Record):
