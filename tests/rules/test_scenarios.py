@@ -13,6 +13,7 @@ MENDS = {
         "closer_by_road": "ambiguous drive.closer",
         "either_tile": "ambiguous splash.part",
         "no_corners": "ambiguous splash.next_to",
+        "wins_at_once": "ambiguous delivered.timing",
         "nearest_room_left": "blocked-choice displace",
         "round_limit": "stall attacker",
         "stashes_in_order": "ambiguous stashes.tiles_from",
@@ -23,7 +24,7 @@ MENDS = {
         "two_or_more": "ambiguous spots.scores",
         "six_always_enters": "overlap enters",
         "exact_distances": "ambiguous loot.within",
-        "dawn": "endless game",
+        "dawn": "cannot-win defender",
     },
     "random-battle": {
         "middling_features": "gap worth",

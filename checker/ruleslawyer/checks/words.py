@@ -19,6 +19,8 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import DEFAULT_MAX_STATES
 
 _WORLDS = 18
+_MORE_PIECES = (1, 5, 0, 3, 7)
+"""Than the fewest, in one configuration after another."""
 _WORK_IN_A_WORLD = 10_000
 _WORK_FOR_A_WORD = 40_000
 
@@ -53,10 +55,10 @@ def _is_large(context: CheckContext, needed: Reads) -> bool:
 
 
 def _worlds(context: CheckContext, needed: Reads) -> Iterator[Configuration]:
-    """On several boards. Most are small, since a word seldom needs many pieces to matter."""
+    """On several boards. Small games go further for the same work, but some words matter only in a crowd."""
     family, random = Family(needed, context.pins), Random(0)
     smallest, largest = family.smallest(), family.largest()
-    small = [{name: min(size + more, largest[name]) for name, size in smallest.items()} for more in (1, 0, 1, 3)]
+    small = [{name: min(size + more, largest[name]) for name, size in smallest.items()} for more in _MORE_PIECES]
     for number, sizes in enumerate([*(small * _WORLDS)[: _WORLDS - 1], largest]):
         if world := family.drawn(sizes, random, is_first=number in (0, _WORLDS - 1)):
             yield world

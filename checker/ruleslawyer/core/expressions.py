@@ -286,3 +286,9 @@ class Somewhere(Expr):
     clauses: tuple[Clause, ...]
     test: Expr
     guides: tuple[Guide, ...]
+
+
+def conjuncts(test: Expr) -> list[Expr]:
+    if isinstance(test, Logic) and test.operator == "and":
+        return [*conjuncts(test.left), *conjuncts(test.right)]
+    return [test]

@@ -23,10 +23,12 @@ class Guide:
         self._novelties = Novelty(world), Novelty(world)
         self._made: Counter[Move] = Counter()
 
-    def new_game(self) -> Callable[[Sequence[LegalMove]], LegalMove]:
+    def new_game(self, *, is_idle: bool = False) -> Callable[[Sequence[LegalMove]], LegalMove]:
         """A way to pick moves, with favourites of its own. Some players stay put, and let things come to them."""
         holds_ground: dict[int | None, bool] = defaultdict(lambda: self.random.random() < _HOLDING_GROUND)
         temper = Temper(self.random, self._ways, len(self._board.tiles) if self._board else 0)
+        if is_idle:
+            temper.hurry()
 
         def pick(options: Sequence[LegalMove]) -> LegalMove:
             by_move: dict[Move, list[LegalMove]] = {}

@@ -50,9 +50,9 @@ class Arena:
         """Late ones tend to be those that were hard to reach."""
         return marks[int(len(marks) * self._guide.random.random() ** 0.5)]
 
-    def game_from(self, first: Spot, budget: Budget) -> Iterator[tuple[Spot, bool]]:
+    def game_from(self, first: Spot, budget: Budget, *, is_idle: bool = False) -> Iterator[tuple[Spot, bool]]:
         """Each spot, and whether it has been marked."""
-        pick, random, patience = self._guide.new_game(), self._guide.random, _PATIENCE
+        pick, random, patience = self._guide.new_game(is_idle=is_idle), self._guide.random, _PATIENCE
 
         def decide(options: Sequence[LegalMove]) -> Decision | None:
             option = pick(options)

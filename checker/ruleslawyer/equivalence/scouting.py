@@ -119,7 +119,7 @@ class Scouting:
             if not any(word.left > 0 and word.record.wants("result") for word in self._words):
                 break
             with until_spent(work) as budget:
-                self._play_in(world, budget)
+                self._play_in(world, budget, begins_idly=number % 2 == 1)
         for word in self._words:
             word.record.games = self._games
             if word.telling:
@@ -138,21 +138,22 @@ class Scouting:
                     word.bodies.add(move)
                     self._reading_any.add(move.name)
 
-    def _play_in(self, plain: Configuration, budget: Budget) -> None:
+    def _play_in(self, plain: Configuration, budget: Budget, *, begins_idly: bool) -> None:
+        """A game in which nobody acts is the cheapest way to what the rules bring about late by themselves."""
         firsts = {word.reading.name: 0 for word in self._words}
         world, shadows = plain.closed(firsts), _Shadows(budget)
         later = ((word, {word.reading.name: at}) for word in self._words for at in range(1, len(word.reading.answers)))
         meanings = [_Meaning(word, Side(other := world.closed(own), other)) for word, own in later]
         table = Table(Both(world, world), self._setups, self._pinned, self._reading_any, shadows)
         arena, alike_at = Arena(table, Guide(world, self._random)), dict[int, list[_Meaning]]()
-        for _ in range(_MOST_GAMES):
+        for number in range(_MOST_GAMES):
             shadows.alike, shadows.parted = [meaning for meaning in meanings if meaning.is_wanted], []
             if not shadows.alike or (first := arena.start(budget)) is None:
                 return
             if id(first) in alike_at:
                 shadows.alike = [meaning for meaning in alike_at[id(first)] if meaning.is_wanted]
             self._games[plain] += id(first) not in alike_at
-            for spot, is_marked in arena.game_from(first, budget):
+            for spot, is_marked in arena.game_from(first, budget, is_idle=begins_idly and not number):
                 while shadows.parted:
                     self._branch(shadows.parted.pop(), world, spot)
                 if is_marked:

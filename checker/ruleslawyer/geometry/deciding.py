@@ -22,22 +22,24 @@ _WORK = 5_000_000
 """For all the cases together, as z3 counts it."""
 
 
-def passing_points(passes: Callable[[Sequence[Point]], bool], count: int, size: Size) -> tuple[Point, ...] | None:
+def passing_points(
+    passes: Callable[[Sequence[Point]], bool], count: int, size: Size, effort: float = 1
+) -> tuple[Point, ...] | None:
     """`None` is a proof that there are none on the table. Raises `GaveUp`."""
-    context = z3.Context()
+    context, work = z3.Context(), int(_WORK * effort)
     unknowns = [z3.Real(f"coordinate {number}", context) for number in range(2 * count)]
     solver = z3.Tactic("qfnra-nlsat", context).solver()
-    solver.set(rlimit=_WORK)
+    solver.set(rlimit=work)
     for number, unknown in enumerate(unknowns):
         solver.add(unknown >= 0, unknown <= z3.RealVal(str(size[number % 2]), context))
     is_unwritable = False
-    for _ in range(_MOST_CASES):
+    for _ in range(int(_MOST_CASES * effort)):
         clock.tick()
         if (answer := solver.check()) != z3.sat:
             if answer == z3.unsat and not is_unwritable:
                 return None
             break
-        if solver.statistics().get_key_value("rlimit count") > _WORK:
+        if solver.statistics().get_key_value("rlimit count") > work:
             break
         run = _Run(solver.model(), context)
         traced: list[Any] = [_Traced(unknown, run) for unknown in unknowns]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from itertools import islice, product
@@ -10,14 +11,14 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ruleslawyer import clock, limits
 from ruleslawyer.core import expressions as e
-from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.declarations import Def, Move
 from ruleslawyer.core.reads import walk
-from ruleslawyer.core.statements import Condition
+from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import POINT, Point, Value
 from ruleslawyer.geometry.curves import Curve
 from ruleslawyer.geometry.sampling import Sample
 from ruleslawyer.interpreter.configuration import Frame
-from ruleslawyer.interpreter.evaluate import domain, holds
+from ruleslawyer.interpreter.evaluate import domain, evaluate, holds
 from ruleslawyer.interpreter.points import TRIES, Points, exactly, sample_of, spend, tuples_of
 from ruleslawyer.values.faults import Fault
 
@@ -30,33 +31,45 @@ _MOST_TRIED, _FEWEST_TRIED, _VALUES_TRIED = 48, 12, 1_000
 class _Plan(NamedTuple):
     points: tuple[e.Variable, ...]
     others: tuple[e.Variable, ...]
-    first_tests: tuple[Condition, ...]
-    """Those that come before any that reads a point."""
+    first_tests: tuple[e.Expr, ...]
+    """Those that no point has a part in."""
     tested: tuple[int, ...]
     guiding: tuple[int, ...]
     """Which of the others the first tests read, and which the guides do."""
 
 
 @lru_cache(256)
-def _plan(move: Move) -> _Plan:
-    def read_by(root: object) -> set[e.Variable]:
-        return {node.variable for node in walk(root) if isinstance(node, e.Local)}
-
+def _plan(move: Move, scenario: Scenario) -> _Plan:
     points = tuple(each for each in move.parameters if each.type == POINT)
     others = tuple(each for each in move.parameters if each.type != POINT)
-    count = next((at for at, line in enumerate(move.when) if read_by(line).intersection(points)), len(move.when))
+    tests = (part for line in move.when for part in e.conjuncts(line.test))
+    first_tests = tuple(test for test in tests if _read_by(test, scenario).isdisjoint(points))
     tested, guiding = (
-        tuple(at for at, each in enumerate(others) if each in read)
-        for read in map(read_by, (move.when[:count], move.guides))
+        tuple(at for at, each in enumerate(others) if each in _read_by(root, scenario))
+        for root in (first_tests, move.guides)
     )
-    return _Plan(points, others, move.when[:count], tested, guiding)
+    return _Plan(points, others, first_tests, tested, guiding)
+
+
+def _read_by(root: object, scenario: Scenario) -> set[e.Variable]:
+    """A point that is only handed to a def which has no use for it is not read, as in `may_walk(m, p) = m.awake`."""
+    read: Counter[e.Variable] = Counter()
+    for node in walk(root):
+        if isinstance(node, e.Local):
+            read[node.variable] += 1
+        elif isinstance(node, e.Call) and isinstance(callee := scenario.by_name[node.name], Def):
+            used = {each.variable for each in walk(callee) if isinstance(each, e.Local)}
+            for given, taken in zip(node.arguments, callee.parameters, strict=True):
+                if isinstance(given, e.Local) and taken.type == POINT and taken not in used:
+                    read[given.variable] -= 1
+    return set(+read)
 
 
 class PointMove(Generic[T]):
     """In one state, which `frame` has. `option` gives the move with those arguments, if it applies."""
 
     def __init__(self, move: Move, frame: Frame, option: Callable[[Arguments], T | None]) -> None:
-        self._move, self._frame, self._option, self._plan = move, frame, option, _plan(move)
+        self._move, self._frame, self._option, self._plan = move, frame, option, _plan(move, frame.world.scenario)
         self._samples: dict[Arguments, Sample] = {}
         self._curves: dict[Hashable, list[Curve]] = {}
         self._are_open: dict[Arguments, bool] = {}
@@ -73,15 +86,25 @@ class PointMove(Generic[T]):
 
     def at_random(self, most: int, random: Random) -> list[T]:
         """A few ways, which differ only in their points."""
-        every = self._others()
-        random.shuffle(every)
-        for others in islice(filter(self._is_open, every), 4):
+        some = self._others(random)
+        random.shuffle(some)
+        for others in islice(filter(self._is_open, some), 4):
             if found := list(islice(self._tried(others, TRIES, random), most)):
                 return found
+        if not any(map(self._is_open, some)):
+            return []
+        every = self._others()
+        random.shuffle(every)
         return self._any(list(filter(self._is_open, every)), random)
 
-    def _others(self) -> list[Arguments]:
-        every = list(islice(product(*(domain(x.type, self._frame) for x in self._plan.others)), limits.LOOP_ROUNDS + 1))
+    def _others(self, random: Random | None = None) -> list[Arguments]:
+        """With `random`, those that the first tests do not read have only one value each."""
+        domains = [domain(each.type, self._frame) for each in self._plan.others]
+        if random:
+            domains = [
+                own if at in self._plan.tested or not own else [random.choice(own)] for at, own in enumerate(domains)
+            ]
+        every = list(islice(product(*domains), limits.LOOP_ROUNDS + 1))
         if len(every) > limits.LOOP_ROUNDS:
             raise limits.OverLimit(f"`{self._move.name}` has more than {limits.LOOP_ROUNDS:,} choices of arguments.")
         spend(self._frame, 20 * len(every))
@@ -93,8 +116,10 @@ class PointMove(Generic[T]):
     def _is_open(self, others: Arguments) -> bool:
         if (key := tuple(others[at] for at in self._plan.tested)) not in self._are_open:
             spend(self._frame, 500)
+            frame = self._frame_with(others)
+            frame.variables.update(dict.fromkeys(self._plan.points, Point(0, 0)))
             try:
-                self._are_open[key] = holds(self._plan.first_tests, self._frame_with(others))
+                self._are_open[key] = all(evaluate(test, frame) for test in self._plan.first_tests)
             except Fault:
                 self._are_open[key] = True
         return self._are_open[key]

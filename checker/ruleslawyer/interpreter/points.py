@@ -1,7 +1,7 @@
 """Choices of points. Any legal point may be taken, but only a sample can be listed."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import islice
 from random import Random
@@ -12,12 +12,13 @@ from ruleslawyer.core.types import Point
 from ruleslawyer.geometry.curves import Curve, outline
 from ruleslawyer.geometry.figures import Figure, inset
 from ruleslawyer.geometry.sampling import Sample
-from ruleslawyer.interpreter.configuration import Frame
+from ruleslawyer.interpreter.configuration import Configuration, Frame
 from ruleslawyer.interpreter.evaluate import elements, evaluate, field_size
 from ruleslawyer.values.faults import Fault
 
 Points = tuple[Point, ...]
 WORK = "work on points"
+_EFFORT, _EFFORT_IN_HASTE = "effort on points", 0.04
 _WORK_OF_A_FIGURE, _WORK_OF_A_TEST, _WORK_OF_A_CASE = 700, 4_000, 60_000
 TRIES = 40
 """Of the sample, before the solver is asked."""
@@ -26,6 +27,16 @@ TRIES = 40
 def spend(frame: Frame, work: int) -> None:
     """Notes work for the searches' budgets, in about tenths of a microsecond."""
     frame.world.memo[WORK] = frame.world.memo.get(WORK, 0) + work
+
+
+@contextmanager
+def in_haste(world: Configuration) -> Iterator[None]:
+    """Meanwhile the search for a last legal point soon gives up, since another game is worth more."""
+    world.memo[_EFFORT] = _EFFORT_IN_HASTE
+    try:
+        yield
+    finally:
+        world.memo.pop(_EFFORT, None)
 
 
 @lru_cache(1024)
@@ -76,7 +87,7 @@ def exactly(test: Callable[[Frame], object], variables: Sequence[e.Variable], fr
         except Fault:
             return True
 
-    return passing_points(passes, len(variables), field_size(frame.world))
+    return passing_points(passes, len(variables), field_size(frame.world), frame.world.memo.get(_EFFORT, 1))
 
 
 def _with(variables: Sequence[e.Variable], points: Sequence[Point], frame: Frame) -> Frame:

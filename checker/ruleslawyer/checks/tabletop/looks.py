@@ -1,7 +1,7 @@
 """The pieces of work that look at play: a first look, and then more games, a ladder of whole searches, and proofs."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -13,6 +13,7 @@ from ruleslawyer.checks.tabletop.findings import finding_of
 from ruleslawyer.checks.tabletop.notes import Found, Later, Notes
 from ruleslawyer.checks.tabletop.questions import PREMISE, questions_of
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.interpreter.points import in_haste
 from ruleslawyer.interpreter.questions import Case, Goal, Played
 from ruleslawyer.limits import DEFAULT_MAX_STATES, GaveUp
 from ruleslawyer.search.starts import listed_starts
@@ -30,11 +31,13 @@ _LADDER_WITHOUT_PIECES = 200_000_000
 _GAMES = 6_000_000
 _SEARCH_OF_SETUPS = 5_000_000
 _WORK_OF_A_CONFIGURATION = 30_000
+_WORK_OF_GIVING_UP = 500_000
 _BATCHES = 2
 _CONFIGURATIONS_A_BATCH = 3
 _GAMES_A_CONFIGURATION = 100
 _MOST_OVERTIME = 6
 """Long games may take this many times their work, to reach that number."""
+_SLOWNESS_OF_POINTS = 2
 _SHARE_OF_SETUPS = 5
 _STATES_OF_AN_ORDER = 150
 _MAY_GIVE_WAY = ("no-time-limit", "blocked-setup")
@@ -134,7 +137,8 @@ class _Look:
             sizes = (largest, family.small(random), family.small(random) if batch else {})[number % 3]
             world = family.drawn(sizes, random, is_first=number % 3 == batch) or family.drawn(largest, random)
             is_full_size = bool(world and all(world.settings[name] == size for name, size in largest.items()))
-            self._play(world, int(_GAMES * self._effort / count), random, is_full_size, _MOST_OVERTIME)
+            overtime = _MOST_OVERTIME * (_SLOWNESS_OF_POINTS if self._context.scenario.chooses_points else 1)
+            self._play(world, int(_GAMES * self._effort / count), random, is_full_size, overtime)
 
     def _play(
         self, world: Configuration | None, work: int, random: Random, is_full_size: bool, overtime: int = 1
@@ -145,14 +149,29 @@ class _Look:
         budget = Budget(work * overtime)
         games = GuidedGames(world, self._family.starter(world, random, budget), lookout, random)
         try:
-            games.try_setups(Budget(work * overtime // _SHARE_OF_SETUPS))
-            while not budget.is_spent and (games.games < _GAMES_A_CONFIGURATION or budget.left > work * (overtime - 1)):
-                clock.tick(None if games.games % 50 else f"{self.notes.games + games.games:,} games")
-                if not games.play(budget):
-                    break
+            with in_haste(world):
+                with self._going_on(budget):
+                    games.try_setups(Budget(work * overtime // _SHARE_OF_SETUPS))
+                spare = work * (overtime - 1)
+                while not budget.is_spent and (games.games < _GAMES_A_CONFIGURATION or budget.left > spare):
+                    clock.tick(None if games.games % 50 else f"{self.notes.games + games.games:,} games")
+                    with self._going_on(budget):
+                        if not games.play(budget):
+                            break
         finally:
             self._collect(lookout, is_least=False)
             self.notes = replace(self.notes, games=self.notes.games + games.games * is_full_size)
+
+    @contextmanager
+    def _going_on(self, budget: Budget) -> Iterator[None]:
+        """A game that is too hard to follow is left, and the others are still played."""
+        try:
+            yield
+        except clock.OutOfTime:
+            raise
+        except GaveUp as reason:
+            budget.spend(_WORK_OF_GIVING_UP)
+            self.notes = replace(self.notes, obstacle=str(reason))
 
     def prove(self) -> None:
         from ruleslawyer.checks.tabletop.proofs import proved_goals

@@ -1,6 +1,6 @@
 """Whole functions: one that lists the arguments for which conditions hold, and one that runs a move."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ruleslawyer.core import expressions as e
@@ -22,14 +22,6 @@ Entry = Callable[[Scope], str]
 """Gives the source of what to list for one choice of arguments."""
 
 
-def _conjuncts(test: e.Expr) -> Iterator[e.Expr]:
-    if isinstance(test, e.Logic) and test.operator == "and":
-        yield from _conjuncts(test.left)
-        yield from _conjuncts(test.right)
-    else:
-        yield test
-
-
 def listing(
     owner: str, parameters: Sequence[e.Variable], tests: Sequence[e.Expr], entry: Entry, module: Module, given: int = 0
 ) -> Any:
@@ -41,7 +33,7 @@ def listing(
     scope = calls.own_scope(owner, parameters, module)
     levels: list[list[str]] = [[] for _ in range(len(parameters) + 1)]
     costs, shallowest = [0] * len(levels), 0
-    for test in (part for whole in tests for part in _conjuncts(whole)):
+    for test in (part for whole in tests for part in e.conjuncts(whole)):
         checks, cost, used = module.checks, module.cost, module.usage.of(test).variables
         code = expression(test, scope, module)
         level = max([shallowest, *(at for at, parameter in enumerate(parameters, 1) if parameter in used)])

@@ -23,11 +23,13 @@ def play_setups(
 ) -> tuple[StateValues, Trail] | None:
     """Gives where play begins, if it gets there."""
     game, temper, tries = trail.game, Temper(random, None, 0), random.choice(_TRIES)
+    is_crowding = tries == 1
     while game.point(state).stage == "setup":
         game.spend(100)
         lookout.at_state(state, trail)
         if not (options := _options(game, state, random)) or trail.length > most_steps or budget.is_spent:
             return None
+        options = _crowding(options) if is_crowding else options
         tried = [(option, *game.step(option, state, temper.roll)) for option in _some(options, tries, random)]
         for option, after, picked in tried:
             if isinstance(after, Fault):
@@ -40,6 +42,16 @@ def play_setups(
         trail = trail.then(option, rolls_of(picked))
     lookout.at_state(state, trail)
     return state, trail
+
+
+def _crowding(options: Sequence[LegalMove]) -> list[LegalMove]:
+    """Those in which another piece takes a place from the one that has the fewest, or else all."""
+    places: dict[object, set[object]] = {}
+    for option in options:
+        places.setdefault(option.arguments[:-1], set()).update(option.arguments[-1:])
+    fewest = min(places.values(), key=len)
+    others = (option for option in options if len(places[option.arguments[:-1]]) > len(fewest))
+    return [option for option in others if option.arguments[-1] in fewest] or list(options)
 
 
 def _some(options: Sequence[LegalMove], count: int, random: Random) -> list[LegalMove]:

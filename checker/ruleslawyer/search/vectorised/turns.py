@@ -69,7 +69,7 @@ class Trial:
             {p: column_of([machine.boxes.code(a)]) for p, a in zip(self._arguments, arguments, strict=True)}
             for arguments in lists
         ]
-        tests = [part for test in tests for part in _conjuncts(test)]
+        tests = [part for test in tests for part in e.conjuncts(test)]
         shared = next((at for at, test in enumerate(tests) if machine.needs(test).variables), len(tests))
         self._shared, self._own = tests[:shared], tests[shared:]
 
@@ -121,12 +121,6 @@ class Trial:
             return rows_where(verdict.codes, batch.size), None
         rows = rows_where(either(verdict.codes, verdict.faults != 0), batch.size)
         return rows, verdict.faults.take(rows)
-
-
-def _conjuncts(test: e.Expr) -> list[e.Expr]:
-    if isinstance(test, e.Logic) and test.operator == "and":
-        return [*_conjuncts(test.left), *_conjuncts(test.right)]
-    return [test]
 
 
 class Made(NamedTuple):
