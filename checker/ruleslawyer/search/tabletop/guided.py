@@ -34,6 +34,7 @@ _STEPS_OF_HURRYING = 150
 _STEPS_OF_A_STRETCH = 50
 _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
 _SHARE_RESTING = 0.4
+_SHARE_OF_ORDERS = 0.15
 _CHANCE_OF_A_NEW_AIM = 0.01
 _MANY_OPTIONS = 12
 _WORK_OF_A_FIRST_GAME = 3_000_000
@@ -71,6 +72,7 @@ class GuidedGames:
     ) -> None:
         self._start, self._lookout, self._random = start, lookout, random
         self._tiles = len(world.board.tiles) if world.board else 0
+        self._has_points = world.scenario.chooses_points
         self._ways = Ways(world.board, None) if world.board else None
         self._active = layout(world).get((ACTIVE, ()), 0)
         self._players = players_of(world) if (ACTIVE, ()) in layout(world) else ()
@@ -82,7 +84,7 @@ class GuidedGames:
         self._contests: Counter[Move] = Counter()
         self._made: Counter[Move] = Counter()
         self._firsts: dict[Move, Sequence[Value]] = {}
-        self._unfinished = 0
+        self._unfinished = self._work_on_orders = 0
         self.games = 0
 
     def try_setups(self, budget: Budget) -> None:
@@ -121,7 +123,7 @@ class GuidedGames:
     def _play_on(self, state: StateValues, trail: Trail, budget: Budget, *, to_the_end: bool) -> None:
         """Once it has long shown nothing new, the game is left, or hurried to its end and given up if it has none."""
         game, lookout, random = trail.game, self._lookout, self._random
-        temper = Temper(random, self._ways, self._tiles)
+        temper = Temper(random, self._ways, self._tiles, has_points=self._has_points)
         patience = random.choice(_PATIENCES) if to_the_end else _STEPS_OF_A_STRETCH
         self._resting = random.choice(self._players) if self._players and random.random() < _SHARE_RESTING else None
         if random.random() < 0.6 and (piece := _last_piece(trail)) is not None:
@@ -136,7 +138,7 @@ class GuidedGames:
                 return
             if idle == patience:
                 temper.hurry()
-            if self._tiles and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
+            if (self._tiles or self._has_points) and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
                 temper.aim(self._novelty.landmarks(state, random))
             lookout.at_state(state, trail)
             idle, is_aimless = idle + (game.point(state).stage != "setup"), False
@@ -178,13 +180,10 @@ class GuidedGames:
 
     def _options(self, state: StateValues, trail: Trail, temper: Temper) -> Sequence[LegalMove]:
         """The rules that apply, or else all the ways to make one move."""
-        game, lookout = trail.game, self._lookout
+        game = trail.game
         if options := game.rules(state):
             if options[1:]:
-                # Trying the orders takes long, so it is done less and less often.
-                self._contests[options[0].move] += 1
-                if self._random.random() * self._contests[options[0].move] < 12:
-                    lookout.at_rules(options, state, trail)
+                self._try_orders(options, state, trail)
             return options
         moves: Sequence[Move] = game.agenda(state).free_moves
         game.spend(15 * len(moves))
@@ -196,10 +195,19 @@ class GuidedGames:
                 return some
         return ()
 
+    def _try_orders(self, rules: Sequence[LegalMove], state: StateValues, trail: Trail) -> None:
+        """It takes long, so it is done less and less often, and with only a share of the work."""
+        before, contests = trail.game.work, self._contests[rules[0].move]
+        self._contests[rules[0].move] += 1
+        is_due = self._random.random() * (contests + 1) < 12
+        if is_due and (contests < 2 or self._work_on_orders < _SHARE_OF_ORDERS * before):
+            self._lookout.at_rules(rules, state, trail)
+            self._work_on_orders += trail.game.work - before
+
     def _some_options(self, move: Move, state: StateValues, game: FlowGame, temper: Temper) -> Sequence[LegalMove]:
         """Of a move that tends to have many, only those with one first argument."""
         if move.takes_points:
-            return game.point_move(move, state).at_random(self._random.choice((1, 3)), self._random)
+            return game.point_move(move, state).at_random(temper.points_tried, self._random)
         if move not in self._firsts:
             options = game.options_of(move, state)
             if len(options) > _MANY_OPTIONS and move.parameters[1:]:

@@ -1,15 +1,18 @@
 """Whether a state shows something that no earlier one did."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from operator import itemgetter
 from random import Random
 from typing import Literal, NamedTuple
 
 from ruleslawyer.core.declarations import State
-from ruleslawyer.core.types import PlaceType, Value, is_continuous, without_none
+from ruleslawyer.core.types import PlaceType, Point, Value, is_continuous, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
-from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.interpreter.evaluate import field_size, layout
 from ruleslawyer.search.tabletop.symmetry import piece_runs
+
+_SQUARE = 8
+"""Inches."""
 
 
 class News(NamedTuple):
@@ -26,11 +29,12 @@ class Novelty:
         self._run_of = {piece: number for number, run in enumerate(piece_runs(world)) for piece in run}
         self._place_of: dict[Value, int] = {}
         groups: dict[Hashable, list[int]] = {}
-        places = set()
+        places, points = set(), dict[Hashable, list[int]]()
         for (name, indexes), at in layout(world).items():
             state = world.scenario.get(State, name)
             if is_continuous(state.type):
-                # Nearly every point is new.
+                if state.role == "field" and state.label == "point":
+                    points.setdefault((name, self._run_of.get(indexes[0])), []).append(at)
                 continue
             if state.role in ("place", "field") and indexes[0] in self._run_of:
                 groups.setdefault((name, self._run_of[indexes[0]]), []).append(at)
@@ -45,9 +49,18 @@ class Novelty:
         kinds = world.board.kinds if world.board else ()
         self._rooms = [[tile for tile, own in enumerate(kinds) if own == kind] for kind in sorted(set(kinds) - {0})]
         self._places = [read for read, is_place in self._groups if is_place]
+        self._points = [itemgetter(*slots, slots[0]) for slots in points.values()]
+        self._last_points: list[Value] = [None] * len(points)
+        self._size = field_size(world) if points else (0, 0)
 
-    def landmarks(self, state: StateValues, random: Random) -> list[int]:
-        """Tiles of each special kind, and for each kind of piece a tile on which one stands."""
+    def landmarks(self, state: StateValues, random: Random) -> list[Value]:
+        """Tiles of each special kind, or points on the edges; and for each kind of piece, where one stands."""
+        if self._points:
+            width, depth = self._size
+            x, y = random.randint(0, int(width)), random.randint(0, int(depth))
+            edges = (Point(x, 0), Point(x, depth)), (Point(0, y), Point(width, y))
+            standing = ([point for point in read(state) if point] for read in self._points)
+            return [random.choice(some) for some in (*edges, *standing) if some]
         stood_on = ([place for place in read(state) if place >= 0] for read in self._places)
         return [random.choice(tiles) for tiles in (*self._rooms * 3, *stood_on) if tiles]
 
@@ -66,7 +79,16 @@ class Novelty:
             for fact in {(number, value, values.count(value)) for value in set(values)} - seen:
                 seen.add(fact)
                 news.add(News(number, "values" if not is_place else "places" if fact[1] < 0 else "tiles"))
-        return sorted(news)
+        return sorted(news) + list(self._new_squares(state))
+
+    def _new_squares(self, state: StateValues) -> Iterator[News]:
+        """Nearly every point is new, so on a field only the square in which a piece stands counts."""
+        for at, read in enumerate(self._points):
+            if (points := read(state)) != self._last_points[at]:
+                self._last_points[at], number = points, len(self._groups) + at
+                if squares := {(number, p.x // _SQUARE, p.y // _SQUARE) for p in points if p} - self._seen:
+                    self._seen |= squares
+                    yield News(number, "tiles")
 
     def is_new(self, state: StateValues) -> bool:
         return bool(self.news(state))

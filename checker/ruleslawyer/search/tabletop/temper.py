@@ -8,24 +8,25 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 
 from ruleslawyer.core.declarations import Move
-from ruleslawyer.core.types import PlaceType, TileType, Value
+from ruleslawyer.core.types import POINT, PlaceType, TileType, Value
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import Choose, fairly
 from ruleslawyer.search.compiled.runtime import Odds, Ways
 
 _OVERRULING = 1e6
 _SHARE_SHUNNED = 0.35
+_MOST_POINTS_TRIED = 5
 
 
 class Temper:
-    def __init__(self, random: Random, ways: Ways | None, tiles: int) -> None:
+    def __init__(self, random: Random, ways: Ways | None, tiles: int, *, has_points: bool = False) -> None:
         self._random, self._ways, self._tiles = random, ways, tiles
         self._spread, self._haste = random.choice((0.0, 1.0, 3.0)), random.choice((0.002, 0.002, 0.05, 0.5))
-        self._tries = random.choice((1, 3, 12, 12) if ways else (1, 1, 3, 12))
+        self._tries = random.choice((1, 3, 12, 12) if ways or has_points else (1, 1, 3, 12))
         self._weights: dict[Move, float] = {}
         self._likings: dict[Hashable, float] = {}
-        self._goals: dict[int | None, int] = {}
-        self._landmarks: Sequence[int] = ()
+        self._goals: dict[int | None, Value] = {}
+        self._landmarks: Sequence[Value] = ()
         self._favourite = random.random()
         self._hero: Value = None
         self.roll: Choose = random.choice(
@@ -55,8 +56,8 @@ class Temper:
         """This piece goes first whenever it can."""
         self._hero, self._tries = piece, max(3, self._tries)
 
-    def aim(self, landmarks: Sequence[int]) -> None:
-        """Each player will make for a new tile, most likely one of these."""
+    def aim(self, landmarks: Sequence[Value]) -> None:
+        """Each player will make for a new tile or point, most likely one of these."""
         self._landmarks, self._likings, self._goals = landmarks, {}, {}
 
     def ordered(self, moves: Sequence[Move], made: Mapping[Move, int]) -> Sequence[Move]:
@@ -76,6 +77,10 @@ class Temper:
         start = values.index(self._hero) if self._hero in values else start
         return [*values[start:], *values[:start]]
 
+    @property
+    def points_tried(self) -> int:
+        return min(self._tries, _MOST_POINTS_TRIED)
+
     def pick(self, options: Sequence[LegalMove]) -> LegalMove:
         if len(options) == 1 or self._tries == 1:
             return options[int(self._random.random() * len(options))]
@@ -90,7 +95,9 @@ class Temper:
             total += self._likings[key] + _OVERRULING * (value == self._hero)
         return total
 
-    def _steps(self, player: int | None, type_: object, value: Value) -> int:
+    def _steps(self, player: int | None, type_: object, value: Value) -> float:
+        if type_ == POINT and self._landmarks:
+            return math.dist(value, self._goals.setdefault(player, self._random.choice(self._landmarks)))
         is_tile = isinstance(type_, TileType | PlaceType) and value >= 0
         if self._ways is None or not is_tile:
             return 0
