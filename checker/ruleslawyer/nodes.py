@@ -13,7 +13,7 @@ def node(kind: type[T]) -> type[T]:
     There are hundreds, and `dataclass` compiles each method and docstring that it adds, on every start.
     """
     kind.__doc__ = kind.__doc__ or kind.__name__
-    kind.__repr__ = _shown  # type: ignore[method-assign, assignment]
+    kind.__repr__ = _shown  # type: ignore[method-assign]
     return dataclass(eq=False, repr=False)(kind)
 
 

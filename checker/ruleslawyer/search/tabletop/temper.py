@@ -97,7 +97,8 @@ class Temper:
 
     def _steps(self, player: int | None, type_: object, value: Value) -> float:
         if type_ == POINT and self._landmarks:
-            return math.dist(value, self._goals.setdefault(player, self._random.choice(self._landmarks)))
+            goal: Value = self._goals.setdefault(player, self._random.choice(self._landmarks))
+            return math.dist(value, goal)
         is_tile = isinstance(type_, TileType | PlaceType) and value >= 0
         if self._ways is None or not is_tile:
             return 0
