@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from random import Random
 
 from ruleslawyer.core.declarations import Move
-from ruleslawyer.core.types import TileType
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.runtime import Ways
 from ruleslawyer.search.tabletop.novelty import Novelty
-from ruleslawyer.search.tabletop.temper import Temper
+from ruleslawyer.search.tabletop.temper import Temper, goes_somewhere
 
 _HOLDING_GROUND = 0.5
 
@@ -34,7 +32,7 @@ class Guide:
             by_move: dict[Move, list[LegalMove]] = {}
             for option in options:
                 by_move.setdefault(option.move, []).append(option)
-            moves = [move for move, own in by_move.items() if not (holds_ground[own[0].by] and _goes_somewhere(move))]
+            moves = [move for move, own in by_move.items() if not (holds_ground[own[0].by] and goes_somewhere(move))]
             move = temper.ordered(moves or list(by_move), self._made)[0]
             self._made[move] += 1
             return temper.pick(by_move[move])
@@ -44,9 +42,3 @@ class Guide:
     def is_new(self, state: StateValues, have_parted: bool) -> bool:
         """Whether it shows what no state has yet. Those of games that have parted are counted apart."""
         return bool(state) and self._novelties[have_parted].is_new(state)
-
-
-@lru_cache(256)
-def _goes_somewhere(move: Move) -> bool:
-    types = [parameter.type for parameter in move.parameters]
-    return move.role == "written" and any(isinstance(own, TileType) or getattr(own, "tiles", False) for own in types)

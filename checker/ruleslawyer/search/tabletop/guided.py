@@ -33,6 +33,8 @@ _PATIENCES = (10, 40, 40, 100, 250, 600)
 _STEPS_OF_HURRYING = 150
 _STEPS_OF_A_STRETCH = 50
 _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
+_SHARES_TRAVELLING = {"carried": 0.5, "places": 0.3}
+"""What has just been picked up is mostly meant to be taken somewhere."""
 _SHARE_RESTING = 0.4
 _SHARE_OF_ORDERS = 0.15
 _CHANCE_OF_A_NEW_AIM = 0.01
@@ -52,7 +54,7 @@ _WORTH = {"places": 8, "values": 3, "carried": 2, "tiles": 1}
 class _Mark:
     state: StateValues
     trail: Trail
-    worth: int
+    aspect: str
     uses: int = 0
 
 
@@ -105,10 +107,12 @@ class GuidedGames:
         if self._marks and random.random() < _SHARE_FROM_MARKS:
             # The latest marks tend to be those that were hard to reach.
             marks = [own[int(len(own) * random.random() ** 0.15)] for own in self._marks.values()]
-            (mark,) = random.choices(marks, [each.worth / (1 + each.uses) for each in marks])
+            (mark,) = random.choices(marks, [_WORTH[each.aspect] / (1 + each.uses) for each in marks])
             mark.uses += 1
             budget.watch(mark.trail.game)
-            self._play_on(mark.state, mark.trail, budget, to_the_end=random.random() < _SHARE_TO_THE_END)
+            travels = random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
+            to_the_end = travels or random.random() < _SHARE_TO_THE_END
+            self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels)
         elif game := self._start():
             budget.watch(game)
             if isinstance(game.first, Fault):
@@ -120,7 +124,9 @@ class GuidedGames:
             return False
         return True
 
-    def _play_on(self, state: StateValues, trail: Trail, budget: Budget, *, to_the_end: bool) -> None:
+    def _play_on(
+        self, state: StateValues, trail: Trail, budget: Budget, *, to_the_end: bool, travels: bool = False
+    ) -> None:
         """Once it has long shown nothing new, the game is left, or hurried to its end and given up if it has none."""
         game, lookout, random = trail.game, self._lookout, self._random
         temper = Temper(random, self._ways, self._tiles, has_points=self._has_points)
@@ -128,6 +134,8 @@ class GuidedGames:
         self._resting = random.choice(self._players) if self._players and random.random() < _SHARE_RESTING else None
         if random.random() < 0.6 and (piece := _last_piece(trail)) is not None:
             temper.favour(piece)
+        if travels:
+            temper.travel(self._made)
         faults, idle, is_stale, is_aimless = 0, 0, False, True
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
@@ -175,7 +183,7 @@ class GuidedGames:
         news = self._novelty.news(state)
         if trail.length < _MOST_STEPS - 2 * _STEPS_OF_HURRYING:
             for kind in news:
-                self._marks.setdefault(kind, []).append(_Mark(state, trail, _WORTH[kind.aspect]))
+                self._marks.setdefault(kind, []).append(_Mark(state, trail, kind.aspect))
         return {kind.aspect for kind in news}
 
     def _options(self, state: StateValues, trail: Trail, temper: Temper) -> Sequence[LegalMove]:

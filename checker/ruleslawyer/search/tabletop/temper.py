@@ -4,7 +4,8 @@ So some games do one thing over and over, or make for one tile, as even play nev
 """
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 
 from ruleslawyer.core.declarations import Move
@@ -14,15 +15,23 @@ from ruleslawyer.search.compiled.game import Choose, fairly
 from ruleslawyer.search.compiled.runtime import Odds, Ways
 
 _OVERRULING = 1e6
+_HASTES, _TRIES = (0.002, 0.002, 0.05, 0.5), (1, 3, 12, 12)
 _SHARE_SHUNNED = 0.35
 _MOST_POINTS_TRIED = 5
+
+
+@lru_cache(256)
+def goes_somewhere(move: Move) -> bool:
+    types = [parameter.type for parameter in move.parameters]
+    is_to_a_tile = any(isinstance(own, TileType) or getattr(own, "tiles", False) for own in types)
+    return move.role == "written" and (is_to_a_tile or move.takes_points)
 
 
 class Temper:
     def __init__(self, random: Random, ways: Ways | None, tiles: int, *, has_points: bool = False) -> None:
         self._random, self._ways, self._tiles = random, ways, tiles
-        self._spread, self._haste = random.choice((0.0, 1.0, 3.0)), random.choice((0.002, 0.002, 0.05, 0.5))
-        self._tries = random.choice((1, 3, 12, 12) if ways or has_points else (1, 1, 3, 12))
+        self._spread, self._haste = random.choice((0.0, 1.0, 3.0)), random.choice(_HASTES)
+        self._tries = random.choice(_TRIES if ways or has_points else (1, 1, 3, 12))
         self._weights: dict[Move, float] = {}
         self._likings: dict[Hashable, float] = {}
         self._goals: dict[int | None, Value] = {}
@@ -55,6 +64,13 @@ class Temper:
     def favour(self, piece: Value) -> None:
         """This piece goes first whenever it can."""
         self._hero, self._tries = piece, max(3, self._tries)
+
+    def travel(self, made: Iterable[Move]) -> None:
+        """Pieces go straight to their goals, and on the way try only what has never been `made`."""
+        self._tries, self._haste, self._spread = max(_TRIES), _HASTES[0], 0.0
+        for move in made:
+            if move.role == "written":
+                self._weights[move] = 1 if goes_somewhere(move) else 1 / _OVERRULING
 
     def aim(self, landmarks: Sequence[Value]) -> None:
         """Each player will make for a new tile or point, most likely one of these."""
