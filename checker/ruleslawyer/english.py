@@ -1,7 +1,8 @@
 """Small pieces of English that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from itertools import groupby
 
 
 def listed(items: Iterable[str], joiner: str = "and") -> str:
@@ -41,3 +42,12 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in sorted(known)}
     close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
     return f" Did you mean `{by_folded[close[0]]}`?" if close else ""
+
+
+def abridged(story: Sequence[str], most: int) -> Sequence[str]:
+    """Leaves out the middle of its longest run of steps. A drawing, whose lines are indented, stays whole."""
+    runs = [list(run) for _, run in groupby(story, lambda line: line.startswith(" "))]
+    steps = max((run for run in runs if not run[0].startswith(" ")), key=len, default=[])
+    if len(steps) > most:
+        steps[most // 2 : -most // 2] = [f"... and {len(steps) - most:,} more ..."]
+    return [line for run in runs for line in run]

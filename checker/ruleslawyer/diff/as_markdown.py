@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ruleslawyer.diff import summary
 from ruleslawyer.diff.changes import Change, Comparison, Rewording
+from ruleslawyer.english import abridged
 from ruleslawyer.findings import Finding
 from ruleslawyer.reports.ids import repository_path
 from ruleslawyer.reports.text import printable
@@ -64,9 +65,7 @@ def _example(story: Sequence[str]) -> Iterator[str]:
     if len(story) == 1:
         yield f"  - For example: {_text(story[0])}"
     elif story:
-        lines = [_one_line(line) for line in story]
-        if len(lines) > _MOST_STORY_LINES:
-            lines[_MOST_STORY_LINES // 2 : -_MOST_STORY_LINES // 2] = ["..."]
+        lines = [_one_line(line) for line in abridged(story, _MOST_STORY_LINES)]
         fence = "``" + _backticks("\n".join(lines))
         block = ["<details><summary>For example</summary>", "", f"{fence}text", *lines, fence, "", "</details>"]
         yield from ("", *(f"  {line}".rstrip() for line in block), "")

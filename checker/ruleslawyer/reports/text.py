@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ruleslawyer.english import listed, spoken
+from ruleslawyer.english import abridged, listed, spoken
 from ruleslawyer.findings import REFUSALS, Finding, Label, Report
 from ruleslawyer.reports.ranking import grouped, ranked
 from ruleslawyer.reports.summary import summary
@@ -17,7 +17,7 @@ from ruleslawyer.reports.summary import summary
 _COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
-_MOST_STORY_LINES = 40
+_MOST_STORY_LINES = 36
 _MOST_IN_FULL = 3
 
 
@@ -99,10 +99,7 @@ def print_story(story: Sequence[str], console: Console) -> None:
         paragraph(console, "  For example: ", "bold", story[0], 4)
         return
     _print(console, ("  For example:", "bold"))
-    if len(story) > _MOST_STORY_LINES:
-        kept = _MOST_STORY_LINES // 2
-        story = [*story[:kept], f"... and {len(story) - 2 * kept:,} more ...", *story[-kept:]]
-    for line in story:
+    for line in abridged(story, _MOST_STORY_LINES):
         if line.startswith(" "):
             _print(console, f"    {line}")
         else:
