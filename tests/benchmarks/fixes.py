@@ -44,9 +44,8 @@ def broken_promises(workspace, path, text, before, finding, fix):
     return broken | {each for each in after - before if fix.tried_in_full and f"`{each}`" not in fix.title}
 
 
-def main(arguments):
-    sys.setrecursionlimit(RECURSION)
-    paths = [Path(each) for each in arguments if each != "--offered"]
+def measured(paths, apply=True):
+    """By kind, the findings and those with an answer; and counts of the fixes. It prints each shortfall."""
     total, answered, counts = Counter(), Counter(), Counter()
     for path in (file for each in paths for file in (sorted(each.rglob("*.rules")) if each.is_dir() else [each])):
         try:
@@ -67,11 +66,15 @@ def main(arguments):
                     print(f"{path}: no answer to {finding.code} {finding.subject}")
             for fix in finding.fixes:
                 counts.update(fixes=1, in_part=not fix.tried_in_full)
-                if "--offered" not in arguments and (
-                    broken := broken_promises(workspace, path, text, faults(analysis), finding, fix)
-                ):
+                if apply and (broken := broken_promises(workspace, path, text, faults(analysis), finding, fix)):
                     counts.update(broken=1)
                     print(f"{path}: {finding.code} {finding.subject}: {fix.title} leaves {sorted(broken)}")
+    return total, answered, counts
+
+
+def main(arguments):
+    sys.setrecursionlimit(RECURSION)
+    total, answered, counts = measured([Path(x) for x in arguments if x != "--offered"], "--offered" not in arguments)
     print(*(f"{code:<18}{answered[code]:>4} of {total[code]}" for code in sorted(total)), sep="\n")
     print(f"{answered.total()} of {total.total()} have an answer ({answered.total() / max(1, total.total()):.0%}).")
     print(f"{counts['fixes']} fixes: {counts['in_part']} tried only in part, {counts['broken']} broke their word.")

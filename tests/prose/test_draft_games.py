@@ -17,10 +17,14 @@ SCENARIOS = Path(__file__).with_name("scenarios")
 # Each with its host, and the faults that its text has.
 FAULTS = {
     "dead-drop": ("inches", {"tie roll_off", "no-result game"}),
+    "demolition": ("inches", {"no-result game"}),
     "harvest-moon": ("inches", {"undecided place_mushroom", "blocked-setup place_mushroom", "overlap gathering_table"}),
     "hold-the-bridge": ("areas", {"no-result game", "two-results attacker_victory"}),
+    "jailbreak": ("inches", set()),
+    "king-of-the-hill": ("areas", {"tie play", "tie score_fighters_hill"}),
     "reactor-deck": ("tiles", {"no-result game", "left-behind Rod"}),
     "regicide": ("tiles", {"tie victory_2"}),
+    "sewer-race": ("tiles", {"left-behind Key", "tie victory_2"}),
     "signal-fires": ("inches", {"gap special_rules_table", "tie victory"}),
     "the-pit": ("inches", {"tie play"}),
     "the-witness": ("areas", {"no-result game"}),
@@ -86,6 +90,7 @@ def test_the_number_of_players_is_given_or_marked_as_assumed(project):
     assert "players red, blue, green\n" in project.run("draft", "raid.md", "-o", "-", "--players", "3")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_scenario_gets_the_host_of_its_text_and_plays(project, name):
     project.write("text.md", (SCENARIOS / f"{name}.md").read_text("utf-8"))
@@ -123,6 +128,9 @@ def test_any_mix_of_sentences_gives_a_draft_that_loads(ground):
         ('Each player places 2 idols more than 3" from any edge.', "pieces 2 * 2 Idol"),
         ("Place 2 idols at least 3 tiles apart.", "require all(tiles_from(it, other) >= 3 for other in Idol)"),
         ("At the end of each round, roll a D6: on a 5 the game ends.", "if scores(d6, 5):\n        end"),
+        ("The attacker wins if more than half of their models escape.", "2 * count(Model of attacker in escaped) >"),
+        ("At the end of each round, the side with the most models in the ford gains 1 VP.", "let p = most(count("),
+        ("\n\n| Idols broken | Result |\n|-|-|\n| 0-1 | Draw |\n| 2+ | Attacker wins |\n\n", "when idols_tally >= 2"),
         ("Gain 3 VP for each enemy model killed.", "= 3 * count(Model of opponent(p) in removed)"),
     ],
 )

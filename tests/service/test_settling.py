@@ -14,10 +14,25 @@ from ruleslawyer.project.loading import parse_scenario
 from ruleslawyer.service.analysis import analyse
 from ruleslawyer.service.settling import Settling, offered
 from ruleslawyer.service.workspace import Workspace
-from tests.benchmarks.fixes import broken_promises, faults, without_rulings
+from tests.benchmarks.fixes import broken_promises, faults, measured, without_rulings
+from tests.benchmarks.settling import settled
 from tests.project.support import GAP
 
 QUESTIONS = sorted(Path(__file__).with_name("questions").iterdir())
+NO_END = """players red, blue
+state lost: bool = false
+action wait by red:
+    lost = lost
+action stray by red:
+    lost = true
+state home: bool = false
+action arrive by red:
+    when not lost
+    home = true
+outcome arrived:
+    when home
+    win blue
+"""
 STUCK = 'players red, blue\n"Café"\nstate gold: 0..2 = 0\naction dig by red:\n    when gold == 0\n    gold = d2\n'
 STUCK += "outcome rich:\n    when gold == 2\n    win red\n"
 
@@ -33,6 +48,22 @@ def test_each_answer_is_offered_and_does_what_it_says(path):
             assert not broken_promises(workspace, path, text, faults(analysis), finding, fix), fix.text
         shown += [f"# answer {finding.code} {finding.subject}: {fix.title}" for fix in finding.fixes[:-1]]
     assert shown == [line for line in text.splitlines() if line.startswith("# answer")]
+
+
+@pytest.mark.slow
+def test_nine_in_ten_findings_of_the_cases_have_an_answer_and_every_answer_keeps_its_word():
+    total, answered, counts = measured([Path(__file__).parents[1] / "cases"])
+    assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
+
+
+@pytest.mark.slow
+def test_ready_rulings_alone_make_a_bundled_scenario_clean(project):
+    rules = Path(__file__).parents[2] / "rules/search-for-spuck.rules"
+    project.write(
+        {"a.rules": without_rulings(rules)[1], f"{rules.stem}.md": rules.with_suffix(".md").read_text("utf-8")}
+    )
+    taken, left = settled(Path("a.rules"))
+    assert taken and not left
 
 
 def test_a_trial_that_runs_out_of_work_says_so_and_offers_only_what_is_sure(project, monkeypatch):
@@ -130,6 +161,7 @@ setup sacks:  @7
 """
 
 
+@pytest.mark.slow
 def test_ready_rulings_mend_the_text_in_its_own_words(project):
     project.write({"ford.md": FORD, "ford.rules": FORD_RULES})
     for finding, fix in ("gap:footing", 1), ("undecided:contest", 1), ("tie:contest", 3), ("ambiguous:mules.half", 4):
@@ -149,3 +181,10 @@ def test_a_loose_word_of_one_sentence_is_one_question(project):
     assert "read mules.half as up\n    read spare_mules.half as up" in mules["fixes"][0]["text"]
     told = project.run("check", "ford.rules").out
     assert told.count("[ambiguous]") == 1 and re.search("The same goes for: “sacks”|and 1 more like it", told)
+
+
+def test_the_ways_in_which_a_game_does_not_end_are_told_as_one(project):
+    project.write({"a.rules": NO_END})
+    assert {code for _, code in project.check().found()} >= {"endless", "stall"}
+    told = project.run("check", "--no-fixes").out
+    assert "error[endless]" in told and "[stall]" not in told and "Also: Red can keep the game going" in told

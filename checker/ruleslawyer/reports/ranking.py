@@ -18,12 +18,12 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Ranked. Those that one ruling can settle are together: the uses of a loose word, or the players who stall."""
+    """Ranked. Those that one ruling can settle are together: the uses of a loose word, or the ways not to end."""
     groups: dict[object, list[Finding]] = {}
     for finding in ranked(findings):
         word = finding.subject.partition(".")[2] if finding.code == "ambiguous" else ""
-        is_shared = word or finding.code == "stall"
-        groups.setdefault((finding.file, finding.code, word) if is_shared else id(finding), []).append(finding)
+        cause = "no end" if finding.code in ("endless", "stall") else word
+        groups.setdefault((finding.file, cause) if cause else id(finding), []).append(finding)
     return list(groups.values())
 
 

@@ -127,7 +127,9 @@ def print_finding(
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console)
-    if alike:
+    if alike and alike[-1].code != finding.code:
+        paragraph(console, "  Also: ", "bold", " ".join(other.message for other in alike), 4)
+    elif alike:
         paragraph(console, "  The same goes for: ", "bold", f"{listed(map(_named, alike))}.", 4)
     if finding.mend and len(finding.fixes) < 2:
         paragraph(console, "  To mend it: ", "bold", finding.mend, 4)

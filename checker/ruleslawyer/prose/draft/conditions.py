@@ -53,6 +53,7 @@ _CHARACTERS = (
     re.compile(rf"\b(?P<deed>{_KILLED}|{_GONE}) {_ONE}$"),
     re.compile(rf"\b(?P<deed>get|escort|bring)\w* {_ONE} (?:safely )?(?=to |into |off )"),
 )
+_UNNAMED = re.compile(r"(?:them|have|has|are|is|do|does)\b")
 _POINTS = re.compile(r"\b(?:points?|vps?|score)\b")
 
 
@@ -80,6 +81,8 @@ class Conditions:
         """Whose models or loads were last counted, for the rival's sentence that does not say it again."""
         self._leaving: set[str] = set()
         self._objective = ""
+        self._last_head = ""
+        """What was last counted, for one that goes "if fewer have escaped, ..."."""
         self._facts: dict[str, str] = {}
         """As first worded, by their words with no endings."""
         self.score: str | None = None
@@ -119,6 +122,9 @@ class Conditions:
     def counted(self, clause: str, things: str, winner: str, number: int = 0) -> Measure | None:
         """Only what can be read off the table."""
         stage, head = self._stage, _head(things)
+        if _UNNAMED.match(head):
+            head = f"{self._last_head} {head}"
+        self._last_head = head
         subject = stage.side_in(clause[: len(clause) - len(things)])
         if load := next((kind for word, kind in stage.loads.items() if re.search(rf"\b{word}", head)), None):
             return self._loads(clause, load, subject, winner)
@@ -328,12 +334,14 @@ def _amount(clause: str) -> tuple[str, int, str]:
 
 
 def _compared(measure: Measure, amount: str, number: int) -> Test:
-    """A bare number may mean that many or more, so it stays loose, as does a half."""
+    """A bare number may mean that many or more, so it stays loose, as does a half that must be rounded."""
     count, every = measure.count, re.sub(r"size\((.*)\)", r"count(every \1 not in aside)", measure.total or "")
     text = {
         "all": f"{count} == {every}",
         "none": f"{count} == 0",
         "some": f"{count} >= 1",
+        "> half": f"2 * {count} > {measure.total}",
+        "< half": f"2 * {count} < {measure.total}",
         "about": f"scores({count}, {number})" if number > 1 else f"{count} >= {number}",
     }.get(amount, f"{count} {amount}({measure.total})" if "half" in amount else f"{count} {amount} {number}")
     return Test(text, (amount == "none" or amount[0] == "<") != measure.falls)

@@ -17,7 +17,10 @@ _ARMY = re.compile(
 _NO_MODEL = re.compile(
     r"\b(?:token|counter|marker|card|dice|die|point|tile|piece|objective|action|turn|round|wound|inch|feature|terrain)"
 )
-_LIVES = r"\b{0}\w*(?: [a-z]+){{0,3}} (?:killed|slain|alive|standing|out of action|moves?|fights?|attacks?|shoots?)\b"
+_LIVES = (
+    r"\b{0}\w*(?: [a-z]+){{0,3}} (?:killed|slain|alive|standing|out of action|knocked out|moves?|fights?"
+    r"|attacks?|shoots?|sees?|escap\w+|deploy\w*|(?:can|may) (?:carry|pick|run|spend))\b"
+)
 _STARTS_IN = re.compile(
     r"\b(?:deploys?|sets? up|starts?|begins?)\b.*\b(?:in|at|inside) the (?P<place>[a-z]{3,}(?: [a-z]+)?)\W*$"
 )

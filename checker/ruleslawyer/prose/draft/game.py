@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ruleslawyer.prose.checks.story import is_story
-from ruleslawyer.prose.document import Document, Paragraph, Sentence
+from ruleslawyer.prose.document import Document, Grid, Paragraph, Sentence
 from ruleslawyer.prose.draft.conditions import Conditions
 from ruleslawyer.prose.draft.forces import declare_models, read_armies
 from ruleslawyer.prose.draft.ground import ground_in, host_lines, read_table
@@ -12,7 +12,7 @@ from ruleslawyer.prose.draft.outcomes import Outcomes
 from ruleslawyer.prose.draft.placing import declare_pieces, read_pieces
 from ruleslawyer.prose.draft.rounds import declare_rolls, declare_sequence, read_length
 from ruleslawyer.prose.draft.scoring import read_scoring
-from ruleslawyer.prose.draft.stage import Ground, N, Stage
+from ruleslawyer.prose.draft.stage import SIDES, Ground, N, Stage
 from ruleslawyer.prose.numbers import value_of
 
 COLOURS = ("red", "blue", "green", "yellow", "black", "white")
@@ -41,7 +41,7 @@ def rule_sentences(document: Document) -> list[Sentence]:
         s for section in sections for s in section.sentences if isinstance(s.block, Paragraph) and not s.is_label
     ]
     words = " ".join(sentence.text.plain for sentence in sentences)
-    has_sides = _SIDE.search(words) or re.search(r"\b(?:players?|sides?|attackers?)\b", words)
+    has_sides = _SIDE.search(words) or re.search(rf"\b(?:players?|sides?|attackers?|each {SIDES})\b", words)
     return sentences if has_sides and _IS_A_GAME.search(words) and len(sentences) <= _LONGEST_GAME else []
 
 
@@ -74,7 +74,9 @@ def staged(document: Document, players: int | None, ground: Ground | None) -> St
     read_pieces(sentences, stage)
     read_length(sentences, stage)
     read_scoring(sentences, stage, conditions)
-    Outcomes(stage, conditions).read(sentences)
+    outcomes = Outcomes(stage, conditions)
+    outcomes.read(sentences)
+    outcomes.read_rows([s for s in document.sentences if isinstance(s.block, Grid)])
     declare_pieces(sentences, stage)
     declare_models(sentences, stage, armies)
     declare_sequence(sentences, stage)

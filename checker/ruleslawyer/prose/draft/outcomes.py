@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from ruleslawyer.prose.document import Sentence
 from ruleslawyer.prose.draft.conditions import Conditions, Test
@@ -45,6 +46,10 @@ _OTHER_CONTEST = re.compile(
 )
 _CROWNS = re.compile(r"^(?:that|this|they|the survivor)\b.*\b(?:wins?|winner|champion|victor)")
 _LABEL = re.compile(r"[a-z' ]+ (?:objective|goal|victory|wins?): (?!.*\bwins?\b)")
+_ROW = re.compile(
+    r"(?P<low>\d{1,3})(?:(?: ?- ?| to )(?P<high>\d{1,3})|(?P<more>\+| or more)|(?P<fewer> or (?:fewer|less)))?\W+"
+    r"(?P<result>[a-z' ]*\b(?:wins?|victory|draw)\b.*)"
+)
 _TIE = re.compile(r"\b(?:ties?|tied|equal|same number|the same|level)\b")
 _ROUND = rf"(?:(?:round|turn) (?P<n>{N})|the (?:{ORDINAL}|last|final) (?:round|turn)|the (?:game|battle|scenario))"
 _TIMES = (
@@ -93,6 +98,26 @@ class Outcomes:
                 self._most(most, sentence, tie)
             else:
                 self._conditional(words, timing, headed, sentence)
+
+    def read_rows(self, rows: Sequence[Sentence]) -> None:
+        """A table from a count at the end of the game to who wins."""
+        for _, group in groupby(rows, lambda row: id(row.block)):
+            heading, *own = group
+            matches = [match for row in own if (match := _ROW.fullmatch(row.text.plain))]
+            counted = re.sub(r"\b(?:number of|results?|outcomes?|winner)\b", "", heading.text.plain).strip()
+            winners = [self._stage.side_in(match["result"]) for match in matches]
+            is_known = all(side or "draw" in match["result"] for side, match in zip(winners, matches, strict=True))
+            if len(matches) < max(2, len(own)) or not is_known or re.search(r"\broll|d\d|\bdi[cf]", counted):
+                continue
+            side = self._stage.side_in(counted) or next(filter(None, reversed(winners)), self._stage.sides[0])
+            most = max(int(match["high"] or match["low"]) for match in matches)
+            if not (measure := self._conditions.measure(counted, counted, side, most)):
+                continue
+            for row, match, winner in zip(own, matches, winners, strict=True):
+                sign = ">=" if match["more"] else "<=" if match["fewer"] else "=="
+                test = f"in {match['low']}..{match['high']}" if match["high"] else f"{sign} {match['low']}"
+                body = ["at end", f"when {measure.count} {test}", f"win {winner}" if winner else "draw"]
+                self._declare(f"{winner} victory" if winner else "drawn game", "", body, row)
 
     def _declare(self, name: str, parameter: str, body: list[str], *sentences: Sentence, doubt: str = "") -> str:
         self._count += 1

@@ -11,7 +11,9 @@ from ruleslawyer.prose.numbers import value_of
 
 _POINTS = rf"(?P<n>{N}) ?(?:victory |additional |extra )?(?:points?|vps?)\b"
 _GIVES_POINTS = re.compile(rf"(?:\b(?:scores?|gains?|earns?|worth|receives?|gets?|loses?)\b.*|^){_POINTS}")
+_FOR_THE_MOST = re.compile(rf"\bwith (?:the most|more) (?P<things>.+?) (?:scores|gains|earns|gets) {_POINTS}")
 _SOURCES = (
+    _FOR_THE_MOST,
     re.compile(
         rf"(?:^|\b(?:scores?|gains?|earns?|receives?|gets?) ){_POINTS} (?:for (?:each|every)|per) (?P<things>.+)"
     ),
@@ -19,6 +21,7 @@ _SOURCES = (
 )
 _EACH_ROUND = re.compile(r"\bend of (?:each|every) (?:game )?(?:round|turn)")
 _WHOSE = re.compile(r"\b(?:they|that|which|it|you)\b.*")
+_TIE = re.compile(r"\b(?:ties?|tied|equal)\b")
 _HIGHEST_SCORE = 50
 
 
@@ -29,17 +32,23 @@ def read_scoring(sentences: Sequence[Sentence], stage: Stage, conditions: Condit
     for sentence in scoring:
         plain = sentence.text.plain
         match = next((match for form in _SOURCES if (match := form.search(plain))), None)
+        if match and match.re is _FOR_THE_MOST and not _EACH_ROUND.search(plain):
+            return
         is_plain = len(re.findall(_POINTS, plain)) == 1 and not re.search(r"\b(?:if|unless|maximum|up to)\b", plain)
         if not match or not is_plain or stage.side_in(plain[: match.start()]):
             return
         if not (measure := conditions.counted(match["things"], match["things"], "p")):
             return
         sources.append((sentence, match, measure))
-    terms, rounds = [], []
+    terms, rounds, scorers = [], [], {}
     for sentence, match, measure in sources:
         worth, noun = int(value_of(match["n"])), " ".join(telling_words(_WHOSE.sub("", match["things"]))[:2])
         gain = measure.count if worth == 1 else f"{worth} * {measure.count}"
-        if _EACH_ROUND.search(sentence.text.plain) and "removed" not in gain and "secured" not in gain:
+        if match.re is _FOR_THE_MOST:
+            rounds.append((sentence, noun, str(worth), worth))
+            is_told = any(_TIE.search(s.text.plain) for s in sentences if s.heading == sentence.heading)
+            scorers[sentence] = _leader(measure.count, is_told)
+        elif _EACH_ROUND.search(sentence.text.plain) and "removed" not in gain and "secured" not in gain:
             rounds.append((sentence, noun, gain, worth * (measure.most or _HIGHEST_SCORE)))
         else:
             terms.append(f"{stage.name(f'score {noun}', sentence)}(p)")
@@ -51,7 +60,13 @@ def read_scoring(sentences: Sequence[Sentence], stage: Stage, conditions: Condit
     for sentence, noun, gain, _ in rounds:
         step = f"points[p] += {gain}" if stage.rounds else f"points[p] = min({most}, points[p] + {gain})"
         head = f"rule {stage.name(f'score {noun}', sentence)} after round:"
-        stage.declare([head, "    for p in Player:", f"        {step}"], sentence)
+        stage.declare([head, *scorers.get(sentence, ["    for p in Player:"]), f"        {step}"], sentence)
     if terms:
         stage.declare([f"def score(p: Player) = {' + '.join(['points[p]'] * bool(rounds) + terms)}"], scoring[-1])
     conditions.score = "score({})" if terms else "points[{}]" if rounds else None
+
+
+def _leader(count: str, has_a_tie_rule: bool) -> list[str]:
+    """Lines under which `p` is the side with the most."""
+    doubt = ["    # TODO: The text speaks of a tie. Until that is put in, nobody scores for one."] * has_a_tie_rule
+    return [*doubt, f"    let p = most({count} for p in Player){' ties none' * has_a_tie_rule}", "    if p != none:"]
