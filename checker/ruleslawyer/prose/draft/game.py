@@ -30,6 +30,8 @@ _PLAYERS = re.compile(
     rf"\b({N})(?:(?: or | to |-){N})?[ -](?:players?|gangs|warbands|teams|crews)\b(?! (?:rolls?|have|are|tie))"
 )
 _VARIANT = re.compile(r"\b(?:variants?|optional|advanced|examples?|solo)\b")
+_LONGEST_SENTENCE = 600
+"""In characters. A longer one is left as a to-do, since the patterns would be slow on it."""
 _LONGEST_GAME = 3_000
 """In sentences. A longer text is a book of many games."""
 
@@ -40,6 +42,7 @@ def rule_sentences(document: Document) -> list[Sentence]:
     sentences = [
         s for section in sections for s in section.sentences if isinstance(s.block, Paragraph) and not s.is_label
     ]
+    sentences = [sentence for sentence in sentences if len(sentence.text.plain) <= _LONGEST_SENTENCE]
     words = " ".join(sentence.text.plain for sentence in sentences)
     has_sides = _SIDE.search(words) or re.search(rf"\b(?:players?|sides?|attackers?|each {SIDES})\b", words)
     return sentences if has_sides and _IS_A_GAME.search(words) and len(sentences) <= _LONGEST_GAME else []
