@@ -109,7 +109,7 @@ def latex(parts):
             return "\\begin{enumerate}\n" + "".join(f"\\item {item}\n" for item in content) + "\\end{enumerate}"
         return f"\\section{{{content}}}" if kind == "heading" else content.replace("”", "''")
 
-    return "\n\n".join(written(*part) for part in parts).encode()
+    return ("\\documentclass{article}" + "\n\n".join(written(*part) for part in parts)).encode()
 
 
 def asciidoc(parts):

@@ -89,6 +89,16 @@ FAULTY = {
     ],
 }
 SOUND = [
+    "Each of the bells can be rung in one of two ways:\n\n- Tom is high or low\n- Ann is fast or slow\n- Jo is not",
+    "**Duration:** 6 rounds\n\n# Haste\n\n**Duration:** 7 rounds",
+    "# Arms :id=kit\n\nTake [arms](#kit), and roll [2d6](#d6).",
+    "<div>\n</div>\nSee [the map](https://example.org/map).",
+    "1. Move.\n1. Shoot.\n1.\n1.\n1. Rally.\n2. Rest.\n1. Eat.",
+    "1. Move.\n2.\n   - Walk.\n3. Rally.",
+    "If it has one or more curses, it loses up to one each turn.",
+    "Roll some dice and add them up.",
+    "The blow deals damage, and slices their sword in half. Its lower half has any number of legs.",
+    "See [Moving](moving.md). A stunned model's Attacks are halved.",
     "The river parts the valley into east and west halves. A ship does not halve its shots.",
     "If a player has less than 3 MA, roll 4+ to stand.",
     "It moves up to 3 units; 3+ is a hit.",
@@ -146,6 +156,12 @@ SOUND = [
     "| Roll | Event |\n| - | - |\n| 1 | Nothing at all happens in this turn. |\n"
     "| 2 | Nothing at all happens in this turn. |",
 ]
+DOUBTFUL = {
+    "text.md": "Skills: *Dark Arts**\nItems: none",
+    "03_rules.md": "# Rest\n\nSee [Healing](#healing).",
+    "magic.tex": "\\section{Spirits} Each has gifts (see Spirit Powers below).",
+    "run.md": "1. Move.\n2. Shoot.\n\nAt step 2.1 of the chart, go to step 6.",
+}
 GAPPED = "| D6 | Sky |\n| - | - |\n| 1-2 | Rain |\n| 3-5 | Sun |\n"
 
 
@@ -201,3 +217,14 @@ def test_a_remark_silences_only_the_finding_below_it():
 @pytest.mark.parametrize("remark", ["accept gap", "accept overlap: on purpose"])
 def test_a_remark_without_a_reason_or_a_finding_is_pointed_out(remark):
     assert places(check(f"<!-- ruleslawyer: {remark} -->\n\n{GAPPED}")) == ["unused-accept 1", "gap 3"]
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_what_may_stand_in_another_file_is_only_a_note(name):
+    assert [(f.code, f.severity) for f in check(DOUBTFUL[name], name).findings] == [("dangling-reference", "note")]
+
+
+def test_a_book_gets_one_note_on_rounding():
+    text = "Its Move is halved.\n\n" + "It rains. " * 300 + "\n\nDivide your gold by 3."
+    (finding,) = check(text).findings
+    assert finding.code == "missing-rounding" and "1 other place" in finding.message

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import TypeAlias
 
 from ruleslawyer.prose.text import Text, folded
@@ -13,6 +15,10 @@ from ruleslawyer.sources import Source, Span
 
 _LONGEST_SCENARIO = 200
 """In sentences."""
+_NUMBERED_FILE = re.compile(r"(?:ch(?:apter)?.?)?\d{1,4}[-_. ]+[^\W\d]{2}")
+_LINK_TO_A_FILE = re.compile(
+    r"""\[\[[^\W\d]|(?:\]\(|<a href=")(?!\w+:|#|//)(?:[^()".#\n]|\.\.?/){1,200}(?:\.md|\.html?)?[#)"]"""
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +164,16 @@ class Document:
     def is_long(self) -> bool:
         """More than a scenario: a book with boxes and columns, or a chapter that points to others."""
         return len(self.sentences) > _LONGEST_SCENARIO
+
+    @cached_property
+    def is_part(self) -> bool:
+        """One file of several, so what it lacks may stand in another."""
+        is_input = self.source.name.lower().endswith(".tex") and "\\documentclass" not in self.source.text
+        return is_input or self.is_numbered or bool(_LINK_TO_A_FILE.search(self.source.text))
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(_NUMBERED_FILE.match(PurePath(self.source.name).name.lower()))
 
     @cached_property
     def by_heading(self) -> dict[str, list[Section]]:

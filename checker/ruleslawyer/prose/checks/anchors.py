@@ -16,6 +16,7 @@ _A_QUANTITY = re.compile(r"\d+ ?x? [a-z].*\D$")
 _MISTYPED_LINK = re.compile(
     r"[\[{(][^\[\]{}()\n]{1,80}(?:[})]\(|\] \(|\]\{|[)\]]\[|\]\()(?:#[\w-]+|https?://|[\w./-]+\.md\b)[^\s)\]}]*[)\]}]?"
 )
+_FOR_A_SCRIPT = re.compile(r"[/!]|\d*d\d+$")
 _MANY = 10
 MOST_HINTS = 50
 
@@ -41,12 +42,17 @@ def _mistyped_links(document: Document) -> Iterator[Finding]:
         Link("", sentence.text.at(match).span)
         for sentence in document.sentences
         for match in _MISTYPED_LINK.finditer(sentence.text.written)
-        if match[0][0] != "(" or ")[" in match[0]
+        if (match[0][0] != "(" or ")[" in match[0]) and not _is_only_in_html(match)
     ]
     more = f" So are {len(links) - 1} more." if len(links) > _MANY else ""
     for link in links[:1] if more else links:
         message = f"This link is mistyped, so it shows as text.{more}"
         yield dangling(message, link.span, "Write `[words](#the-heading)`, with no spaces.")
+
+
+def _is_only_in_html(match: re.Match[str]) -> bool:
+    """A sound link is left as text directly after a tag of HTML, where many sites still make it a link."""
+    return bool(re.fullmatch(r"\[[^\[\]]*\]\(\S*\)", match[0]))
 
 
 def hint_for(key: str, headings: dict[str, str]) -> str:
@@ -68,13 +74,15 @@ def _links(document: Document) -> Iterator[Finding]:
     broken = [
         link
         for link in document.content.links
-        if key_of(link.target.removeprefix("user-content-")) not in known and link.target[:1] not in "/!"
+        if key_of(link.target.removeprefix("user-content-")) not in known and not _FOR_A_SCRIPT.match(link.target)
     ]
     for number, (link, others) in enumerate(_gathered(document, broken)):
         hint = hint_for(key_of(link.target), headings) if number < MOST_HINTS else ""
         more = f" {others} more links in this section lead nowhere." if others else ""
         message = f'This link leads to "#{link.target}", and no heading has that name.{more}'
-        yield dangling(message, link.span, hint or "Point it at a heading of this text, or remove it.")
+        mend = hint or "Point it at a heading of this text, or remove it."
+        # Numbered files are usually joined into one before they are read.
+        yield dangling(message, link.span, mend, unsure=document.is_numbered and not hint)
 
 
 def _gathered(document: Document, links: list[Link]) -> Iterator[tuple[Link, int]]:

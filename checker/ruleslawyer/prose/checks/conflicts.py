@@ -29,7 +29,7 @@ _FACTS = {
         rf"(?P<n>{_N}) (?:game |full )?(?P<unit>round|turn)s\b",
         rf"{_GAME} (?:ends|is over) (?:after|at the end of|with) (?P<unit>round|turn) (?P<n>{_N})",
         rf"{_GAME} (?:ends|is over) (?:after|at the end of) the (?P<n>{ORDINAL}) (?P<unit>round|turn)\b",
-        rf"^(?:game length|duration|length):? (?P<n>{_N}) (?P<unit>round|turn)s\W*$",
+        rf"^(?:game|scenario|battle) (?:length|duration):? (?P<n>{_N}) (?P<unit>round|turn)s\W*$",
     ),
     "the score that wins": (
         rf"\bfirst (?:player |side |one )?to (?:reach |score |get |earn |collect |gain )?(?P<n>{_N}) (?:or more )?"

@@ -48,7 +48,7 @@ def _broken_promises(section: Section, rows: Collection[int], *, is_guessed: boo
             continue
         if re.search(r"\binto$", text.plain[: match.start("n")].rstrip()) and not _OF_PLAY.search(text.plain):
             continue  # a thing that is split into parts may be followed by what to do with them
-        if re.match(r"(?:each|every) [a-z ]+ (?:has|have) $", text.plain[: match.start("n")]) and not re.search(
+        if re.match(r"(?:each|every) [a-z ]+ (?:has|have|one of) $", text.plain[: match.start("n")]) and not re.search(
             r"\b(?:turn|round|phase)\b", text.plain
         ):
             continue  # the list may be of the things that have them

@@ -70,6 +70,8 @@ def _signs(document: Document) -> Iterator[Finding]:
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."
             unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
+            # In running text, a lone star is more often what is left of emphasis or of code.
+            unsure |= sign[0] == "*" and not any(isinstance(block, Grid) for block in places)
             # On a page, a note may stand anywhere, or belong to a picture.
             unsure |= document.content.is_guessed and (document.is_long or bool(document.content.pages))
             unsure |= document.source.text.count(sign) > len(places) and document.source.name.endswith(".tex")

@@ -29,6 +29,7 @@ _SEE = re.compile(
 )
 _ELSEWHERE = re.compile(
     r",? (?:\(|on |in |of |from )(?:the |your )?(?:pages?\b|pp?g?\.|chapter|rules\b|main|core|basic|[A-Z\"]|\w*book)"
+    r"| (?:on|in) the (?:\w+ ){0,2}(?:aid|sheet|card|board|map|screen)\b"
     r"| (?:skill|spell|feat|ability|card|sheet|description|entry)\b"
 )
 _A_BOOK = re.compile(
@@ -139,7 +140,7 @@ def _named(document: Document) -> Iterator[Finding]:
     if not missing:
         return
     pointed = Counter(key_of(name) for *_, name in missing)
-    is_chapter = document.is_long
+    is_chapter = document.is_long or document.is_part
     is_guessed, letters = document.content.is_guessed, key_of(document.source.text)
     others = _OTHER_BOOKS.findall(document.source.text)
     headings = headings_of(document)
@@ -153,7 +154,7 @@ def _named(document: Document) -> Iterator[Finding]:
             span = sentence.text.at(match, "quoted" if match["quoted"] else "name").span
             mend = hint or "Correct the name or, if it is in another book, say which."
             is_own = len(headings) > 1 and (hint or (is_section and not others and not is_guessed))
-            sure = (match["here"] or is_own or " of this " in sentence.text.plain) and not (is_guessed and is_chapter)
+            sure = (match["here"] or is_own or " of this " in sentence.text.plain) and not is_chapter
             yield dangling(f'Nothing in this text is headed "{name}".', span, mend, unsure=not sure)
 
 
@@ -191,4 +192,10 @@ def _numbered(document: Document) -> Iterator[Finding]:
             )
             if numbers and int(match["n"]) not in numbers and not outside:
                 message = f"There is no {match['words']} in this text."
-                yield dangling(message, sentence.text.at(match, "words").span, "Correct the number.")
+                span, unsure = sentence.text.at(match, "words").span, document.is_part or _has_inner_steps(document)
+                yield dangling(message, span, "Correct the number.", unsure=unsure)
+
+
+def _has_inner_steps(document: Document) -> bool:
+    """Steps such as 2.1 are those of a chart, which may be a picture or in another book."""
+    return bool(re.search(r"(?i)\bstep \d+\.\d", document.source.text))

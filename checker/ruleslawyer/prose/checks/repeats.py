@@ -17,8 +17,8 @@ _FURTHEST = 6
 
 def repeated_sentences(document: Document) -> Iterator[Finding]:
     """Only a slip of editing: rows, items, summaries and entries that are written to a pattern repeat by design."""
-    if document.content.is_guessed and document.is_long:
-        return  # its captions, boxes and entries cannot be told from running text
+    if document.is_long or document.is_part:
+        return  # in a book, nearly all repeats are entries, captions and footnotes
     alike: defaultdict[frozenset[str], list[tuple[Sentence, list[str]]]] = defaultdict(list)
     sections = {sentence: section for section in document.sections for sentence in section.sentences}
     for sentence in document.sentences:

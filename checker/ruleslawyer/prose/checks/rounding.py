@@ -10,7 +10,7 @@ from ruleslawyer.prose.document import Document, Sentence
 
 _WHOLE = (
     r"(?:damage|harm|move(?:ment)?|points|score|total|result|roll|wounds|strength|models|dice|costs?|price|value|number"
-    r"|attacks|level|hp|xp|vps?|units|fighters|tokens|counters|cards|coins|money|gold|income|losses|hits|them)\b"
+    r"|attacks|level|hp|xp|vps?|units|fighters|tokens|counters|cards|coins|money|gold|income|losses|hits|them|health)\b"
 )
 _DIVIDES = re.compile(
     r"\b(?:halve[sd]?(?<!two halves)(?! of)|(?:by|in) half\b(?! (?:an?|of|the)\b)|divid(?:e|es|ed|ing)\b(?:(?!"
@@ -22,6 +22,8 @@ _DIVIDES = re.compile(
 )
 _NEEDS_NO_ROUNDING = re.compile(
     r"^\W*(?:for )?example|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥]|1/2|½|\bodd\b"
+    r"|\b(?:upper|lower|top|bottom|first|second|other) half\b|\b(?:the|with) halves\b"
+    r"|\b(?:slic|chop|break|tear)\w* .{0,30}in half"
     r"|\bnot halve|\b(?:into|both|two|\d) (?:[a-z]+ ){0,3}halves\b"
     r"|\b(?:time|period|duration|size|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
 )
@@ -39,13 +41,16 @@ _ROUNDS_ALWAYS = re.compile(
 
 
 def missing_rounding(document: Document) -> Iterator[Finding]:
+    if document.is_part:
+        return  # two books in three have a general rule in another of their files
     if is_said_once_for_all(document, _ROUNDS_ALWAYS, "rounding", "rounddown", "roundup", "fractions"):
         return
     rounded = {thing for s in document.sentences if _ROUNDS.search(s.text.plain) and (thing := _halved(s))}
     divisions: dict[str, list[Sentence]] = {}
     for sentence, near in in_their_settings(document):
         if (words := _unrounded(sentence, near)) and _halved(sentence) not in rounded:
-            divisions.setdefault(words, []).append(sentence)
+            # One general rule would mend all those of a book.
+            divisions.setdefault("" if document.is_long else words, []).append(sentence)
     yield from (_rounding(first, others) for first, *others in divisions.values())
 
 
@@ -59,7 +64,7 @@ def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
     """The words that divide. A formula that comes again and again is reported once."""
     plain = sentence.text.plain
     for match in _DIVIDES.finditer(plain):
-        if _NEEDS_NO_ROUNDING.search(plain) or (match[0].endswith(" half") and not re.search(_WHOLE, plain)):
+        if _NEEDS_NO_ROUNDING.search(plain) or not re.search(_WHOLE, plain):
             continue
         is_share = not match[0].startswith(("halv", "divid", "split", "shared", "by ", "in "))
         compares = _COMPARES.search(plain[max(0, match.start() - 24) : match.start()]) or re.search(

@@ -15,11 +15,11 @@ _HOW_FAR = re.compile(
     r"|a (?:short|reasonable|safe|fair|good|suitable|small|little) (?:distance|way))\b"
 )
 _HOW_MANY = re.compile(
-    r"\b(?:places?|deploys?|removes?|gains?|scores?|suffers?|receives?|loses?|sets? up|scatters?|rolls?) "
+    r"\b(?:places?|deploys?|removes?|gains?|scores?|suffers?|receives?|loses?|sets? up|scatters?) "
     rf"(?P<words>some|several|a few|a handful of|lots of|plenty of|a couple of)(?= (?:[a-z]+ )?{PIECES})"
     r"|\b(?:within|moves?|up to) (?P<roughly>roughly|approximately|about|around)(?= \d+ ?(?:\"|inch|cm))"
 )
-_POSITIONS = re.compile(r"\b(?:places?|placed|deploy\w*|sets? up|starts?|must|hold|stands?|remains?|ends?)\b")
+_POSITIONS = re.compile(r"\b(?:places?|placed|deploy\w*|sets? up|starts?|must|hold|stands?|remains?|ends?)\b(?!:)")
 _SUPPOSES = re.compile(r"\b(?:if|when|may|can|might|example|depending)\b")
 _MEASURES = re.compile(r"\d ?(?:\"|inch|cm\b)")
 _ON_A_BOARD = re.compile(r"\b(?:cards?|tiles?|hex(?:es)?|spaces|squares|supply)\b")

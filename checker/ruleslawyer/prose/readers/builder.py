@@ -96,6 +96,8 @@ class Builder:
 
     def open(self, tag: str, attributes: Mapping[str, str], offset: int) -> None:
         self.content.anchors.update(attributes[name] for name in ("id", "name") if name in attributes)
+        if tag in ("ul", "ol"):
+            self._keep_number(offset)
         if tag in _BLOCKS:
             self.flush()
         if tag in _STRUCK or tag in self._unseen or (tag == "span" and _CSS_UNSEEN.search(attributes.get("style", ""))):
@@ -134,6 +136,8 @@ class Builder:
     def close(self, tag: str, offset: int) -> None:
         if tag in self._unseen:
             self._unseen.remove(tag)
+        if tag == "li":
+            self._keep_number(offset)
         if tag in _BLOCKS:
             self.flush()
         match tag:
@@ -198,6 +202,12 @@ class Builder:
         while self._tables:
             self._end_table(self._tables.pop())
         return finished(self.content)
+
+    def _keep_number(self, offset: int) -> None:
+        """An item with no words of its own still takes its number."""
+        if self._marker[:1].isdigit() and not self._stand_in:
+            last = len(self.content.source.text) - 1
+            self._stand_in = Text(self.content.source, STRUCK_ITEM, [max(0, min(offset - 1, last))])
 
     def _start_item(self, items: _List, attributes: Mapping[str, str]) -> None:
         number = whole_number(attributes.get("value"), items.next)

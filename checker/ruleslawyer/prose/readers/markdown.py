@@ -15,7 +15,7 @@ from ruleslawyer.sources import Source, Span
 
 _FRONT_MATTER = re.compile(r"\A(?:---|\+\+\+)[ \t]*\n(?=[\w#-]).*?\n(?:---|\+\+\+|\.\.\.)[ \t]*$", re.DOTALL | re.M)
 _LINK_END = re.compile(r"\](?:\((?:[^()\n]|\([^()\n]*\))*+\)|\[[^\[\]\n]*\])?|>")
-_HEADING_ID = re.compile(r"\{:? ?#([\w:.-]+)[^{}\n]{0,200}\}")
+_HEADING_ID = re.compile(r"(?:\{:? ?#(?=[^{}\n]{1,250}\})| :id=)([\w:.-]+)")
 
 
 @cache
@@ -36,7 +36,7 @@ class _Reader:
         self._text = source.text.replace("\xa0", " ")
         self._builder = Builder(source)
         self._cursor = self._end = 0
-        self._first_numbers: list[str | None] = []
+        self._numbers: list[list[str]] = []
 
     def read(self, tokens: Sequence[Token]) -> Content:
         self._builder.content.anchors.update(_HEADING_ID.findall(self._text))
@@ -65,19 +65,19 @@ class _Reader:
         elif token.nesting < 0:
             builder.close(token.tag, self._cursor)
             if token.tag == "ol":
-                self._first_numbers.pop()
+                self._numbers.pop()
         else:
             builder.open(token.tag, self._attributes(token), self._cursor)
 
     def _attributes(self, token: Token) -> dict[str, str]:
         if token.tag == "ol":
-            self._first_numbers.append(None)
+            self._numbers.append([])
         elif token.tag == "li" and token.info:
             self._cursor = self._find(token.info) + len(token.info)
-            # A list numbered 1, 1, 1 counts up by itself. Any other number is the writer's own.
-            first = self._first_numbers[-1]
-            self._first_numbers[-1] = token.info if first in (None, token.info) else ""
-            return {} if first == token.info else {"value": token.info}
+            # A list that starts 1, 1 is left to count up by itself. In any other, the numbers are the writer's own.
+            numbers = self._numbers[-1]
+            numbers.append(token.info)
+            return {} if numbers[1:2] == numbers[:1] else {"value": token.info}
         return {name: str(value) for name, value in token.attrs.items()}
 
     def _code(self, token: Token) -> None:

@@ -115,6 +115,8 @@ def _bands(sentence: Sentence) -> list[_Band]:
         before = plain[max(0, match.start() - 8) : match.start()]
         if re.search(r"\s- ?$|\blevel $", before) or (found and match["plus"] and before.endswith("roll ")):
             return []  # a minus, a step from one level to the next, or what to roll in the case before
+        if match[0] == "one or more":
+            return []  # it only means "any"
         stretch, unit = _stretch(match), _unit(match, plain)
         if found and re.fullmatch(r"(?: [a-z]+)?,? (?:and|but) (?:is )?", plain[found[-1][1] : match.start()]):
             start, _, first, first_unit = found[-1]

@@ -77,8 +77,8 @@ DICE = re.compile(
     re.VERBOSE,
 )
 _AN_AMOUNT = re.compile(
-    r""" ?(?:[x×*] ?\d|"|(?:\w+ )?damage\b|(?:hp|hit points|wounds|inches|feet|ft|gp|sp|gold|coins|hours|days|rounds"""
-    r"|turns|minutes|weeks|miles|times)\b)"
+    r""" ?(?:[x×*÷] ?\d|/ ?[23]\b(?! ?d)|"|(?:\w+ )?damage\b"""
+    r"|(?:hp|hit points|wounds|inches|feet|ft|gp|sp|gold|coins|hours|days|rounds|turns|minutes|weeks|miles|times)\b)"
 )
 
 

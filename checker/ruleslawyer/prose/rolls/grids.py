@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ruleslawyer.prose.document import Grid, Row
-from ruleslawyer.prose.rolls.dice import DICE
+from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, rolls_in
 from ruleslawyer.prose.rolls.keys import Key, leading_key, parse_key
 from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting, is_ordered, steps
 from ruleslawyer.prose.rolls.subtables import separated
@@ -49,7 +49,18 @@ def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
     for number, (header, body) in enumerate(_parts(rows, keyed_header=across[:1] == [0])):
         span = grid.span if number == 0 else (header[-1] if header else body[0]).row.span
         captions = tuple(" ".join(row.words).strip() for row in header if sum(map(bool, row.words)) == 1)
-        yield from _down(header, body, span, replace(setting, introduction=captions + setting.introduction))
+        for listing in _down(header, body, span, replace(setting, introduction=captions + setting.introduction)):
+            if number == 0 and across[:1] == [0] and _is_of_the_columns(listing, rows[0]):
+                listing.label = ""
+            yield listing
+
+
+def _is_of_the_columns(listing: Listing, top: _Cells) -> bool:
+    """Whether the die in the corner is that of the keys across the top, and the rows are those of another."""
+    keys = [key for key in top.keys if key and key.ranges]
+    ends = (keys[0].low, keys[-1].high) if keys else None
+    is_another = listing.ends != ends and any(roll.ends == listing.ends for roll in USUAL_ROLLS)
+    return is_another and any(roll.ends == ends for roll in rolls_in(listing.label))
 
 
 def _parsed(grid: Grid) -> list[_Cells]:

@@ -125,6 +125,8 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
             doubts.add("unreachable")
     if _is_one_of_several(listing, roll):
         allowed.add("unreachable")
+    if roll.digits and (pairs := _sorted_pairs(listing, roll)):
+        (allowed if pairs <= _covered(listing, roll) else doubts).add("gap")
     if listing.kind == "cases":
         if sum(step < 1 for step in steps(keys)) and any(key.is_single for key in keys) and len(keys) < 3:
             allowed.add("overlap")
@@ -146,6 +148,16 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
         doubts.add("overlap")
     fits = next((other for other in USUAL_ROLLS if other != roll and _fits(listing, other)), None)
     return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed), fits)
+
+
+def _sorted_pairs(listing: Listing, roll: Roll) -> set[int]:
+    """Some games read a D66 with the lower die first, or the higher. These are its values, if the rows are so."""
+    numbers = {number for key in listing.keys for number in key.numbers}
+    for backwards in (False, True):
+        pairs = {value for value in roll.values if sorted(str(value), reverse=backwards) == list(str(value))}
+        if numbers <= pairs and len(numbers) > len(pairs) / 2:
+            return pairs
+    return set()
 
 
 def _is_one_of_several(listing: Listing, roll: Roll) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ruleslawyer.prose.rolls.dice import DICE, Roll, rolls_in
-from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin
+from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
 
 ROLL_LABEL = re.compile(r"\b(?:roll(?:ed|s)?|dice|die|throw)\b|^d$|^%$|🎲")
 NEUTRAL_LABEL = re.compile(r"(?:(?:final|modified|total) )?(?:results?|scores?|totals?|sum|numbers?|no\.?|#|n|value)?")
@@ -12,6 +12,7 @@ NO_ROLL = re.compile(
     r"(?:\w+ )?(?:level|lvl|rank|tier|turn|round|day|week|size|player|model|skill|strength|hd|cr|hit dice|dice pool)s?"
     r"|(?:number|no\.?|#) of .*"
 )
+_A_POOL = re.compile(r"(?:#|[nx]|(?:number|no\.?|#) of) ?d\d")
 _SIXES = re.compile(r"([1-3])d(?: roll)?")
 _OTHER_LANGUAGES = re.compile(r"(?<!\w)(\d?)[wtkдк](?=(?:3|4|6|8|10|12|20|66|100)(?!\w))")
 """German, Swedish, Polish and Russian have their own letter for a die."""
@@ -80,6 +81,8 @@ def named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
         roll = max(counted, key=lambda roll: _likeness(listing, roll), default=None)
         return roll, _likeness(listing, roll) if roll else 0
 
+    if _A_POOL.match(listing.label):
+        return []
     label = re.sub(r"\bd (?=\d)", "d", listing.label)
     label = _OTHER_LANGUAGES.sub(r"\1d", label) if listing.leads else label
     own = [Roll.of(1, 100)] if label in ("%", "% roll", "roll %") else list(rolls_in(label.replace("×", ",")))
@@ -93,7 +96,9 @@ def named_roll(listing: Listing) -> list[tuple[Roll, bool]]:
             or (listing.leads and bool(NEUTRAL_LABEL.fullmatch(rest)))
             or bool(ROLL_LABEL.search(label) or sixes)
         )
-        if not listing.leads and not alone and all(key.is_single for key in listing.keys):
+        # Among the results, single numbers under "D4" or "3d" are as often amounts: a column of keys has each once.
+        is_each_once = likeness >= 0.8 and min(steps(listing.keys), default=0) > 0
+        if not listing.leads and not (alone and is_each_once) and all(key.is_single for key in listing.keys):
             return []
         if not listing.leads and not (alone and is_ordered(listing.keys)) and likeness < 1:
             return []
