@@ -100,3 +100,12 @@ def test_a_table_that_may_be_misread_gives_only_a_note(name, text):
 def test_macros_that_multiply_are_refused():
     with pytest.raises(Refusal, match="macros"):
         read(r"\def\a{" + r"\a " * 200 + r"}\a", "a.tex")
+
+
+def test_a_word_that_a_pdf_broke_is_whole_and_other_control_characters_are_placed():
+    text = (
+        "# Guns\n\nEach gunner carries one keg of gun\x02powder, and may not run while it burns.\n" + "It rains. " * 20
+    )
+    assert "gunpowder" in sentences(read(text))[0]
+    with pytest.raises(Refusal, match=r"Line 3 .* U\+0007"):
+        read(text.replace("\x02", "\x07"))
