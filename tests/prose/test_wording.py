@@ -89,6 +89,9 @@ FAULTY = {
     ],
 }
 SOUND = [
+    "Act 1 - Scene 1\n\nAct 2 - Scene 1\n\nAct 2 - Scene 2",
+    '<h3 id="{{ shop }}">Shop</h3>\n\nVisit [the smith](#smith).',
+    "On a failed DC 12 save, it takes half damage.",
     "Each of the bells can be rung in one of two ways:\n\n- Tom is high or low\n- Ann is fast or slow\n- Jo is not",
     "**Duration:** 6 rounds\n\n# Haste\n\n**Duration:** 7 rounds",
     "# Arms :id=kit\n\nTake [arms](#kit), and roll [2d6](#d6).",
@@ -157,6 +160,7 @@ SOUND = [
     "| 2 | Nothing at all happens in this turn. |",
 ]
 DOUBTFUL = {
+    "inn.md": "| Room | Price* |\n| - | - |\n| Loft | 5 |\n\n_With supper_",
     "text.md": "Skills: *Dark Arts**\nItems: none",
     "03_rules.md": "# Rest\n\nSee [Healing](#healing).",
     "magic.tex": "\\section{Spirits} Each has gifts (see Spirit Powers below).",

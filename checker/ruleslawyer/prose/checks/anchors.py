@@ -16,6 +16,8 @@ _A_QUANTITY = re.compile(r"\d+ ?x? [a-z].*\D$")
 _MISTYPED_LINK = re.compile(
     r"[\[{(][^\[\]{}()\n]{1,80}(?:[})]\(|\] \(|\]\{|[)\]]\[|\]\()(?:#[\w-]+|https?://|[\w./-]+\.md\b)[^\s)\]}]*[)\]}]?"
 )
+_TEMPLATE = re.compile(r"""\bid=["']?[\w-]{0,40}(?:\$|\{[{%]|<%)|\{% ?include\b""")
+"""Its anchors are made when the page is built."""
 _FOR_A_SCRIPT = re.compile(r"[/!]|\d*d\d+$")
 _MANY = 10
 MOST_HINTS = 50
@@ -65,6 +67,8 @@ def headings_of(document: Document) -> dict[str, str]:
 
 
 def _links(document: Document) -> Iterator[Finding]:
+    if _TEMPLATE.search(document.source.text):
+        return
     headings = headings_of(document)
     known = {"", "top", *map(key_of, document.content.anchors)}
     for key, count in Counter(key_of(section.heading) for section in document.sections).items():

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from ruleslawyer.findings import Finding
 from ruleslawyer.prose.document import Block, Document, Grid, Paragraph
@@ -66,12 +67,16 @@ def _signs(document: Document) -> Iterator[Finding]:
     notes = {sign for text, _ in _texts(document) for sign in _NOTE.findall(text.written)}
     # A note that starts with a star reads as an item of a list.
     notes.update(re.findall(r"(?m)^[ \t>_*]*\\?(\*) ", document.source.text))
+    blocks = document.content.blocks
+    bare_tables = {
+        a for a, b in zip_longest(blocks, blocks[1:]) if isinstance(a, Grid) and not isinstance(b, Paragraph)
+    }
     for sign, places in marks.items():
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."
             unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
-            # In running text, a lone star is more often what is left of emphasis or of code.
-            unsure |= sign[0] == "*" and not any(isinstance(block, Grid) for block in places)
+            # In running text, a star is more often what is left of emphasis; and a note may have lost its own.
+            unsure |= sign[0] == "*" and not bare_tables & places.keys()
             # On a page, a note may stand anywhere, or belong to a picture.
             unsure |= document.content.is_guessed and (document.is_long or bool(document.content.pages))
             unsure |= document.source.text.count(sign) > len(places) and document.source.name.endswith(".tex")

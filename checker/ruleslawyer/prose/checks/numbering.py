@@ -15,6 +15,7 @@ _LABELLED = re.compile(
     rf"(?P<label>step|phase|stage|part|chapter|section|rule|act) (?P<n>\d{{1,3}}|{WORD})(?= ?[:.)-](?!\d)|$| [a-z])"
 )
 _FIGURED = re.compile(r"(?P<label>(?:\d{1,3}\.)*)(?P<n>\d{1,3})(?:[.):]|(?<=\.\d)|(?<=\.\d\d)) +(?=[a-z\"])")
+_INNER_NUMBER = re.compile(r"\W{1,3}(?:scene|part|step|phase|stage|section) \d")
 _WIDEST_SLIP = 3
 
 
@@ -41,6 +42,8 @@ def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
 def _labelled(plain: str, span: Span, *, is_heading: bool) -> tuple[str, _Item] | None:
     match = _LABELLED.match(plain) or (_FIGURED.match(plain) if is_heading else None)
     if not match or not (is_heading or re.match(r" ?[:.)-]|$", plain[match.end() :])):
+        return None
+    if _INNER_NUMBER.match(plain, match.end()):
         return None
     name = f"{match['label']} {match['n']}" if match["label"].isalpha() else match["label"] + match["n"]
     return match["label"], _Item(int(value_of(match["n"])), name, span)

@@ -34,6 +34,7 @@ _ROUNDS = re.compile(
     r"\bround(?:s|ed|ing)?(?: [a-z]+){0,3} (?:up|down|off|nearest)\b|\brounding\b|\bfractions?\b|\bremainders?\b"
     r"|\b(?:left ?over|odd|excess|dropping)\b"
 )
+_FOR_A_D20_GAME = re.compile(r"\bDC \d|\b(?:Reflex|Fortitude|Dex\w*|Con\w*) sav(?:e|ing)|\bsave ends\b")
 _ROUNDS_ALWAYS = re.compile(
     r"\b(?:always round|when(?:ever)? (?:you )?(?:divid|halv)|(?:all|any) fractions|fractions (?:are|always)"
     r"|(?:all|any) (?:divisions?|halving)|are always rounded)"
@@ -41,8 +42,8 @@ _ROUNDS_ALWAYS = re.compile(
 
 
 def missing_rounding(document: Document) -> Iterator[Finding]:
-    if document.is_part:
-        return  # two books in three have a general rule in another of their files
+    if document.is_part or _FOR_A_D20_GAME.search(document.source.text):
+        return  # the general rule is usually in another file, or in the game that this one adds to
     if is_said_once_for_all(document, _ROUNDS_ALWAYS, "rounding", "rounddown", "roundup", "fractions"):
         return
     rounded = {thing for s in document.sentences if _ROUNDS.search(s.text.plain) and (thing := _halved(s))}

@@ -132,6 +132,7 @@ def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Ce
     for index, row in enumerate(rows):
         key = row.key(0)
         is_names = not any(row.keys) or (index == 0 and (keyed_header or (not key and not _has_range(row))))
+        is_names |= index == 0 and _is_a_numbered_title(rows)
         following = rows[index + 1].key(0) if index + 1 < len(rows) else None
         restarts = bool(following and following.ranges and lowest is not None and following.low <= lowest)
         names_die = not key and len(row.words[0]) < 25 and bool(DICE.match(row.words[0])) and following is not None
@@ -149,6 +150,13 @@ def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Ce
                 lowest = key.low
     if body:
         yield header, body
+
+
+def _is_a_numbered_title(rows: list[_Cells]) -> bool:
+    """As where "2. Elf" stands over rows from 1 to 6."""
+    title, *keys = (row.key(0) for row in rows)
+    counts_up = [key and key.ranges for key in keys] == [((n, n),) for n in range(1, len(rows))]
+    return bool(title and title.is_single and len(keys) > 2 and 0 < title.low <= len(keys) and counts_up)
 
 
 def _has_range(row: _Cells) -> bool:

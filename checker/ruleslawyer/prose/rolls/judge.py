@@ -123,6 +123,8 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
         is_wider = low < least and high > most and not DICE.search(listing.label)
         if is_wider or any(key.opens_up or key.opens_down or key.high <= 0 for key in outside):
             doubts.add("unreachable")
+    if (reaches_beyond and not listing.leads) or not share:
+        doubts |= _ALL  # these are more likely amounts, or the rows of another roll
     if _is_one_of_several(listing, roll):
         allowed.add("unreachable")
     if roll.digits and (pairs := _sorted_pairs(listing, roll)):

@@ -25,6 +25,7 @@ def may_have_lost_rows(
         return False
     if found.is_sentence:
         unread = _numbers_in(found, _IN_A_SENTENCE, _SENTENCE_REACH) if isinstance(found.subject, Roll) else set()
+        unread |= _named_later(found)
     elif found.lines[0].span.line == found.lines[-1].span.line:
         return False  # the keys stand across one row
     else:
@@ -59,6 +60,13 @@ def _numbers_in(found: ProseTable, pattern: re.Pattern[str], beyond: int) -> set
     text = found.span.source.text
     words = text[min(start, found.span.start) : end] + text[end : end + beyond].partition("\n\n")[0]
     return set(map(int, pattern.findall(words)))
+
+
+def _named_later(found: ProseTable) -> set[int]:
+    """The last case of a roll may have a paragraph of its own."""
+    end = found.lines[-1].span.end
+    words = found.span.source.text[end : end + _SENTENCE_REACH]
+    return set(map(int, re.findall(r"\b(?:natural|comes up an?) (\d{1,3})\b", words)))
 
 
 def _breaks_off(found: ProseTable, holes: Sequence[tuple[int, int]]) -> bool:
