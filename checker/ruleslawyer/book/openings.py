@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -32,8 +33,9 @@ from ruleslawyer.values.faults import Fault
 
 _MOST_BEGUN, _MOST_STEPS = 400, 5_000
 _THROWS = 200
-_WORK = (*[10] * 60, 1_000, 1_000, 1_000_000)
-"""In each try, for a move on a field. To begin again is quicker than to prove that a piece has no place."""
+_TRIES = 12
+_WORK = (10, 1_000_000)
+"""For a move on a field, at first and at last. To begin again is quicker than to prove that a piece has no place."""
 _SIZES = ("width", "depth", "diameter")
 _WIDEST_ZONE = 0.6
 """As a share of the table. To shade more would tell nothing."""
@@ -60,17 +62,18 @@ class _Unwanted(Exception):
 def opening(scenario: Scenario, pins: Pins, options: Sequence[str] = ()) -> Opening | None:
     """One in which these `option`s hold, and no other that the players would have to agree on."""
     wanted = [each for name in options if isinstance(each := scenario.by_name.get(name), d.Def)]
-    for usual in (_usual_settings(scenario, options), {}):
+    settings = [*(_usual_settings(scenario, options, pieces) for pieces in (3, 1, 0)), {}]
+    for work, usual in product(_WORK, settings):
         with suppress(GaveUp, OverLimit, Refusal):
             every = [*scenario.all(d.Setup), *scenario.all(d.Route)]
             matches = Matches(scenario, replace(pins, settings={**usual, **pins.settings}), every)
-            if found := _first_legal(matches, wanted):
+            if found := _first_legal(matches, wanted, work):
                 return found
     return None
 
 
-def _usual_settings(scenario: Scenario, options: Sequence[str]) -> dict[str, ty.Value]:
-    """A few pieces of each kind, and the fewest of anything else."""
+def _usual_settings(scenario: Scenario, options: Sequence[str], pieces: int) -> dict[str, ty.Value]:
+    """So many `pieces` more than the fewest, of each kind, and the fewest of anything else."""
     optional = {name for each in scenario.written for name in each.options}
     usual: dict[str, ty.Value] = {}
     for param in scenario.all(d.Param):
@@ -79,13 +82,13 @@ def _usual_settings(scenario: Scenario, options: Sequence[str]) -> dict[str, ty.
         elif isinstance(param.type, ty.RangeType) and not ty.is_continuous(param.type):
             with suppress(KeyError, Fault, OverLimit):
                 values = domain(param.type, Configuration(scenario, usual).frame())
-                usual[param.name] = values[min(len(values) // 2, 3) if param.size_of else 0]
+                usual[param.name] = values[min(len(values) // 2, pieces) if param.size_of else 0]
     return usual
 
 
-def _first_legal(matches: Matches, wanted: Sequence[d.Def]) -> Opening | None:
+def _first_legal(matches: Matches, wanted: Sequence[d.Def], work: int) -> Opening | None:
     chances = map(Chance, range(_MOST_BEGUN))
-    for number, work in enumerate(_WORK):
+    for number in range(_TRIES if work == _WORK[0] else 1):
         with suppress(GaveUp, Fault, clock.Spent):
             for chance in chances:
                 with suppress(_Unwanted):

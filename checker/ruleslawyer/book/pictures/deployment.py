@@ -117,11 +117,9 @@ def _zone_swatch(canvas: Canvas, x: float, y: float) -> None:
     _zone(canvas, [[(x - 9, y - 7), (x + 9, y - 7), (x + 9, y + 7), (x - 9, y + 7)]])
 
 
-def _zone(canvas: Canvas, lines: Sequence[Sequence[Position]]) -> None:
+def _zone(canvas: Canvas, lines: Sequence[Sequence[Position]], fill: str = "#e9e9e9") -> None:
     shape = "".join(trail(line) + "Z" for line in lines)
-    canvas.add(
-        "path", d=shape, fill="#e9e9e9", fill_rule="evenodd", stroke=INK, stroke_width=0.8, stroke_dasharray="4 2"
-    )
+    canvas.add("path", d=shape, fill=fill, fill_rule="evenodd", stroke=INK, stroke_width=0.8, stroke_dasharray="4 2")
 
 
 def _draw_field(
@@ -134,8 +132,9 @@ def _draw_field(
     def at(x: Number | float, y: Number | float) -> Position:
         return left + float(x) * scale, top + (height - float(y)) * scale
 
-    for lines in field.zones.values():
-        _zone(canvas, [[at(*point) for point in line] for line in lines])
+    zones = [[[at(*point) for point in line] for line in lines] for lines in field.zones.values()]
+    for lines in zones:
+        _zone(canvas, lines)
     for x in ticks(width, max(width, height)):
         canvas.line([at(x, 0), at(x, height)], MID, 0.5, "1 3")
         canvas.text(at(x, 0)[0], at(x, 0)[1] + 12, "" if is_small else f"{decimal(x)}″", size=10, fill=DARK)
@@ -146,6 +145,8 @@ def _draw_field(
         "rect", x=left, y=top, width=width * scale, height=height * scale, fill="none", stroke=INK, stroke_width=1.6
     )
     for each in sorted(field.things, key=lambda each: (not each.is_terrain, each.side is not None, labels[each.name])):
+        while zones and not each.is_terrain:
+            _zone(canvas, zones.pop(), "none")  # Its outline once more, over the terrain.
         assert each.figure is not None
         (x, y), label = at(*each.figure.centre), labels[each.name]
         across, along, radius = (float(length) * scale for length in each.figure[1:])
@@ -210,10 +211,10 @@ def _cluster(
 
 
 def _spot(label: str, side: float, canvas: Canvas, x: float, y: float) -> None:
-    x, y, width = x - side / 2, y - side / 2, 4 + text_width(label, 10)
+    x, y, width = x - side / 2, y - side / 2, 6 + text_width(label, 10)
     canvas.add("rect", x=x, y=y, width=side, height=side, fill="none", stroke=INK, stroke_width=2.4)
-    canvas.box(x, y, width, 11, INK)
-    canvas.text(x + width / 2, y + 5, label, size=10, fill=PAPER, bold=True)
+    canvas.box(x, y, width, 12.5, INK)
+    canvas.text(x + width / 2, y + 6, label, size=10, fill=PAPER, bold=True)
 
 
 def _long_piece(label: str, breadth: float, canvas: Canvas, centres: Sequence[Position]) -> None:

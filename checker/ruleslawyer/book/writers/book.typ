@@ -214,8 +214,9 @@
     pagebreak()
     block(below: 14pt, text(size: 20pt, weight: "bold", [Contents]))
     layout(room => {
-      let is-long = measure(contents, width: room.width).height > room.height - 15mm
-      if is-long { columns(2, gutter: 10mm, contents) } else { contents }
+      let length = measure(contents, width: room.width).height / (room.height - 15mm)
+      let height = if length < 1.5 { (length / 2 + 0.05) * (room.height - 15mm) } else { auto }
+      if length > 1 { block(height: height, columns(2, gutter: 10mm, contents)) } else { contents }
     })
   } else if book.chapters.len() > 0 {
     body(book.preface)
@@ -236,7 +237,9 @@
   }
   if chapter.has_margin {
     set enum(numbering: (..n) => text(fill: accent, weight: "bold", numbering("1.", n.pos().last())))
-    set par(spacing: 1.2em)
+    set par(spacing: 1.15em)
+    show heading.where(level: part): it => block(above: 16pt, below: 8pt, inset: (bottom: 4pt), stroke: (bottom: 0.7pt + accent),
+      width: 100%, sticky: true, text(size: 14pt, fill: accent, it.body))
     block(above: 20pt, width: 100%, pad(right: margin-width, body(chapter.blocks)))
   } else { body(chapter.blocks) }
 }
