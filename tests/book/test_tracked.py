@@ -9,6 +9,9 @@ from random import Random
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from PIL import Image
@@ -75,6 +78,9 @@ def worn_file(seed=0):
     Image.new("RGB", (60, 40), "navy").save(picture, "png")
     made.paragraphs[-1].runs[-1].add_picture(picture)
     made.add_comment(made.paragraphs[1].runs[0], "Is it?", "Editor")
+    note = f'<w:footnotes {nsdecls("w")}><w:footnote w:id="9"><w:p/></w:footnote></w:footnotes>'.encode()
+    notes = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, note, made.part.package)
+    made.part.relate_to(notes, RELATIONSHIP_TYPE.FOOTNOTES)
     table = made.add_table(0, 2)
     for row in ROWS:
         for cell, words in zip(table.add_row().cells, row, strict=True):
