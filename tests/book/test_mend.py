@@ -133,6 +133,12 @@ def test_markdown_differs_only_in_the_edited_words(encoding, line_end):
             'reword @1 "Go if 1 < 2."',
             "<p>Go if 1 &lt; 2.</p><p>Stop.</p>",
         ),
+        (
+            "a.md",
+            "| A | B |\n| - | - |\n| 1 | Go |\n| 2 | Stop |",
+            'strike @2\n    add @2 "0 | Run"',
+            "| A | B |\n| - | - |\n| 0 | Run |\n| 2 | Stop |",
+        ),
         ("a.html", "<p>Go.</p><p>Stop.</p>", "strike @1", "<p>Stop.</p>"),
         ("a.txt", "Go *on*. Stop.", 'add @2 "Rest *now*."', "Go *on*. Stop. Rest *now*."),
     ],

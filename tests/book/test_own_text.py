@@ -206,3 +206,13 @@ def test_the_same_input_gives_the_same_bytes_in_every_form_and_format(tmp_path):
         made.append({x.relative_to(folder): x.read_bytes() for x in folder.rglob("*") if x.is_file()})
     assert len(made[0]) >= len(inputs) + 21
     assert [name for name in made[0] | made[1] if made[0].get(name) != made[1].get(name)] == []
+
+
+def test_the_words_in_a_drawing_reach_the_pdf():
+    Path("map.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 40"><text y="20" font-family="Arial">Weir</text></svg>'
+    )
+    with Path("ford.md").open("a") as text:
+        text.write("\n![](map.svg)\n")
+    assert run(["book", "ford.rules", "-o", "book.pdf", "--with-source"]) == 0
+    assert "Weir" in " ".join(pdf_pages(Path("book.pdf").read_bytes()))

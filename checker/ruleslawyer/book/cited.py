@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ruleslawyer.book.edition import Edition
 from ruleslawyer.book.english import words as w
@@ -13,9 +13,14 @@ from ruleslawyer.core.statements import Line
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.prose.citations.resolve import TiedText
 from ruleslawyer.prose.document import Grid, Sentence
+from ruleslawyer.sources import Span
 
 _LONGEST_LABEL = 4
 _COUNTER = r"(?i:token|counter|marker)"
+
+
+def _line(span: Span) -> int:
+    return span.source.locate(span.start)[0]
 
 
 class Cited:
@@ -39,6 +44,16 @@ class Cited:
 
     def first(self, declaration: d.Declaration) -> Sequence[Sentence]:
         return next(iter(self.each(declaration)), ())
+
+    def at(self, span: Span) -> Sequence[Sentence]:
+        """What that line of the rules cites, or else the nearest above it in the same declaration."""
+
+        def above(spans: Iterable[Span]) -> list[Span]:
+            own = (x for x in spans if x.source.name == span.source.name and _line(x) <= _line(span))
+            return sorted(own, key=lambda each: each.start)[-1:]
+
+        holder, cited = above(each.span for each in self.edition.scenario.declarations), above(self._tied)
+        return self._tied[cited[0]] if holder and cited and _line(holder[0]) <= _line(cited[0]) else ()
 
     def phrase(self, name: str) -> str:
         """The name as the text has it, such as "loot counter" for `Loot`. Nothing if the text has no such words."""

@@ -60,6 +60,8 @@ class Picture:
     height: int
     description: str
     caption: str = ""
+    for_paper: str = ""
+    """An SVG to take its place in a PDF."""
 
 
 @dataclass(frozen=True)

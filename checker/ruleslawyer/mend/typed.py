@@ -91,6 +91,8 @@ class _Splicer:
         indent = line[: len(line) - len(line.lstrip())]
         between = self.text[filled[0].end : filled[1].start] if len(filled) > 1 else "\t"
         row = f"| {' | '.join(cells)} |" if line.lstrip().startswith("|") else between.strip("*_`").join(cells)
+        if self.revision.emptied_by(above.cells):
+            return _Splice(start, start, f"{indent}{row}\n")
         return _Splice(end_, end_, f"\n{indent}{row}")
 
     def _change(self, passage: Text, pieces: Sequence[Piece]) -> _Splice:

@@ -16,10 +16,11 @@ from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Check, Finding, Refusal
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.play.matches import Matches
-from ruleslawyer.play.tally import tally
+from ruleslawyer.play.tally import Tally, tally
 from ruleslawyer.prose.citations.resolve import TiedText
 
-_GAMES = 500
+_FIRST_GAMES, _GAMES = 3, 500
+_MOVES, _MOVES_IN_INCHES = 50_000, 6_000
 _MOST_MOVES = 2_000
 _MOST_NAMED = 8
 
@@ -65,12 +66,19 @@ def _checked(checks: Sequence[Check]) -> Iterator[Block]:
         yield Grid(["Verdict", "Fault", "In"], rows)
 
 
+def _sample(matches: Matches, is_in_inches: bool) -> Tally:
+    """Fewer of long games. Moves are counted, not seconds, so that every machine prints the same."""
+    first = tally(matches, _FIRST_GAMES, 1, _MOST_MOVES)
+    games = (_MOVES_IN_INCHES if is_in_inches else _MOVES) * first.games // max(1, first.moves)
+    return tally(matches, min(_GAMES, games), 1, _MOST_MOVES) if games > first.games else first
+
+
 def _games(rules: Rules) -> Iterator[Block]:
-    scenario = rules.edition.scenario
+    scenario, core = rules.edition.scenario, core_of(rules.edition.scenario)
     if not scenario.all(Outcome):
         return
     try:
-        played = tally(Matches(core_of(scenario), rules.edition.pins), _GAMES, 1, _MOST_MOVES)
+        played = _sample(Matches(core, rules.edition.pins), bool(core.flow and core.flow.field))
     except (GaveUp, OverLimit, Refusal) as reason:
         yield Paragraph(f"No games could be played. {with_code(str(reason))}")
         return

@@ -149,6 +149,7 @@ class _Annotator:
 
     def _quoted(self, finding: Finding) -> prose.Sentence | None:
         spans = [label.span for label in finding.related if label.is_quotation]
+        spans += [x.span for at in (finding.span, *(x.span for x in finding.related)) for x in self.cited.at(at)]
         sentences = (x for revision in self.revisions for x in revision.document.sentences)
         return next((x for x in sentences if spans and x.span == spans[0]), None)
 

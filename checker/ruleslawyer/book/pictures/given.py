@@ -3,8 +3,11 @@
 import io
 import re
 from base64 import b64encode
+from contextlib import suppress
+from dataclasses import replace
 from xml.etree import ElementTree
 
+import typst
 from PIL import Image, ImageOps
 
 from ruleslawyer.book.document import Picture
@@ -24,7 +27,20 @@ def given_picture(content: bytes, description: str, width: float = 0) -> Picture
     canvas = Canvas(max(16, min(_WIDEST, width or across)))
     canvas.height = max(1, canvas.width * down / across)
     canvas.add("image", width=canvas.width, height=canvas.height, href=f"data:{kind};base64,{b64encode(data).decode()}")
-    return canvas.picture(description or "A picture from the text.")
+    picture = canvas.picture(description or "A picture from the text.")
+    return replace(picture, for_paper=_unwrapped(data)) if kind == "image/svg+xml" else picture
+
+
+def _unwrapped(svg: bytes) -> str:
+    """In a PDF, one SVG inside another would lose its words. Nothing, if it may name files or cannot be drawn."""
+    with suppress(UnicodeDecodeError, typst.TypstError):
+        text = svg.decode("utf-8-sig")
+        if not any(each.tag.lower().endswith("image") for each in ElementTree.fromstring(svg).iter()):
+            fonts = typst.Fonts(include_system_fonts=False)
+            trial = b'#image(bytes(sys.inputs.svg), format: "svg")'
+            typst.Compiler(trial, font_paths=fonts, sys_inputs={"svg": text}).compile(format="pdf")
+            return text
+    return ""
 
 
 def _raster(content: bytes) -> tuple[str, bytes, tuple[float, float]] | None:

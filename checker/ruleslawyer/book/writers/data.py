@@ -102,8 +102,8 @@ class _Maker:
         return {**made, "direction": _direction(item.text)}
 
     def _picture(self, picture: doc.Picture) -> Node:
-        caption = self.text(picture.caption)
-        return {"svg": picture.svg, "width": picture.width, "description": picture.description, "caption": caption}
+        caption, svg = self.text(picture.caption), (self.on_paper and picture.for_paper) or picture.svg
+        return {"svg": svg, "width": picture.width, "description": picture.description, "caption": caption}
 
 
 def _direction(text: str) -> str:
