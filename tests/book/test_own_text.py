@@ -71,7 +71,7 @@ def test_a_word_document_keeps_its_emphasis():
 
 def test_an_open_question_quotes_its_sentence():
     book = printed("ford.rules", "--with-source", "--as-written")
-    assert "*“1-4 Firm”* What does 5 give?" in book and "<ins>" not in book
+    assert "*“1-4 Firm”* What does a roll of 5 give?" in book and "<ins>" not in book
 
 
 def test_the_errata_list_each_edit():

@@ -52,7 +52,8 @@ class Cited:
             own = (x for x in spans if x.source.name == span.source.name and _line(x) <= _line(span))
             return sorted(own, key=lambda each: each.start)[-1:]
 
-        holder, cited = above(each.span for each in self.edition.scenario.declarations), above(self._tied)
+        written = (each.span for each in self.edition.scenario.declarations if not isinstance(each, d.Reading))
+        holder, cited = above(written), above(self._tied)
         return self._tied[cited[0]] if holder and cited and _line(holder[0]) <= _line(cited[0]) else ()
 
     def phrase(self, name: str) -> str:

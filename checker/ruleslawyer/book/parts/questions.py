@@ -10,25 +10,9 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType
 from ruleslawyer.english import listed
-from ruleslawyer.explain.asking import with_question
+from ruleslawyer.explain.asking import question_for_players, with_question
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
-from ruleslawyer.model.declarations import PLAY
-
-_OF_A_SENTENCE = {
-    "gap": "What if no row applies?",
-    "overlap": "What if two rows apply?",
-    "unreachable": "Can this ever come up?",
-    "invalid-value": "What if this cannot be done as it is written?",
-    "impossible-setup": "What if this cannot be done?",
-    "blocked-setup": "What if earlier choices leave no legal way to do this?",
-    "undecided": "Who decides, where this can go more than one way?",
-    "no-route": "What if there is no way through?",
-    "two-results": "Who wins if this comes together with another ending?",
-    "tie": "What if there is a tie?",
-    "blocked-choice": "What if there is nothing to choose?",
-    "false-claim": "What if this is not so?",
-}
 
 
 def question(finding: Finding, scenario: Scenario) -> str:
@@ -50,8 +34,5 @@ def plain_question(finding: Finding, scenario: Scenario, is_quoted: bool) -> str
         answers = (f"“{answer(subject, n, voice).rstrip('.')}”" for n in range(len(subject.answers)))
         asked = wording(subject.notes.wording, voice).replace("\n", " ") or "How is this to be read?"
         return f"{asked} {listed(answers, 'or')}?"
-    roll = finding.witness.values.get("roll") if finding.witness else None
-    if is_quoted and finding.code in ("gap", "overlap") and roll is not None:
-        return f"What does {w.words(str(roll))} give?"
-    is_own = is_quoted and finding.code in _OF_A_SENTENCE and finding.subject != PLAY
-    return _OF_A_SENTENCE[finding.code] if is_own else question(finding, scenario)
+    is_general = finding.code == "stall" or not is_quoted
+    return question(finding, scenario) if is_general else typed(question_for_players(finding, core_of(scenario)))
