@@ -6,7 +6,6 @@ import { COLOURS, earlier, heldBy, news, type Spot, side, target, token, trail, 
 
 const TILE = 48;
 const RIBBON = 9;
-const MOST_RIBBONS = 2;
 
 export function board(view: View, kinds: string[]) {
   const { tiles, links } = view.table;
@@ -54,11 +53,14 @@ export function board(view: View, kinds: string[]) {
 
 const factsOn = (tile: string, view: View) => view.scene.facts.filter((fact) => fact.tile === tile);
 
+/** Pieces need the room more. */
+const mostRibbons = (tile: string, view: View) => (heldBy(tile, view).length > 1 ? 1 : 2);
+
 /** The names that the rules have given to a tile. */
 function ribbons({ name, x, y }: Spot & { name: string }, view: View) {
-  const facts = factsOn(name, view);
-  return facts.slice(0, MOST_RIBBONS).map((fact, at, shown) => {
-    const more = at === MOST_RIBBONS - 1 && facts.length > MOST_RIBBONS ? ` +${facts.length - MOST_RIBBONS}` : "";
+  const [facts, most] = [factsOn(name, view), mostRibbons(name, view)];
+  return facts.slice(0, most).map((fact, at, shown) => {
+    const more = at === most - 1 && facts.length > most ? ` +${facts.length - most}` : "";
     const [top, text] = [y + TILE - 3 - (shown.length - at) * RIBBON, titled(fact.name) + more];
     return svg(
       "g",
@@ -72,7 +74,7 @@ function ribbons({ name, x, y }: Spot & { name: string }, view: View) {
 /** The pieces on a tile, as large as its ribbons leave room for. */
 function arranged({ name, x, y }: Spot & { name: string }, view: View) {
   const here = heldBy(name, view);
-  const [wide, deep] = [TILE - 6, TILE - 10 - RIBBON * Math.min(MOST_RIBBONS, factsOn(name, view).length)];
+  const [wide, deep] = [TILE - 6, TILE - 10 - RIBBON * Math.min(mostRibbons(name, view), factsOn(name, view).length)];
   const roomWith = (columns: number) => Math.min(wide / columns, deep / Math.ceil(here.length / columns));
   const across = here.reduce((best, _, at) => (roomWith(at + 1) > roomWith(best) ? at + 1 : best), 1);
   const [room, rows] = [roomWith(across), Math.ceil(here.length / across)];

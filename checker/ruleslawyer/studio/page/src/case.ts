@@ -3,8 +3,15 @@
 import type { Desk, Panel } from "./desk";
 import { button, empty, fill, h, trouble, waiting, worded } from "./dom";
 import { Job } from "./server";
-import type { Case, Finding, Telling } from "./shapes";
+import type { Case, Finding, Scene, Telling } from "./shapes";
 import { drawn, isTall, told } from "./table";
+
+/** A field on which nothing ever stands is not worth its room. */
+function withoutBareField(telling: Telling): Telling {
+  const isUsed = ({ pieces, facts, zones }: Scene) => zones.length || [...pieces, ...facts].some((each) => each.point);
+  const isBare = !telling.only?.length && !telling.reach && !telling.steps?.some(isUsed);
+  return isBare && telling.table ? { ...telling, table: { ...telling.table, field: null } } : telling;
+}
 
 const lastOf = (telling?: Telling) => (telling?.steps?.length ?? 0) - 1;
 
@@ -40,7 +47,7 @@ export class CasePanel implements Panel {
       fill(
         this.element,
         ...heading,
-        this.stepper(finding, found.sides),
+        this.stepper(finding, found.sides.map(withoutBareField)),
         ...found.pictures.map((each) =>
           h("img", { src: `data:image/svg+xml,${encodeURIComponent(each.svg)}`, alt: each.description }),
         ),

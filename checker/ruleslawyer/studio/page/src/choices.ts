@@ -3,6 +3,11 @@
 import { h, select, titled } from "./dom";
 import type { Choice } from "./shapes";
 
+const SPOKEN = new Map([
+  ["true", "yes"],
+  ["false", "no"],
+]);
+
 export class Choices {
   private readonly set = new Map<string, string>();
   private showsReadings = false;
@@ -44,11 +49,11 @@ export class Choices {
       this.set.set(choice.name, value);
       this.changed();
     };
-    const [label, value] = [titled(choice.name), this.value(choice)];
+    const [label, value] = [titled(choice.name.replace(/^(.+)\[(.+)]$/, "$1 ($2)")), this.value(choice)];
     if (choice.values.length)
       return select(
         label,
-        choice.values.map((each) => [each, each]),
+        choice.values.map((each) => [each, SPOKEN.get(each) ?? each.replaceAll("_", " ")]),
         value,
         pick,
       );
