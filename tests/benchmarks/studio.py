@@ -1,65 +1,74 @@
 """How soon the studio answers an edit to The Heist, beside importing the libraries that any checker needs.
 
-Times are seconds on the clock, from the request to the answer, and the best of five. The page waits 0.12 s for more
-typing before it asks, which is counted.
+Times are seconds on Chromium's clock, from the edit to the mark or the card in the page, and the best of five. The
+error is typed while the check of the edit before is still running.
 """
 
-import json
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from pathlib import Path
-from urllib.request import Request, urlopen
+
+from playwright.sync_api import sync_playwright
 
 from ruleslawyer.studio.server import Server
+from tests.studio.conftest import ONLY_LOOPBACK, QUIET
 
-PAUSE, RUNS = 0.12, 5
+RUNS = 5
+MARK = ".cm-activeLine :is(.cm-lintRange-error, .cm-lintPoint-error)"
+CARD = ".cards:not([inert]) .card"
+QUESTION = f"{CARD} .controls button"
+WATCH = """selectors => {
+    window.seconds = new Promise(done => addEventListener("keydown", ({timeStamp}) => {
+        const times = selectors.map(() => 0);
+        const observer = new MutationObserver(() => {
+            selectors.forEach((selector, at) => {
+                if (document.querySelector(selector)) times[at] ||= (performance.now() - timeStamp) / 1000;
+            });
+            if (times.every(Boolean)) done(times, observer.disconnect());
+        });
+        observer.observe(document.body, {subtree: true, childList: true, attributes: true});
+    }, {once: true, capture: true}));
+}"""
 
 
-def seconds(work):
+def importing():
     began = time.perf_counter()
-    work()
+    subprocess.run([sys.executable, "-c", "import lark, z3, networkx"], check=True)
     return time.perf_counter() - began
 
 
+def measured(page, address):
+    def after(key, *selectors):
+        page.evaluate(WATCH, selectors)
+        page.keyboard.press(key)
+        return page.evaluate("window.seconds")
+
+    page.goto(address)
+    page.get_by_role("group", name="The Heist").get_by_role("button", name="Without rulings").click()
+    page.locator(".cm-content").focus()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text("const typed = 1 +")
+    page.wait_for_selector(MARK)
+    for _ in range(RUNS):
+        time.sleep(1)  # For the check that was stopped to be gone.
+        base = importing()
+        found = after("2", CARD, QUESTION)
+        yield base, *after("Backspace", MARK), *found
+
+
 def main():
-    with tempfile.TemporaryDirectory() as folder:
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         server = Server(Path(folder), 0)
         (thread := threading.Thread(target=server.run)).start()
-        address = server.studio.address
-
-        def until(path, body, is_wanted):
-            request = Request(address + path, json.dumps(body).encode(), {"Origin": address.rsplit("/", 2)[0]})
-            with urlopen(request) as response:
-                return next(filter(is_wanted, map(json.loads, response)))
-
-        def marked(text):
-            until("job/outline", {"name": name, "text": text}, lambda line: line["errors"])
-
-        def found(text, suffix):
-            outline = until("job/outline", {"name": name, "text": text, "asWritten": True}, bool)
-            sources = [each["file"] for each in outline["texts"]]
-            body = {"name": name, "text": text, "asWritten": True, "details": {"sources": sources}}
-            until(
-                "job/check", body, lambda line: "finding" in line and line["finding"]["place"]["file"].endswith(suffix)
-            )
-
         try:
-            name = until("new", {"example": "heist"}, bool)["name"]
-            text = Path(folder, name).read_text(encoding="utf-8")
-            until("job/outline", {"name": name}, bool)
-            peer = [sys.executable, "-c", "import lark, z3, networkx"]
-            runs = [
-                (
-                    seconds(lambda: subprocess.run(peer, check=True)),
-                    PAUSE + seconds(lambda run=run: marked(f"{text}\nconst typed = misspelt_{run}\n")),
-                    PAUSE + seconds(lambda run=run: found(f"{text}\n# {run}\n", "")),
-                    PAUSE + seconds(lambda run=run: found(f"{text}\n## {run}\n", ".rules")),
-                )
-                for run in range(RUNS)
-            ]
+            page = driver.chromium.launch(executable_path=program, args=[*QUIET.split(), ONLY_LOOPBACK]).new_page()
+            page.set_default_timeout(120_000)
+            runs = list(measured(page, server.studio.address))
         finally:
             server.stop()
             thread.join()

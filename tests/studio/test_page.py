@@ -133,6 +133,19 @@ def test_a_ready_ruling_is_applied_undone_and_saved(page, opening, folder):
     assert len(re.findall("^ruling ", saved, re.MULTILINE)) == 1
 
 
+def test_other_cards_stay_up_after_a_ruling(page, opening):
+    opening(GAPPED + "table spare on d6:\n    1..5 -> 0\n")
+    expect(page.locator(".rulings")).to_have_count(2)
+    expect(page.locator(".waiting:visible")).to_have_count(0)
+    page.route("**/job/check", lambda route: None)  # The next check never answers.
+    page.locator(".card", has_text="spare").locator(".ruling").first.click()
+    expect(page.locator(".cards:not([inert]) .card.error")).to_contain_text("from the last check")
+    page.unroute("**/job/check")
+    page.locator(".ruling").first.click()
+    expect(page.locator(".in-force")).to_contain_text("Rulings in force: 2")
+    expect(page.locator(".card.error")).to_have_count(0)
+
+
 def test_a_case_is_stepped_through_and_played_on(page, opening):
     opening(CHASE)
     page.locator(".card", has_text="half").get_by_role("button", name="See the case").click()
@@ -156,6 +169,16 @@ def test_a_game_is_played_by_clicking_with_undo_or_against_chance(page, opening)
     expect(page.locator(".area", has_text="Den")).to_contain_text("runner")
     page.get_by_label("You play").select_option("hound")
     expect(page.locator(".ending")).to_be_visible()
+
+
+def test_setting_up_is_left_to_chance_and_taken_back_in_one_step(page, opening):
+    opening(starter("loot", "carry-loot"))
+    press(page, "Play")
+    press(page, "Set up at random")
+    expect(page.locator(".moment")).to_contain_text("Round 1")
+    expect(page.locator(".area", has_text="Woods").locator(".chip")).to_have_count(3)
+    press(page, "Undo")
+    expect(page.locator(".moment")).to_have_text("Setting up")
 
 
 def test_each_player_sees_only_their_own_secrets(page, opening):

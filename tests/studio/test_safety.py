@@ -97,6 +97,17 @@ def test_requests_are_limited_and_bad_ones_are_named(serve):
         assert send(server, "save", body).status == 400
 
 
+def test_a_finding_is_told_with_its_question_before_the_report_and_its_rulings(serve, folder):
+    (folder / "a.rules").write_text(RULES.replace("    4    -> 1\n", ""))
+    lines = [json.loads(line) for line in send(serve(), "job/check", {"name": "a.rules"})]
+    found, summed, ruled = (next(x for x in lines if key in x) for key in ("finding", "summary", "fixes"))
+    assert found["finding"]["question"].startswith("What does a roll of 4 give")
+    assert lines.index(found) < lines.index(summed) < lines.index(ruled)
+    assert ruled["fixes"]
+    assert ruled["id"] == found["finding"]["id"]
+
+
+@pytest.mark.slow
 def test_a_long_check_is_killed_when_unwanted_or_late_and_its_death_is_told(serve, folder):
     (folder / "a.rules").write_text(RULES)
     (folder / "ruleslawyer.toml").write_text("jobs = 1\n")

@@ -1,6 +1,6 @@
 """Giving findings their ready rulings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +11,14 @@ from ruleslawyer.project.workers import Workers
 
 
 def with_fixes(
-    report: Report, wanted: Sequence[Finding], files: Sequence[CheckedFile], settings: Settings, workers: Workers
+    report: Report,
+    wanted: Sequence[Finding],
+    files: Sequence[CheckedFile],
+    settings: Settings,
+    workers: Workers,
+    tried: Callable[[Finding, Sequence[Fix]], None] | None = None,
 ) -> Report:
-    """With `--as-written`, a file that has rulings gets none: they are its answers."""
+    """With `--as-written`, a file that has rulings gets none: they are its answers. `tried` is told each as it ends."""
     work = {}
     for finding in (finding for finding in wanted if finding.question and finding.code not in REFUSALS):
         having = [file for file in files if file.opened and finding in file.report.findings]
@@ -23,7 +28,14 @@ def with_fixes(
             known = {(each.code, subject) for each in every for subject in (each.subject, *each.also)}
             is_large = any(part.later for part in file.parts)
             work[id(finding)] = file.job(_fixes_for, file.path, finding, known, is_large, settings=settings)
-    fixes = {key: getattr(done, "result", ()) for key, done in zip(work, workers.run([*work.values()]), strict=True)}
+    asked = [finding for finding in wanted if id(finding) in work]
+
+    def arrived(number: int, done: object) -> None:
+        if tried:
+            tried(asked[number], own if isinstance(own := getattr(done, "result", ()), tuple) else ())
+
+    results = workers.run([*work.values()], arrived=arrived)
+    fixes = {key: getattr(done, "result", ()) for key, done in zip(work, results, strict=True)}
     findings = (replace(f, fixes=own) if isinstance(own := fixes.get(id(f)), tuple) else f for f in report.findings)
     return replace(report, findings=tuple(findings))
 

@@ -7,7 +7,7 @@ from threading import Event
 from typing import Literal
 
 from ruleslawyer import clock
-from ruleslawyer.findings import Finding, Refusal, Report
+from ruleslawyer.findings import Finding, Fix, Refusal, Report
 from ruleslawyer.project import baseline as baselines
 from ruleslawyer.project.offering import with_fixes
 from ruleslawyer.project.run import CheckedFile, check_files
@@ -58,12 +58,14 @@ def analyse(
     fixes_for: Callable[[Report], Sequence[Finding]] | None = None,
     progress: Progress = None,
     found: Callable[[Finding], None] | None = None,
+    tried: Callable[[Finding, Sequence[Fix]], None] | None = None,
     cancel: Event | None = None,
 ) -> Analysis:
     """A file that cannot be used gives a finding. Raises `clock.Cancelled` soon after `cancel` is set.
 
     `found` is told each finding once, as soon as no later work can withdraw it. The report may yet word it better.
     `fixes_for` picks the findings that get ready rulings. Each is tried, so it should pick only those that are shown.
+    `tried` is told the rulings of each as soon as they are known.
     """
     settings, named = workspace.settings, workspace.or_default(paths)
     place = settings.baseline or baselines.usual_place(workspace.settings_file)
@@ -93,7 +95,7 @@ def analyse(
             if found:
                 tell(report)
             if fixes_for:
-                report = with_fixes(report, fixes_for(report), files, settings, workers)
+                report = with_fixes(report, fixes_for(report), files, settings, workers, tried)
     except Refusal as refusal:
         report = Report(refusal.findings)
         tell(report)

@@ -25,9 +25,11 @@ from ruleslawyer.service.regions import reach_of, room_for
 from ruleslawyer.service.scenes import scene_of, table_of
 from ruleslawyer.values.faults import Fault
 
-RANDOM = "random"
+RANDOM, SET_UP = "random", "set up"
 Answer = int | str | Sequence[str] | tuple[int, str]
-"""The number of an option, perhaps with another point for it; `RANDOM`; or a value for each blank of a setup's step."""
+"""The number of an option, perhaps with another point for it; a value for each blank of a setup's step; `RANDOM`; or
+`SET_UP`, which leaves the rest of setting up to chance.
+"""
 _MOST_UNASKED = 10_000
 
 
@@ -61,6 +63,7 @@ class Sitting:
             "scene": scene_of(here, before or here, viewer, is_whole_story=True),
             "before": scene_of(before, before, viewer) if before else None,
             "viewer": viewer and ("everybody" if viewer.player is None else player_name(viewer.player, here.world)),
+            "isSettingUp": here.is_setting_up,
             **self._offers(here),
         }
 
@@ -122,6 +125,11 @@ class Sitting:
             raise Misuse("The game is over.")
         if answer == RANDOM:
             return chance.step(here)
+        if answer == SET_UP:
+            for _ in range(_MOST_UNASKED):
+                if (here := chance.go_on(chance.step(here))).is_over or not here.is_setting_up:
+                    break
+            return here
         if isinstance(answer, int):
             if here.step and 0 <= answer < len(listed := self._listed(here.step)):
                 return here.after_values(listed[answer])

@@ -22,7 +22,7 @@ from ruleslawyer.limits import RECURSION
 from ruleslawyer.studio.asking import Asked, Told
 
 JOB_SECONDS = 900
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.04
 
 
 @dataclass(eq=False)
@@ -38,6 +38,9 @@ class Children:
         self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
         if can_fork:
             self._context.set_forkserver_preload(["ruleslawyer.studio.warm"])
+            from multiprocessing import forkserver
+
+            forkserver.ensure_running()  # It loads while the browser opens.
         self.by_job: dict[str, Child] = {}
         self.seconds: float = JOB_SECONDS
         self._lock = Lock()

@@ -8,25 +8,21 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ruleslawyer.findings import REFUSALS, Finding, Refusal
+from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.limits import GaveUp, OverLimit
-from ruleslawyer.reports.ids import finding_ids
-from ruleslawyer.reports.ranking import grouped
-from ruleslawyer.reports.summary import summary
 from ruleslawyer.service import editing, texts
-from ruleslawyer.service.analysis import analyse
 from ruleslawyer.service.cases import case_of, tellings_of
 from ruleslawyer.service.loading import load, worded
 from ruleslawyer.service.misuse import Misuse
 from ruleslawyer.service.navigation import Script
 from ruleslawyer.service.pointing import hint_at
-from ruleslawyer.service.settling import offered
 from ruleslawyer.service.sitting import Sitting
 from ruleslawyer.service.workspace import Workspace
 from ruleslawyer.sources import Unreadable
 from ruleslawyer.studio.asking import Asked, Made, Tell, Told
 from ruleslawyer.studio.charts import odds
-from ruleslawyer.studio.shapes import finding_shape, hint_shape, outline_shape, rulings_shape
+from ruleslawyer.studio.checking import check
+from ruleslawyer.studio.shapes import hint_shape, outline_shape, rulings_shape
 
 _PROGRESS_SECONDS = 0.3
 _scripts: dict[object, Script] = {}
@@ -73,40 +69,6 @@ def _complete(asked: Asked, *_: object) -> Told:
 def _hint(asked: Asked, *_: object) -> Told:
     hint = hint_at(_script(asked), int(asked.details["at"]))
     return {"hint": hint and hint_shape(hint)}
-
-
-def _check(asked: Asked, tell: Tell, progress: Callable[[str], None]) -> Told:
-    """Each finding as it is settled, then the whole report, then the ready rulings of one question after another."""
-    workspace, known = asked.workspace(), list[Finding]()
-    # The page has the cited texts from its outline, and to load the rules again would hold up the first finding.
-    cited = [asked.folder.file(str(name)).relative_to(asked.folder.root) for name in asked.details.get("sources", ())]
-
-    def told(finding: Finding, name: str, **more: object) -> None:
-        has_case = finding.witness and finding.witness.example
-        keep = {"keep": Made("", pickle.dumps(finding))} if has_case else {}
-        tell({"finding": finding_shape(finding, name), **keep, **more})
-
-    def order(findings: tuple[Finding, ...]) -> list[dict[str, Finding]]:
-        names = dict(zip(map(id, findings), finding_ids(findings), strict=True))
-        return [{names[id(each)]: each for each in group} for group in grouped(findings)]
-
-    def found(finding: Finding) -> None:
-        known.append(finding)
-        told(finding, finding_ids(tuple(known))[-1], order=[*map(list, order(tuple(known)))])
-
-    paths = dict.fromkeys([asked.path, *cited])
-    analysis = analyse(workspace, paths, baseline="ignore", progress=progress, found=found)
-    final = order(analysis.report.findings)
-    for group in final:
-        for name, finding in group.items():
-            told(finding, name)
-    tell({"order": [*map(list, final)], "summary": summary(analysis.report)})
-    # Meanings are the quickest to try.
-    for name, finding in sorted((next(iter(x.items())) for x in final), key=lambda x: x[1].code != "ambiguous"):
-        if finding.question and finding.code not in REFUSALS:
-            fixes = [fix for fix in offered(analysis, finding).fixes if Path(fix.file) == asked.path]
-            tell({"id": name, "fixes": [{"title": x.title, "text": x.text, "sure": x.tried_in_full} for x in fixes]})
-    return {}
 
 
 def _rulings(asked: Asked, *_: object) -> Told:
@@ -177,6 +139,6 @@ def _draft(asked: Asked, *_: object) -> Told:
 
 
 _JOBS: dict[str, Callable[[Asked, Tell, Callable[[str], None]], Told]] = {
-    "outline": _outline, "complete": _complete, "hint": _hint, "check": _check, "rulings": _rulings, "case": _case,
+    "outline": _outline, "complete": _complete, "hint": _hint, "check": check, "rulings": _rulings, "case": _case,
     "play": _play, "reach": _reach, "odds": odds, "book": _book, "draft": _draft,
 }  # fmt: skip

@@ -3,8 +3,11 @@
 import gc
 import importlib
 import pkgutil
+from pathlib import Path
 
-from ruleslawyer.service.editing import keywords
+from ruleslawyer.service.bundled import STARTERS, starter
+from ruleslawyer.service.editing import outline
+from ruleslawyer.service.workspace import Workspace
 
 for _name in ("z3", "networkx", "numpy", "chardet", "markdown_it"):
     importlib.import_module(_name)
@@ -14,5 +17,6 @@ for _name in ("lower", "boards", "checks", "fixes", "prose.checks", "prose.citat
     _package = importlib.import_module(f"ruleslawyer.{_name}")
     for _module in pkgutil.walk_packages(_package.__path__, f"{_package.__name__}."):
         importlib.import_module(_module.name)
-keywords()
+# What the first load of any file builds, such as the parser and the library's words, is then there too.
+outline(Workspace().with_text(_path := Path("starter.rules"), starter("starter", STARTERS[0])), _path)
 gc.freeze()

@@ -39,6 +39,7 @@ export class Findings implements Panel {
 
   /** For rules that cannot be read, and so are not checked. */
   refuse(errors: Finding[]): void {
+    this.stop();
     this.known = new Map(errors.map((error, at) => [`${at}`, error]));
     [this.pending, this.carried] = [[], []];
     [this.order, this.isRunning] = [[...this.known.keys()].map((id) => [id]), false];
@@ -61,10 +62,11 @@ export class Findings implements Panel {
     const earlier = new Map(this.carried.flat().map(({ id, fixes }) => [id, fixes]));
     fill(this.status, waiting("Checking…"));
     this.draw();
-    let isFirst = true;
+    let [isFirst, isSummed] = [true, false];
     try {
       const last = await this.job.run({ ...this.desk.asked, details: { sources: this.desk.sources } }, (line) => {
-        if (line.progress) return void fill(this.status, waiting(`Checking… ${line.progress}`));
+        if (line.progress) return void (isSummed || fill(this.status, waiting(`Checking… ${line.progress}`)));
+        isSummed ||= Boolean(line.summary);
         if (isFirst) this.listRulings(); // Not before now, so as not to hold up the first finding.
         isFirst = false;
         if (line.finding)
@@ -214,15 +216,23 @@ export class Findings implements Panel {
         "button",
         { type: "button", class: "ruling", title: fix.text.trim(), onclick: () => this.settle(finding, fix) },
         ...worded(fix.title),
-        !fix.sure && h("small", {}, " (not tried in full)"),
+        !fix.sure && h("small", {}, " *"),
       ),
     );
+    const isUnsure = finding.fixes?.some((fix) => !fix.sure);
     return [
       ...this.ruledBy(finding).map(({ says, title, place }) =>
         h("p", { class: "ruled" }, h("strong", {}, "A ruling in the file: "), `${says || title} `, this.link(place)),
       ),
       this.awaitsRulings(finding) && waiting("Ready rulings are on their way…"),
-      ready.length > 0 && h("div", { class: "rulings" }, h("h4", {}, "Add a ruling"), ...ready),
+      ready.length > 0 &&
+        h(
+          "div",
+          { class: "rulings" },
+          h("h4", {}, "Add a ruling"),
+          ...ready,
+          isUnsure && h("small", {}, "* Not tried in full. It may bring a new question."),
+        ),
     ];
   }
 }

@@ -7,7 +7,7 @@ import { Job } from "./server";
 import type { Finding, Offer, Region, Start, Turn } from "./shapes";
 import { drawn, isTall, told } from "./table";
 
-type Answer = number | "random" | string[] | [number, string];
+type Answer = number | "random" | "set up" | string[] | [number, string];
 type Numbered = Offer & { number: number };
 const MOST_BUTTONS = 12;
 const anySeed = () => Math.floor(Math.random() * 1e9);
@@ -149,7 +149,7 @@ export class Play implements Panel {
 
   private draw(): void {
     if (!this.turn) return;
-    const { table, scene, before, viewer, blanks, question } = this.turn;
+    const { table, scene, before, viewer, blanks, question, isSettingUp } = this.turn;
     this.stage.inert = false;
     if (viewer && this.looking && viewer !== this.looking) {
       const handOver = () => {
@@ -201,6 +201,7 @@ export class Play implements Panel {
         viewer && h("span", { class: "hint" }, `As ${viewer} sees it.`),
         (this.group || this.picked.length > 0) && button("Show all moves", clear),
         button("Undo", () => this.go(this.answers.slice(0, -1)), { disabled: !this.answers.length }),
+        isSettingUp && button("Set up at random", () => this.answer("set up")),
         button("Random move", () => this.answer("random"), { disabled: Boolean(scene.ending) }),
       ),
       h(

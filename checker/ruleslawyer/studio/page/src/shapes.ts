@@ -98,6 +98,7 @@ export type Turn = {
   /** In a game with secrets: whose view this is. */
   viewer: string | null;
   options: Offer[];
+  isSettingUp: boolean;
   blanks: string[];
   question: string;
 };

@@ -14,7 +14,9 @@ import { Job, Refused } from "./server";
 import type { Finding, Game, Outline, Place, Start } from "./shapes";
 import { addressOf, drafted, type Open } from "./start";
 
-const PAUSE_MS = 120;
+const PAUSE_MS = 70;
+/** Errors come sooner than this, so rules that are still being read are likely sound, and their check can start. */
+const SOUND_MS = 150;
 
 export class Workbench implements Desk {
   game: Game | null = null;
@@ -227,22 +229,30 @@ export class Workbench implements Desk {
 
   private async read(): Promise<void> {
     const { Findings: findings, ...others } = this.panels;
+    let checked: string | undefined;
+    const check = () => {
+      if (checked !== `${this.sources}`) findings.refresh();
+      checked = `${this.sources}`;
+    };
+    if (this.sources.length) this.timer = setTimeout(check, SOUND_MS);
     try {
       const outline = await this.outlining.run(this.asked);
       if (!outline) return;
+      clearTimeout(this.timer);
       this.game = outline.game;
       this.editor?.learn(outline);
       this.draftButton.hidden = outline.game !== null || outline.errors.length > 0;
       if (!outline.errors.length) {
         this.sources = outline.texts.map((text) => text.file).filter(Boolean);
         this.prose.show(outline.texts);
-        findings.refresh();
+        check();
       } else {
         if (this.prose.element.querySelector(".waiting"))
           fill(this.prose.element, empty("The text shows once the file can be read."));
         findings.refuse(outline.errors);
       }
     } catch (error) {
+      clearTimeout(this.timer);
       findings.fail(error);
       if (this.prose.element.querySelector(".waiting")) fill(this.prose.element, trouble(error));
     }
