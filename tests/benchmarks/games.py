@@ -11,21 +11,16 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 
-from tests.benchmarks.search import DATA, best, measured
+import pexpect
+
+from tests.benchmarks.search import DATA, RUNS, best, caching_bytecode, measured
 from tests.support import ROOT, RULES
 
 FIRST_RELEASE = "aed0a8a"
-FIRST_FINDING = """
-import sys
-from ruleslawyer.checks.run import tasks
-from ruleslawyer.interpreter.pinning import pin
-from ruleslawyer.typecheck.load import load
-scenario = load(sys.argv[1], as_written=True)
-every = tasks(scenario, pin(scenario, {"Model": 6}))
-next(part for task in every if task.owner and (part := task()).findings)
-"""
+HEIST = ["-m", "ruleslawyer", "check", str(RULES / "heist.rules"), "--as-written", "--jobs", "1"]
 
 
 def first_release(folder):
@@ -46,19 +41,18 @@ def moves_a_second(command, games, folder):
 
 
 def heist(size, folder):
-    flags = [
-        "--as-written",
-        "--no-fixes",
-        "--set",
-        f"Model={size}",
-        "--format",
-        "json",
-        "--fail-on",
-        "never",
-        "--jobs",
-        "1",
-    ]
-    return measured([sys.executable, "-m", "ruleslawyer", "check", str(RULES / "heist.rules"), *flags], folder)
+    return measured(
+        [sys.executable, *HEIST, "--set", f"Model={size}", "--format", "json", "--fail-on", "never"], folder
+    )
+
+
+def first_finding(folder):
+    """Seconds on the clock until a terminal shows one. With one job, the CPU's can be no more."""
+    started = time.perf_counter()
+    environment = {**caching_bytecode(folder), "NO_COLOR": "1", "TERM": "xterm"}
+    with pexpect.spawn(sys.executable, [*HEIST, "--set", "Model=6"], env=environment, timeout=300) as terminal:
+        terminal.expect(r"(error|warning)\[")
+        return time.perf_counter() - started
 
 
 def main():
@@ -67,16 +61,15 @@ def main():
         folder = Path(name)
         before = moves_a_second(first_release(folder), 12, folder)
         now = moves_a_second([sys.executable, "-m", "ruleslawyer"], 3000, folder)
-        first_finding = [sys.executable, "-c", FIRST_FINDING, str(RULES / "heist.rules")]
-        imports, first = best([[sys.executable, "-c", "import lark, z3, networkx"], first_finding], folder)
-        six, twelve = heist(6, folder), heist(12, folder)
+        first = min(first_finding(folder) for _ in range(RUNS))
+        twelve, six = heist(12, folder), heist(6, folder)
+        (imports,) = best([[sys.executable, "-c", "import lark, z3, networkx"]], folder)
     verdicts = {check["verdict"] for run in (six, twelve) for check in json.loads(run.output)["checks"]}
-    soon, whole, growth = first.seconds / imports.seconds, six.seconds / imports.seconds, twelve.seconds / six.seconds
+    soon, whole, growth = first / imports.seconds, six.seconds / imports.seconds, twelve.seconds / six.seconds
     results = {
         f"play --games: {now:,.0f} moves a second, {now / before:,.0f}x the first release (target: 500x)": now
         >= 500 * before,
-        f"The Heist, six a side: the first finding in {first.seconds:.1f} s, {soon:.0f}x start-up (target: 10x)": soon
-        <= 10,
+        f"The Heist, six a side: the first finding in {first:.1f} s, {soon:.0f}x start-up (target: 10x)": soon <= 10,
         f"The whole report in {six.seconds:.1f} s, {whole:.0f}x start-up (target: 60x)": whole <= 60,
         f"{six.megabytes:.0f} MB (target: under 1,000)": six.megabytes < 1000,
         f"Twelve a side in {twelve.seconds:.1f} s, {growth:.1f}x six (target: 3x)": growth <= 3,
