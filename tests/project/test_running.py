@@ -85,6 +85,13 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(project):
         os.killpg(child.pid, 0)
 
 
+def test_a_terminal_shows_a_finding_while_other_work_goes_on(project):
+    project.write({"a.rules": ENDLESS_WORK + "table loot on d6:\n    1..4 -> 1\n"})
+    with spawn("check", *SLOWLY) as child:
+        child.expect(r"a\.rules: [^\n]*states[^\n]*\n[^\n]*error\[gap\]")
+        assert child.isalive()
+
+
 def test_a_worker_ends_when_its_parent_is_killed():
     script = """if True:
         from functools import partial

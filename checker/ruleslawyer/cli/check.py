@@ -95,10 +95,11 @@ def check(
             )  # fmt: skip
         except Refusal as refusal:
             return Analysis.of_refusal(refusal)
-        with progress_line() as progress:
+        found: list[Finding] = []
+        with progress_line(found) as progress:
             return analyse(
                 workspace, paths, baseline="write" if write_baseline else "ignore" if no_baseline else "use",
-                fixes_for=shown, progress=progress,
+                fixes_for=shown, progress=progress, found=found.append if progress else None,
             )  # fmt: skip
 
     if watch:

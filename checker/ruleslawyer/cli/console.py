@@ -3,12 +3,14 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from ruleslawyer.findings import Finding
 
 _WIDTH_OF_A_PIPE = 120
 
@@ -35,28 +37,30 @@ def print_utf8(text: str) -> None:
 
 
 @contextmanager
-def progress_line() -> Iterator[Callable[[str], None] | None]:
-    """Shows how far long work has got, where standard error is a terminal. Quick work shows nothing."""
+def progress_line(found: "Sequence[Finding]" = ()) -> Iterator[Callable[[str], None] | None]:
+    """Shows how far long work has got, where standard error is a terminal. Quick work shows nothing.
+
+    Under it stands what has been `found` so far, which may grow meanwhile.
+    """
     if not sys.stderr.isatty() or (screen := console(stderr=True)).is_dumb_terminal:
         yield None
         return
     from rich.live import Live
-    from rich.text import Text
 
-    from ruleslawyer.reports.text import printable
+    from ruleslawyer.reports.progress import progress_view
 
     # It is refreshed by hand, since a thread of its own would not survive the fork of a worker.
-    line = Live(console=screen, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
-    next_showing = time.monotonic() + 0.7
+    area = Live(console=screen, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+    next_showing, shown = time.monotonic() + 0.7, 0
 
     def show(text: str) -> None:
-        nonlocal next_showing
-        if time.monotonic() > next_showing:
-            next_showing = time.monotonic() + 0.1
-            line.start()
-            line.update(Text(printable(" ".join(text.split())), "dim", no_wrap=True, overflow="ellipsis"), refresh=True)
+        nonlocal next_showing, shown
+        if time.monotonic() > next_showing or (area.is_started and len(found) > shown):
+            next_showing, shown = time.monotonic() + 0.1, len(found)
+            area.start()
+            area.update(progress_view(text, found, screen.height - 2), refresh=True)
 
     try:
         yield show
     finally:
-        line.stop()
+        area.stop()

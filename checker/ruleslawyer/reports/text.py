@@ -14,7 +14,7 @@ from ruleslawyer.findings import REFUSALS, Finding, Label, Report
 from ruleslawyer.reports.ranking import grouped, ranked
 from ruleslawyer.reports.summary import summary
 
-_COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
 _MOST_STORY_LINES = 36
@@ -85,7 +85,7 @@ def _print_places(finding: Finding, console: Console) -> None:
         if (file, span.line, text) != shown_line:
             _print(console, (f"{span.line:>{gutter}}{bar} ", _FRAME), text)
         shown_line = file, span.line, text
-        mark, style = ("^", _COLOURS[finding.severity]) if label is main else ("-", _FRAME)
+        mark, style = ("^", COLOURS[finding.severity]) if label is main else ("-", _FRAME)
         margin, underline = (f"{'':{gutter}}{bar} ", _FRAME), " " * start + mark * width
         if len(underline) + len(label.text) < room:
             _print(console, margin, (f"{underline} {label.text}".rstrip(), style))
@@ -116,7 +116,7 @@ def print_finding(
 ) -> None:
     """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
     lead = f"{prefix}{finding.severity}[{finding.code}]: "
-    paragraph(console, lead, _COLOURS[finding.severity], finding.question or finding.message, 2, "bold")
+    paragraph(console, lead, COLOURS[finding.severity], finding.question or finding.message, 2, "bold")
     if finding.question:
         paragraph(console, "  ", "", finding.message, 2)
     _print_places(finding, console)
@@ -180,4 +180,4 @@ def _print_briefly(finding: Finding, alike: int, console: Console, *, with_file:
     more = f", and {alike:,} more like it" if alike else ""
     place = f" ({f'{finding.file}:' if with_file else 'line '}{finding.line}{more})"
     words = textwrap.shorten(words, _WIDEST - len(lead), placeholder=" ...")
-    _print(console, "  ", (lead, _COLOURS[finding.severity]), words, (place, _FRAME))
+    _print(console, "  ", (lead, COLOURS[finding.severity]), words, (place, _FRAME))

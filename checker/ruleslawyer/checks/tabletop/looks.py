@@ -12,6 +12,7 @@ from ruleslawyer.checks.tabletop.family import WORK_OF_A_START, Family
 from ruleslawyer.checks.tabletop.findings import finding_of
 from ruleslawyer.checks.tabletop.notes import Found, Later, Notes
 from ruleslawyer.checks.tabletop.questions import PREMISE, questions_of
+from ruleslawyer.english import counted
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.points import in_haste
 from ruleslawyer.interpreter.questions import Case, Goal, Played
@@ -154,7 +155,7 @@ class _Look:
                     games.try_setups(Budget(work * overtime // _SHARE_OF_SETUPS))
                 spare = work * (overtime - 1)
                 while not budget.is_spent and (games.games < _GAMES_A_CONFIGURATION or budget.left > spare):
-                    clock.tick(None if games.games % 50 else f"{self.notes.games + games.games:,} games")
+                    clock.tick(None if games.games % 50 else counted(self.notes.games + games.games, "game"))
                     with self._going_on(budget):
                         if not games.play(budget):
                             break

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Sequence
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Move, Outcome
+from ruleslawyer.english import counted
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.questions import Played
@@ -72,7 +73,7 @@ class WholeSearch:
             if self._until in self._lookout.completed:
                 return False
             if not number % 2048:
-                clock.tick(f"{self.states:,} states")
+                clock.tick(counted(self.states, "state"))
             self._expand(number, players)
         is_whole = number == self.states and not self._idly and self._until not in self._lookout.completed
         if self._has_way_back and world.scenario.all(Outcome):
