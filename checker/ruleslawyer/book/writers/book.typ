@@ -94,8 +94,8 @@
   } else if it.kind == "paragraph" {
     let words = inline(it.text)
     let toned = (lead: text(size: 1.1em, style: "italic", words), quiet: text(size: 0.88em, fill: quiet, words))
-    let is-drawn = not tight and n + 1 < blocks.len() and blocks.at(n + 1).kind == "picture"
-    directed(it, block(sticky: is-clarified or is-drawn, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words))))
+    let leads-on = not tight and n + 1 < blocks.len() and blocks.at(n + 1).kind in ("picture", "grid")
+    directed(it, block(sticky: is-clarified or leads-on, width: 100%, par(anchor(it.anchor) + toned.at(it.tone, default: words))))
   } else if it.kind == "items" {
     let items = it.parts.map(item => {
       directed(item, block(sticky: item.blocks.len() > 0, width: 100%, anchor(item.anchor) + inline(item.text)))
@@ -237,6 +237,7 @@
   }
   if chapter.has_margin {
     set enum(numbering: (..n) => text(fill: accent, weight: "bold", numbering("1.", n.pos().last())))
+    set text(size: 10pt)
     set par(spacing: 1.15em)
     show heading.where(level: part): it => block(above: 16pt, below: 8pt, inset: (bottom: 4pt), stroke: (bottom: 0.7pt + accent),
       width: 100%, sticky: true, text(size: 14pt, fill: accent, it.body))
