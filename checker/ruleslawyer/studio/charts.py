@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from ruleslawyer.english import capitalized, counted
+from ruleslawyer.english import capitalized, counted, spoken
 from ruleslawyer.reports.odds_json import game_odds_json, roll_odds_json
 from ruleslawyer.service.loading import load
 from ruleslawyer.service.odds import game_odds, load_or_dice, roll_odds
@@ -48,12 +48,13 @@ def _bar(label: str, chance: str) -> Told:
 
 def _of_roll(data: Any, expression: str) -> Told:
     cases, charts = data.get("grid", [data]), []
+    title = capitalized(spoken(expression)) if expression.isidentifier() else expression
     for case in cases[:_MOST_CHARTS]:
         given = [f"{name} {value}" for name, value in case.get("arguments", {}).items()]
         mean = [f"average {float(Fraction(case['mean'])):.4g}"] if "mean" in case else []
         bars = [_bar(value, chance) for value, chance in case["distribution"].items()]
         bars += [_bar(f"fault: {fault['code']}", fault["chance"]) for fault in case.get("faults", ())]
-        charts.append({"title": ", ".join([expression, *given, *mean]), "bars": bars})
+        charts.append({"title": ", ".join([title, *given, *mean]), "bars": bars})
     more = f" These are the first {_MOST_CHARTS} of {len(cases):,} cases." * (len(cases) > _MOST_CHARTS)
     return {"charts": charts, "note": f"Worked out, not sampled.{more}"}
 

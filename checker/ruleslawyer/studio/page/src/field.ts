@@ -202,10 +202,11 @@ class Field {
 
   private facing({ facing, owner }: Piece, { x, y }: Spot, rim: number) {
     if (!facing) return null;
+    const size = Math.max(7, Math.min(12, rim * 0.8));
     const turn = (Math.atan2(-facing[1], facing[0]) * 180) / Math.PI;
     return svg("polygon", {
       class: `facing ${side(owner, this.view)}`,
-      points: `${rim + 6},0 ${rim - 2},5.5 ${rim - 2},-5.5`,
+      points: `${rim + size},0 ${rim - 2},${size * 0.8} ${rim - 2},${-size * 0.8}`,
       transform: `translate(${x} ${y}) rotate(${turn})`,
     });
   }
@@ -229,18 +230,21 @@ class Field {
     return svg(kind === "arc" ? "polygon" : "polyline", { points: this.points(line), class: `ruler ${kind}` });
   }
 
-  /** Each stands beside the middle of its line, or higher if another is in the way. */
+  /** Each stands beside the middle of its line, or higher if another is in the way. One out of view has none. */
   private labels(rulers: Ruler[]) {
     const taken: Spot[] = [];
     return rulers.map(({ kind, line, label }) => {
       const ends = (kind === "arc" ? line.slice(6, 8) : line).map((point) => this.at(point));
       const mean = (axis: "x" | "y") => ends.reduce((sum, end) => sum + end[axis], 0) / ends.length;
+      const [width, height] = [this.frame.wide * this.scale, this.frame.deep * this.scale];
+      if (Math.abs(mean("x") - width / 2) > width / 2 + 1 || Math.abs(mean("y") - height / 2) > height / 2 + 1)
+        return null;
       const half = 4.5 * label.length;
       const [one, other] = ends as [Spot, Spot];
       const isUpright = Math.abs(one.y - other.y) > Math.abs(one.x - other.x) && kind !== "arc";
       const aside = !isUpright ? 0 : mean("x") > LONGEST / 2 ? -half - 8 : half + 8;
-      const x = Math.max(half, Math.min(this.frame.wide * this.scale - half, mean("x") + aside));
-      const spot = { x, y: Math.max(8, mean("y") - (isUpright ? 0 : 11)) };
+      const x = Math.max(half, Math.min(width - half, mean("x") + aside));
+      const spot = { x, y: Math.max(8, mean("y") - (isUpright ? 0 : Math.abs(one.x - other.x) < 2 * half ? 26 : 11)) };
       while (taken.some(({ x, y }) => Math.abs(x - spot.x) < 60 && Math.abs(y - spot.y) < 13)) spot.y -= 7;
       taken.push(spot);
       return svg("text", { ...spot, class: `measure ${kind}` }, label);

@@ -156,7 +156,11 @@ export class Play implements Panel {
         this.looking = viewer;
         this.draw();
       };
-      redraw(this.stage, empty(`The next screen is for ${viewer}.`), button("Show it", handOver, { class: "primary" }));
+      const show = button("Show it", handOver, { class: "primary" });
+      redraw(
+        this.stage,
+        h("div", { class: "table hand-over" }, h("h3", {}, `The next screen is for ${viewer}.`), show),
+      );
       return;
     }
     this.looking = viewer;
@@ -178,7 +182,8 @@ export class Play implements Panel {
     const picture = h("div");
     this.drawTable = () => {
       const reach = table.field && (placed || wanted.length) ? this.reachOf(placed?.number ?? 0) : undefined;
-      redraw(picture, drawn({ table, scene, before, players: this.desk.game?.players ?? [], clicks, reach }));
+      const shown = this.picked.length ? { ...scene, rulers: [] } : scene; // They are of the move before.
+      redraw(picture, drawn({ table, scene: shown, before, players: this.desk.game?.players ?? [], clicks, reach }));
     };
     this.drawTable();
     const isOutlined = picture.querySelector(".offered") !== null;
