@@ -182,7 +182,9 @@ class _Writer(Statements):
         for sort in sorts or ():
             among = Form("range", 1, 2) if sort == "number" else Form("type", sort)
             if sort in KINDS:
-                among = self.group(sort, scope) if self.chance(0.4) else all_of(sort)
+                # A move may take only one sort, and a rule on another would be refused.
+                is_on_a_move = moment[1] not in ("move", "remove")
+                among = self.group(sort, scope, of_any_sort=is_on_a_move) if self.chance(0.4) else all_of(sort)
             arguments.append((name := self.fresh(), among))
             scope = scope.plus(name, sort)
         if moment[1] in self.moments and self.chance(0.25):

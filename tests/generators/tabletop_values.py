@@ -123,7 +123,7 @@ class Values:
             return Form("kind", self.pick(*kinds))
         return name_of("removed") if self.chance(0.05) else self.place(kind, scope)
 
-    def group(self, kind, scope, depth=1):
+    def group(self, kind, scope, depth=1, of_any_sort=False):
         family, scope, tests = self.families[kind], scope.still, []
         if family.owner and self.chance(0.5):
             tests.append(Form("test", "of", self.chance(0.3), self.player(scope, 0)))
@@ -137,7 +137,8 @@ class Values:
             inner = scope.but(names=tuple(pair for pair in scope.names if pair[0] != "it")).plus("it", kind)
             tests.append(Form("test", "where", False, self.about(name_of("it"), kind, inner)))
         sorts = [sort for sort, number in family.sorts.items() if number]
-        return Form("group", self.pick(kind, kind, *sorts), self.chance(0.12), tests)
+        sort = self.pick(kind, kind, *sorts)
+        return Form("group", kind if of_any_sort else sort, self.chance(0.12), tests)
 
     def among(self, scope):
         """What a name can range over, and its sort."""
