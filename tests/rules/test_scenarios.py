@@ -45,6 +45,8 @@ MENDS = {
         "no_corners": "ambiguous forces.next_to",
     },
 }
+# It takes four attackers who outlive the Splash.
+SIZES = {"wins_at_once": {"Model": 8}}
 QUICK = [("stealth-raid", "six_always_enters"), ("random-battle", "middling_features"), ("heist", "rooms_on_a_route")]
 EVERY = [
     pytest.param(name, ruling, marks=[pytest.mark.slow] * ((name, ruling) not in QUICK))
@@ -60,7 +62,7 @@ def test_every_ruling_has_a_finding(name):
 
 @pytest.mark.parametrize(("name", "ruling"), EVERY)
 def test_a_finding_comes_back_without_its_ruling(name, ruling):
-    comes_back(RULES / f"{name}.rules", ruling, *MENDS[name][ruling].split())
+    comes_back(RULES / f"{name}.rules", ruling, *MENDS[name][ruling].split(), **SIZES.get(ruling, {}))
 
 
 @pytest.mark.parametrize("name", MENDS)
