@@ -14,7 +14,10 @@ import pytest
 from PIL import Image
 
 import ruleslawyer
+from ruleslawyer.book import edition
 from ruleslawyer.cli.main import run
+from ruleslawyer.evidence.kinds import Searched
+from ruleslawyer.findings import Check, Report
 from tests.book.reading import Page, pdf_pages, rendered
 from tests.book.test_mend import RULES, TEXT, word_file
 from tests.book.test_tracked import worn_file
@@ -91,6 +94,12 @@ def test_a_card_is_one_page_and_names_what_it_leaves_out():
 def test_the_report_says_what_was_proved_and_what_no_rule_covers():
     report = printed("ford.rules", "--report")
     assert "| Proved absent | gap | footing |" in report and "“Dawn ends the game.”" in report
+
+
+def test_the_report_says_how_far_a_search_went(monkeypatch):
+    bounded = Check("endless", "game", "bounded", "explore", searched=Searched(games=7))
+    monkeypatch.setattr(edition, "check_paths", lambda *_: Report(checks=(bounded,)))
+    assert "For endless: 7 games were played at full size." in printed("ford.rules", "--report")
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from ruleslawyer.book.parts.rules import Rules
 from ruleslawyer.book.report import VERDICTS, with_code
 from ruleslawyer.core.declarations import Outcome
 from ruleslawyer.english import counted, listed
+from ruleslawyer.explain.bounds import searched_text
 from ruleslawyer.findings import Check, Finding, Refusal
 from ruleslawyer.limits import GaveUp, OverLimit
 from ruleslawyer.play.matches import Matches
@@ -64,6 +65,13 @@ def _checked(checks: Sequence[Check]) -> Iterator[Block]:
     if rows:
         yield Paragraph("Each row is a fault that was looked for. Only a proof says that it cannot happen.")
         yield Grid(["Verdict", "Fault", "In"], rows)
+    reach: dict[str, dict[str, None]] = defaultdict(dict)
+    for check in checks:
+        if check.searched and (told := searched_text(check.searched)):
+            reach[told][check.code] = None
+    if reach:
+        yield Paragraph("How far the searches went:")
+        yield bullets([f"For {listed(codes)}: {with_code(told)}" for told, codes in reach.items()])
 
 
 def _sample(matches: Matches, is_in_inches: bool) -> Tally:
