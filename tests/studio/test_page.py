@@ -148,7 +148,7 @@ def test_other_cards_stay_up_after_a_ruling(page, opening):
 
 def test_a_case_is_stepped_through_and_played_on(page, opening):
     opening(CHASE)
-    page.locator(".card", has_text="half").get_by_role("button", name="See the case").click()
+    page.locator(".card.warning", has_text="half").get_by_role("button", name="See the case").click()
     expect(page.locator(".sides section .table")).to_have_count(2)
     first = page.locator(".sides section").first
     expect(first.locator(".chip.changed")).to_contain_text("runner")
@@ -287,7 +287,9 @@ def test_every_panel_fits_a_tablet_and_is_reached_by_keyboard(page, opening, sch
     page.set_viewport_size({"width": 768, "height": 1024})
     page.emulate_media(color_scheme=scheme)
     opening(CHASE)
-    page.get_by_role("button", name="See the case").first.press("Enter")
+    expect(page.locator(".summary")).to_be_visible()
+    page.locator(".card.warning", has_text="half").get_by_role("button", name="See the case").press("Enter")
+    expect(page.locator(".sides")).to_be_visible()
     page.locator(".cm-content").focus()
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")

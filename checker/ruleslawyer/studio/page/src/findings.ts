@@ -163,10 +163,13 @@ export class Findings implements Panel {
         fill(this.watched.element, ...this.answersOf(first));
       }
     }
+    const focused = document.activeElement;
     for (const [look, card] of earlier) if (!this.cards.has(look)) card.remove();
     for (const [at, card] of [...this.cards.values()].entries()) {
       if (this.list.children[at] !== card) this.list.insertBefore(card, this.list.children[at] ?? null);
     }
+    if (focused instanceof HTMLElement && focused.dataset.id && !focused.isConnected)
+      this.list.querySelector<HTMLElement>(`[data-id="${CSS.escape(focused.dataset.id)}"]`)?.focus();
     fill(this.count, groups.length > 0 && `${groups.flat().length}`);
     this.desk.mark(groups.flat());
   }
@@ -203,7 +206,7 @@ export class Findings implements Panel {
       h(
         "div",
         { class: "controls" },
-        finding.key && button("See the case", () => this.desk.openCase(finding)),
+        finding.key && button("See the case", () => this.desk.openCase(finding), { "data-id": finding.id }),
         others.length > 0 && h("span", { class: "hint also" }, "Also:", ...also),
       ),
       ...this.answersOf(finding),
