@@ -23,7 +23,8 @@ def tie(finding: Finding, written: Written) -> Iterator[Answer]:
         return lambda call: f"{text_of(call)} ties {words}"
 
     declared = written.at(finding.span)
-    lines = [line for _, line in declared.places() if line.holds(finding.span)] if declared else []
+    every = [declared, *(line for _, line in declared.places())] if declared else []
+    lines = [line for line in every if line.holds(finding.span)]
     if any(any(parts(line.node, t.Dice)) for line in lines):
         yield from answer("Those who tie roll again.", "Those who tie roll again.", then("reroll"), "{} ties reroll")
     else:
