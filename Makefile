@@ -8,8 +8,9 @@ demo: .venv/installed
 	@echo "== The Heist, as its text stands =="
 	@$(BIN)/ruleslawyer check rules/heist.rules --as-written; test $$? -eq 1
 	@echo
-	@echo "== Its rulebook, with the rulings that answer those questions =="
+	@echo "== Its rulebook and its card, with the rulings that answer those questions =="
 	@$(BIN)/ruleslawyer book rules/heist.rules -o build/heist.pdf -o build/heist.html
+	@$(BIN)/ruleslawyer book rules/heist.rules --card -o build/heist-card.pdf
 	@echo
 	@echo "To open the studio: $(BIN)/ruleslawyer studio rules/heist.rules"
 	@echo "To play it:         $(BIN)/ruleslawyer play rules/heist.rules"
