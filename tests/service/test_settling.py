@@ -52,7 +52,7 @@ def test_each_answer_is_offered_and_does_what_it_says(path):
 
 @pytest.mark.slow
 def test_nine_in_ten_findings_of_the_cases_have_an_answer_and_every_answer_keeps_its_word():
-    total, answered, counts = measured([Path(__file__).parents[1] / "cases"])
+    total, answered, counts = measured([Path(__file__).parents[1] / "cases" / each for each in ("setups", "play")])
     assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
 
 

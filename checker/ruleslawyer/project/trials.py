@@ -81,7 +81,8 @@ class _Trials:
         pins = pins_for(scenario, self.settings)
         fix = Fix(proposal.title, proposal.text, str(self.path))
         if proposal.title == INTENDED:
-            return fix
+            # An impossible setup hides the findings that rest on it, until it is accepted.
+            return replace(fix, tried_in_full=self.finding.code != "impossible-setup")
         if self.is_large and scenario.flow and self.finding.code == "ambiguous":
             # What its other meanings bring is in the finding already.
             return replace(fix, tried_in_full=False)
