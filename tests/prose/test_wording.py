@@ -160,6 +160,7 @@ SOUND = [
     "| 2 | Nothing at all happens in this turn. |",
 ]
 DOUBTFUL = {
+    "army.md": "| Unit | Save |\n| - | - |\n| Scout | 5* |",
     "inn.md": "| Room | Price* |\n| - | - |\n| Loft | 5 |\n\n_With supper_",
     "text.md": "Skills: *Dark Arts**\nItems: none",
     "03_rules.md": "# Rest\n\nSee [Healing](#healing).",
@@ -232,3 +233,16 @@ def test_a_book_gets_one_note_on_rounding():
     text = "Its Move is halved.\n\n" + "It rains. " * 300 + "\n\nDivide your gold by 3."
     (finding,) = check(text).findings
     assert finding.code == "missing-rounding" and "1 other place" in finding.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Roll a D6. On a 1, it falls. On a 2-4, it sways. On a 6, it holds.",
+        "1. Move.\n\nSlowly.\n\n2. Shoot.\n\nOnce.\n\n4. Rally.",
+    ],
+)
+def test_what_is_a_fault_in_a_scenario_is_only_a_note_in_a_book(text):
+    short, long = (check(text + "\n\n# Sky\n\n" + "It rains. " * count).findings for count in (1, 300))
+    assert [finding.code for finding in short] == [finding.code for finding in long]
+    assert [finding.severity == "note" for finding in (*short, *long)] == [False, True]

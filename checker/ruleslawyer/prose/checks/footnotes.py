@@ -77,6 +77,8 @@ def _signs(document: Document) -> Iterator[Finding]:
             unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
             # In running text, a star is more often what is left of emphasis; and a note may have lost its own.
             unsure |= sign[0] == "*" and not bare_tables & places.keys()
+            # A starred figure in a profile is a convention of the game, which its main book explains.
+            unsure |= sign[0] == "*" and all(span.source.text[span.start - 1].isdigit() for span in places.values())
             # On a page, a note may stand anywhere, or belong to a picture.
             unsure |= document.content.is_guessed and (document.is_long or bool(document.content.pages))
             unsure |= document.source.text.count(sign) > len(places) and document.source.name.endswith(".tex")

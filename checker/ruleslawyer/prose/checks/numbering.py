@@ -129,7 +129,7 @@ def _slips(run: list[_Item], *, is_guessed: bool, is_long: bool) -> Iterator[Fin
                 item.span,
                 related=related,
                 mend=mend,
-                unsure=not sure or (is_guessed and is_long),
+                unsure=not sure or (is_long and (is_guessed or not all(other.follows_on for other in run[1:]))),
             )
 
 

@@ -16,7 +16,8 @@ _DIVIDES = re.compile(
     r"\b(?:halve[sd]?(?<!two halves)(?! of)|(?:by|in) half\b(?! (?:an?|of|the)\b)|divid(?:e|es|ed|ing)\b(?:(?!"
     r" into\b)[^.;]){0,40}?"
     r" by (?:\d|two|three|four|five|ten|the)"
-    r"|(?:half|(?:a|one)[ -](?:third|quarter))(?: of)? (?:(?:its|their|his|her|your|the|that|as (?:many|much)) )?"
+    r"|(?:half|(?:a|one)[ -](?:third(?! level)|quarter))(?: of)? "
+    r"(?:(?:its|their|his|her|your|the|that|as (?:many|much)) )?"
     rf"(?:[a-z']+ ){{0,2}}?{_WHOLE})"
     r"|\b(?:divided|split|shared) (?:equally|evenly)"
 )
@@ -34,7 +35,9 @@ _ROUNDS = re.compile(
     r"\bround(?:s|ed|ing)?(?: [a-z]+){0,3} (?:up|down|off|nearest)\b|\brounding\b|\bfractions?\b|\bremainders?\b"
     r"|\b(?:left ?over|odd|excess|dropping)\b"
 )
-_FOR_A_D20_GAME = re.compile(r"\bDC \d|\b(?:Reflex|Fortitude|Dex\w*|Con\w*) sav(?:e|ing)|\bsave ends\b")
+_FOR_A_D20_GAME = re.compile(
+    r"\bDC \d|\b(?:Reflex|Fortitude|Dex\w*|Con\w*|successful) save|\bsave ends\b|\bsaving\sthrow"
+)
 _ROUNDS_ALWAYS = re.compile(
     r"\b(?:always round|when(?:ever)? (?:you )?(?:divid|halv)|(?:all|any) fractions|fractions (?:are|always)"
     r"|(?:all|any) (?:divisions?|halving)|are always rounded)"

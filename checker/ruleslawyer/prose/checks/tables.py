@@ -31,7 +31,9 @@ def table_findings(found: ProseTable, rows: Container[int] = (), document: Docum
     holes = [(int(hole.low), int(hole.high)) for hole in faults.uncovered]
     if may_have_lost_rows(found, holes, rows, is_guessed=is_guessed):
         found = replace(found, doubts=found.doubts | {"gap"})
-    if is_guessed and may_be_no_table(found, in_book=bool(document and document.is_long)):
+    in_book = bool(document and document.is_long)
+    # Among the many sentences of a book, most that seem to be a faulty table are none.
+    if (in_book and found.is_sentence) or (is_guessed and may_be_no_table(found, in_book=in_book)):
         found = replace(found, doubts=found.doubts | {"gap", "overlap", "unreachable"})
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
     for earlier, later, stretches in faults.overlaps[:_MOST_OVERLAPS]:

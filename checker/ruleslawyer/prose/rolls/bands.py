@@ -131,6 +131,8 @@ def _bands(sentence: Sentence) -> list[_Band]:
         if not breaks:
             return []
         cuts.append(breaks[-1].start())
+    if len(found) == 2 and re.search(r"\b(?:push|pull|shove|knock)\w* [a-z ]{0,30}up to", plain):
+        return []  # how far something is moved is no case of the measure before it
     if len(found) == 2 and not found[1][3] and found[0][3] not in ("", *CONTINUOUS_UNITS) and "up to" in plain:
         return []  # "up to 3 models" is a limit, and the other number is of something else
     units = {unit for *_, unit in found if unit}
