@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from ruleslawyer.findings import Refusal
 from ruleslawyer.interpreter.renaming import renamed_all, renamed_state
 from ruleslawyer.search.tabletop.symmetry import Symmetry, piece_runs
 from ruleslawyer.values.faults import Fault
@@ -22,6 +23,9 @@ def test_players_see_the_same_game():
         tree = scenario(seed)
         try:
             compared += walk(Reference(tree), Lowered(tree), Random(seed))
+        except Refusal as refusal:
+            # About one in five thousand compares pieces of two sorts, which is a mistake in any scenario.
+            assert "never the same" in str(refusal)
         except AssertionError as difference:
             pytest.fail(f"Seed {seed}, with {tree.settings}:\n{tree}\n{difference}")
     assert compared["decision"] > 3 * EXAMPLES and compared["over"] > EXAMPLES / 4, compared
