@@ -273,3 +273,9 @@ def test_a_roll_that_only_one_version_keeps_may_matter_late(monkeypatch):
     game += "event finish:\n    when n == 29{}\n    n = 30\n"
     lucky = game.format("state luck: 1..2 = 1\n", "    luck = if n == 1 then d2 else luck\n", " and luck == 1")
     assert changed(lucky, game.format("", "", "")) == {"luck", "finish"}
+
+
+def test_a_change_is_shown_after_a_move_that_throws_other_dice_for_the_same_odds():
+    game = "state x: 0..2 = 0\nstate luck: 1..2 = 1\ndef step = {}\n"
+    game += "event go:\n    when x == 0\n    x += step\n    luck = d2\nevent stop:\n    when x == 1\n    x = {}\n"
+    assert changed(game.format("min(d2, 1)", 2), game.format("1", 0)) == {"stop"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ruleslawyer.checks.queries import value_query
@@ -66,6 +66,18 @@ class PlayComparison:
         self._setups: Both[Sequence[d.Setup]] = each(lambda read: read.setups, self._needed)
         self._unchanged = all(map(self.are_unchanged, self._setups))
         self._is_tried = self._has_begun = self._has_proved = False
+
+    @cached_property
+    def _followed_twice(self) -> set[str]:
+        """The suspects, and moves that may throw other dice for the same odds: each side needs its own rolls."""
+        rewritten = {
+            new.name
+            for old, new in map(self.versions.declared, self.versions.scenarios.new.by_name)
+            if isinstance(old, d.Def | d.Table) and isinstance(new, d.Def | d.Table)
+            if (old.rolls or new.rolls) and old.extent.text != new.extent.text
+        }
+        moves = ((side, move) for side in self.versions.scenarios for move in side.all(d.Move))
+        return {*self.suspects.rules, *(move.name for side, move in moves if reads(side, move).names & rewritten)}
 
     @property
     def left(self) -> list[str]:
@@ -160,7 +172,7 @@ class PlayComparison:
             steps = () if made is None else made[position.depth - 1 : position.depth]
             return made is None or not position.depth or [step.after for step in steps] == [position.states.new]
 
-        walk = PlayWalk(pair, budget, pair.new.scenario.by_name.keys() - self.suspects.rules, is_wanted, False)
+        walk = PlayWalk(pair, budget, pair.new.scenario.by_name.keys() - self._followed_twice, is_wanted, False)
         for meeting in walk.openings(self._starts(pair, budget, along)):
             self._note_all(meeting, is_beyond=False)
             if not self.left:
