@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 
 from ruleslawyer.book.english import declarations as english_declarations
+from ruleslawyer.book.english import grammar as english_grammar
 from ruleslawyer.book.english import lines as english_lines
-from ruleslawyer.book.english import pieces, sequence, tabletop
-from ruleslawyer.book.english import values as english_values
+from ruleslawyer.book.english import sequence, tabletop
 from ruleslawyer.core import declarations, expressions, statements
 from ruleslawyer.interpreter import evaluate, rolling
 from ruleslawyer.interpreter import statements as plain_statements
@@ -62,7 +62,7 @@ HANDLERS = {
         {*bulk_evaluate.EVALUATORS, *bulk_rolling.ROLLERS},
     ),
     "bulk search, statements": (STATEMENTS, set(bulk_statements.RUNNERS)),
-    "English, expressions": (written(expressions.Expr), {*english_values.NOUNS, *pieces.NOUNS}),
+    "English, expressions": (written(expressions.Expr), set(english_grammar.GRAMMAR.nouns)),
     "English, lines": (written(statements.Line), {*english_lines.LINES, *sequence.LINES}),
     "English, declarations": (
         written(declarations.Declaration),

@@ -94,6 +94,7 @@ def edited(seed):
     "board b:\n    link a, c\ndef dry(t: tile) = false\nsetup s:\n    choose x: tile, y: tile by anyone\n"
     "    require longest_ends(x, y, dry)\n"
 )
+@pytest.mark.slow
 def test_an_edit_gives_findings_or_a_refusal(text):
     # With RULESLAWYER_DEBUG, an error of our own is raised instead of being reported.
     with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, RULESLAWYER_DEBUG="1"):

@@ -45,6 +45,7 @@ def run_console(body):
         assert not shown.strip() or re.fullmatch(pattern_of(shown), printed), f"{line}\n{done.stdout}{done.stderr}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name != "findings.md"], ids=lambda page: page.name)
 def test_examples_run_as_shown(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -72,6 +73,7 @@ def test_examples_run_as_shown(page, tmp_path, monkeypatch):
             subprocess.run([sys.executable, "-c", piece["body"]], check=True)
 
 
+@pytest.mark.slow
 def test_the_patterns_check_clean():
     blocks = [p["body"] for p in PIECE.finditer((ROOT / "docs/patterns.md").read_text()) if p["kind"] == "rules"]
     assert blocks

@@ -83,6 +83,7 @@ def test_open_spiel_brackets_the_figure(game, sides):
     assert -least <= chips_won(game, sides) <= most < 0.02 - least
 
 
+@pytest.mark.slow
 @settings(max_examples=int(os.environ.get("RULESLAWYER_EXAMPLES", "25")))
 @given(game=tiny_games())
 def test_a_secret_that_hides_nothing_changes_nothing(game):

@@ -18,8 +18,7 @@ CALLS = json.loads((HERE / "calls.json").read_text())
 FINDINGS = json.loads((HERE / "findings.json").read_text())
 NEW_NOTES = [("unused", "target_token")]
 """`unused` now covers setup variables too."""
-QUICK = ("last-ferry.md", "last-ferry.md --as-written", "grab-the-cache-combat.rules --as-written", "heist.rules")
-QUICK += ("heist-ammo-stash.rules", "heist-ammo-stash.rules --as-written", "stealth-raid.rules")
+QUICK = ("last-ferry.md", "last-ferry.md --as-written", "heist-ammo-stash.rules", "stealth-raid.rules")
 
 
 def keys(data, path=""):

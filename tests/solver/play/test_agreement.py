@@ -49,6 +49,7 @@ def compare(text):
     return [kind for kind in KINDS if (kind, "*") not in answer.ruled_out]
 
 
+@pytest.mark.slow
 @settings(max_examples=EXAMPLES, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(games())
 def test_the_solver_agrees_with_the_search(text):

@@ -32,7 +32,8 @@ def table_lines(table: ProseTable, name: str) -> list[str]:
         else:
             head += f" on {value}:"
     results = [_shortened(line.result) for line in table.lines]
-    faults = {finding.code for finding in table_findings(replace(table, allowed=frozenset()))}
+    findings = list(table_findings(replace(table, allowed=frozenset())))
+    faults, doubts = {each.code for each in findings}, {each.code for each in findings if each.unsure}
     if "gap" in faults & table.allowed:
         faults.remove("gap")
         keys, results = [*keys, ""], [*results, "The text gives no result."]
@@ -42,7 +43,7 @@ def table_lines(table: ProseTable, name: str) -> list[str]:
     results = [", ".join(cells) for cells in zip(*columns, strict=True)]
     keys = [key or "otherwise" for key in keys]
     width = max(map(len, keys))
-    doubt = [_DOUBT] if faults & (table.doubts | table.allowed) else []
+    doubt = [_DOUBT] if faults & (doubts | table.allowed) else []
     return [*doubt, head, *(f"    {key:{width}} -> {result}" for key, result in zip(keys, results, strict=True))]
 
 
