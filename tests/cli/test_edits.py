@@ -10,6 +10,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import pytest
 from hypothesis import Phase, example, given, note, settings
 from hypothesis import strategies as st
 
