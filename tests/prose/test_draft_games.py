@@ -11,14 +11,17 @@ from ruleslawyer.service.workspace import Workspace
 from ruleslawyer.typecheck.load import load_text
 from tests.prose.test_draft import drafted
 from tests.prose.texts import read
-from tests.support import check_text
+from tests.support import check_file, check_text, keys
 
 SCENARIOS = Path(__file__).with_name("scenarios")
 # Each with its host, and the faults that its text has.
 FAULTS = {
     "dead-drop": ("inches", {"tie roll_off", "no-result game"}),
     "demolition": ("inches", {"no-result game"}),
-    "harvest-moon": ("inches", {"undecided place_mushroom", "blocked-setup place_mushroom", "overlap gathering_table"}),
+    "harvest-moon": (
+        "inches",
+        {"undecided place_mushroom", "blocked-setup place_mushroom", "overlap gathering_table", "left-behind Mushroom"},
+    ),
     "hold-the-bridge": ("areas", {"no-result game", "two-results attacker_victory"}),
     "jailbreak": ("inches", set()),
     "king-of-the-hill": ("areas", {"tie play", "tie score_fighters_hill"}),
@@ -104,8 +107,8 @@ def test_a_scenario_gets_the_host_of_its_text_and_plays(project, name):
 def test_check_finds_the_faults_of_a_scenario_in_its_draft(project, name):
     project.write("text.md", (SCENARIOS / f"{name}.md").read_text("utf-8"))
     project.run("draft", "text.md")
-    notes = ("not-transcribed", "unused", "never-seen", "no-time-limit", "ambiguous")
-    assert {" ".join(key) for key in project.found("text.rules") if key[0] not in notes} == FAULTS[name][1]
+    found = keys(check_file(Path("text.rules")))
+    assert {key for key in found if not key.startswith("ambiguous ")} == FAULTS[name][1]
 
 
 @pytest.mark.parametrize("ground", ["areas", "tiles", "inches"])

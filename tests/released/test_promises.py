@@ -16,7 +16,7 @@ import ruleslawyer
 HERE = Path(__file__).parent
 CALLS = json.loads((HERE / "calls.json").read_text())
 FINDINGS = json.loads((HERE / "findings.json").read_text())
-NEW_NOTES = [("unused", "target_token")]
+NEW_NOTES = [("unused", name) for name in ("target_token", "first_placer", "ambushers", "pairs")]
 """`unused` now covers setup variables too."""
 QUICK = ("last-ferry.md", "last-ferry.md --as-written", "heist-ammo-stash.rules", "stealth-raid.rules")
 

@@ -110,7 +110,7 @@ class GuidedGames:
             (mark,) = random.choices(marks, [_WORTH[each.aspect] / (1 + each.uses) for each in marks])
             mark.uses += 1
             budget.watch(mark.trail.game)
-            travels = random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
+            travels = bool(self._tiles or self._has_points) and random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
             to_the_end = travels or random.random() < _SHARE_TO_THE_END
             self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels)
         elif game := self._start():
