@@ -33,6 +33,8 @@ _PATIENCES = (10, 40, 40, 100, 250, 600)
 _STEPS_OF_HURRYING = 150
 _STEPS_OF_A_STRETCH = 50
 _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
+_SHARE_AMONG_AREAS = 0.6
+"""Where nothing is far away, a fresh game shows more than one from a mark."""
 _SHARES_TRAVELLING = {"carried": 0.5, "places": 0.3}
 """What has just been picked up is mostly meant to be taken somewhere."""
 _SHARE_RESTING = 0.4
@@ -75,6 +77,7 @@ class GuidedGames:
         self._start, self._lookout, self._random = start, lookout, random
         self._tiles = len(world.board.tiles) if world.board else 0
         self._has_points = world.scenario.chooses_points
+        self._has_distances = bool(self._tiles or self._has_points)
         self._ways = Ways(world.board, None) if world.board else None
         self._active = layout(world).get((ACTIVE, ()), 0)
         self._players = players_of(world) if (ACTIVE, ()) in layout(world) else ()
@@ -104,13 +107,13 @@ class GuidedGames:
     def play(self, budget: Budget) -> bool:
         """Plays one game, or a stretch of one, if any can be set up."""
         random = self._random
-        if self._marks and random.random() < _SHARE_FROM_MARKS:
+        if self._marks and random.random() < (_SHARE_FROM_MARKS if self._has_distances else _SHARE_AMONG_AREAS):
             # The latest marks tend to be those that were hard to reach.
             marks = [own[int(len(own) * random.random() ** 0.15)] for own in self._marks.values()]
             (mark,) = random.choices(marks, [_WORTH[each.aspect] / (1 + each.uses) for each in marks])
             mark.uses += 1
             budget.watch(mark.trail.game)
-            travels = bool(self._tiles or self._has_points) and random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
+            travels = self._has_distances and random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
             to_the_end = travels or random.random() < _SHARE_TO_THE_END
             self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels)
         elif game := self._start():
@@ -146,7 +149,7 @@ class GuidedGames:
                 return
             if idle == patience:
                 temper.hurry()
-            if (self._tiles or self._has_points) and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
+            if self._has_distances and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
                 temper.aim(self._novelty.landmarks(state, random))
             lookout.at_state(state, trail)
             idle, is_aimless = idle + (game.point(state).stage != "setup"), False
