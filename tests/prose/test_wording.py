@@ -14,8 +14,7 @@ FAULTY = {
         "| Unit | Cost |\n| - | - |\n| Archer* | 5 |",
         "# Contents\n\n- Moving\n- Shooting\n- Morale\n\n# Moving\n\n# Shooting",
         "# Moving\n\nWading is slow (see Deep Water below).",
-        '# Moving\n\nWading is slow; see "Deep Water".\n\n# Shooting',
-        "# Moving\n\nSee the Morale section.\n\n# Shooting",
+        '# Moving\n\nWading is slow; see "Deep Watter".\n\n# Deep Water',
         "The units shown in bold are veterans.",
         "1. Move.\n2. Shoot.\n3. If you hit, go to step 5.",
     ],
@@ -45,7 +44,7 @@ FAULTY = {
     "numbering": [
         "A turn has three steps, in this order.\n\n1. Move\n2. Shoot",
         "1. Move.\n2. Shoot.\n4. Rally.",
-        "1. Move.\n2. Shoot.\n2. Rally.",
+        "a) Move.\n\nb) Shoot.\n\nb) Rally.",
         "1. Move.\n2. Shoot.\n5. Fight.\n4. Rally.",
         "a) Move.\n\nb) Shoot.\n\nd) Rally.",
         "## Phase 1: Move\n\n## Phase 3: Rally",

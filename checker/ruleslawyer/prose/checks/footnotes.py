@@ -20,6 +20,7 @@ _MARK = re.compile(
     r"|(?<=[a-z][.!]) ?(#)\s*$"
 )
 _NOTE = re.compile(rf"(?:^|(?<=[\t|(])|(?<=[.:] ))[ \t>_]*({_SIGNS})(?![*†]) ?[\w\"“'‘(=:–—-]", re.MULTILINE)
+_NOTE_ON_THE_NEXT_LINE = re.compile(rf"\A({_SIGNS}) *\n\s*\w")
 _EXPLAINED = re.compile(r"\b(?:asterisks?|daggers?|starred)\b|\b(?:marked|with) (?:with )?(?:an? )?[(\"“]?[*†‡]", re.I)
 _OPENS_EMPHASIS = re.compile(r"(?<![\w.*])\*+[\w\"“(]")
 _HIT_DICE = re.compile(r"\b(?:HD|[Hh]it [Dd]ice)\b")
@@ -65,6 +66,7 @@ def _signs(document: Document) -> Iterator[Finding]:
     if not marks or _EXPLAINED.search(document.source.text):
         return
     notes = {sign for text, _ in _texts(document) for sign in _NOTE.findall(text.written)}
+    notes.update(sign for text, _ in _texts(document) for sign in _NOTE_ON_THE_NEXT_LINE.findall(text.written))
     # A note that starts with a star reads as an item of a list.
     notes.update(re.findall(r"(?m)^[ \t>_*]*\\?(\*) ", document.source.text))
     blocks = document.content.blocks

@@ -17,6 +17,7 @@ _LABELLED = re.compile(
 _FIGURED = re.compile(r"(?P<label>(?:\d{1,3}\.)*)(?P<n>\d{1,3})(?:[.):]|(?<=\.\d)|(?<=\.\d\d)) +(?=[a-z\"])")
 _INNER_NUMBER = re.compile(r"\W{1,3}(?:scene|part|step|phase|stage|section) \d")
 _WIDEST_SLIP = 3
+_LONGEST_TITLE = 5
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,19 @@ class _Item:
     span: Span
     follows_on: bool = True
     """Whether nothing but its list stands between it and the item before."""
+    is_renumbered: bool = False
+    """Markdown shows it with the next number, whatever is typed."""
+    is_step: bool = False
+    """It is a sentence, and no mere title."""
 
 
 def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
     """`rows` holds the lines that are rows of dice tables, which are judged as that."""
+    is_markdown = document.source.name.lower().endswith((".md", ".markdown"))
     runs = list(_heading_runs(document.sections))
     for section in document.sections:
         if not section.is_contents:
-            runs += _list_runs(section.blocks)
+            runs += _list_runs(section.blocks, is_markdown=is_markdown)
     for run in runs:
         if not any(item.span.line in rows for item in run):
             yield from _slips(run, is_guessed=document.content.is_guessed, is_long=document.is_long)
@@ -69,7 +75,7 @@ def _heading_runs(sections: Sequence[Section]) -> Iterator[list[_Item]]:
     yield from runs.values()
 
 
-def _list_runs(blocks: Sequence[Block]) -> Iterator[list[_Item]]:
+def _list_runs(blocks: Sequence[Block], *, is_markdown: bool) -> Iterator[list[_Item]]:
     runs: dict[tuple[int, str], list[_Item]] = {}
     in_list = False
     for block in blocks:
@@ -81,7 +87,9 @@ def _list_runs(blocks: Sequence[Block]) -> Iterator[list[_Item]]:
             for deeper in [key for key in runs if key[0] > block.depth]:
                 yield runs.pop(deeper)
         if counter.isdecimal():
-            runs.setdefault((block.depth, "1"), []).append(_Item(int(counter), counter, block.span, in_list))
+            is_step = len(block.text.plain.split()) > _LONGEST_TITLE or block.text.plain.endswith((".", "!", ":"))
+            item = _Item(int(counter), counter, block.span, in_list, in_list and is_markdown, is_step)
+            runs.setdefault((block.depth, "1"), []).append(item)
         elif re.fullmatch("[a-hA-H]", counter):
             number = ord(counter.lower()) - ord("a") + 1
             runs.setdefault((block.depth, "a"), []).append(_Item(number, counter, block.span, in_list))
@@ -116,6 +124,9 @@ def _slips(run: list[_Item], *, is_guessed: bool, is_long: bool) -> Iterator[Fin
         if is_guessed:
             # Columns and boxes shuffle the items of a page, and two lists may stand with nothing between them.
             sure = sure and all(other.follows_on for other in run[1:]) and len(slips) == 1 and item.number > 1
+        if item.is_renumbered:
+            # Readers never see the slip. It matters only as the trace of a step that was lost.
+            sure = sure and step > 1 and any(other.is_step for other in run)
         if step > 1 and _stands_near(before, item, 3000 if is_guessed else 0):
             continue
         if sure or (not is_guessed and (is_rare or abs(step) <= _WIDEST_SLIP)):

@@ -28,20 +28,20 @@ _SEE = re.compile(
     r"(?P<kind> (?:section|table|chart|rules?)\b)?,?(?P<here> \(?(?:below|above|later|earlier|overleaf))?"
 )
 _ELSEWHERE = re.compile(
-    r",? (?:\(|on |in |of |from )(?:the |your )?(?:pages?\b|pp?g?\.|chapter|rules\b|main|core|basic|[A-Z\"]|\w*book)"
+    r",? (?:\(|on |in |of |from |under )(?:the |your )?"
+    r"(?:pages?\b|pp?g?\.|chapter|rules\b|main|core|basic|[A-Z\"]|\w*book)"
     r"| (?:on|in) the (?:\w+ ){0,2}(?:aid|sheet|card|board|map|screen)\b"
     r"| (?:skill|spell|feat|ability|card|sheet|description|entry)\b"
 )
 _A_BOOK = re.compile(
     r"(?i)\b(?:\w*book|guide|manual|codex|srd|core|chapter|figure|section [ivx]+"
-    r"|appendix|page|part|supplement|errata)\b"
+    r"|appendix|page|part|supplement|errata)\b| in (?:[\w'-]+ ){1,4}rules$"
 )
 _NUMBERED = re.compile(
     r"\b(?:see|to|in|from|repeat|on|consult) (?P<words>(?P<label>step|table) (?P<n>[1-9]\d{0,2}))\b(?![.-]\d)"
 )
 _TABLE_BELOW = re.compile(r"\b(?:(?:table|chart) below|following (?:table|chart))\b")
 _SEE_BELOW = re.compile(r"\b(?:see|described|explained) below\b(?=[).])")
-_OTHER_BOOKS = re.compile(r"(?i)\b(?:rule ?book|(?:core|main|basic|normal|standard) rules|chapter)\b|\.(?:md|html)\b")
 _FEW = 2
 
 
@@ -142,18 +142,17 @@ def _named(document: Document) -> Iterator[Finding]:
     pointed = Counter(key_of(name) for *_, name in missing)
     is_chapter = document.is_long or document.is_part
     is_guessed, letters = document.content.is_guessed, key_of(document.source.text)
-    others = _OTHER_BOOKS.findall(document.source.text)
     headings = headings_of(document)
     for number, (match, sentence, name) in enumerate(missing[: 10 * MOST_HINTS]):
         # Where headings are guessed, a name that stands anywhere else may be one.
         if is_guessed and letters.count(key_of(name).removeprefix("the")) > pointed[key_of(name)]:
             continue
         hint = hint_for(key_of(name), headings) if number < MOST_HINTS else ""
-        is_section = match["section"] or match["kind"] == " section" or (match["quoted"] and not is_chapter)
         if match["here"] or len(pointed) <= _FEW:
             span = sentence.text.at(match, "quoted" if match["quoted"] else "name").span
             mend = hint or "Correct the name or, if it is in another book, say which."
-            is_own = len(headings) > 1 and (hint or (is_section and not others and not is_guessed))
+            # A file seldom shows that it is one of several, so only a near miss says that its own heading is meant.
+            is_own = len(headings) > 1 and hint
             sure = (match["here"] or is_own or " of this " in sentence.text.plain) and not is_chapter
             yield dangling(f'Nothing in this text is headed "{name}".', span, mend, unsure=not sure)
 

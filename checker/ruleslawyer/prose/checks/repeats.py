@@ -13,6 +13,7 @@ _FILLERS = word_set("a an the that which who have has been be is are of also")
 _SHORTEST = 6
 _SHARED_END = 0.6
 _FURTHEST = 6
+_LONGEST_TITLE = 4
 
 
 def repeated_sentences(document: Document) -> Iterator[Finding]:
@@ -36,7 +37,9 @@ def _goes_on(before: Sentence, sentence: Sentence) -> bool:
     """Whether no new item, entry or case starts with the sentence."""
     block, plain = sentence.block, sentence.text.plain
     is_item = block is not before.block and (not isinstance(block, Paragraph) or block.depth > 0)
-    return not is_item and ":" not in plain and plain[-1] == "." and not re.match(r"if|when|otherwise|\W", plain)
+    is_title = block is not before.block and len(plain.split()) <= _LONGEST_TITLE
+    is_whole = plain[-1] == "." and not plain.endswith("..")
+    return is_whole and not (is_item or is_title or ":" in plain or re.match(r"if|when|otherwise|\W", plain))
 
 
 def _repeat(first: Sentence, second: Sentence, *, exactly: bool) -> Finding:

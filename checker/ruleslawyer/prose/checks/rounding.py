@@ -28,6 +28,11 @@ _NEEDS_NO_ROUNDING = re.compile(
     r"|\bnot halve|\b(?:into|both|two|\d) (?:[a-z]+ ){0,3}halves\b"
     r"|\b(?:time|period|duration|size|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
 )
+_PRICE_OR_LENGTH = re.compile(
+    r"\b(?:prices?|worth|sell(?:s|ing)?|sold|resale|gp|gold pieces?|movement rate|radius|depth|height|length"
+    r"|ft|feet|foot|yards?|miles?|met(?:re|er)s?)\b"
+)
+_COUNTED = re.compile(r"\b(?:damage|harm|wounds|hits|hp|health|dice|roll|points|vps?|score|models|cards|tokens)\b")
 _COMPARES = re.compile(
     r"\b(?:than|least|most|under|over|below|above|up to|within|to|lost|(?:when|once|if)(?: [a-z]+){0,2})(?: [a-z]+)? $"
 )
@@ -70,6 +75,9 @@ def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
     for match in _DIVIDES.finditer(plain):
         if _NEEDS_NO_ROUNDING.search(plain) or not re.search(_WHOLE, plain):
             continue
+        around = plain[max(0, match.start() - 30) : match.end() + 30]
+        if _PRICE_OR_LENGTH.search(around) and not _COUNTED.search(around):
+            continue  # there is small change, and half a foot
         is_share = not match[0].startswith(("halv", "divid", "split", "shared", "by ", "in "))
         compares = _COMPARES.search(plain[max(0, match.start() - 24) : match.start()]) or re.search(
             r"\bor (?:more|less|fewer)\b", plain[match.start() : match.end() + 24]

@@ -29,6 +29,8 @@ _SUM = re.compile(
     r"(?<![\w.,)/×*%^+=−-])(?<![-+×x*/÷=] )(?P<terms>\d{1,6}(?: ?[-+×x*] ?\d{1,6}){1,12}) ?="
     r" ?(?P<n>\d{1,9})(?![\w/%]|[.,]\d| ?[-+×x*/=(])"
 )
+_SAYINGS = ("2+2=5", "1+1=3")
+"""These are wrong on purpose."""
 _FIGURE = re.compile(r"\d{1,9}")
 
 
@@ -100,6 +102,8 @@ def _parts_in_line(sentence: Sentence, *, unsure: bool) -> Iterator[Finding]:
 def _arithmetic(sentence: Sentence) -> Iterator[Finding]:
     plain = sentence.text.plain
     for match in _SUM.finditer(plain):
+        if match[0].replace(" ", "") in _SAYINGS:
+            continue
         # "1-3 = 2" is a row of a table, and "2 x 3 = 1 point" a rate.
         is_sum = "+" in match["terms"] or re.search(r"\d [x×*] \d", match["terms"])
         if is_sum and not re.search(r"[-+×x*/÷] ?\w+ $|\w\) ?$", plain[max(0, match.start() - 12) : match.start()]):

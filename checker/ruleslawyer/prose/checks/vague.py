@@ -11,16 +11,21 @@ from ruleslawyer.sources import Span
 
 _HOW_FAR = re.compile(
     r"\b(?:near(?= (?:the|an?|to|its|their|his|her|your|any|each|one|another|it|them|enemy|friendly)\b)"
-    r"|(?<!as )close (?:to|by|together)|(?<!as )(?<!how )far (?:from|away|apart|enough)|in the vicinity"
+    r"|(?<!as )close (?:to|by|together)|(?<!as )(?<!how )(?<!too )far (?:from|away|apart|enough)|in the vicinity"
     r"|a (?:short|reasonable|safe|fair|good|suitable|small|little) (?:distance|way))\b"
+    r"(?! the (?:table|board|play(?:ing)? area)\b(?!'s| (?:edge|cent|corner|middle)))"
 )
 _HOW_MANY = re.compile(
     r"\b(?:places?|deploys?|removes?|gains?|scores?|suffers?|receives?|loses?|sets? up|scatters?) "
     rf"(?P<words>some|several|a few|a handful of|lots of|plenty of|a couple of)(?= (?:[a-z]+ )?{PIECES})"
     r"|\b(?:within|moves?|up to) (?P<roughly>roughly|approximately|about|around)(?= \d+ ?(?:\"|inch|cm))"
 )
-_POSITIONS = re.compile(r"\b(?:places?|placed|deploy\w*|sets? up|starts?|must|hold|stands?|remains?|ends?)\b(?!:)")
-_SUPPOSES = re.compile(r"\b(?:if|when|may|can|might|example|depending)\b")
+# Without its "is" or "be", "placed" describes a scene.
+_POSITIONS = re.compile(
+    r"\b(?:places?|(?:is|are|be) (?:\w+ )?placed|deploy\w*|sets? up|starts?|must|hold|stands?|remains?|ends?)\b(?!:)"
+)
+_REMARKS = re.compile(r"\b(?:note that|as a result|however|is best|recommend\w*|suggest\w*|usually|often|typically)\b")
+_SUPPOSES = re.compile(r"\b(?:if|when|may|can|might|example|depending|allows?|lets?)\b")
 _MEASURES = re.compile(r"\d ?(?:\"|inch|cm\b)")
 _ON_A_BOARD = re.compile(r"\b(?:cards?|tiles?|hex(?:es)?|spaces|squares|supply)\b")
 _DISTANCE = re.compile(
@@ -41,7 +46,7 @@ def vague_words(document: Document) -> Iterator[Finding]:
             continue
         yield from _bare_targets(section)
         for sentence in section.sentences:
-            if states_a_rule(sentence):
+            if states_a_rule(sentence) and not _REMARKS.search(sentence.text.plain):
                 yield from _in_rule(sentence, is_measured=is_measured)
             yield from _bare_distance(sentence)
 

@@ -38,6 +38,7 @@ def _grid(rows: list[list[Text]]) -> Grid:
 
 def _cells(line: Text, separator: re.Pattern[str], indent: int = 0) -> list[Text]:
     """None, unless the line holds at least two cells."""
+    is_boxed = separator is _BAR and line.written.lstrip().startswith(("|", "│"))
     if separator is _TAB:
         line = line[indent:] if line.written.startswith("\t" * indent) else line
     else:
@@ -50,6 +51,7 @@ def _cells(line: Text, separator: re.Pattern[str], indent: int = 0) -> list[Text
         return []
     if (
         len(filled) == 2
+        and not is_boxed
         and MARKER.match(straightened(filled[0].written) + " x")
         and len(filled[0].written.split()) == 1
     ):

@@ -242,7 +242,8 @@ def _on_scale(listing: Listing) -> ProseTable | None:
         subject = Scale(low, high, continuous=True)
         (doubts if min(joints) < 0 else allowed).add("overlap")
     elif (rolled and listing.leads) or listing.ends_of_peers or (_is_a_count(listing) and not no_roll):
-        if joints.count(1) < len(joints) / 3:
+        is_a_few_numbers = not (says_roll or ranges) and sum(joint > 1 for joint in joints) > len(joints) / 2
+        if joints.count(1) < len(joints) / 3 or is_a_few_numbers:
             return None
     elif ranges >= 2 and is_ordered(keys) and joints.count(1) >= len(joints) / 2:
         faults = len(joints) - joints.count(1)

@@ -30,7 +30,7 @@ class _Runs:
 
     def add(self, style: object, position: int, entry: Entry, start: Callable[[], Listing]) -> None:
         listing, last = self._open.get(style, (None, 0))
-        if listing is None or position - last > _PARAGRAPHS_BETWEEN_ROWS or _starts_again(listing, entry.key):
+        if listing is None or position - last > _PARAGRAPHS_BETWEEN_ROWS or _starts_again(listing, entry):
             listing = start()
             self.found.append(listing)
         listing.entries.append(entry)
@@ -46,12 +46,14 @@ class _Runs:
                 listing.entries.append(entry)
 
 
-def _starts_again(listing: Listing, key: Key) -> bool:
-    first, last = listing.entries[0].key, listing.entries[-1].key
+def _starts_again(listing: Listing, entry: Entry) -> bool:
+    key, first, last = entry.key, listing.entries[0].key, listing.entries[-1].key
     if not last.ranges:
         return True
     if key.high == 0:
         return first.low == 0
+    if key.low == last.low == 1 and entry.span.line - listing.entries[-1].span.line > 2:
+        return True  # one list has counted down, and after some words another counts up
     falls = len(listing.entries) == 1 or last.low < first.low
     if falls and first.low > 2:
         return key.low == first.low or (len(listing.entries) > 1 and key.low > last.low)
@@ -188,6 +190,14 @@ def _in_passage(sentences: Sequence[Sentence]) -> Iterator[Listing]:
                 yield Listing("sentence", sentence.span, items, setting)
 
 
+def _is_an_amount(key: Key, match: re.Match[str], first: re.Match[str], earlier: Sequence[Entry]) -> bool:
+    """As the last number in "1-4 rats (3), 5-6 an ogre (1)", where the keys have no brackets."""
+    is_bracketed, first_is = (
+        m.string[m.start("key") - 1 : m.end("key") + 1] == f"({m['key']})" for m in (match, first)
+    )
+    return is_bracketed and not first_is and key.is_single and bool(earlier) and key.low != earlier[-1].key.high + 1
+
+
 def _entries(pattern: re.Pattern[str], texts: list[Text]) -> list[Entry]:
     entries = []
     for text in texts:
@@ -195,6 +205,6 @@ def _entries(pattern: re.Pattern[str], texts: list[Text]) -> list[Entry]:
         if pattern is _CASE:  # one in brackets is an exception to the others
             matches = [m for m in matches if text.plain.count("(", 0, m.start()) <= text.plain.count(")", 0, m.start())]
         for match, stop in zip(matches, [*(later.start() for later in matches[1:]), len(text)], strict=False):
-            if key := parse_key(match["key"]):
+            if (key := parse_key(match["key"])) and not _is_an_amount(key, match, matches[0], entries):
                 entries.append(Entry(key, text.at(match, "key").span, text[match.end() : stop].shown.strip(" ,.;:=)")))
     return entries
