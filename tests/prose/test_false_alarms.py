@@ -32,7 +32,8 @@ SOUND_AND_FAULTY = {
         "overlap",
     ),
     "a list that counts down, then another": (
-        "Roll a D6.\n\n5-6: safe\n2-4: wet\n1: sunk\n\nThe sunk roll a D6.\n\n1: reeds\n2: mud\n3-6: sand",
+        "Roll a D6.\n\nResults:\n5 or 6: safe\n2, 3 or 4: wet\n1: sunk\n\nThe sunk roll a D6.\n\n"
+        "Shores:\n1: reeds\n2: mud\n3: sand\n4: rock\n5: ice\n6: grass",
         "Roll a D6.\n\n5-6: safe\n2-4: wet\n1-2: sunk",
         "overlap",
     ),
