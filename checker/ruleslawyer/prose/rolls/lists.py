@@ -199,7 +199,7 @@ def _is_an_amount(key: Key, match: re.Match[str], first: re.Match[str], earlier:
 
 
 def _entries(pattern: re.Pattern[str], texts: list[Text]) -> list[Entry]:
-    entries = []
+    entries: list[Entry] = []
     for text in texts:
         matches = list(pattern.finditer(text.plain))
         if pattern is _CASE:  # one in brackets is an exception to the others
