@@ -122,3 +122,28 @@ def test_a_setup_that_no_way_completes_at_one_size_is_impossible_and_hides_nothi
     """)
     assert keys(report) == {"impossible-setup lamps", "unreachable douse"}
     assert finding(report, "impossible-setup", "lamps").witness.values["Lamp"] == 3
+
+
+def test_a_game_with_both_a_board_and_a_field_is_played():
+    report = check_text("""
+        players red, blue
+        field 24 by 24
+        board b:
+            map:
+                "####"
+        pieces 1 Troop for each Player in centre
+        state mark: tile or none = none
+        play:
+            each player from red:
+                phase act
+        action walk(m: Troop of active, p: point):
+            when distance(m, p) <= 4
+            move m to p
+        action flag(t: tile):
+            mark = t
+        outcome flagged:
+            at end
+            when mark != none
+            draw
+        """)
+    assert keys(report) == {"no-result game", "stall red"}

@@ -62,7 +62,7 @@ class Field(NamedTuple):
 
 
 def _labels(things: Sequence[Thing]) -> dict[str, str]:
-    """A side's commonest piece needs no letter, nor does the commonest terrain. A name like "APC" is its own."""
+    """A side's commonest piece needs no letter, nor does the commonest terrain. A name in capitals is its own."""
     groups: dict[int | None, Counter[str]] = defaultdict(Counter)
     for each in (each for each in things if (each.is_terrain or each.side is not None) and len(each.tiles) < 2):
         groups[each.side][each.name] += 1

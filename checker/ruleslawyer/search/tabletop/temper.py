@@ -9,7 +9,7 @@ from functools import lru_cache
 from random import Random
 
 from ruleslawyer.core.declarations import Move
-from ruleslawyer.core.types import POINT, PlaceType, TileType, Value
+from ruleslawyer.core.types import POINT, PlaceType, Point, TileType, Value
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import Choose, fairly
 from ruleslawyer.search.compiled.runtime import Odds, Ways
@@ -34,8 +34,10 @@ class Temper:
         self._tries = random.choice(_TRIES if ways or has_points else (1, 1, 3, 12))
         self._weights: dict[Move, float] = {}
         self._likings: dict[Hashable, float] = {}
-        self._goals: dict[int | None, Value] = {}
-        self._landmarks: Sequence[Value] = ()
+        self._goals: dict[int | None, int] = {}
+        self._point_goals: dict[int | None, Point] = {}
+        self._landmarks: Sequence[int] = ()
+        self._points: Sequence[Point] = ()
         self._favourite = random.random()
         self._hero: Value = None
         self.roll: Choose = random.choice(
@@ -74,7 +76,9 @@ class Temper:
 
     def aim(self, landmarks: Sequence[Value]) -> None:
         """Each player will make for a new tile or point, most likely one of these."""
-        self._landmarks, self._likings, self._goals = landmarks, {}, {}
+        self._points = [each for each in landmarks if isinstance(each, Point)]
+        self._landmarks = [each for each in landmarks if not isinstance(each, Point)]
+        self._likings, self._goals, self._point_goals = {}, {}, {}
 
     def ordered(self, moves: Sequence[Move], made: Mapping[Move, int]) -> Sequence[Move]:
         """A shuffle, in which the favoured tend to come first, and those that have seldom been `made`."""
@@ -112,9 +116,8 @@ class Temper:
         return total
 
     def _steps(self, player: int | None, type_: object, value: Value) -> float:
-        if type_ == POINT and self._landmarks:
-            goal: Value = self._goals.setdefault(player, self._random.choice(self._landmarks))
-            return math.dist(value, goal)
+        if type_ == POINT and self._points:
+            return math.dist(value, self._point_goals.setdefault(player, self._random.choice(self._points)))
         is_tile = isinstance(type_, TileType | PlaceType) and value >= 0
         if self._ways is None or not is_tile:
             return 0
