@@ -225,3 +225,32 @@ def test_the_words_in_a_drawing_reach_the_pdf():
         text.write("\n![](map.svg)\n")
     assert run(["book", "ford.rules", "-o", "book.pdf", "--with-source"]) == 0
     assert "Weir" in " ".join(pdf_pages(Path("book.pdf").read_bytes()))
+
+
+CAMP = """
+players red, blue
+areas gate, yard
+pieces 1 Guard for each Player
+setup usual:
+    deploy Guard of red to gate by red
+option night:
+    setup ambush:
+        deploy Guard of blue to yard by blue
+        require {}
+"""
+
+
+@pytest.mark.parametrize("form", [[], ["--card"]])
+def test_the_writer_is_told_of_a_setup_that_could_not_be_drawn(form, capsys):
+    Path("camp.rules").write_text(CAMP.format("false"))
+    printed("camp.rules", *form)
+    assert capsys.readouterr().err.splitlines() == [
+        "warning: camp.rules gets no picture of the setup “Night”, since random tries found no legal one."
+    ]
+
+
+def test_an_option_that_is_set_to_false_is_not_drawn(capsys):
+    Path("camp.rules").write_text(CAMP.format("true"))
+    assert "Night: one way to set up" in printed("camp.rules")
+    assert "Night: one way to set up" not in printed("camp.rules", "--set", "night=false")
+    assert not capsys.readouterr().err

@@ -31,13 +31,14 @@ def compose(
     texts: Mapping[str, Sequence[TiedText]] | None = None,
 ) -> Document:
     """`texts` are the source texts to print, by the prefix of their edition."""
-    chapters = []
+    chapters, warnings = [], []
     for edition in editions:
         own = (texts or {}).get(edition.prefix, ())
         with spelling_of(edition.scenario, (text.index.document.source.text for text in own)):
             plan = Plan(edition)
             rules = Rules(plan, Clarifications(plan))
             blocks = _FORMS[form](rules, own)
+        warnings += plan.warnings
         has_margin = any(isinstance(block, Noted) and block.notes for block in blocks)
         chapters.append(Chapter(typed(edition.scenario.title), edition.prefix, blocks, has_margin))
     has_rulings = any(edition.rulings for edition in editions)
@@ -55,7 +56,7 @@ def compose(
             )
         )
     usual = chapters[0].title if len(chapters) == 1 else f"{cardinal(len(chapters)).title()} Scenarios"
-    return Document(typed(title) or usual, subtitle, chapters, preface, has_cover=form != "card")
+    return Document(typed(title) or usual, subtitle, chapters, preface, has_cover=form != "card", warnings=warnings)
 
 
 def _errata(rules: Rules, texts: Sequence[TiedText]) -> list[Block]:

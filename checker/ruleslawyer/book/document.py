@@ -144,6 +144,8 @@ class Document:
     preface: Sequence[Block] = ()
     has_cover: bool = True
     """Without one, it has no contents and no titles of chapters either."""
+    warnings: Sequence[str] = ()
+    """For the writer. They are not printed."""
 
 
 def bullets(texts: Sequence[str]) -> Items:

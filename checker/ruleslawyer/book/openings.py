@@ -1,7 +1,7 @@
 """Legal ways for a game to begin, chosen so that they make clear pictures."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -62,7 +62,9 @@ class _Unwanted(Exception):
 def opening(scenario: Scenario, pins: Pins, options: Sequence[str] = ()) -> Opening | None:
     """One in which these `option`s hold, and no other that the players would have to agree on."""
     wanted = [each for name in options if isinstance(each := scenario.by_name.get(name), d.Def)]
-    settings = [*(_usual_settings(scenario, options, pieces) for pieces in (3, 1, 0)), {}]
+    optional = {name for each in scenario.written for name in each.options}
+    agreed = {each.name: each.name in options for each in scenario.all(d.Param) if each.name in optional}
+    settings = [*(_usual_settings(scenario, agreed, pieces) for pieces in (3, 1, 0)), agreed]
     for work, usual in product(_WORK, settings):
         with suppress(GaveUp, OverLimit, Refusal):
             every = [*scenario.all(d.Setup), *scenario.all(d.Route)]
@@ -72,14 +74,11 @@ def opening(scenario: Scenario, pins: Pins, options: Sequence[str] = ()) -> Open
     return None
 
 
-def _usual_settings(scenario: Scenario, options: Sequence[str], pieces: int) -> dict[str, ty.Value]:
+def _usual_settings(scenario: Scenario, agreed: Mapping[str, ty.Value], pieces: int) -> Mapping[str, ty.Value]:
     """So many `pieces` more than the fewest, of each kind, and the fewest of anything else."""
-    optional = {name for each in scenario.written for name in each.options}
-    usual: dict[str, ty.Value] = {}
+    usual = dict(agreed)
     for param in scenario.all(d.Param):
-        if param.name in optional:
-            usual[param.name] = param.name in options
-        elif isinstance(param.type, ty.RangeType) and not ty.is_continuous(param.type):
+        if isinstance(param.type, ty.RangeType) and not ty.is_continuous(param.type):
             with suppress(KeyError, Fault, OverLimit):
                 values = domain(param.type, Configuration(scenario, usual).frame())
                 usual[param.name] = values[min(len(values) // 2, pieces) if param.size_of else 0]

@@ -26,7 +26,10 @@ def draft(
         int | None,
         typer.Option("--players", min=2, max=6, metavar="N", help="How many play. Default: as the text says."),
     ] = None,
-    on: Annotated[_Ground | None, typer.Option("--on", help="What it is played on. Default: as the text says.")] = None,
+    on: Annotated[
+        _Ground | None,
+        typer.Option("--on", metavar="areas|tiles|inches", help="What it is played on. Default: as the text says."),
+    ] = None,
 ) -> None:
     """Write a first .rules file from a text: its pieces, rounds, outcomes and tables, and a to-do for the rest."""
     from ruleslawyer.files import write_atomically

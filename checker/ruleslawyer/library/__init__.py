@@ -14,6 +14,10 @@ def host_names() -> list[str]:
     return sorted(name for name in names if name != WORDS)
 
 
+def is_in_library(source: Source) -> bool:
+    return source.name.startswith("library:")
+
+
 def path_of(source: Source) -> Path:
     """Where any source lies, whether or not it is one of these."""
     name = source.name.removeprefix("library:")

@@ -73,7 +73,7 @@ def book(
     if form in ("rules", "card"):
         made = [_with_inserts(edition, printed.get(edition.prefix, ()), settings) for edition in made]
     document = compose(made, title, form=form, texts=printed)
-    warnings = write_book(document, outputs, paper)
+    warnings = [*write_book(document, outputs, paper), *document.warnings]
     return Book(document, made, [*warnings, *(_about_texts(made, printed) if form == "rules" else ())])
 
 

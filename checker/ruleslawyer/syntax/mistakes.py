@@ -123,6 +123,9 @@ def _unmended(failure: ParseFailure) -> tuple[Token, str, str]:
         )
     if first.text in ("lose", "loses") or here.text == "loses":
         return first, "An outcome says who wins, not who loses.", "Name the other player, as in `win blue`."
+    if here.text == "|" and first.text == "pieces" and any(token.text == "=" for token in failure.tokens):
+        cause = "The sorts on one `pieces` line share an owner and a place, which come after the last of them."
+        return here, cause, "For another owner or place, write another `pieces` line."
     if here.text == "|" and first.text != "type":
         return here, "Members are listed only in a `type` line.", "Declare `type Cover = open | partial`; use `Cover`."
     if here.text == ";":

@@ -1,7 +1,7 @@
 """Checks every declaration, and puts the scenario together."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from ruleslawyer.core import declarations as d
 from ruleslawyer.core.notes import Notes, Skip, SourceLine
 from ruleslawyer.core.reads import walk
 from ruleslawyer.core.scenario import Scenario, Section, Term
-from ruleslawyer.findings import Label, Refusal
+from ruleslawyer.findings import Finding, Label, Refusal
 from ruleslawyer.model import is_tabletop
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.sources import Source, Span
@@ -24,6 +24,7 @@ from ruleslawyer.typecheck.context import MOST_ERRORS, Context, Errors, Failed, 
 from ruleslawyer.typecheck.declarations import declaration
 from ruleslawyer.typecheck.entries import Entry, all_hold
 from ruleslawyer.typecheck.expressions import check_expression
+from ruleslawyer.typecheck.host_errors import with_causes
 from ruleslawyer.typecheck.includes import Contents
 from ruleslawyer.typecheck.lines import cite, notes, wording
 from ruleslawyer.typecheck.names import declare_names
@@ -43,7 +44,11 @@ _WITHOUT_NOTES = (
 def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
     errors = Errors()
     draft = Draft(contents, in_force, errors)
-    scenario, places = _checked(contents, draft, errors)
+    try:
+        scenario, places = _checked(contents, draft, draft.entries, errors)
+    except Refusal as refusal:
+        errors_of = partial(_errors_of, contents, in_force)
+        raise Refusal(with_causes(refusal.findings, contents, draft.entries, errors_of)) from None
     if len(in_force) == len(contents.rulings) and draft.superseded:
         _check_superseded(contents, draft.superseded)
     if places is None:
@@ -53,11 +58,21 @@ def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
     return lowered(scenario, places)
 
 
+def _errors_of(contents: Contents, in_force: Collection[str], entries: dict[str, Entry]) -> Sequence[Finding]:
+    errors = Errors()
+    try:
+        _checked(contents, Draft(contents, in_force, errors), entries, errors)
+    except Refusal as refusal:
+        return refusal.findings
+    return ()
+
+
 def _check_superseded(contents: Contents, extents: Collection[Span]) -> None:
     """What a ruling replaces or drops must make sense as written, since the rulebook tells what was wrong with it."""
     errors = Errors()
+    draft = Draft(contents, (), errors)
     with suppress(Refusal):
-        _checked(contents, Draft(contents, (), errors), errors)
+        _checked(contents, draft, draft.entries, errors)
     inside = [
         replace(finding, label="a ruling replaces or drops this, but it must still make sense as written")
         for finding in errors.findings
@@ -67,10 +82,12 @@ def _check_superseded(contents: Contents, extents: Collection[Span]) -> None:
         raise Refusal(inside[:MOST_ERRORS])
 
 
-def _checked(contents: Contents, draft: Draft, errors: Errors) -> tuple[Scenario, Catalogue | None]:
+def _checked(
+    contents: Contents, draft: Draft, entries: dict[str, Entry], errors: Errors
+) -> tuple[Scenario, Catalogue | None]:
     """As it is written. There is a catalogue if it has anything to lower."""
     context = Context(errors)
-    scope, entries = Scope(context, Summary(), check_expression), with_setups_in_order(draft.entries, errors)
+    scope, entries = Scope(context, Summary(), check_expression), with_setups_in_order(entries, errors)
     context.variants, context.make_catalogue = draft.variants, partial(catalogue, scope, entries)
     declare_names(context, entries)
     context.has_secrets = has_secrets(entry.line for entry in entries.values())

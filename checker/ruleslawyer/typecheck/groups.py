@@ -224,6 +224,8 @@ def region_of(scope: Scope, node: t.Node) -> e.Expr | ty.PlaceType | m.Group:
     catalogue = scope.context.catalogue(node.span)
     if isinstance(node, t.Name) and not scope.is_local(node.text):
         kind = scope.kind_of(node.text)
+        if node.text == "Area" and not kind and not catalogue.areas.runs:
+            raise scope.error(node.span, "There are no areas.", "Add a line such as `areas camp, ford`.")
         if kind == "pieces" or (kind == "pile" and node.text in catalogue.hands):
             return {**catalogue.kinds, **catalogue.hands}[node.text]
         if kind is None and node.text not in scope.context.members and node.text in ("Area", "tile"):
@@ -241,9 +243,13 @@ def region_of(scope: Scope, node: t.Node) -> e.Expr | ty.PlaceType | m.Group:
 
 
 def _never_inside(scope: Scope, subject: e.Expr, node: t.Node, type_: ty.Type) -> Failed:
-    message = f"{capitalized(quoted(subject.span))} can never be in {quoted(node.span)}."
+    # After `deploy … to`, the piece has no words of its own, and there is no `in` to put `with` for.
+    who = describe(subject.type) if subject.span == node.span else quoted(subject.span)
+    message = f"{capitalized(who)} can never be in {quoted(node.span)}."
     if not scope.context.catalogue(node.span).are_pieces(type_):
         return scope.error(node.span, message)
-    word = replace(node.span, start=node.span.source.text.rfind("in", 0, node.span.start), end=node.span.start)
-    mend = f"{rewritten(word, 'with ')} That asks whether they stand together."
+    before, mend = node.span.source.text[: node.span.start].rstrip(), ""
+    if before.endswith("in"):
+        word = replace(node.span, start=len(before) - 2, end=node.span.start)
+        mend = f"{rewritten(word, 'with ')} That asks whether they stand together."
     return scope.error(node.span, f"{message} Only a piece that `holds` it is a place for it.", mend)

@@ -101,7 +101,7 @@ class Draft:
                 raise self.errors.add(
                     head.name.span if isinstance(head, t.Named) else new.line.span,
                     f"{shown} is declared twice.",
-                    "Rename one of them. To replace the first, put the second in a `ruling`.",
+                    _advice_on_twins(other.line.head, head),
                     related=Label(other.line.span, "it is first declared here"),
                 )
         every = [*old, new]
@@ -225,6 +225,18 @@ class Draft:
         if head.option.text not in options:
             raise self.errors.misspelt(head.option, f"`{entry.name}` has no option `{head.option.text}`.", options)
         self._touch(replace(entry, settled=options.index(head.option.text)), ruling)
+
+
+def _advice_on_twins(first: t.Node, second: t.Node) -> str:
+    if isinstance(first, tt.Pieces) and isinstance(second, tt.Pieces):
+        owners = {each.span.text for each in (*first.placings, *second.placings) if getattr(each, "word", "") == "of"}
+        if len(owners) > 1:
+            name = second.name.text
+            return (
+                f"For sides of different sizes, declare the larger number `for each Player`, and have a setup "
+                f"`deploy` fewer, as in `deploy 2 {name} of PLAYER`. Or give each side's pieces a name of their own."
+            )
+    return "Rename one of them. To replace the first, put the second in a `ruling`."
 
 
 def _added_by(line: t.Line, ruling: str) -> t.Line:

@@ -9,7 +9,7 @@ from ruleslawyer.book import scenes
 from ruleslawyer.book.cited import Cited
 from ruleslawyer.book.document import Picture
 from ruleslawyer.book.english import words as w
-from ruleslawyer.book.marks import typed
+from ruleslawyer.book.marks import typed, unmarked
 from ruleslawyer.book.openings import Opening, opening, zones
 from ruleslawyer.book.parts.plan import SETUPS, Plan
 from ruleslawyer.book.pictures.deployment import Field, Thing, in_areas, on_board, on_field
@@ -38,14 +38,22 @@ def deployments(plan: Plan, cited: Cited) -> Iterator[Deployment]:
     """Where the dice or the players pick one of several ways to deploy, one for each."""
     variants = {each.options: each for each in plan.declarations if each.options and _deploys_a_side(each, plan)}
     is_picked = any(isinstance(plan.core.by_name.get(name), d.Def) for options in variants for name in options)
-    for options, setup in [*([] if is_picked else [((), None)]), *variants.items()][:_MOST_VARIANTS]:
-        found = opening(plan.core, plan.edition.pins, options)
-        scene = found and _Scene(found, plan, cited)
-        if scene and (picture := scene.picture()):
-            heading = next((typed(each.heading) for each in cited.first(setup)), "") if setup else ""
-            name = heading or (w.title(options[-1]) if options else "")
-            caption = f"{name}: one way to set up." if name else "One way to set up."
-            yield Deployment(replace(picture, caption=caption), setup, name, scene.field)
+    pins, file = plan.edition.pins, plan.scenario.files[0].name
+    every = [*([] if is_picked else [((), None)]), *variants.items()]
+    wanted = [(options, setup) for options, setup in every if all(pins.settings.get(name, True) for name in options)]
+    if len(wanted) > _MOST_VARIANTS:
+        plan.warnings.append(f"{file} has {len(wanted)} ways to set up, and only the first {_MOST_VARIANTS} are drawn.")
+    for options, setup in wanted[:_MOST_VARIANTS]:
+        heading = next((typed(each.heading) for each in cited.first(setup)), "") if setup else ""
+        name = heading or (w.title(options[-1]) if options else "")
+        if found := opening(plan.core, pins, options):
+            scene = _Scene(found, plan, cited)
+            if picture := scene.picture():
+                caption = f"{name}: one way to set up." if name else "One way to set up."
+                yield Deployment(replace(picture, caption=caption), setup, name, scene.field)
+        elif plan.scenario.all(Pieces):
+            which = f"the setup “{unmarked(name)}”" if name else "its setup"
+            plan.warnings.append(f"{file} gets no picture of {which}, since random tries found no legal one.")
 
 
 def _deploys_a_side(declaration: d.Declaration, plan: Plan) -> bool:

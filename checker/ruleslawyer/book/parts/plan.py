@@ -50,6 +50,8 @@ class Plan:
         ]
         """Without the host's rules, false claims, and what a settled reading rules out."""
         self.core = core_of(self.scenario)
+        self.warnings: list[str] = []
+        """What the writer should know to be missing from the book."""
 
     @cached_property
     def users(self) -> dict[str, list[d.Declaration]]:
