@@ -34,6 +34,11 @@ def pattern_of(shown):
     return ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def run_console(body):
     for entry in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
         line, _, shown = entry.partition("\n")
@@ -83,8 +88,10 @@ def test_the_patterns_check_clean():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_land(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose)
+    targets = [(page.parent / (name or page.name), anchor) for name, anchor in links]
+    assert [path for path, _ in targets if not path.exists()] == []
+    assert [(path.name, anchor) for path, anchor in targets if anchor and anchor not in anchors_of(path)] == []
 
 
 def test_every_limit_is_stated():
