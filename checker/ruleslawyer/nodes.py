@@ -1,6 +1,11 @@
-"""The classes of the trees that a scenario goes through."""
+"""Dataclasses that only the type checker holds to be frozen.
+
+There are hundreds, and `dataclass` compiles each method and docstring that it adds, on every start: a fifth of a small
+check. Here it compiles `__init__` alone.
+"""
 
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -8,13 +13,22 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 def node(kind: type[T]) -> type[T]:
-    """A dataclass that compares by identity, and that the type checker holds to be frozen.
-
-    There are hundreds, and `dataclass` compiles each method and docstring that it adds, on every start.
-    """
+    """One that compares by identity, as the parts of a tree do."""
     kind.__doc__ = kind.__doc__ or kind.__name__
-    kind.__repr__ = _shown  # type: ignore[method-assign]
+    if "__repr__" not in vars(kind):
+        kind.__repr__ = _shown  # type: ignore[method-assign]
     return dataclass(eq=False, repr=False)(kind)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def record(kind: type[T]) -> type[T]:
+    """One that compares by its fields."""
+    made: Any = node(kind)
+    names = [each.name for each in fields(made) if each.compare]
+    key = attrgetter(*names) if names else lambda _: ()
+    made.__eq__ = lambda own, other: key(own) == key(other) if type(other) is type(own) else NotImplemented
+    made.__hash__ = lambda own: hash(key(own))
+    return kind
 
 
 def _shown(own: Any) -> str:

@@ -3,14 +3,16 @@
 import codecs
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
+
+from ruleslawyer.nodes import record
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     """A text whose line ends are all LF. `name` is its path as reports print it."""
 
@@ -32,7 +34,7 @@ class Source:
         return Span(self, start, len(self.text) if end < 0 else end)
 
 
-@dataclass(frozen=True)
+@record
 class Span:
     source: Source
     start: int

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from ruleslawyer import clock, limits
 from ruleslawyer.boards.board import Board
+from ruleslawyer.nodes import record
 
 Corridor: TypeAlias = tuple[int, ...]
 """The tiles from one junction to the next, both included."""
@@ -23,7 +23,7 @@ _ORDERS_BEFORE_DESPAIR = 10
 _HOPELESS = 10_000 * limits.LONGEST_PATH_CASES
 
 
-@dataclass(frozen=True)
+@record
 class Block:
     size: int
     onward: Mapping[int, Sequence[Corridor]]

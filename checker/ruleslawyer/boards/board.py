@@ -1,10 +1,11 @@
 """A board as plain data. Everywhere else, a tile is its position in `Board.tiles`."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
+from ruleslawyer.nodes import record
 
-@dataclass(frozen=True)
+
+@record
 class Board:
     name: str
     tiles: tuple[str, ...]
@@ -29,7 +30,7 @@ class Board:
         return tuple(tuple(sorted(others)) for others in joined)
 
 
-@dataclass(frozen=True)
+@record
 class Recipe:
     """What a `generate` line asks for. Both ranges include their ends."""
 

@@ -5,7 +5,6 @@ hangs. Only blocks with loops need a sweep.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ruleslawyer import clock, limits
 from ruleslawyer.boards.blocks import Block, plan_block
@@ -13,9 +12,10 @@ from ruleslawyer.boards.board import Board
 from ruleslawyer.boards.choices import Pairs, Tail, TileSet
 from ruleslawyer.boards.frontier import TooManyCases, longest_in_block
 from ruleslawyer.boards.graphs import Allowed, Graph, graph_of, per_board
+from ruleslawyer.nodes import record
 
 
-@dataclass(frozen=True)
+@record
 class Longest:
     tiles: int
     """How many tiles a longest path has: 0 if no tile is allowed."""

@@ -1,13 +1,12 @@
 """Shortest ways between tiles."""
 
-from dataclasses import dataclass
-
 from ruleslawyer import clock
 from ruleslawyer.boards.board import Board
 from ruleslawyer.boards.graphs import Allowed, graph_of, per_board
+from ruleslawyer.nodes import record
 
 
-@dataclass(frozen=True)
+@record
 class Ways:
     steps: int
     count: int

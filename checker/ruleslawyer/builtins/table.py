@@ -6,12 +6,13 @@ A row is enough for a new one: an engine that has no quicker way of its own work
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
 from ruleslawyer.builtins import inches, meanings
 from ruleslawyer.geometry import figures
+from ruleslawyer.nodes import record
 from ruleslawyer.values import numbers
 from ruleslawyer.values.kinds import Point, Value
 from ruleslawyer.values.unbounded import extreme
@@ -20,7 +21,7 @@ Sort: TypeAlias = Literal["number", "bool", "point", "distance", "tile", "kind",
 """`any` stands for a type that follows from the arguments."""
 
 
-@dataclass(frozen=True)
+@record
 class BuiltIn:
     takes: tuple[Sort, ...]
     gives: Sort

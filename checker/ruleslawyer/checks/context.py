@@ -12,6 +12,7 @@ from ruleslawyer.core.reads import Reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Check, Finding, SlowPath, Verdict
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions
+from ruleslawyer.nodes import record
 
 FAULT_CODES = ("gap", "overlap", "invalid-value")
 GAME = "game"
@@ -26,7 +27,7 @@ class Doubt(NamedTuple):
     code: str
 
 
-@dataclass(frozen=True)
+@record
 class Part:
     """The result of one task. It holds no part of the model, so that it can pass between processes."""
 

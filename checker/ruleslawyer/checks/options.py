@@ -1,11 +1,10 @@
 """How hard to look, and with what."""
 
-from dataclasses import dataclass
-
 from ruleslawyer.limits import DEFAULT_MAX_STATES
+from ruleslawyer.nodes import record
 
 
-@dataclass(frozen=True)
+@record
 class CheckOptions:
     engine: str = "auto"
     """`auto`, `z3` or `explore`."""

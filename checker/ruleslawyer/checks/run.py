@@ -1,7 +1,7 @@
 """Checking a scenario, as tasks that do not depend on each other."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from ruleslawyer.checks.assumptions import check_assumption
@@ -25,6 +25,7 @@ from ruleslawyer.core.reads import BOARD, Reads, play_reads, reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Report
 from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.nodes import record
 from ruleslawyer.search import slow
 from ruleslawyer.search.setup_tree import SetupTree
 
@@ -35,7 +36,7 @@ _OF_PLAY = ("stall", "cannot-win", "left-behind", "overloaded")
 """Their subjects are players and kinds of piece."""
 
 
-@dataclass(frozen=True)
+@record
 class Task:
     """`subjects` are the declarations that it is there to judge. It may also blame anything that it `reads`."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from ruleslawyer.interpreter.evaluate import bounds, domain, evaluate, holds, op
 from ruleslawyer.interpreter.game import argument_lists
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 from ruleslawyer.values.numbers import exact
 
@@ -35,7 +35,7 @@ class Overlap(NamedTuple):
     stretches: tuple[Stretch, ...]
 
 
-@dataclass(frozen=True)
+@record
 class TableFaults:
     """Stretches are values of the subject; without one, of the only parameter; with several, tuples of arguments."""
 

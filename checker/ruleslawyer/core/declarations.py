@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from functools import cached_property
 
 from ruleslawyer.boards.board import Board, Recipe
@@ -11,7 +11,7 @@ from ruleslawyer.core.expressions import Expr, Guide, Variable
 from ruleslawyer.core.notes import Cite, Notes, Wording
 from ruleslawyer.core.statements import Condition, Let, Row, SetupStep, Statement
 from ruleslawyer.core.types import POINT, EnumType, Type
-from ruleslawyer.nodes import node
+from ruleslawyer.nodes import node, record
 from ruleslawyer.sources import Span
 
 
@@ -238,7 +238,7 @@ class Rivalry:
     second: Span
 
 
-@dataclass(frozen=True)
+@record
 class Accept:
     code: str
     subject: str

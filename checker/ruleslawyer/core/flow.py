@@ -1,9 +1,10 @@
 """What the state and the moves of a lowered game stand for, so that engines can be quick and reports can be plain."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from ruleslawyer.core.types import PlaceType, Run
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 COUNTER = "#point"
@@ -12,7 +13,7 @@ ROUND, ACTIVE = "#round", "#active"
 """The states behind `round` and `active`. A game that has no use for one does not have it."""
 
 
-@dataclass(frozen=True)
+@record
 class FlowPoint:
     """Somewhere that play can stand between two moves of the core."""
 
@@ -34,7 +35,7 @@ class FlowPoint:
     """For `order` moves: the point at which all the orders have been run through."""
 
 
-@dataclass(frozen=True)
+@record
 class PieceRun:
     """Pieces of one kind and owner. They are interchangeable: any renaming among them gives the same game."""
 
@@ -45,7 +46,7 @@ class PieceRun:
     run: Run
 
 
-@dataclass(frozen=True)
+@record
 class Flow:
     points: tuple[FlowPoint, ...]
     pieces: tuple[PieceRun, ...]

@@ -1,9 +1,7 @@
 """What a writer attaches to a rule: its wording, and its ties to the source text."""
 
-from dataclasses import dataclass
-
 from ruleslawyer.core.expressions import Expr
-from ruleslawyer.nodes import node
+from ruleslawyer.nodes import node, record
 from ruleslawyer.sources import Span
 
 
@@ -15,7 +13,7 @@ class Wording:
     span: Span
 
 
-@dataclass(frozen=True)
+@record
 class Cite:
     """A section of the source, or its sentences from `sentences[0]` to `sentences[1]`, counted from 1."""
 
@@ -26,25 +24,25 @@ class Cite:
     """It is written with `@`, so the sentence is the line's wording."""
 
 
-@dataclass(frozen=True)
+@record
 class Quote:
     words: str
     span: Span
 
 
-@dataclass(frozen=True)
+@record
 class Notes:
     wording: Wording | None = None
     citations: tuple[Cite | Quote, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Skip:
     place: Cite
     reason: str
 
 
-@dataclass(frozen=True)
+@record
 class SourceLine:
     """A `source` line. It serves the citations of the file in which it stands."""
 

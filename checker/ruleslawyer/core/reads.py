@@ -1,7 +1,7 @@
 """What a rule depends on, directly or not."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,6 +12,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core import statements as s
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import PlaceType, PointType, RangeType, TileType, is_continuous, without_none
+from ruleslawyer.nodes import record
 
 BOARD = "<board>"
 """Stands among the names that a rule reads if it depends on the board."""
@@ -95,7 +96,7 @@ def declared_ranges(scenario: Scenario) -> dict[RangeType, str]:
     return found
 
 
-@dataclass(frozen=True)
+@record
 class Reads:
     """Everything that some rules depend on. Lists are in file order."""
 

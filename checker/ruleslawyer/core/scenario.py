@@ -1,6 +1,5 @@
 """A whole scenario: one file with everything that it includes."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
@@ -9,19 +8,20 @@ from ruleslawyer.core.flow import Flow
 from ruleslawyer.core.notes import Notes, Skip, SourceLine, Wording
 from ruleslawyer.core.secrets import Secrets
 from ruleslawyer.core.types import EnumType, Type
+from ruleslawyer.nodes import node, record
 from ruleslawyer.sources import Source, Span
 
 D = TypeVar("D", bound=Declaration)
 
 
-@dataclass(frozen=True)
+@record
 class Section:
     heading: str
     notes: Notes
     span: Span
 
 
-@dataclass(frozen=True)
+@record
 class Term:
     word: str
     meaning: Wording
@@ -29,7 +29,7 @@ class Term:
     span: Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Scenario:
     title: str
     span: Span

@@ -1,12 +1,12 @@
 """Who sees what, in a game with secrets. No rule reads any of this, so no fault depends on it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from ruleslawyer.core.expressions import Expr, Variable
+from ruleslawyer.nodes import record
 
 
-@dataclass(frozen=True)
+@record
 class Secret:
     """Only the `keeper` sees it, if there is one, until `is_shown` holds. Both may read the indexes and the state."""
 
@@ -15,7 +15,7 @@ class Secret:
     is_shown: Expr | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Secrets:
     states: Mapping[str, Secret]
     """By the name of a written state, a field or a setup's variable."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import NamedTuple, TypeAlias
 
-from ruleslawyer.nodes import node
+from ruleslawyer.nodes import node, record
 from ruleslawyer.sources import Span
 from ruleslawyer.values.kinds import Number as Number
 from ruleslawyer.values.kinds import Point as Point
@@ -21,17 +21,17 @@ class Expr:
     """Whether evaluating it can roll dice, here or in what it calls. `chance` and `average` do not."""
 
 
-@dataclass(frozen=True)
+@record
 class BoolType:
     pass
 
 
-@dataclass(frozen=True)
+@record
 class NumberType:
     """Any exact number: the type of arithmetic. Only a `RangeType` is ever declared."""
 
 
-@dataclass(frozen=True)
+@record
 class RangeType:
     """`low..high`, ends included: whole numbers unless `real`. After `for`, the bounds may read anything in scope."""
 
@@ -41,7 +41,7 @@ class RangeType:
     name: str | None = None
 
 
-@dataclass(frozen=True)
+@record
 class EnumType:
     """An enum, named players, or the options of the reading called `name`."""
 
@@ -49,7 +49,7 @@ class EnumType:
     members: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class TileType:
     pass
 
@@ -62,7 +62,7 @@ class Run(NamedTuple):
     size: Expr
 
 
-@dataclass(frozen=True)
+@record
 class PlaceType:
     """Some areas, piles and pieces, and perhaps the tiles. All places share one set of codes, so none is converted.
 
@@ -76,39 +76,39 @@ class PlaceType:
     names: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@record
 class OrderType:
     """What `ranking` gives: a tuple of values, from the highest down."""
 
     element: Type
 
 
-@dataclass(frozen=True)
+@record
 class PointType:
     pass
 
 
-@dataclass(frozen=True)
+@record
 class DistanceType:
     """What `distance` gives. It stands only directly inside a `Compare` or an `In`."""
 
 
-@dataclass(frozen=True)
+@record
 class TextType:
     pass
 
 
-@dataclass(frozen=True)
+@record
 class NoneType:
     """The type of the word `none` alone."""
 
 
-@dataclass(frozen=True)
+@record
 class OptionalType:
     inner: Type
 
 
-@dataclass(frozen=True)
+@record
 class RowType:
     """What a table with `gives` columns returns."""
 

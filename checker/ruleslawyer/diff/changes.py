@@ -1,10 +1,11 @@
 """What a comparison reports. These are plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple, TypeAlias
 
 from ruleslawyer.findings import Finding, Json, Witness
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 Kind: TypeAlias = Literal["changed", "added", "removed", "odds", "unknown"]
@@ -22,7 +23,7 @@ class Contrast(NamedTuple):
     after: Json
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     subject: str
     message: str
@@ -44,7 +45,7 @@ class Change:
     """Whether the witness comes about only through another change, so that the old version has no such game."""
 
 
-@dataclass(frozen=True)
+@record
 class Rewording:
     """A change to what players read. It is in the `source` text, and then `stale` if its rule is as it was."""
 
@@ -56,7 +57,7 @@ class Rewording:
     kind: Literal["wording", "source", "stale"] = "wording"
 
 
-@dataclass(frozen=True)
+@record
 class Compared:
     """The verdict on one rule that an edit could have touched."""
 
@@ -65,7 +66,7 @@ class Compared:
     file: str
 
 
-@dataclass(frozen=True)
+@record
 class Comparison:
     changes: tuple[Change, ...] = ()
     compared: tuple[Compared, ...] = ()

@@ -2,11 +2,11 @@
 
 import os
 import posixpath
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ruleslawyer.findings import Refusal
+from ruleslawyer.nodes import record
 from ruleslawyer.project.git import git
 from ruleslawyer.sources import NoSuchFile, Unreadable, checkouts, project_root, read_bytes
 
@@ -21,7 +21,7 @@ class _Entry(NamedTuple):
     path: str
 
 
-@dataclass(frozen=True)
+@record
 class Revision:
     top: Path
     commit: str

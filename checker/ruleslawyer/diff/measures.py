@@ -1,7 +1,7 @@
 """What a field, a param, a state's entries or a route come to, so that two versions of them can be compared."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from functools import partial
 
@@ -18,10 +18,11 @@ from ruleslawyer.interpreter.evaluate import bounds, domain, evaluate, field_siz
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.tiles import allowed_tiles, board_of
 from ruleslawyer.interpreter.values import number_text
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 
 
-@dataclass(frozen=True)
+@record
 class Measured:
     value: Hashable
     text: str = field(compare=False)

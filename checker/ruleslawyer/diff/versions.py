@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ruleslawyer.boards.board import Board, Recipe
 from ruleslawyer.checks.options import CheckOptions
@@ -20,11 +20,12 @@ from ruleslawyer.interpreter.configurations import (
     worlds,
 )
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 
 NOTHING_IN_COMMON = "The two versions have no way of setting up in common in which to compare it."
 
 
-@dataclass(frozen=True)
+@record
 class Versions:
     scenarios: Both[Scenario]
     pins: Both[Pins]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ruleslawyer.core import expressions as e
 from ruleslawyer.core.reads import Reads, named_in, reads, walk
@@ -12,9 +11,10 @@ from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.equivalence.values import answer
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case, Query
+from ruleslawyer.nodes import record
 
 
-@dataclass(frozen=True)
+@record
 class Gates:
     """Expressions that need no game to be worked out, and through which alone some rules depend on a reading."""
 

@@ -1,7 +1,6 @@
 """Values as both versions can hold them: by name, never by their place in a list, which any edit may shift."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ruleslawyer.core import types as ty
@@ -9,6 +8,7 @@ from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.types import Type, Value
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 
 T = TypeVar("T", covariant=True)
@@ -30,23 +30,23 @@ def each(function: Callable[..., U], *arguments: Both[Any]) -> Both[U]:
     return Both(function(*(pair[0] for pair in arguments)), function(*(pair[1] for pair in arguments)))
 
 
-@dataclass(frozen=True)
+@record
 class Text:
     text: str
 
 
-@dataclass(frozen=True)
+@record
 class Row:
     cells: tuple[tuple[str, Seen], ...]
     """Sorted by the name of the column."""
 
 
-@dataclass(frozen=True)
+@record
 class Ranking:
     members: tuple[Seen, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Failure:
     """A fault, as the finding that it would make."""
 

@@ -23,6 +23,7 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import DoesNotReplay, Fault
@@ -31,7 +32,7 @@ QUICK_CASES = 10_000
 """About as many cases as can be listed in the time that the solver needs to start."""
 
 
-@dataclass(frozen=True)
+@record
 class Formula:
     """One version of something that is worked out without play. The solver can take it on only if it has a `query`."""
 

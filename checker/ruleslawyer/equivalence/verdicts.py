@@ -1,7 +1,7 @@
 """What a comparison comes to. Each kind of difference holds what both sides do in one case."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ from ruleslawyer.equivalence.seen import Both, Element, Failure, Seen
 from ruleslawyer.findings import Consequence, Json
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.setups import Step
+from ruleslawyer.nodes import record
 
 STRONGEST_FIRST: tuple[Consequence, ...] = ("result", "setup", "odds", "legal", "value")
 
@@ -20,14 +21,14 @@ Odds: TypeAlias = Mapping[Seen, Fraction]
 # Without play.
 
 
-@dataclass(frozen=True)
+@record
 class Answer:
     odds: Odds
     by_roll: dict[Seen, Odds] = field(default_factory=dict)
     """For a table that is looked up in the same way on both sides: what each value of its subject gives."""
 
 
-@dataclass(frozen=True)
+@record
 class Values:
     """What a table, a def or the like gives. A side has no answer if it does not take the arguments."""
 
@@ -38,14 +39,14 @@ class Values:
     answers: Both[Answer | None]
 
 
-@dataclass(frozen=True)
+@record
 class Allowed:
     """Whether the params and the board of the case are within their types and the assumptions."""
 
     are_allowed: Both[bool]
 
 
-@dataclass(frozen=True)
+@record
 class Settles:
     """Whether any case breaks the claim or, if it is a `possible`, bears it out. The case is such a one."""
 
@@ -70,13 +71,13 @@ Fate: TypeAlias = Literal["allowed", "forbidden", "faulty"] | Fraction
 """How a choice fares, or the chance of a roll."""
 
 
-@dataclass(frozen=True)
+@record
 class NextStep:
     due: Both[Due]
     failures: Both[Failure | None]
 
 
-@dataclass(frozen=True)
+@record
 class Choice:
     """`values` are as the side of `step` stores them."""
 
@@ -85,14 +86,14 @@ class Choice:
     fates: Both[Fate]
 
 
-@dataclass(frozen=True)
+@record
 class Skipped:
     setup: str
     is_skipped: Both[bool]
     has_choices: bool
 
 
-@dataclass(frozen=True)
+@record
 class Swapped:
     """Two setups come in another order, and so one chooser knows more than before. `first` is first on the new side."""
 
@@ -100,7 +101,7 @@ class Swapped:
     second: str
 
 
-@dataclass(frozen=True)
+@record
 class Completion:
     """Whether the setups can still be completed after the case."""
 
@@ -140,7 +141,7 @@ class View(NamedTuple):
     stopped_by: frozenset[tuple[Call, Manner]] | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Standing:
     """A value that takes no choice or that the same choices and rolls have led to, in a setup or in play."""
 
@@ -148,14 +149,14 @@ class Standing:
     values: Both[Seen]
 
 
-@dataclass(frozen=True)
+@record
 class Begins:
     """The first state meets a fault on one side."""
 
     failures: Both[Failure | None]
 
 
-@dataclass(frozen=True)
+@record
 class Offer:
     call: Call
     manners: Both[Manner | None]
@@ -163,7 +164,7 @@ class Offer:
     arguments: Mapping[str, Json]
 
 
-@dataclass(frozen=True)
+@record
 class Effect:
     """Where a move leads, with all that follows by itself. Without a `call`: where play first waits."""
 
@@ -176,14 +177,14 @@ class Effect:
     """The moves of the core that are made on the way, in order."""
 
 
-@dataclass(frozen=True)
+@record
 class Results:
     """How the same moves and rolls end. One side may have stopped before the other had made them all."""
 
     endings: Both[Ending]
 
 
-@dataclass(frozen=True)
+@record
 class Figure:
     """One figure of the odds of the game. `result` is `None` for no clear result."""
 
@@ -200,7 +201,7 @@ Difference: TypeAlias = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
+@record
 class Same:
     """A proof. It says little unless the sides `have_met`: that is, have some way of setting up in common."""
 
@@ -208,12 +209,12 @@ class Same:
     have_met: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class Unknown:
     reason: str
 
 
-@dataclass(frozen=True)
+@record
 class Divergence:
     """Each side's case replays there, through its `setups`, up to the difference."""
 

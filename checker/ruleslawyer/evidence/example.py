@@ -1,10 +1,10 @@
 """A case without its scenario, so that it can pass between processes."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.boards.board import Board
 from ruleslawyer.core.types import Value
+from ruleslawyer.nodes import record
 
 Chosen: TypeAlias = tuple[tuple[tuple[str, tuple[Value, ...]], Value], ...]
 """Elements of setup variables, each as its name and indexes, with their values."""
@@ -19,7 +19,7 @@ class Played(NamedTuple):
     rolls: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Example:
     """Declarations are named as in the core."""
 

@@ -1,10 +1,10 @@
 """One class for each thing that a check can find. `explain` has the words for each."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.core.types import Value
 from ruleslawyer.evidence.example import Example, Named, Played
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 
@@ -17,7 +17,7 @@ class Stretch(NamedTuple):
     high_open: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Searched:
     """How far a search went that is no proof."""
 
@@ -28,7 +28,7 @@ class Searched:
     samples_points: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class FaultMet:
     """An evaluation stops. `arguments` are those of the table in which it does."""
 
@@ -39,21 +39,21 @@ class FaultMet:
     rolls: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Stopped:
     """Play stops at the end of the trace with no result, or with several."""
 
     example: Example
 
 
-@dataclass(frozen=True)
+@record
 class Undecided:
     """Nobody is named to pick among the moves that apply at the end of the trace, and it matters."""
 
     example: Example
 
 
-@dataclass(frozen=True)
+@record
 class Unending:
     """`loop` follows the trace and ends in a state seen on the way. It is empty where that takes many moves."""
 
@@ -63,7 +63,7 @@ class Unending:
     loop: tuple[Played, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Watched:
     """The test of a `Watch` holds at the end of the trace, for the example's arguments."""
 
@@ -71,49 +71,49 @@ class Watched:
     watch: str
 
 
-@dataclass(frozen=True)
+@record
 class NeverHappens:
     """A move or an outcome, by the writer's name."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class NeverSeen:
     name: str
     searched: Searched | None = None
 
 
-@dataclass(frozen=True)
+@record
 class CannotWin:
     player: str
     """The player's name or number."""
 
 
-@dataclass(frozen=True)
+@record
 class BrokenClaim:
     example: Example
     claim: str
 
 
-@dataclass(frozen=True)
+@record
 class ImpossibleClaim:
     claim: str
 
 
-@dataclass(frozen=True)
+@record
 class VacuousClaim:
     claim: str
     premise: Span
 
 
-@dataclass(frozen=True)
+@record
 class VacuousAssumption:
     assumption: str
     earlier: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class ImpossibleSetup:
     """`requirements` cannot hold together. Each is its line, and the test in it."""
 
@@ -124,27 +124,27 @@ class ImpossibleSetup:
     """In a setup that acts, the line at which one way through it stops."""
 
 
-@dataclass(frozen=True)
+@record
 class BlockedSetup:
     """The choice that is due after the example's has no legal value."""
 
     example: Example
 
 
-@dataclass(frozen=True)
+@record
 class OpenChoice:
     """Nobody is named to make the example's last choice, which could as well be its `rival`."""
 
     example: Example
 
 
-@dataclass(frozen=True)
+@record
 class NoRoute:
     example: Example
     route: str
 
 
-@dataclass(frozen=True)
+@record
 class DeadRows:
     """Rows by their position, under each combination of the readings that matter."""
 
@@ -152,14 +152,14 @@ class DeadRows:
     cases: tuple[tuple[Named, tuple[int, ...]], ...]
 
 
-@dataclass(frozen=True)
+@record
 class Unused:
     name: str
     span: Span
     is_printed: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class UnusedAccepts:
     """`idle` are positions among the ruling's `accept` lines."""
 

@@ -1,7 +1,7 @@
 """The moves of a game as its players would count them: without the steps that only lowering made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from ruleslawyer.core.declarations import State, written_name
@@ -12,6 +12,7 @@ from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.names import changes
 from ruleslawyer.interpreter.replay import Made
 from ruleslawyer.model.declarations import PLAY, Pieces, TabletopState
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 
 OWN_STEPS = ("flow", "order", "draw")
@@ -30,7 +31,7 @@ class Moment(NamedTuple):
     """A turn or a phase of this round has begun."""
 
 
-@dataclass(frozen=True)
+@record
 class Beat:
     """A move with all that its own statements went on to do, until something else happened."""
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ruleslawyer.english import spoken
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 _ORDINALS = ("first", "second", "third")
@@ -30,7 +30,7 @@ class CitingLine(NamedTuple):
     sentences: tuple[Sentence, ...]
 
 
-@dataclass(frozen=True)
+@record
 class CitedText:
     """Empty for a scenario that has no text."""
 

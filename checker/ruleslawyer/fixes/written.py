@@ -11,6 +11,7 @@ from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import EnumType, RangeType
 from ruleslawyer.fixes.cited import CitedText, Sentence
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -148,7 +149,7 @@ def _on_one_line(text: str) -> str:
     return text.replace(MARGIN, "")
 
 
-@dataclass(frozen=True)
+@record
 class Written:
     """A scenario, with its declarations as they stand after its rulings. Each `Block` that it gives is a new copy."""
 

@@ -1,7 +1,7 @@
 """The figures of each board, and the routes that the setups lay over it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import count
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.interpreter.tiles import allowed_tiles
 from ruleslawyer.interpreter.values import show, to_json
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 from ruleslawyer.values.faults import Fault
 
@@ -30,7 +31,7 @@ MOST_TRIPS = 1_000
 MOST_SETUPS_TRIED = 200_000
 
 
-@dataclass(frozen=True)
+@record
 class Trip:
     """One pair of ends of a route. `ways` is None where no way joins them."""
 
@@ -42,7 +43,7 @@ class Trip:
     """The params and readings that have just one value whenever this trip occurs, as JSON and as text."""
 
 
-@dataclass(frozen=True)
+@record
 class RouteFigures:
     name: str
     trips: tuple[Trip, ...]
@@ -51,7 +52,7 @@ class RouteFigures:
     is_whole: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class BoardFigures:
     board: Board
     symbols: Mapping[int, str]

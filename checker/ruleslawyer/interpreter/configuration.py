@@ -12,6 +12,7 @@ from ruleslawyer.core.expressions import Builtin, Variable
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import Value
 from ruleslawyer.limits import OverLimit
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 from ruleslawyer.values.dice import Roller
 from ruleslawyer.values.faults import Fault
@@ -24,7 +25,7 @@ StateValues: TypeAlias = tuple[Value, ...]
 """A value for each slot of `layout(world)`."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Configuration:
     """`settings` has the params and unsettled readings that matter to the question in hand, in file order.
 

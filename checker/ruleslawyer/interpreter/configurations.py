@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice
 
 from ruleslawyer import clock
@@ -17,6 +17,7 @@ from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import NO_BOARD, Configuration
 from ruleslawyer.interpreter.evaluate import domain, evaluate, is_member
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 
 SAMPLE_BOARDS = 20
@@ -25,7 +26,7 @@ _WORTH_LISTING = 64
 """With more values than this, a param is better left open for the solver."""
 
 
-@dataclass(frozen=True)
+@record
 class Pins:
     """What `--set` and `--board` fix."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -15,6 +14,7 @@ from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame,
 from ruleslawyer.interpreter.evaluate import domain, evaluate, fitted, holds, is_member, layout
 from ruleslawyer.interpreter.point_moves import PointMove
 from ruleslawyer.interpreter.statements import run
+from ruleslawyer.nodes import record
 from ruleslawyer.values.dice import Roller
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import Fault
@@ -40,7 +40,7 @@ class Holding(NamedTuple):
     result: Result | None
 
 
-@dataclass(frozen=True)
+@record
 class DecisionPoint:
     """What can happen in a state, in file order. Play has stopped if there are no options.
 

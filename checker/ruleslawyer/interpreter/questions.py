@@ -14,9 +14,10 @@ from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import Value
 from ruleslawyer.evidence.example import Played as Played
 from ruleslawyer.interpreter.configuration import Choices, Configuration
+from ruleslawyer.nodes import node, record
 
 
-@dataclass(frozen=True)
+@record
 class Case:
     """A situation. Its world has no open params."""
 
@@ -27,7 +28,7 @@ class Case:
     """The moves from the first state, where play is involved."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Query:
     """An expression over all values of `parameters` that `given` allows, and every completion of `setups`.
 

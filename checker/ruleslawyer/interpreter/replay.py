@@ -1,7 +1,6 @@
 """Checking a proposed case against the rules, step by step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ruleslawyer.core.declarations import Param, Setup
@@ -13,6 +12,7 @@ from ruleslawyer.interpreter.game import Game, LegalMove
 from ruleslawyer.interpreter.questions import Case, Played, Query
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin
+from ruleslawyer.nodes import record
 from ruleslawyer.values.dice import scripted
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import DoesNotReplay, Fault, or_fault
@@ -23,7 +23,7 @@ class Taken(NamedTuple):
     values: tuple[Value, ...]
 
 
-@dataclass(frozen=True)
+@record
 class SetupReplay:
     """The steps that were taken, and then the end, the first step that the case leaves open, or a fault."""
 
@@ -38,7 +38,7 @@ class Made(NamedTuple):
     after: StateValues | Fault
 
 
-@dataclass(frozen=True)
+@record
 class PlayReplay:
     game: Game
     made: tuple[Made, ...]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -20,6 +19,7 @@ from ruleslawyer.interpreter.configuration import Choices, Configuration, Frame,
 from ruleslawyer.interpreter.evaluate import domain, evaluate, first_broken, fitted, holds, is_member, rounds
 from ruleslawyer.interpreter.rolling import roll_let
 from ruleslawyer.interpreter.values import element_name
+from ruleslawyer.nodes import node
 from ruleslawyer.values.dice import Roller
 from ruleslawyer.values.distribution import Distribution
 from ruleslawyer.values.faults import Fault, NotSetYet, or_fault
@@ -43,7 +43,7 @@ class _Todo(NamedTuple):
     later: _Todo | None
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Step:
     """A choice or a roll that is due. Lets that do not roll, loops and `when` lines have been dealt with."""
 

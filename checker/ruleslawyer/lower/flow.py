@@ -1,7 +1,7 @@
 """Cuts scripts into moves. A move runs from one point to the next, and ends by setting the counter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from ruleslawyer.core import declarations as d
@@ -13,12 +13,13 @@ from ruleslawyer.lower import build as b
 from ruleslawyer.lower import script
 from ruleslawyer.lower.program import Program
 from ruleslawyer.lower.script import Goto, Label
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 Lines = tuple[s.Line, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Stretch:
     """A move whose body has no marks but `Goto`. Its locals may have been bound in an earlier one."""
 

@@ -4,7 +4,7 @@ Each family has a state for its place (one for each part) and for each field. Wh
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core import expressions as e
@@ -14,6 +14,7 @@ from ruleslawyer.lower import wording
 from ruleslawyer.lower.program import Program
 from ruleslawyer.model.catalogue import Family, contains, has_tiles, overlap, runs_of
 from ruleslawyer.model.declarations import Pieces
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 
@@ -36,7 +37,7 @@ def is_one_of(value: e.Expr, type_: ty.Type) -> e.Expr:
     return b.any_of(tests, span)
 
 
-@dataclass(frozen=True)
+@record
 class Places:
     """`supposed` gives, for a local or for a piece's code, the place of each part as if the piece stood there."""
 

@@ -1,6 +1,6 @@
 """Rounds, turns, phases and steps."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from ruleslawyer.core import expressions as e
@@ -17,10 +17,11 @@ from ruleslawyer.lower.script import Goto, Label
 from ruleslawyer.lower.statements import Handler, Statements, in_order
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.declarations import PLAY, Moment
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 
-@dataclass(frozen=True)
+@record
 class Waiting:
     """A point at which play waits for the writer's moves, and how it goes on after each sort of them."""
 

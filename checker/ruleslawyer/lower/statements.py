@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal
 
 from ruleslawyer.core import declarations as d
@@ -19,6 +19,7 @@ from ruleslawyer.lower.program import Program
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.catalogue import contains, runs_of
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
 Handler = Callable[["Statements", Any], list[s.Line]]
@@ -26,7 +27,7 @@ _STRICT = (e.Present, e.Not, e.Arithmetic, e.Builtin, e.PathQuery, e.Call, e.Sta
            m.OwnerOf, m.AsTile, m.PileOf, m.Opponent, m.With, m.Inside, m.Measure)  # fmt: skip
 
 
-@dataclass(frozen=True)
+@record
 class Statements:
     """In a `setup` or a `trial`, no rule is set off. A trial stops at the first roll or choice, and never pauses."""
 

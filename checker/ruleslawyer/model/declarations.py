@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import typing
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from typing import TypeAlias
 
 from ruleslawyer.core import declarations as d
@@ -13,7 +13,7 @@ from ruleslawyer.core.statements import Condition, Line
 from ruleslawyer.core.types import PlaceType, Type
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.statements import Block
-from ruleslawyer.nodes import node
+from ruleslawyer.nodes import node, record
 
 PLAY = "play"
 Refill: TypeAlias = typing.Literal["phase", "turn", "round"]
@@ -127,7 +127,7 @@ class PhasedMove(d.Move):
     is_reaction: bool
 
 
-@dataclass(frozen=True)
+@record
 class Moment:
     """`name` is that of the step, the phase, or the move or procedure (`doing`)."""
 

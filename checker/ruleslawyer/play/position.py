@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from ruleslawyer.core.declarations import Outcome, Setup, written_name
@@ -18,6 +18,7 @@ from ruleslawyer.interpreter.game import DecisionPoint, Game, LegalMove, Result
 from ruleslawyer.interpreter.names import result_clause
 from ruleslawyer.interpreter.replay import Made, Taken
 from ruleslawyer.interpreter.setups import Stage, Step, begin
+from ruleslawyer.nodes import node
 from ruleslawyer.play.flow import is_decision
 from ruleslawyer.search.compiled.game import CompiledGame
 from ruleslawyer.search.odds.opening import Blocked
@@ -56,7 +57,7 @@ class Match:
         return Position(self, {}).reaching(lambda: begin(self.world, self.setups))
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Position:
     """A `step` of a setup is due, or else `game` is under way, unless `trouble` has put an end to either."""
 

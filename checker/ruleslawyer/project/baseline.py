@@ -2,13 +2,14 @@
 
 import json
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ruleslawyer import limits
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import REFUSALS, Finding, Refusal, Report
+from ruleslawyer.nodes import record
 from ruleslawyer.project.selection import is_selected
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.reports.ids import finding_ids, repository_path
@@ -27,7 +28,7 @@ class Entry(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
+@record
 class Baseline:
     source: Source
     entries: tuple[Entry, ...]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -15,6 +15,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.explain.asking import with_question
 from ruleslawyer.findings import Refusal, Report
 from ruleslawyer.interpreter.pinning import settable
+from ruleslawyer.nodes import record
 from ruleslawyer.project.loading import holds_rules, parse_scenario, pins_for, uses_board
 from ruleslawyer.project.misnamed import is_saved_as_text, mismarked_blocks
 from ruleslawyer.project.settings import Settings
@@ -32,7 +33,7 @@ class Done(NamedTuple, Generic[T]):
     consulted: tuple[Path, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Opened:
     """A scenario that loads."""
 

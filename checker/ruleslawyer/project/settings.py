@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from ruleslawyer import limits
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Unreadable, read_bytes, require_size
 
 ENGINES = ("auto", "z3", "explore")
 THRESHOLDS = ("note", "warning", "error", "never")
 
 
-@dataclass(frozen=True)
+@record
 class _WithBuffers:
     """Reads a file as an editor has it. Workers get a copy."""
 
@@ -24,7 +25,7 @@ class _WithBuffers:
         return self.read(path, limit) if content is None else require_size(content, limit)
 
 
-@dataclass(frozen=True)
+@record
 class Settings:
     as_written: bool = False
     values: Mapping[str, object] = field(default_factory=dict)

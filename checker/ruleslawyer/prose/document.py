@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import TypeAlias
 
+from ruleslawyer.nodes import node, record
 from ruleslawyer.prose.text import Text, folded
 from ruleslawyer.sources import Source, Span
 
@@ -21,7 +22,7 @@ _LINK_TO_A_FILE = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Heading:
     text: Text
     level: int
@@ -33,7 +34,7 @@ class Heading:
         return self.text.span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Paragraph:
     """With a `marker`, such as `-`, `3.` or `b)`, it starts an item of a list."""
 
@@ -48,7 +49,7 @@ class Paragraph:
         return self.text.span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Row:
     cells: tuple[Text, ...]
     span: Span
@@ -60,7 +61,7 @@ class Row:
         return [self.merged.get(column, cell) for column, cell in enumerate(self.cells)]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Grid:
     """A table as it is printed. Its heading row, if it has one, is among `rows`."""
 
@@ -68,7 +69,7 @@ class Grid:
     span: Span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class RulesBlock:
     """A fenced `rules` block of a Markdown file."""
 
@@ -78,7 +79,7 @@ class RulesBlock:
 Block: TypeAlias = Heading | Paragraph | Grid | RulesBlock
 
 
-@dataclass(frozen=True)
+@record
 class Link:
     """A link to a place within the same text."""
 
@@ -108,7 +109,7 @@ class Content:
     """The numbers of the pages that hold a picture and no text."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Sentence:
     text: Text
     heading: str
@@ -123,7 +124,7 @@ class Sentence:
         return self.text.span
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Section:
     """A heading, and what stands before the next one. Text above the first heading has the heading ""."""
 
@@ -147,7 +148,7 @@ def heading_key(heading: str) -> str:
     return "".join(folded(heading).replace("'", '"').rstrip(":.").split())
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Document:
     content: Content
     sections: tuple[Section, ...]

@@ -6,9 +6,10 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Source, Span
 
 _PLAIN_FORMS = str.maketrans(
@@ -44,7 +45,7 @@ def folded(words: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", straightened(INVISIBLE.sub("", words))).casefold().split())
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Text:
     source: Source = field(repr=False)
     written: str

@@ -1,10 +1,10 @@
 """All the states of a game, and the moves between them, in compact arrays."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,7 +31,7 @@ def shared_win(winners: int, players: int) -> int:
     return players + winners
 
 
-@dataclass(frozen=True)
+@record
 class StateGraph:
     """States have choices, and choices have branches. Each of the three is numbered from 0.
 

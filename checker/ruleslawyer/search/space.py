@@ -11,10 +11,11 @@ from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
 from ruleslawyer.interpreter.questions import Goal, Probes
+from ruleslawyer.nodes import record
 from ruleslawyer.values.faults import Fault
 
 
-@dataclass(frozen=True)
+@record
 class Errand:
     """What to search, and what to keep. `chances` implies `edges`."""
 

@@ -1,13 +1,13 @@
 """Checking the files of a workspace."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import Literal
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Finding, Fix, Refusal, Report
+from ruleslawyer.nodes import record
 from ruleslawyer.project import baseline as baselines
 from ruleslawyer.project.offering import with_fixes
 from ruleslawyer.project.run import CheckedFile, check_files
@@ -19,7 +19,7 @@ from ruleslawyer.reports.ids import finding_ids
 from ruleslawyer.service.workspace import Progress, Workspace
 
 
-@dataclass(frozen=True)
+@record
 class Analysis:
     workspace: Workspace
     report: Report

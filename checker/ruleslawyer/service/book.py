@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ruleslawyer.book.compose import Form, compose
@@ -15,6 +15,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.mend.wording import cites_inline
+from ruleslawyer.nodes import record
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.prose.citations.resolve import TiedText, resolve
 from ruleslawyer.service.misuse import Misuse
@@ -23,7 +24,7 @@ from ruleslawyer.service.workspace import Progress, Workspace
 _SUFFIXES = (".html", ".htm", ".pdf", ".md", ".markdown")
 
 
-@dataclass(frozen=True)
+@record
 class Book:
     document: Document
     editions: Sequence[Edition]

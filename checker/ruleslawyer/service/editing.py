@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ruleslawyer.builtins.table import BUILT_INS
@@ -12,6 +12,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
+from ruleslawyer.nodes import record
 from ruleslawyer.project.loading import holds_rules, load_scenario
 from ruleslawyer.prose.citations.coverage import Coverage
 from ruleslawyer.prose.citations.resolve import Tie, resolve
@@ -33,7 +34,7 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
+@record
 class Symbol:
     """A built-in, and what to say when it is pointed at."""
 
@@ -42,7 +43,7 @@ class Symbol:
     about: str
 
 
-@dataclass(frozen=True)
+@record
 class Outline:
     """Where there are `errors`, there is nothing else, so an editor keeps the last one that had none."""
 

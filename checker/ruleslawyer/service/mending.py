@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ruleslawyer import limits
@@ -13,6 +12,7 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.mend.edits import revisions
 from ruleslawyer.mend.revision import Revision
 from ruleslawyer.mend.typed import mended_text
+from ruleslawyer.nodes import record
 from ruleslawyer.prose.citations.resolve import resolve_or_refuse
 from ruleslawyer.prose.read import document_from_bytes
 from ruleslawyer.service.analysis import Analysis
@@ -25,7 +25,7 @@ _FORMS = {".md": "markdown", ".markdown": "markdown", ".txt": "text", ".docx": "
 _FORMS |= dict.fromkeys((".html", ".htm", ".xhtml"), "html")
 
 
-@dataclass(frozen=True)
+@record
 class Mended:
     source: str
     edits: int

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import NamedTuple, TypeAlias
 
 from ruleslawyer.library import path_of
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -23,7 +24,7 @@ class Key(NamedTuple):
     """For a local: the file and the offset of its declaration."""
 
 
-@dataclass(frozen=True)
+@record
 class Mention:
     key: Key
     span: Span

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 
 from ruleslawyer import limits
 from ruleslawyer.findings import Finding
 from ruleslawyer.library import WORDS, library_source, path_of
+from ruleslawyer.nodes import node, record
 from ruleslawyer.project.loading import holds_rules
 from ruleslawyer.project.walk import find_files, is_checkable
 from ruleslawyer.prose.citations.cited import name_of
@@ -38,7 +39,7 @@ _IMPLIED = ("Player", "Area", "anyone", "it")
 _RULES_SUFFIXES = (".rules", ".md", ".markdown")
 
 
-@dataclass(frozen=True)
+@record
 class Completion:
     text: str
     kind: str
@@ -46,7 +47,7 @@ class Completion:
     detail: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Entry:
     """A line of the outline."""
 
@@ -66,7 +67,7 @@ def is_same_file(span: Span, path: Path) -> bool:
     return os.path.realpath(span.source.name) == os.path.realpath(path)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Script:
     """A file, as far as it can be read. It never changes, so each answer is worked out once."""
 

@@ -1,12 +1,11 @@
 """Playing a scenario: from its start, from a finding's witness, or many times over."""
 
-from dataclasses import dataclass
-
 from ruleslawyer import clock
 from ruleslawyer.checks.probes import probed_in_play
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import SEVERITIES, Finding, Refusal
+from ruleslawyer.nodes import record
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
@@ -17,7 +16,7 @@ from ruleslawyer.service.misuse import Misuse
 from ruleslawyer.service.workspace import Progress, Workspace
 
 
-@dataclass(frozen=True)
+@record
 class Opening:
     script: list[Position]
     """The first position, then the steps of the witness, if there is one."""

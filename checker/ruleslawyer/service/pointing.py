@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 
 from ruleslawyer import clock
 from ruleslawyer.findings import Refusal
+from ruleslawyer.nodes import record
 from ruleslawyer.reports.odds_json import value_key
 from ruleslawyer.search.odds.rolls import RollOdds, roll_odds
 from ruleslawyer.service import editing
@@ -21,7 +21,7 @@ _WORK = 10_000
 """A hover that comes late is of no use."""
 
 
-@dataclass(frozen=True)
+@record
 class Chances:
     of: str
     values: Sequence[tuple[str, Fraction]]
@@ -29,7 +29,7 @@ class Chances:
     mean: Fraction | None
 
 
-@dataclass(frozen=True)
+@record
 class Hint:
     span: Span | None = None
     code: Sequence[str] = ()

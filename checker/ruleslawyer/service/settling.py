@@ -1,11 +1,11 @@
 """Answering a scenario's questions with ready rulings."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from ruleslawyer import limits
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import REFUSALS, Finding, Fix, Refusal, Report
+from ruleslawyer.nodes import record
 from ruleslawyer.project.loading import holds_rules, parse_scenario
 from ruleslawyer.project.offering import with_fixes
 from ruleslawyer.project.workers import Workers
@@ -25,7 +25,7 @@ def offered(analysis: Analysis, finding: Finding, progress: Progress = None) -> 
         return with_fixes(Report((finding,)), [finding], analysis.files, settings, workers).findings[0]
 
 
-@dataclass(frozen=True)
+@record
 class Settling:
     """A file as it was when it was checked."""
 

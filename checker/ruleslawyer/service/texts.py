@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from ruleslawyer import limits
 from ruleslawyer.core.notes import Cite
 from ruleslawyer.files import write_atomically
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.nodes import record
 from ruleslawyer.project.loading import load_scenario
 from ruleslawyer.prose.citations.cited import quoted
 from ruleslawyer.prose.citations.confirm import confirmation
@@ -42,7 +42,7 @@ def coverage(workspace: Workspace, path: Path) -> tuple[list[Coverage], list[Fin
     return coverage_of(load_scenario(path, settings), settings.sources)
 
 
-@dataclass(frozen=True)
+@record
 class Confirmed:
     lock: Path
     rules: int

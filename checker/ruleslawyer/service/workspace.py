@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ruleslawyer.nodes import record
 from ruleslawyer.project.config import find_config
 from ruleslawyer.project.selection import parse_codes
 from ruleslawyer.project.settings import Settings
@@ -15,7 +16,7 @@ from ruleslawyer.service.misuse import Misuse, require_seconds
 Progress: TypeAlias = Callable[[str], None] | None
 
 
-@dataclass(frozen=True)
+@record
 class Workspace:
     """It never changes, so work that has begun keeps the texts that it began with."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from fractions import Fraction
 from typing import Literal, dataclass_transform
 
@@ -439,7 +439,7 @@ class Row(Node):
     results: tuple[Node, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Line:
     """A line, with the wording and citations above it and the block below it. A map's rows are lines of `Text`."""
 

@@ -14,6 +14,7 @@ from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.declarations import PieceField
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
@@ -29,7 +30,7 @@ class Failed(Exception):
     """What was being checked has an error, which is already on record. What depends on it stays silent."""
 
 
-@dataclass(frozen=True)
+@record
 class SetupVariable:
     setup: str
     indexes: tuple[Type, ...]

@@ -1,11 +1,12 @@
 """A declaration as it was written, with what hosts, options and rulings have made of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 from ruleslawyer.core.declarations import FIELD, Accept
 from ruleslawyer.model.declarations import PLAY
+from ruleslawyer.nodes import node
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -14,7 +15,7 @@ PLAY_KEY = f"{PLAY}#0"
 """A file may have a move or a state called `play` as well."""
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Entry:
     """Where options declare one name several times, these are called `knack#1`, `knack#2` and so on."""
 

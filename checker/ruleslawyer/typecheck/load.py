@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from ruleslawyer import limits
@@ -15,6 +14,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Refusal
 from ruleslawyer.model import is_tabletop
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Source, Unreadable, project_root, read_source
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
@@ -27,7 +27,7 @@ from ruleslawyer.typecheck.recall import recall_names
 from ruleslawyer.typecheck.scope import Scope
 
 
-@dataclass(frozen=True)
+@record
 class ParsedScenario:
     """A file and its includes, parsed. It gives a scenario for any choice of its rulings."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal, TypeAlias
 
 from ruleslawyer.core import declarations as d
@@ -11,6 +11,7 @@ from ruleslawyer.core.expressions import Expr, Variable
 from ruleslawyer.core.types import BOOL, NUMBER, POINT, Type, without_none
 from ruleslawyer.findings import Label
 from ruleslawyer.model.expressions import AsTile, Group, Measure, PlaceOf
+from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.typecheck.context import Context, D, Failed, Summary
@@ -28,7 +29,7 @@ _MENDS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     context: Context
     summary: Summary

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 from ruleslawyer.core import declarations as d
@@ -14,6 +14,7 @@ from ruleslawyer.model import expressions as m
 from ruleslawyer.model.catalogue import overlap
 from ruleslawyer.model.declarations import ActingSetup
 from ruleslawyer.model.statements import Chooser
+from ruleslawyer.nodes import record
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
 from ruleslawyer.syntax.nodes import unbracketed
@@ -76,7 +77,7 @@ def _acts(scope: Scope, steps: Sequence[s.Line]) -> bool:
     return False
 
 
-@dataclass(frozen=True)
+@record
 class _Steps:
     setup: str
     skippable: bool

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from math import comb
@@ -10,11 +9,12 @@ from random import Random
 from typing import TypeAlias
 
 from ruleslawyer import clock, limits
+from ruleslawyer.nodes import record
 from ruleslawyer.values.distribution import Distribution
 from ruleslawyer.values.faults import DoesNotReplay
 
 
-@dataclass(frozen=True)
+@record
 class Pool:
     count: int
     sides: int

@@ -3,9 +3,9 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 
+from ruleslawyer.nodes import record
 from ruleslawyer.values.kinds import Point, Value
 from ruleslawyer.values.unbounded import Unbounded
 
@@ -20,7 +20,7 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 _RATIOS = (int, Fraction)
 
 
-@dataclass(frozen=True)
+@record
 class Distance:
     """The root of `square`, less the radii of two rims, so it stays exact. It is never below 0."""
 

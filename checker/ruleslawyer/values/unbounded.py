@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import node
 from ruleslawyer.values.kinds import Number
 
 End: TypeAlias = Number | float
@@ -22,7 +22,7 @@ UNDECIDED = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Unbounded:
     low: End
     high: End

@@ -1,11 +1,11 @@
 """What one look at play has learnt, and the work that is left. Both can pass between processes."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ruleslawyer.evidence.example import Named
 from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.questions import Goal
+from ruleslawyer.nodes import record
 
 
 class Found(NamedTuple):
@@ -17,7 +17,7 @@ class Found(NamedTuple):
     """A whole search met it, so no later one can do better."""
 
 
-@dataclass(frozen=True)
+@record
 class Notes:
     found: tuple[Found, ...] = ()
     seen: frozenset[Goal] = frozenset()

@@ -1,7 +1,7 @@
 """What is asked of play, and what the rules' very form answers."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from ruleslawyer.checks.probes import is_wanted, probe_of, probed_in_play
@@ -11,6 +11,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.reads import Reads, play_reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.interpreter.questions import Goal, Query
+from ruleslawyer.nodes import record
 
 PREMISE = "?"
 """Ends the key of the probe for a claim's premise. No name holds it."""
@@ -18,7 +19,7 @@ ENDINGS = ("no-result", "two-results", "endless", "stall", "no-time-limit")
 _NEW_FAULTS = ("tie", "blocked-choice", "overloaded", "blocked-setup")
 
 
-@dataclass(frozen=True)
+@record
 class Questions:
     needed: Reads
     probes: Mapping[str, Query]

@@ -6,7 +6,7 @@ namespace holds.
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from operator import itemgetter
@@ -17,6 +17,7 @@ from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import layout
+from ruleslawyer.nodes import record
 from ruleslawyer.search.compiled import runtime
 from ruleslawyer.search.compiled.uses import usage_of
 from ruleslawyer.values.faults import Fault
@@ -52,7 +53,7 @@ class Code(NamedTuple):
         return self.is_constant or self.text.isidentifier()
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     """An invalid value is blamed on `owner`."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
+from ruleslawyer.nodes import record
 from ruleslawyer.search.graph import Flags, Ints
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Payoff(NamedTuple):
     move: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Arena:
     """The first `sinks` nodes are results. All others have choices, and each choice has branches."""
 

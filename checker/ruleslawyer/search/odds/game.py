@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -17,6 +16,7 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, single_world
 from ruleslawyer.interpreter.game import Result
 from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
+from ruleslawyer.nodes import record
 from ruleslawyer.search.explore import build_graph
 from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
@@ -34,7 +34,7 @@ class ResultOdds(NamedTuple):
     best: Figure | None
 
 
-@dataclass(frozen=True)
+@record
 class GameOdds:
     world: Configuration
     results: dict[Result | None, ResultOdds]
@@ -53,7 +53,7 @@ class GameOdds:
     """Why some player's `best` is left out, as a clause. That happens only in a game with secrets."""
 
 
-@dataclass(frozen=True)
+@record
 class OneFigure:
     """One field of `ResultOdds`, for each result that has it."""
 

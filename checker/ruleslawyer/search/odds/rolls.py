@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.game import Game, argument_lists
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.replay import query_results
+from ruleslawyer.nodes import record
 from ruleslawyer.search.odds.first_positions import first_positions
 from ruleslawyer.search.odds.opening import Opening, Start
 from ruleslawyer.sources import Span
@@ -39,7 +40,7 @@ class Mishap(NamedTuple):
     chance: Fraction
 
 
-@dataclass(frozen=True)
+@record
 class Distribution:
     """`chances` is in the order of the values, but true comes first and none last. With `mishaps` they add up to 1."""
 
@@ -49,7 +50,7 @@ class Distribution:
     mean: Fraction | None
 
 
-@dataclass(frozen=True)
+@record
 class RollOdds:
     """There is one case for each list of arguments that the `given` lines allow."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -12,6 +11,7 @@ from ruleslawyer.core.declarations import State
 from ruleslawyer.core.types import BOOL, NumberType, OptionalType, OrderType, RangeType, without_none
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
+from ruleslawyer.nodes import record
 from ruleslawyer.search.vectorised.columns import BOXED, NONE, OPTIONAL, PLAIN, SMALL, Array, Boxes, Codes, Column
 
 Words: TypeAlias = list[Array]
@@ -20,7 +20,7 @@ START = "<start>"
 """The name of the field that says which start a state belongs to."""
 
 
-@dataclass(frozen=True)
+@record
 class Field:
     """The elements of one variable, `per_word` to a word, from the bit `shift` of the word `word` on.
 

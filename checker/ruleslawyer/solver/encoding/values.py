@@ -5,11 +5,11 @@ A truth, a number, an enum member or a tile is a plain value or a term; a point 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ruleslawyer.core import types as ty
 from ruleslawyer.core.expressions import Expr, Interval
+from ruleslawyer.nodes import record
 from ruleslawyer.solver.logic import distances
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.distances import Offset
@@ -19,20 +19,20 @@ from ruleslawyer.solver.logic.terms import Bool, Num, Term, all_of, any_of, both
 Symbolic: TypeAlias = Any
 
 
-@dataclass(frozen=True)
+@record
 class Maybe:
     is_none: Term
     value: Symbolic
 
 
-@dataclass(frozen=True)
+@record
 class Text:
     """`code` is the text's bytes, read as one number."""
 
     code: Term
 
 
-@dataclass(frozen=True)
+@record
 class Order:
     """The first `length` of the items."""
 

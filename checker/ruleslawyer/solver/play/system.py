@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from ruleslawyer.interpreter.configuration import Configuration, Slot
 from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Goal, Played, Probes, Query
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import record
 from ruleslawyer.solver.encoding import domains, statements
 from ruleslawyer.solver.encoding.expressions import encode, holds
 from ruleslawyer.solver.encoding.scope import Roll, Scope
@@ -29,7 +29,7 @@ _WIDE = 16
 _DRAW = -(2**40)
 
 
-@dataclass(frozen=True)
+@record
 class Way:
     """A move with its arguments. `inputs` are its wide arguments and its dice; `after` has what it changes."""
 

@@ -1,7 +1,6 @@
 """What can be said of a state without telling interchangeable pieces apart."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from ruleslawyer.core import types as t
 from ruleslawyer.core.declarations import State
 from ruleslawyer.core.flow import COUNTER
 from ruleslawyer.interpreter.configuration import Slot
+from ruleslawyer.nodes import node
 from ruleslawyer.solver.encoding.values import Symbolic, equal, is_missing, unwrapped
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.rewrite import variables
@@ -32,7 +32,7 @@ class Band(NamedTuple):
         return both(negate(is_missing(value)), within)
 
 
-@dataclass(frozen=True, eq=False)
+@node
 class Column:
     """Slots that renaming mixes, such as the places of one player's models. The `bands` part their values."""
 
