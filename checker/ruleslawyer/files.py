@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 from pathlib import Path
 
@@ -12,7 +11,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     if path.exists() and not path.is_file():
         # Renaming over a device or a pipe would destroy it.
         raise OSError(errno.EINVAL, f"This is {'a folder' if path.is_dir() else 'not an ordinary file'}", str(path))
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(content)

@@ -14,7 +14,7 @@ from ruleslawyer.interpreter.pinning import pin
 from ruleslawyer.interpreter.questions import Query
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.search import explore
-from ruleslawyer.search.vectorised import rolling, turns
+from ruleslawyer.search.vectorised import operations, rolling, turns
 from ruleslawyer.typecheck.load import load_text
 from ruleslawyer.values.faults import Fault
 
@@ -29,6 +29,7 @@ def searching(way):
         patch.object(explore, "_MOST_PLAIN_WORK", 0),
         patch.object(rolling, "_FEW_ROWS", 0 if way == WAYS[2] else math.inf),
         patch.object(turns, "_WIDE", 0 if way == WAYS[2] else math.inf),
+        patch.object(operations, "_MANY_ROWS", 1 if way == WAYS[2] else math.inf),
     ):
         yield
 

@@ -6,6 +6,7 @@ import os
 import sys
 
 from ruleslawyer.limits import RECURSION
+from ruleslawyer.memory import keep_freed_memory
 
 
 def run(arguments: list[str] | None = None) -> int:
@@ -27,7 +28,8 @@ def main() -> None:
     sys.setrecursionlimit(RECURSION)
     sys.set_int_max_str_digits(0)
     # Little of what is made here is garbage, and start-up alone would set off hundreds of collections.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
+    keep_freed_memory()
     # numpy would start a thread for each core, and nothing here uses them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
@@ -43,4 +45,5 @@ def main() -> None:
         except OSError:
             # Python would try to flush again as it exits, and print a traceback.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # Or Python would look through everything for garbage as it exits.
     sys.exit(status)

@@ -104,14 +104,14 @@ def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
             raise over_limit(span, f"Brackets are nested deeper than the limit of {limits.NESTING}.")
         if position == limits.LINE_TOKENS:
             raise over_limit(span, f"This line is longer than the limit of {limits.LINE_TOKENS:,} words and signs.")
-        name_fits = (position > 0 and "NAME" in parser.choices()) or start in ("row", "field_assign")
-        terminal = _terminal(token, name_fits, parser.choices())
-        value = _wording(token, span) if position == worded else _value(terminal, token, span)
         offered = parser.choices()
+        name_fits = (position > 0 and "NAME" in offered) or start in ("row", "field_assign")
+        terminal = _terminal(token, name_fits, offered)
+        value = _wording(token, span) if position == worded else _value(terminal, token, span)
         try:
-            if is_counting and terminal == "NAME" and "COUNT" in parser.choices():
-                parser.feed_token(lark.Token("COUNT", Built("", None)))
-            parser.feed_token(lark.Token(terminal, Built(value, span)))
+            if is_counting and terminal == "NAME" and "COUNT" in offered:
+                parser.feed_token(_carrying("COUNT", Built("", None)))
+            parser.feed_token(_carrying(terminal, Built(value, span)))
         except lark.UnexpectedToken:
             # A group can stand before `=`, so the parser closes a value there, and forgets that `==` could follow.
             raise Stuck(tokens, position, _expected(offered if token.text == "=" else parser.choices())) from None
@@ -121,6 +121,13 @@ def parse_tokens(source: Source, tokens: Sequence[Token], start: str) -> t.Node:
         raise Stuck(tokens, len(tokens), _expected(parser.choices())) from None
     node: t.Node = (result.value if isinstance(result, lark.Token) else result).value
     return node
+
+
+def _carrying(terminal: str, built: Built) -> lark.Token:
+    """A token is a string, and would spell out a value that it was made with."""
+    token = lark.Token(terminal, "")
+    token.value = built
+    return token
 
 
 def _expected(choices: dict[str, object]) -> frozenset[str]:

@@ -109,6 +109,15 @@ class Batch:
         variables = {variable: column.take(rows) for variable, column in self.variables.items()}
         return Batch(self.machine, words or [word.take(rows) for word in self.words], self.owner, variables, {})
 
+    def agrees(self, at: int, bits: int) -> bool:
+        """Whether all the rows have the same in these bits of that word."""
+        word = self.words[at]
+        if ("differing", at) not in self.memo:
+            if (word.item(0) ^ word.item(-1) | word.item(0) ^ word.item(self.size // 2)) & bits:
+                return False
+            self.memo["differing", at] = int(np.bitwise_or.reduce(word) ^ np.bitwise_and.reduce(word))
+        return not self.memo["differing", at] & bits
+
     def invalid(self, mask: Mask) -> Faults:
         return self.failing(mask, "invalid-value")
 

@@ -42,6 +42,7 @@ from ruleslawyer.values import numbers
 from ruleslawyer.values.faults import Fault
 
 _FAR = 2**30
+_MANY_ROWS = 500
 _UNBOXED = (ty.BoolType, ty.RangeType, ty.NumberType, ty.EnumType, ty.TileType, ty.PlaceType)
 
 
@@ -184,11 +185,21 @@ def state_value(name: str, indexes: Sequence[Column], batch: Batch) -> Column:
         return found
     field = batch.machine.packing.fields[name]
     spot, outside = spot_of(field, indexes, batch)
-    value = field.read(batch.words, spot) if field.count else constant(0)
+    value = _read(field, spot, batch) if field.count else constant(0)
     faults = first_faults(faults_of(indexes), outside)
     if faults is None:
         batch.memo[key] = value
     return value.after(faults)
+
+
+def _read(field: Field, spot: Codes, batch: Batch) -> Column:
+    """States of one depth often share their turn or phase, and all that follows from a constant is quicker."""
+    if batch.size >= _MANY_ROWS and field.kind != BOXED and type(spot) is not np.ndarray:
+        at, shift = field.place(spot)
+        if batch.agrees(at, field.mask << shift):
+            held = (int(batch.words[at][0]) >> shift & field.mask) + field.low
+            return constant(NONE if held > field.high else held)
+    return field.read(batch.words, spot)
 
 
 def _state(expr: e.StateRef, indexes: Sequence[Column], batch: Batch) -> Column:

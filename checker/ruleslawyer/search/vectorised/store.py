@@ -94,10 +94,9 @@ class Store:
 
     def _slots(self, words: Words) -> Array:
         mixed = words[0].view(np.uint64) * _SCRAMBLER
-        for word in (*words[1:], None):
+        for word in words[1:]:
             mixed ^= mixed >> _FOLD
-            if word is not None:
-                mixed += word.view(np.uint64)
+            mixed += word.view(np.uint64)
             mixed *= _SCRAMBLER
         mixed >>= np.uint64(64 - self._bits)
         return mixed.view(np.int64)

@@ -11,6 +11,7 @@ from ruleslawyer import clock
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.questions import Goal
+from ruleslawyer.memory import keep_freed_memory
 from ruleslawyer.search import slow
 from ruleslawyer.search.graph import NOWHERE
 from ruleslawyer.search.space import CutShort, Errand, Path, Space
@@ -23,13 +24,12 @@ from ruleslawyer.search.vectorised.store import Store
 from ruleslawyer.search.vectorised.turns import Rules, Turns
 from ruleslawyer.values.faults import Fault
 
-_MOST_STATES_AT_ONCE = 40_000
+_MOST_STATES_AT_ONCE = 64_000
 _BRANCHES_AT_ONCE = 600_000
 _WORDS_A_STATE, _BRANCHES_A_STATE, _LEAST_ROOM = 8, 20, 1_000_000
 """States that are larger or busier than this use up the limit sooner, so that it bounds memory and time."""
 _STATES_A_CASE = 20
 """Asking the interpreter about one case takes as long as searching so many states."""
-_LARGE_BLOCK = 30 << 20
 T = TypeVar("T")
 
 
@@ -37,9 +37,7 @@ class Sweep:
     """The states of some worlds with one packing, which are seen and expanded."""
 
     def __init__(self, machines: Sequence[Machine], firsts: Sequence[StateValues | Fault]) -> None:
-        # Once glibc has freed a block this large, it keeps freed memory for use again. Otherwise every temporary array
-        # would be handed back to the system, and faulted in afresh.
-        np.empty(_LARGE_BLOCK, np.int8)
+        keep_freed_memory()
         self._machines, self._packing = machines, machines[0].packing
         self.store = Store(self._packing.width)
         self.expanded = self._level_end = self._branches = 0
