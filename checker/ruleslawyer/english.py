@@ -37,6 +37,11 @@ def whose(who: str) -> str:
     return f"{who}'" if _is_plural(who) else f"{who}'s"
 
 
+def set_option(name: str, value: str) -> str:
+    """As it must be typed: the shell of macOS takes bare square brackets for a pattern."""
+    return f'--set "{name}={value}"' if "[" in name else f"--set {name}={value}"
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing where no known word is close."""
     by_folded = {name.casefold(): name for name in sorted(known)}

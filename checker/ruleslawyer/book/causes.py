@@ -14,6 +14,7 @@ from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Finding, Refusal, Report
 from ruleslawyer.interpreter.configurations import Pins, worlds
 from ruleslawyer.limits import GaveUp, OverLimit
+from ruleslawyer.model.declarations import MomentRule, Pieces, Play
 from ruleslawyer.project.loading import pins_for
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.typecheck.load import ParsedScenario
@@ -110,7 +111,7 @@ def _likely_first(ruling: d.Ruling, scenario: Scenario, before: Scenario, every:
     names = {each.name for each in touched} - readings | set(ruling.dropped)
     assumed = reads(scenario, *(each for each in touched if isinstance(each, d.Assumption)))
     names |= {*assumed.all(d.Param), *assumed.names & {BOARD}}
-    if any(isinstance(each, d.State | d.Move | d.Outcome) for each in touched):
+    if any(isinstance(each, d.State | d.Move | d.Outcome | MomentRule | Play | Pieces) for each in touched):
         names.add(GAME)
     own_words = _words(ruling) | {word for each in touched for word in _words(each)}
 

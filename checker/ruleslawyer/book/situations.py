@@ -1,12 +1,13 @@
 """A finding's witness as a player would tell it, and as a picture."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
 from ruleslawyer.book import scenes
-from ruleslawyer.book.document import Block, Folded, Grid, Paragraph, Picture, bullets
+from ruleslawyer.book.document import Block, Folded, Grid, Item, Items, Paragraph, Picture, bullets
 from ruleslawyer.book.english import words as w
 from ruleslawyer.book.english.conditions import condition
 from ruleslawyer.book.english.declarations import answer
@@ -84,8 +85,14 @@ class Situation:
 
     def _as_the_checker_tells_it(self) -> list[Block]:
         """A witness of a game with pieces is in a player's words already."""
-        lines = [line for line in self.witness.story if not line.startswith((" ", TABLE_LEAD))]
-        return [bullets([typed(line.replace("`", "").replace(" -> ", ": ").removeprefix("- ")) for line in lines])]
+        parts: list[tuple[str, list[str]]] = []
+        for line in (each for each in self.witness.story if not each.startswith((" ", TABLE_LEAD))):
+            said, is_step = re.subn(r"^(-|\d+\.) ", "", line.replace("`", "").replace(" -> ", ": "))
+            if is_step and parts and parts[-1][0].endswith(":"):
+                parts[-1][1].append(typed(said))
+            else:
+                parts.append((typed(said), []))
+        return [Items([Item(heading, [bullets(steps)] if steps else ()) for heading, steps in parts])]
 
     def _sides(self) -> list[Block]:
         """What follows under each answer to a reading."""

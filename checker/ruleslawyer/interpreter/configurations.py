@@ -12,7 +12,7 @@ from ruleslawyer.core.expressions import Dice, Expectation, PathQuery, Pool
 from ruleslawyer.core.reads import BOARD, Reads, reads, walk
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.core.types import PlaceType, RangeType, Value, is_continuous
-from ruleslawyer.english import listed
+from ruleslawyer.english import listed, set_option
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.interpreter.configuration import NO_BOARD, Configuration
 from ruleslawyer.interpreter.evaluate import domain, evaluate, is_member
@@ -172,9 +172,9 @@ def single_world(needed: Reads, pins: Pins) -> Configuration:
     if pins.boards and isinstance(pins.boards[0], Recipe):
         found = [world for world in found if world.board is found[0].board]
     problems = [
-        Finding("input", param.name, f"Say which value `{param.name}` has, with --set {param.name}=VALUE.", param.span)
-        for param in scenario.all(Param)
-        if param in found[0].open_params or len({world.settings.get(param.name) for world in found}) > 1
+        Finding("input", x.name, f"Say which value `{x.name}` has, with {set_option(x.name, 'VALUE')}.", x.span)
+        for x in scenario.all(Param)
+        if x in found[0].open_params or len({world.settings.get(x.name) for world in found}) > 1
     ]
     if len(names := dict.fromkeys(world.board.name for world in found if world.board)) > 1:
         message = f"Say which board to use, with --set board=NAME. The boards are {listed(names)}."

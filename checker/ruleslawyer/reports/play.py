@@ -6,7 +6,7 @@ from rich.console import Console
 
 from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.types import EnumType
-from ruleslawyer.english import capitalized, counted, listed
+from ruleslawyer.english import capitalized, counted, listed, set_option
 from ruleslawyer.explain.story import play_story, trace_of
 from ruleslawyer.explain.witness import settings_story, step_story
 from ruleslawyer.findings import Json
@@ -32,7 +32,11 @@ def print_opening(world: Configuration, varying: list[str], console: Console) ->
     for line in [*settings_story(world), *([f"The board is {world.board.name}."] if world.board else [])]:
         say(console, line)
     if varying:
-        say(console, f"Chance picked {listed(varying)}. To pick for yourself, add --set {varying[0]}=...", "dim")
+        say(
+            console,
+            f"Chance picked {listed(varying)}. To pick for yourself, add {set_option(varying[0], '...')}",
+            "dim",
+        )
 
 
 def print_steps(

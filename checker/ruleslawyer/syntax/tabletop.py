@@ -34,16 +34,6 @@ class Piles(Node):
     known_to: Node | None
 
 
-class Area(Named):
-    """One name of an `areas` line."""
-
-
-class Pile(Named):
-    """One name of a `piles` line."""
-
-    for_each: Name | None
-
-
 class Sort(Node):
     """`6 Wood`, or a name with no number before it."""
 

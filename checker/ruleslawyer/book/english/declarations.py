@@ -254,7 +254,8 @@ def move_blocks(
         opening, first = [], [Item("This is as in the main rules, and also:")]
     costs = [line for line in declared.when if isinstance(line, Spend)]
     steps = instructions([*costs, *declared.body], voice)[0]
-    return with_steps([*first, *opening, *provided(lead, declared.when, voice)], steps)
+    opening = [*first, *opening, *provided(lead, declared.when, voice)]
+    return prose(opening) if declared.host and not steps else with_steps(opening, steps)
 
 
 def _procedure(declared: d.Procedure, voice: WordingContext) -> list[Block]:

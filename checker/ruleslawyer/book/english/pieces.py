@@ -1,5 +1,6 @@
 """Expressions about pieces, places and the sequence of play, and loose words."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -79,6 +80,8 @@ def _whereabouts(expr: m.Inside | m.InZone | m.With, voice: WordingContext) -> s
         return f"on {w.a(values.value(region, voice).strip('“”'))} tile"
     if isinstance(region, e.Expr):
         return at(region, voice) if expr.by_place else values.operand(region, voice)
+    if isinstance(region, ty.PlaceType) and region.tiles and not region.runs:
+        return "on a tile" if expr.by_place else "a tile"
     some = w.a(group(region, voice, many=False) if isinstance(region, m.Group) else voice.kind_of(region))
     type_ = region.it.type if isinstance(region, m.Group) else region
     return f"{'held by' if voice.are_pieces(type_) else 'in'} {some}" if expr.by_place else some
@@ -101,7 +104,9 @@ def _in_group(expr: m.InGroup, voice: WordingContext, negated: bool) -> str:
         return f"{piece} is {'not ' * negated}{w.a(group(members, voice, many=False))}"
     said = listed(told or ["on the table" if members.on_table else "anywhere"])
     said = f"is {said}".replace("is belonging", "belongs").replace("is not belonging", "does not belong")
-    return f"{piece} {said if said.startswith('is') else said.replace(' and in ', ' and is in ')}"
+    if not said.startswith("is"):
+        said = re.sub(" and (?=(not )?(in|on|at|held|where) )", " and is ", said)
+    return f"{piece} {said}"
 
 
 def _is_somewhere(expr: m.Inside | m.InZone | m.With, voice: WordingContext, negated: bool) -> str:

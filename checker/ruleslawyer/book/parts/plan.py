@@ -144,8 +144,11 @@ class Plan:
 
     def _section_of(self, declaration: d.Declaration) -> str | None:
         """What a ruling adds goes to the section of what it changes or uses, unless it stands among the rules."""
-        among_rules = any(each.section == declaration.section for each in self.edition.original.declarations)
-        if among_rules or not declaration.rulings:
+        span, written = declaration.span, self.edition.original.declarations
+        among_rules = any(each.section == declaration.section for each in written)
+        # `settle` writes at the end of the file, so a ruling there is in the last section only by chance.
+        is_last = not any(x.span.source is span.source and x.span.start > span.start for x in written)
+        if not declaration.rulings or (among_rules and not (is_last and self.is_new(declaration))):
             return declaration.section
         old = [each for each in self.declarations if not self.is_new(each)]
         used = named_in(declaration)
@@ -155,7 +158,8 @@ class Plan:
             *(each for each in self.users[declaration.name] if each in old),
             *(each for each in reversed(old) if each.name in used and each.name != "Player"),
         ]
-        return related[0].section if related else None
+        stays = among_rules and own_stage(declaration) != "play"
+        return related[0].section if related else declaration.section if stays else None
 
     def _stage_of(self, declaration: d.Declaration, usual: Stage, heading: str | None) -> Stage:
         own = own_stage(declaration)

@@ -186,14 +186,15 @@ def glossary(rules: Rules) -> list[Block]:
 
 
 def _numbers(rules: Rules) -> list[str]:
-    """The constants that no wording prints."""
+    """The scenario's own constants that no wording prints."""
     voice, plan = rules.voice, rules.plan
     worded = [x.notes.wording for x in plan.declarations if x.name in plan.order or isinstance(x, d.TypeDef)]
     printed = {x.name for wording in worded if wording for x in wording.parts if isinstance(x, e.ConstRef)}
     return [
         f"{w.words(each.name)}\u00a0{voice.literal(known.value, each.value.type)}"
+        + (f" with {listed(map(w.words, each.options))}" if each.options else "")
         for each in plan.scenario.all(d.Const)
-        if each.name not in printed and (known := voice.known(each.value, deeply=True))
+        if not each.host and each.name not in printed and (known := voice.known(each.value, deeply=True))
     ]
 
 

@@ -88,7 +88,7 @@ class Canvas:
         x, column = float(MARGIN), (self.width - 2 * MARGIN) / max(1, (self.width - 2 * MARGIN) // 50)
         self.height += 6
         for swatch, words in entries:
-            needed = 28 + text_width(words)
+            needed = 34 + text_width(words)
             if x > MARGIN and x + needed > self.width - MARGIN:
                 x, self.height = MARGIN, self.height + LINE + 6
             swatch(self, x + 10, self.height + LINE / 2)
