@@ -51,6 +51,11 @@ def test_what_the_host_needs_is_asked_for_once(text, mend):
     assert [error.mend for error in errors(text)] == [mend]
 
 
+def test_a_field_cannot_be_changed_by_amending():
+    (error,) = errors(f"{AREAS}amend Model:\n    actions: 3 each turn\n")
+    assert "declare the pieces again" in error.mend
+
+
 def test_sides_of_different_sizes_are_pointed_to_deploy():
     (error,) = errors("players red, blue\npieces 3 Troop of red\npieces 2 Troop of blue\n")
     assert "`deploy 2 Troop of PLAYER`" in error.mend

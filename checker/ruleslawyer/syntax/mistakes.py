@@ -128,6 +128,9 @@ def _unmended(failure: ParseFailure) -> tuple[Token, str, str]:
         return here, cause, "For another owner or place, write another `pieces` line."
     if here.text == "|" and first.text != "type":
         return here, "Members are listed only in a `type` line.", "Declare `type Cover = open | partial`; use `Cover`."
+    if first.text in ("at", "rule") and before.text == "round" and here.kind == "NUMBER":
+        mend = f"Take out `{here.text}`, and add the line `when round == {here.text}`."
+        return here, "A moment comes in every round, and a condition picks one.", mend
     if here.text == ";":
         return here, "Each statement stands on a line of its own.", "Begin a new line in place of the `;`."
     if here.text in ("?", "if") or (not here.text and "else" in failure.expected):

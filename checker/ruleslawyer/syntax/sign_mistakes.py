@@ -53,6 +53,10 @@ def quotes(failure: ParseFailure) -> Iterator[Edit]:
         yield Edit(here.start, here.start + single.end(), f'"{single[1]}"', "Text stands in double quotes.")
 
 
+def _in_inches(number: str, unit: Fraction) -> str:
+    return f"{float(number) * unit:.12g}" if unit >= 1 else f"({number} / {float(1 / unit):g})"
+
+
 def numbers(failure: ParseFailure) -> Iterator[Edit]:
     here, before, after = failure.here, failure.before, failure.after
     if (target := _TARGET_ON_DICE.search(failure.text)) and target.start() <= here.start < target.end():
@@ -62,8 +66,12 @@ def numbers(failure: ParseFailure) -> Iterator[Edit]:
             yield Edit(*both.span(), str(int(both[1][:9]) * 12 + int(both[2][:9])), _INCHES)
         elif (measure := _MEASURE.match(failure.text, token.start)) and len(measure[1]) < 10:
             unit = _UNITS[measure[2]]
-            plain = f"{float(measure[1]) * unit:.12g}" if unit >= 1 else f"({measure[1]} / {float(1 / unit):g})"
-            yield Edit(*measure.span(), plain, _INCHES)
+            # In `4 by 6 feet`, the unit is that of both sides. A width of 12 or more is in inches already.
+            width = re.fullmatch(r"(?:field|shape) ([0-9]{1,9}) by ", failure.text[: token.start])
+            if width and (unit < 1 or (unit > 1 and int(width[1]) < 12)):
+                sides = f"{_in_inches(width[1], unit)} by {_in_inches(measure[1], unit)}"
+                yield Edit(width.start(1), measure.end(), sides, _INCHES)
+            yield Edit(*measure.span(), _in_inches(measure[1], unit), _INCHES)
     if before.kind == "DICE" and here.kind == "unit":
         yield Edit(here.start, here.end, "", _INCHES)
     if before.kind == "NUMBER":

@@ -41,6 +41,8 @@ def sequence(failure: ParseFailure) -> Iterator[Edit]:
         yield Edit(here.start, here.end, "each", "What is refilled says `each turn`, `each round` or `each phase`.")
     if first.text in ("at", "rule") and before.text == "the" and here.text:
         yield Edit(before.start, here.start, "", "Leave out `the`.")
+    if first.text == "rule" and failure.at(-2).text in ("before", "after") and before.text in ("each", *_FOR_EACH):
+        yield Edit(before.start, here.start, "", f"Leave out `{before.text}`: the rule runs every time.")
     if first.text in _MOVES and here.text == "in":
         yield Edit(here.start, here.end, "during", "Its phase follows `during`.")
     during = next((token for token in failure.tokens[: failure.position] if token.text == "during"), None)

@@ -116,7 +116,9 @@ def _refuse_doubles(scope: Scope, lines: Sequence[t.Line]) -> None:
                 raise scope.error(name.span, f"Every piece has its `{name.text}` already.", "Use another name.")
             if (first := seen.setdefault(name.text, name)) is not name:
                 related = Label(first.span, "it is first declared here")
-                raise scope.error(name.span, f"This piece has `{name.text}` twice.", related=related)
+                mend = "`amend` only adds lines. To change one, declare the pieces again with all their lines."
+                is_amended = first.span.source is not name.span.source
+                raise scope.error(name.span, f"This piece has `{name.text}` twice.", mend * is_amended, related=related)
 
 
 def _field(scope: Scope, line: t.Line, head: tt.PieceField, is_owned: bool) -> md.PieceField:
