@@ -103,6 +103,7 @@ def replay_play(world: Configuration, setups: Sequence[Setup], choices: Choices,
 
 
 def _made(game: Game, state: StateValues | Fault, trace: Sequence[Played], done: int) -> Iterator[Made]:
+    shared: dict[LegalMove, LegalMove] = {}  # A very long game makes the same few moves.
     for number, played in enumerate(trace[done:], start=done + 1):
         if isinstance(state, Fault):
             raise DoesNotReplay(f"Play cannot go on to `{played.move}`: {state.message}")
@@ -113,7 +114,7 @@ def _made(game: Game, state: StateValues | Fault, trace: Sequence[Played], done:
         (after,) = branch
         if branch.rolls[after] != tuple(played.rolls):
             raise DoesNotReplay(f"Move {number}, `{played.move}`, has more rolls than it needs.")
-        yield Made(option, played.rolls, state, after)
+        yield Made(shared.setdefault(option, option), played.rolls, state, after)
         state = after
 
 

@@ -48,6 +48,11 @@ def drawn_to(arena: Arena, seeds: Flags, willing: Flags, barred: Flags | None = 
     return Drawn(inside, picks, hit)
 
 
+def needs_no_luck(arena: Arena, goal: Flags) -> bool:
+    """Whether the goal can be forced by choices that have one branch. It takes one pass, and `sure` may take many."""
+    return bool(drawn_to(arena, goal, arena.maximises, np.diff(arena.branch_starts) > 1).nodes[arena.start])
+
+
 def sure(arena: Arena, goal: Flags, possible: Flags) -> Flags:
     """Nodes that reach the goal with a chance of 1: all, unless the start is one or it takes too long to tell."""
     lost = ~possible

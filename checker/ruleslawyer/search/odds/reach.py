@@ -10,7 +10,7 @@ import numpy as np
 
 from ruleslawyer.search.graph import Flags, Ints
 from ruleslawyer.search.odds.arena import Arena, Payoff
-from ruleslawyer.search.odds.certain import drawn_to, reached, sure
+from ruleslawyer.search.odds.certain import drawn_to, needs_no_luck, reached, sure
 
 if TYPE_CHECKING:
     from ruleslawyer.search.odds.bounds import Bounds
@@ -54,6 +54,8 @@ def _marked(arena: Arena, nodes: Collection[int]) -> Flags:
 def chance_of(arena: Arena, sinks: Collection[int]) -> Figure:
     """The chance of ending in one of these sinks, when each node chooses as well as it can."""
     goal = _marked(arena, sinks)
+    if needs_no_luck(arena, goal):
+        return ALWAYS
     possible = drawn_to(arena, goal, arena.maximises).nodes
     if not possible[arena.start]:
         return NEVER
