@@ -4,6 +4,7 @@ import re
 import shlex
 import textwrap
 from collections.abc import Sequence
+from itertools import accumulate
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -18,7 +19,10 @@ COLOURS = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _FRAME = "blue"
 _WIDEST = 120
 _MOST_STORY_LINES = 36
+_MOST_AMONG_SEVERAL = 12
+"""Of a story's steps, in a report that leaves other things to `--all` too."""
 _MOST_IN_FULL = 3
+_ENOUGH_STORY_LINES = 50
 
 
 def printable(text: str) -> str:
@@ -94,12 +98,12 @@ def _print_places(finding: Finding, console: Console) -> None:
                 _print(console, margin, (line, style))
 
 
-def print_story(story: Sequence[str], console: Console) -> None:
+def print_story(story: Sequence[str], console: Console, most: int = _MOST_STORY_LINES) -> None:
     if len(story) == 1:
         paragraph(console, "  For example: ", "bold", story[0], 4)
         return
     _print(console, ("  For example:", "bold"))
-    for line in abridged(story, _MOST_STORY_LINES):
+    for line in abridged(story, most):
         if line.startswith(" "):
             _print(console, f"    {line}")
         else:
@@ -113,6 +117,7 @@ def print_finding(
     *,
     prefix: str = "",
     alike: Sequence[Finding] = (),
+    most_steps: int = _MOST_STORY_LINES,
 ) -> None:
     """With `replay_flags`, the options that shaped the check, it prints the command that steps through the witness."""
     lead = f"{prefix}{finding.severity}[{finding.code}]: "
@@ -126,7 +131,7 @@ def print_finding(
         words = "".join(part + (" " if re.search(r"[.!?:]\W?$", part) else " / ") for part in parts[:-1]) + parts[-1]
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
-        print_story(finding.witness.story, console)
+        print_story(finding.witness.story, console, most_steps)
     if alike and alike[-1].code != finding.code:
         paragraph(console, "  Also: ", "bold", " ".join(other.message for other in alike), 4)
     elif alike:
@@ -147,15 +152,20 @@ def print_finding(
 def told_in_full(report: Report, every: bool = False) -> list[Finding]:
     """The gravest few. What could not be read is always told, since one line would not say how to mend it."""
     findings = ranked(report.findings) if every else [group[0] for group in grouped(report.findings)]
+    if every or len(findings) <= _MOST_IN_FULL + 1:
+        return findings
     refused = sum(finding.code in REFUSALS for finding in findings)
-    return findings if every or len(findings) <= _MOST_IN_FULL + 1 else findings[: max(refused, _MOST_IN_FULL)]
+    stories = (abridged(f.witness.story if f.witness else (), _MOST_AMONG_SEVERAL) for f in findings[:_MOST_IN_FULL])
+    fitting = sum(lines < _ENOUGH_STORY_LINES for lines in accumulate(map(len, stories)))
+    return findings[: max(refused, min(fitting + 1, _MOST_IN_FULL))]
 
 
 def print_report(report: Report, console: Console, replay_flags: Sequence[str] = (), *, every: bool = False) -> None:
     told = told_in_full(report, every)
     groups = [[finding] for finding in told] if every else grouped(report.findings)
+    most_steps = _MOST_AMONG_SEVERAL if len(told) < len(groups) else _MOST_STORY_LINES
     for finding, *alike in groups[: len(told)]:
-        print_finding(finding, console, replay_flags, alike=alike)
+        print_finding(finding, console, replay_flags, alike=alike, most_steps=most_steps)
     if others := groups[len(told) :]:
         _print(console, (f"{sum(map(len, others)):,} more, which --all tells in full:", "bold"))
         for finding, *alike in others:
