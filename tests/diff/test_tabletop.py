@@ -91,6 +91,24 @@ def test_a_rule_that_uses_an_edited_constant_says_so():
     ]
 
 
+def test_an_edit_that_lies_beyond_another_change_is_not_proved_the_same():
+    old = """\
+players red, blue
+areas camp, hill
+pieces 1 Scout for each Player
+setup forces:
+    deploy Scout taking turns
+play:
+    step race
+outcome top:
+    at end
+    win most(count(Scout of p in hill) for p in Player) ties red
+"""
+    new = old.replace("taking turns", "taking turns from red").replace("ties red", "ties blue")
+    verdicts = {each.subject: each.verdict for each in compare_scenarios(load_text(old), load_text(new)).compared}
+    assert verdicts == {"forces": "changed", "top": "inconclusive"}
+
+
 def test_a_game_too_large_to_go_through_is_left_open():
     (change,) = compared(">= half(size(Sack))", "> half(size(Sack)) - 1", max_states=20_000).changes
     assert (change.subject, change.kind) == ("rich", "unknown")

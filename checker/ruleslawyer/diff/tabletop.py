@@ -26,6 +26,7 @@ from ruleslawyer.search.setup_tree import Budget
 _STATES_A_STEP = 100
 """A step of two lowered games side by side costs about as much as searching this many states."""
 _TOO_LARGE = "The game is too large to go through, and random games showed no difference. --max-states tries more."
+_HIDDEN = "The games were compared only up to the other changes. Compare this edit by itself to be sure."
 _VALUES = d.Const | d.Def | d.Table | d.Reading | d.TypeDef
 
 
@@ -54,6 +55,7 @@ class TabletopComparison:
         self._written = each(written, self.versions.scenarios)
         self.entangled: set[str] = set()
         """Edited rules that had a part in a difference which was put down to another."""
+        self._has_parted = False
 
     @property
     def left(self) -> list[str]:
@@ -76,7 +78,7 @@ class TabletopComparison:
                 self.doubt = _TOO_LARGE if budget.left < 0 else str(reason)
             else:
                 if meetings == self._in_order:
-                    self.doubt = ""
+                    self.doubt = _HIDDEN * self._has_parted
                     return
 
     def _in_order(self, budget: Budget) -> Iterator[Meeting]:
@@ -98,6 +100,7 @@ class TabletopComparison:
 
     def _note(self, meeting: Meeting) -> None:
         by_rule: dict[str, tuple[tuple[str, ...], list[v.Difference]]] = {}
+        self._has_parted |= bool(meeting.differences)
         for difference in meeting.differences:
             name, because = self._blamed(difference)
             by_rule.setdefault(name, (because, []))[1].append(difference)

@@ -39,7 +39,8 @@ def ambiguous(
         where = f"`{written_name(place.name)}`" if place else "play"
         message = f"It matters how `{reading.name}` is read: {both} differ in {where}."
     brought = [
-        f"Read as {names[side.settings[reading.name]]}, it brings {failure_text(failure)} ({failure.code})."
+        f"Read as {names[side.settings[reading.name]]}, it brings {failure_text(failure)} ({failure.code}), "
+        "in a case where another meaning does not."
         for failure, side in list(failures.items())[:_MOST_FAULTS_NAMED]
     ]
     finding = Finding(
