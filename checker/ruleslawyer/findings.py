@@ -11,6 +11,8 @@ from ruleslawyer.sources import Span
 Severity: TypeAlias = Literal["error", "warning", "note"]
 Verdict: TypeAlias = Literal["proved", "failed", "sampled", "bounded", "inconclusive"]
 Consequence: TypeAlias = Literal["result", "setup", "odds", "legal", "value"]
+Key: TypeAlias = tuple[str, str]
+"""The code and the subject of a finding."""
 Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
 
 REFUSALS = ("syntax", "type", "input")
@@ -98,9 +100,11 @@ class Finding:
     consequence: Consequence | None = None
     """For `ambiguous`: the strongest that was found."""
     is_slight: bool = False
-    """A loose word that changes only values is only a note."""
+    """A loose word that changes only values, or only whether a known fault is met, is only a note."""
     also: tuple[str, ...] = ()
     """The subjects of other findings with the same cause, for which it stands."""
+    cause: Key | None = None
+    """Another finding of its file, from which it only follows."""
     question: str = field(default="", compare=False)
     """What a player who met it would ask."""
     fixes: tuple[Fix, ...] = field(default=(), compare=False)

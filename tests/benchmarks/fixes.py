@@ -1,14 +1,16 @@
 """How many findings in the given files and folders have a ready ruling, and whether each does what it says.
 
 Each file is checked without its rulings. Each fix is then put at its end, and the whole file is checked again.
-`--offered` only counts, which is much quicker.
+`--offered` only counts, which is much quicker. A check that runs out of time counts with what it has found, and a
+finding whose trials do counts as having no answer.
 """
 
+import os
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
+from ruleslawyer.clock import OutOfTime
 from ruleslawyer.findings import REFUSALS, Refusal
 from ruleslawyer.fixes.proposals import INTENDED
 from ruleslawyer.limits import RECURSION
@@ -18,7 +20,8 @@ from ruleslawyer.service.workspace import Workspace
 from ruleslawyer.typecheck.load import read_manuscript
 
 KINDS = """ambiguous tie undecided left-behind gap overlap no-result two-results endless stall blocked-setup
-    impossible-setup blocked-choice"""
+    impossible-setup blocked-choice no-route"""
+SECONDS = 120
 
 
 def without_rulings(path):
@@ -44,6 +47,10 @@ def broken_promises(workspace, path, text, before, finding, fix):
     return broken | {each for each in after - before if fix.tried_in_full and f"`{each}`" not in fix.title}
 
 
+def cpu_seconds():
+    return sum(os.times()[:4])
+
+
 def measured(paths, apply=True):
     """By kind, the findings and those with an answer; and counts of the fixes. It prints each shortfall."""
     total, answered, counts = Counter(), Counter(), Counter()
@@ -52,11 +59,15 @@ def measured(paths, apply=True):
             workspace, text = without_rulings(path)
         except Refusal:
             continue
-        began = time.process_time()
+        workspace, began = workspace.with_settings(jobs=1, timeout=SECONDS), cpu_seconds()
         analysis = analyse(workspace, [path], baseline="ignore")
-        checked = time.process_time()
+        checked = cpu_seconds()
         findings = [offered(analysis, f) for f in analysis.report.findings if f.question and f.severity != "note"]
-        counts.update(checking=checked - began, trying=time.process_time() - checked)
+        counts.update(checking=checked - began, trying=cpu_seconds() - checked)
+        counts["files"] += 1
+        if any(str(OutOfTime()) in f.message for f in analysis.report.findings):
+            counts["late"] += 1
+            print(f"{path}: out of time")
         for finding in findings:
             is_answered = any(fix.title != INTENDED for fix in finding.fixes)
             if finding.code in KINDS.split():
@@ -78,6 +89,7 @@ def main(arguments):
     print(*(f"{code:<18}{answered[code]:>4} of {total[code]}" for code in sorted(total)), sep="\n")
     print(f"{answered.total()} of {total.total()} have an answer ({answered.total() / max(1, total.total()):.0%}).")
     print(f"{counts['fixes']} fixes: {counts['in_part']} tried only in part, {counts['broken']} broke their word.")
+    print(f"{counts['files']} files, of which {counts['late']} ran out of time.")
     print(f"Checking took {counts['checking']:.1f} s of CPU, and trying the fixes {counts['trying']:.1f} s.")
 
 

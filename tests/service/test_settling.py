@@ -183,6 +183,66 @@ def test_a_loose_word_of_one_sentence_is_one_question(project):
     assert told.count("[ambiguous]") == 1 and re.search("The same goes for: “sacks”|and 1 more like it", told)
 
 
+NEVER_OVER = """players red, blue
+state gold: 0..2 = 0
+action dig by red:
+    gold = d2
+outcome rich:
+    when gold > 2
+    win red
+outcome poor:
+    at end
+    win blue
+"""
+LATE_FAULT = """players red, blue
+state gold: 0..1 = 0
+state spare: 0..1 = 1
+play:
+    for 1 rounds:
+        gold = 1
+        spare += 1
+outcome rich:
+    when gold == 1
+    win red
+outcome lucky:
+    at end
+    win blue
+"""
+
+
+def causes(project):
+    findings = project.check().json["findings"]
+    named = {each["id"]: f"{each['code']} {each['subject']}" for each in findings}
+    return {named[each["id"]]: named[each["cause"]] for each in findings if "cause" in each}
+
+
+def test_what_cannot_happen_in_a_game_that_never_ends_is_told_with_that(project):
+    project.write({"a.rules": NEVER_OVER})
+    assert causes(project) == dict.fromkeys(["unreachable rich", "unreachable poor"], "endless game")
+    told = project.run("check", "--no-fixes").out
+    assert "error[endless]" in told and "[unreachable]" not in told and "`rich` can never happen" in told
+    assert "unreachable" not in [each.code for each in Settling.of(Workspace(), Path("a.rules")).questions]
+
+
+def test_a_player_who_cannot_win_is_told_with_the_outcome_that_cannot_happen(project):
+    project.write(
+        {
+            "a.rules": LATE_FAULT.replace("spare += 1", "spare = 0").replace(
+                "    when gold == 1", "    at once\n    when gold > spare + 1"
+            )
+        }
+    )
+    assert causes(project) == {"cannot-win red": "unreachable rich"}
+
+
+def test_to_judge_later_is_no_question_while_it_only_meets_a_known_fault(project):
+    project.write({"a.rules": LATE_FAULT})
+    assert "warning[ambiguous]" in project.run("check", "--no-fixes").out
+    project.write({"a.rules": LATE_FAULT.replace("gold = 1", "gold = d2 - 1")})
+    assert causes(project) == {"ambiguous rich.timing": "invalid-value play"}
+    assert "warning" not in project.run("check", "--no-fixes").out
+
+
 def test_the_ways_in_which_a_game_does_not_end_are_told_as_one(project):
     project.write({"a.rules": NO_END})
     assert {code for _, code in project.check().found()} >= {"endless", "stall"}

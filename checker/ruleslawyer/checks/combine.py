@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
+from ruleslawyer.checks.causes import with_causes
 from ruleslawyer.checks.context import FAULT_CODES, GAME, Doubt, Part
 from ruleslawyer.checks.tabletop.verdicts import with_play_concluded
 from ruleslawyer.core.declarations import Assumption, Claim, Reading, Ruling, Setup
@@ -33,7 +34,7 @@ def combine(scenario: Scenario, parts: Sequence[Part], extra: Report | None = No
     files = {source.name: at for at, source in enumerate(scenario.files)}
     findings.sort(key=lambda finding: (files.get(finding.file, len(files)), finding.file, finding.span.start))
     return Report(
-        tuple(finding for finding in findings if (finding.code, finding.subject) not in accepts),
+        with_causes([finding for finding in findings if (finding.code, finding.subject) not in accepts], scenario),
         (*_worst_checks(kept), *extra.checks),
         (*(finding for finding in findings if (finding.code, finding.subject) in accepts), *extra.accepted),
         slow_paths=tuple(dict.fromkeys(path for part in parts for path in part.slow_paths)),

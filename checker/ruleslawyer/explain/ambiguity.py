@@ -12,7 +12,7 @@ from ruleslawyer.explain.host import with_host
 from ruleslawyer.explain.seen import failure_text
 from ruleslawyer.explain.sides import clauses
 from ruleslawyer.explain.witness import witness_of
-from ruleslawyer.findings import Finding, Label, Witness
+from ruleslawyer.findings import Finding, Key, Label, Witness
 from ruleslawyer.interpreter.cases import example_of
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.wording import wording_text
@@ -54,8 +54,16 @@ def ambiguous(
         f"Settle it with a ruling, such as `read {reading.name} as {names[0]}`.",
         consequence=divergence.consequence,
         is_slight=bool(reading.word) and (divergence.consequence == "value" or reading.is_hairline),
+        cause=_fault_met_later(reading, divergence),
     )
     return with_host(finding, world.scenario)
+
+
+def _fault_met_later(reading: Reading, divergence: v.Divergence) -> Key | None:
+    """To judge an outcome later lets play go on, and so meet any fault that the game has."""
+    if reading.word != "timing" or not isinstance(results := divergence.difference, v.Results):
+        return None
+    return next(((end.failure.code, end.failure.subject) for end in results.endings if end.failure), None)
 
 
 def _witness(reading: Reading, divergence: v.Divergence) -> Witness:

@@ -27,6 +27,8 @@ class Answer(NamedTuple):
     """By its form it ends the finding, so it is offered even if the game is too large for its trial to finish."""
     kind: Literal["answer", "house_rule", None] = None
     """Otherwise it is an erratum."""
+    is_doubtful: bool = False
+    """It may only move the finding to another line, so it is offered only if its trial can cover every game."""
 
 
 class NoSuchForm(Exception):

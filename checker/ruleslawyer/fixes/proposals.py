@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ruleslawyer.explain.asking import question_for_players
 from ruleslawyer.findings import Finding
-from ruleslawyer.fixes import choices, order, pieces, results, tables, ties, unset, values
+from ruleslawyer.fixes import blocked, choices, order, pieces, results, routes, tables, ties, unset, values
 from ruleslawyer.fixes.answer import Answer, Edit, NoSuchForm
 from ruleslawyer.fixes.cited import Sentence
 from ruleslawyer.fixes.written import Block, Written
@@ -27,9 +27,9 @@ _ANSWERS: dict[str, tuple[Callable[[Finding, Written], Iterator[Answer]], ...]] 
     "undecided": (choices.who_chooses, order.which_rule_first, pieces.which_piece),
     "tie": (ties.tie,),
     "left-behind": (pieces.left_behind,),
-    "no-route": (choices.no_route,),
+    "no-route": (routes.must_leave_a_way, routes.any_tile_will_do),
     **dict.fromkeys(("endless", "stall", "no-time-limit"), (results.unending,)),
-    **dict.fromkeys(("blocked-setup", "impossible-setup", "blocked-choice"), (choices.blocked,)),
+    **dict.fromkeys(("blocked-setup", "impossible-setup", "blocked-choice"), (blocked.blocked,)),
 }
 
 
@@ -39,6 +39,7 @@ class Proposal(NamedTuple):
     """Of the ruling."""
     text: str
     is_sure: bool
+    is_doubtful: bool = False
 
 
 def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
@@ -48,7 +49,8 @@ def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
     for answers in _ANSWERS.get(finding.code, ()):
         with suppress(NoSuchForm):
             for answer in answers(finding, written):
-                yield Proposal(answer.title, name, _ruling(name, finding, answer, written), answer.is_sure)
+                text = _ruling(name, finding, answer, written)
+                yield Proposal(answer.title, name, text, answer.is_sure, answer.is_doubtful)
     subjects = [each if each.isidentifier() else _quoted(each) for each in (finding.subject, *finding.also)]
     accept = Answer(INTENDED, [Block(f"accept {finding.code} {each}") for each in subjects], [])
     yield Proposal(INTENDED, name, _ruling(name, finding, accept, written), is_sure=True)
@@ -57,7 +59,7 @@ def proposals(finding: Finding, written: Written) -> Iterator[Proposal]:
 def _ruling(name: str, finding: Finding, answer: Answer, written: Written) -> str:
     """Where there is a text, players will read the wording beside it, and the answer in it."""
     head, wording = f"ruling {name}", f"{finding.question} {answer.title}"
-    body = [each for declared in answer.body for each in written.restated(declared.copy())]
+    body = written.restated(answer.body)
     if behind := _behind(finding, written):
         asked = question_for_players(finding, written.scenario)
         if finding.code == "left-behind" and written.text.noun(finding.subject):

@@ -61,12 +61,14 @@ def two_results(finding: Finding, written: Written) -> Iterator[Answer]:
     if len(clashing) == 1:
         yield from _several_winners(clashing[0], written)
         return
+    # With no third outcome, and no arguments, nothing else is left to clash.
+    is_sure = len(every) == 2 and not any(outcome.parameters for outcome in every)
     for first in clashing:
         alike = [other for other in every if (_timing(other) == ["at end"]) == (_timing(first) == ["at end"])]
         for others in clashing, alike:
             later = [block(f"amend {x.name}", f"when not {_holds(first, written)}") for x in others if x is not first]
             edit = Edit("If another result applies at the same moment, this one counts.", written.sentences(first))
-            yield Answer(f"“{capitalized(spoken(first.name))}” comes first.", later, [edit])
+            yield Answer(f"“{capitalized(spoken(first.name))}” comes first.", later, [edit], is_sure)
     if len(clashing) == 2:
         one, other = clashing
         both = block(f"outcome {written.fresh('both_at_once')}", *_when_judged(one, written))
@@ -75,7 +77,7 @@ def two_results(finding: Finding, written: Written) -> Iterator[Answer]:
         edit = Edit(
             "If this and a different result apply at the same moment, it is a draw.", written.sentences(*clashing)
         )
-        yield Answer("It is a draw.", [*alone, both], [edit])
+        yield Answer("It is a draw.", [*alone, both], [edit], is_sure)
 
 
 def _when_judged(outcome: Block, written: Written) -> list[str]:

@@ -1,7 +1,7 @@
 """Declarations as text that can be edited, since a ruling changes one by stating it again."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import count, pairwise, takewhile
@@ -19,6 +19,7 @@ from ruleslawyer.syntax.tokens import MARGIN, tokens_between
 from ruleslawyer.typecheck.context import Errors
 from ruleslawyer.typecheck.load import ParsedScenario
 from ruleslawyer.typecheck.rulings import Draft
+from ruleslawyer.typecheck.setup_order import with_setups_in_order
 
 N = TypeVar("N", bound=t.Node)
 _MOST_PLAYERS = 3
@@ -159,7 +160,8 @@ class Written:
 
     @cached_property
     def _lines(self) -> dict[str, t.Line]:
-        entries = Draft(self.parsed.contents, self.parsed.ruling_names, Errors()).entries
+        draft = Draft(self.parsed.contents, self.parsed.ruling_names, Errors())
+        entries = with_setups_in_order(draft.entries, Errors())
         holders = (t.Ruling, tt.OptionalRules)
         return {name: entry.line for name, entry in entries.items() if not isinstance(entry.line.head, holders)}
 
@@ -177,15 +179,32 @@ class Written:
         """Options have several of its name, and to state it again would replace them all."""
         return isinstance(declared.node, t.Named) and declared.node.name.text != declared.name
 
-    def restated(self, declared: Block) -> list[Block]:
-        """One of several setups of a name is switched off, and a new one stands in for it."""
-        if not self._is_shared(declared):
-            return [declared]
-        name, condition = declared.name, declared.guards[0].text.removeprefix("when ")
+    def restated(self, body: Sequence[Block]) -> list[Block]:
+        """Copies that a ruling can hold. To state one of several setups of a name again would replace them all."""
+        shared = [declared.copy() for declared in body if self._is_shared(declared)]
+        others = [declared.copy() for declared in body if not self._is_shared(declared)]
+        if not shared:
+            return others
+        has_variables = any(isinstance(line.node, t.Choose | t.Let) for line in shared[0].below)
+        return [*others, *(self._as_one(shared) if shared[1:] or has_variables else self._stand_in(shared[0]))]
+
+    def _stand_in(self, setup: Block) -> list[Block]:
+        """It is switched off, and a new one takes over."""
+        name, condition = setup.name, setup.guards[0].text.removeprefix("when ")
         own = self.fresh("_".join([name, *re.findall(r"(?<!not )\b(?!not\b)\w+", condition)[:1]]))
-        order = declared.text.removesuffix(":").split()[2:] or ["after", name]
-        stand_in = replace(declared, text=" ".join(["setup", own, *order]))
+        order = setup.text.removesuffix(":").split()[2:] or ["after", name]
+        stand_in = replace(setup, text=" ".join(["setup", own, *order]))
         return [block(f"amend {name}", f"when not ({condition})"), stand_in]
+
+    def _as_one(self, changed: Sequence[Block]) -> list[Block]:
+        """All the setups of their name, each under an `if`. No other setup may run between them."""
+        setups, by_node = self.all(t.Setup), {id(each.node): each for each in changed}
+        places = [at for at, each in enumerate(setups) if each.name == changed[0].name]
+        if places[-1] - places[0] >= len(places):
+            return [line for each in changed for line in self._stand_in(each)]
+        every = [by_node.get(id(setups[at].node), setups[at]) for at in places]
+        head = max((each.text for each in every), key=len)
+        return [block(head, *(block(f"if {each.test}", *each.below[len(each.guards) :]) for each in every))]
 
     def fresh(self, wanted: str) -> str:
         """A name that nothing has yet."""

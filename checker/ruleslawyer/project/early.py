@@ -17,7 +17,7 @@ def settled_findings(opened: Opened, parts: Sequence[Part]) -> tuple[Finding, ..
         for part in parts
         if not part.rests_on & doubted
         for finding in part.findings
-        if finding.code not in (*MAY_BE_WITHDRAWN, "unused")
+        if finding.code not in (*MAY_BE_WITHDRAWN, "unused") and not finding.cause
     }
     return tuple(finding for key, finding in findings.items() if key not in opened.accepts)
 

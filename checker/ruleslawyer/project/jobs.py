@@ -13,7 +13,7 @@ from ruleslawyer.checks.run import CheckOptions, Later, Part, Task, combine, tas
 from ruleslawyer.core.declarations import Ruling
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.explain.asking import with_question
-from ruleslawyer.findings import Refusal, Report
+from ruleslawyer.findings import Finding, Fix, Key, Refusal, Report
 from ruleslawyer.interpreter.pinning import settable
 from ruleslawyer.nodes import record
 from ruleslawyer.project.loading import holds_rules, parse_scenario, pins_for, uses_board
@@ -21,7 +21,7 @@ from ruleslawyer.project.misnamed import is_saved_as_text, mismarked_blocks
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.sources import Source, Unreadable, decode
 from ruleslawyer.syntax.markdown import is_markdown
-from ruleslawyer.typecheck.load import has_text
+from ruleslawyer.typecheck.load import ParsedScenario, has_text
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Opened:
 class _Prepared(NamedTuple):
     scenario: Scenario
     tasks: Sequence[Task]
-    has_rulings: bool
+    parsed: ParsedScenario
 
 
 _last_prepared: dict[tuple[Path, str], _Prepared] = {}
@@ -79,10 +79,11 @@ def guarded(work: Callable[[Settings], T], path: Path, settings: Settings) -> Do
 def open_scenario(path: Path, settings: Settings) -> Opened | None:
     if not holds_rules(path, settings):
         return None
-    scenario, work, has_rulings = _prepare(path, settings)
+    scenario, work, parsed = _prepare(path, settings)
     files, cites = tuple(source.name for source in scenario.files), has_text(scenario)
     names, owners = tuple(settable(scenario)), tuple(task.owner for task in work)
     accepts = frozenset((each.code, each.subject) for ruling in scenario.all(Ruling) for each in ruling.accepts)
+    has_rulings = bool(parsed.ruling_names)
     return Opened(path, _digest(scenario), files, names, uses_board(scenario), cites, owners, accepts, has_rulings)
 
 
@@ -90,7 +91,7 @@ def _prepare(path: Path, settings: Settings) -> _Prepared:
     parsed = parse_scenario(path, settings)
     scenario = parsed.scenario(as_written=settings.as_written)
     options = CheckOptions(engine=settings.engine, max_states=settings.max_states)
-    prepared = _Prepared(scenario, tasks(scenario, pins_for(scenario, settings), options), bool(parsed.ruling_names))
+    prepared = _Prepared(scenario, tasks(scenario, pins_for(scenario, settings), options), parsed)
     _last_prepared.clear()
     _last_prepared[path, _digest(scenario)] = prepared
     return prepared
@@ -144,6 +145,13 @@ def conclude(opened: Opened, parts: Sequence[Part], extra: Report, settings: Set
 
     report = with_cited_sentences(report, scenario, settings.sources, read=settings.read)
     return with_one_question_a_sentence(report, scenario)
+
+
+def try_fixes(opened: Opened, finding: Finding, known: set[Key], is_large: bool, settings: Settings) -> tuple[Fix, ...]:
+    from ruleslawyer.project.trials import fixes_for
+
+    scenario, _, parsed = _prepared(opened, settings)
+    return fixes_for(opened.path, parsed, scenario, finding, known, is_large, settings)
 
 
 def check_prose(path: Path, settings: Settings) -> Report:

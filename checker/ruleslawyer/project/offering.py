@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from ruleslawyer.findings import REFUSALS, Finding, Fix, Report
+from ruleslawyer.project.jobs import try_fixes
 from ruleslawyer.project.run import CheckedFile
 from ruleslawyer.project.settings import Settings
 from ruleslawyer.project.workers import Workers
@@ -27,7 +27,7 @@ def with_fixes(
             every = file.report.findings + file.report.accepted
             known = {(each.code, subject) for each in every for subject in (each.subject, *each.also)}
             is_large = any(part.later for part in file.parts)
-            work[id(finding)] = file.job(_fixes_for, file.path, finding, known, is_large, settings=settings)
+            work[id(finding)] = file.job(try_fixes, file.opened, finding, known, is_large, settings=settings)
     asked = [finding for finding in wanted if id(finding) in work]
 
     def arrived(number: int, done: object) -> None:
@@ -38,11 +38,3 @@ def with_fixes(
     fixes = {key: getattr(done, "result", ()) for key, done in zip(work, results, strict=True)}
     findings = (replace(f, fixes=own) if isinstance(own := fixes.get(id(f)), tuple) else f for f in report.findings)
     return replace(report, findings=tuple(findings))
-
-
-def _fixes_for(
-    path: Path, finding: Finding, known: set[tuple[str, str]], is_large: bool, settings: Settings
-) -> tuple[Fix, ...]:
-    from ruleslawyer.project.trials import fixes_for
-
-    return fixes_for(path, finding, known, is_large, settings)

@@ -10,7 +10,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 from ruleslawyer import clock, limits
 from ruleslawyer.checks.combine import MAY_BE_WITHDRAWN
@@ -20,15 +19,15 @@ from ruleslawyer.core.declarations import written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.evidence.kinds import BrokenClaim
-from ruleslawyer.findings import Finding, Fix, Refusal
+from ruleslawyer.findings import Finding, Fix, Key, Refusal
 from ruleslawyer.fixes.proposals import INTENDED, Proposal, proposals
 from ruleslawyer.fixes.written import Written
 from ruleslawyer.interpreter.configurations import Pins
 from ruleslawyer.project.cited_text import cited_text
-from ruleslawyer.project.loading import load_scenario, parse_scenario, pins_for
+from ruleslawyer.project.loading import parse_scenario, pins_for
 from ruleslawyer.project.settings import Settings
-
-Key: TypeAlias = tuple[str, str]
+from ruleslawyer.syntax.markdown import is_markdown
+from ruleslawyer.typecheck.load import ParsedScenario
 
 _MOST_ANSWERS = 4
 _OWN_WORK = 12_000
@@ -37,14 +36,17 @@ _OTHER_WORK = 6_000
 
 
 def fixes_for(
-    path: Path, finding: Finding, known: Collection[Key], is_large: bool, settings: Settings
+    path: Path,
+    parsed: ParsedScenario,
+    scenario: Scenario,
+    finding: Finding,
+    known: Collection[Key],
+    is_large: bool,
+    settings: Settings,
 ) -> tuple[Fix, ...]:
     """`known` has the code and subject of every finding that the file has now. `is_large` is for a game in which a
     first look did not see all.
     """
-    settings = replace(settings, as_written=False)
-    parsed = parse_scenario(path, settings)
-    scenario = parsed.scenario()
     written = Written(parsed, scenario, cited_text(scenario, settings))
     trials = _Trials(path, finding, known, settings, written, is_large)
     fixes: dict[str, Fix] = {}
@@ -76,16 +78,19 @@ class _Trials:
 
     def of(self, proposal: Proposal) -> Fix | None:
         """`None` if the finding stays, or may. Raises `Refusal` if the ruling does not load."""
-        text = self.written.scenario.files[0].text + proposal.text
-        scenario = load_scenario(self.path, self.settings.with_text(self.path, text))
-        pins = pins_for(scenario, self.settings)
-        fix = Fix(proposal.title, proposal.text, str(self.path))
+        if self.is_large and proposal.is_doubtful:
+            return None
+        parsed, fix = self._with(proposal.text), Fix(proposal.title, proposal.text, str(self.path))
         if proposal.title == INTENDED:
+            parsed.check_types()
             # An impossible setup hides the findings that rest on it, until it is accepted.
             return replace(fix, tried_in_full=self.finding.code != "impossible-setup")
-        if self.is_large and scenario.flow and self.finding.code == "ambiguous":
+        if self.is_large and self.written.scenario.flow and self.finding.code == "ambiguous":
+            parsed.check_types()
             # What its other meanings bring is in the finding already.
             return replace(fix, tried_in_full=False)
+        scenario = parsed.scenario()
+        pins = pins_for(scenario, self.settings)
         own, others = self._tasks(scenario, pins, proposal.name)
         # The look at a game with a flow keeps to a budget of its own.
         units = math.inf if scenario.flow and [task.owner for task in own] == [GAME] else _OWN_WORK
@@ -97,6 +102,8 @@ class _Trials:
         is_gone = len(parts) == len(own) and not any(
             doubt.code == self.finding.code for p in parts for doubt in p.doubts
         )
+        if proposal.is_doubtful and (self.is_large or any(part.later for part in parts)):
+            return None
         if self._stays(scenario, parts) or not (is_gone or proposal.is_sure):
             return None
         parts += _run(others, _OTHER_WORK) if len(parts) == len(own) else []
@@ -115,6 +122,13 @@ class _Trials:
         ]
         title = f"{fix.title} (This brings {listed(f'`{each}`' for each in brought)}.)" if brought else fix.title
         return replace(fix, title=title, tried_in_full=is_whole)
+
+    def _with(self, ruling: str) -> ParsedScenario:
+        source = self.written.scenario.files[0]
+        if not is_markdown(source.name):
+            return self.written.parsed.with_rulings(ruling)
+        # What comes before decides whether a fence opens a block.
+        return parse_scenario(self.path, self.settings.with_text(self.path, source.text + ruling))
 
     def _stays(self, scenario: Scenario, parts: Sequence[Part]) -> bool:
         """Some findings of play are made only by `combine`, and it withholds others."""

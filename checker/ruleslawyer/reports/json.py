@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from ruleslawyer.findings import Check, Finding, Json, Report, TraceStep, Witness
 from ruleslawyer.reports.ids import finding_ids
+from ruleslawyer.reports.ranking import cause_of
 from ruleslawyer.sources import Span
 
 
@@ -59,7 +60,13 @@ def finding_json(finding: Finding) -> dict[str, Json]:
 
 
 def findings_json(findings: tuple[Finding, ...]) -> list[Json]:
-    return [{**finding_json(finding), "id": id_} for finding, id_ in zip(findings, finding_ids(findings), strict=True)]
+    ids = dict(zip(map(id, findings), finding_ids(findings), strict=True))
+
+    def whole(finding: Finding) -> Json:
+        cause = cause_of(finding, findings)
+        return {**finding_json(finding), "id": ids[id(finding)], **({"cause": ids[id(cause)]} if cause else {})}
+
+    return [whole(finding) for finding in findings]
 
 
 def _check_json(check: Check) -> Json:

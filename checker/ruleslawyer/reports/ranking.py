@@ -1,6 +1,6 @@
 """The order in which findings deserve a writer's time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ruleslawyer.findings import REFUSALS, Finding
 
@@ -18,13 +18,22 @@ def ranked(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Ranked. Those that one ruling can settle are together: the uses of a loose word, or the ways not to end."""
-    groups: dict[object, list[Finding]] = {}
-    for finding in ranked(findings):
-        word = finding.subject.partition(".")[2] if finding.code == "ambiguous" else ""
-        cause = "no end" if finding.code in ("endless", "stall") else word
-        groups.setdefault((finding.file, cause) if cause else id(finding), []).append(finding)
+    """Ranked. Together are the uses of a loose word, the ways not to end, and a fault with what follows from it."""
+    every, groups = ranked(findings), dict[object, list[Finding]]()
+    for finding in sorted(every, key=lambda each: bool(cause_of(each, every))):
+        first = cause_of(finding, every) or finding
+        word = first.subject.partition(".")[2] if first.code == "ambiguous" else ""
+        kind = "no end" if first.code in ("endless", "stall") else word
+        groups.setdefault((first.file, kind) if kind else id(first), []).append(finding)
     return list(groups.values())
+
+
+def cause_of(finding: Finding, among: Sequence[Finding]) -> Finding | None:
+    """Several files may have a finding of that code and subject."""
+    if not finding.cause:
+        return None
+    causes = (each for each in among if (each.code, each.subject) == finding.cause)
+    return next((x for x in causes if finding.file in (x.file, x.witness and x.witness.scenario)), None)
 
 
 def _rank(finding: Finding) -> tuple[bool, bool, bool, bool, int]:

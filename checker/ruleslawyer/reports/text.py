@@ -132,8 +132,8 @@ def print_finding(
         paragraph(console, "  The text says: ", "bold", f'"{words}" ({quoted[0].source.name}:{quoted[0].line})', 4)
     if finding.witness and finding.witness.story:
         print_story(finding.witness.story, console, most_steps)
-    if alike and alike[-1].code != finding.code:
-        paragraph(console, "  Also: ", "bold", " ".join(other.message for other in alike), 4)
+    if any(other.code != finding.code for other in alike):
+        paragraph(console, "  Also: ", "bold", " ".join(map(_in_passing, alike)), 4)
     elif alike:
         paragraph(console, "  The same goes for: ", "bold", f"{listed(map(_named, alike))}.", 4)
     if finding.mend and len(finding.fixes) < 2:
@@ -178,6 +178,12 @@ def print_report(report: Report, console: Console, replay_flags: Sequence[str] =
     if file := next((fix.file for finding in told for fix in finding.fixes), None):
         flags = [flag for flag in replay_flags if flag != "--as-written"]
         _print(console, ("To answer the questions: ", "bold"), shlex.join(["ruleslawyer", "settle", file, *flags]))
+
+
+def _in_passing(finding: Finding) -> str:
+    if finding.code == "ambiguous":
+        return f"Until this is mended, it is not known whether it matters when {_named(finding)} is judged."
+    return finding.message
 
 
 def _named(finding: Finding) -> str:

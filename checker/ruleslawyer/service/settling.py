@@ -10,7 +10,7 @@ from ruleslawyer.project.loading import holds_rules, parse_scenario
 from ruleslawyer.project.offering import with_fixes
 from ruleslawyer.project.workers import Workers
 from ruleslawyer.reports.ids import finding_ids
-from ruleslawyer.reports.ranking import ranked
+from ruleslawyer.reports.ranking import cause_of, ranked
 from ruleslawyer.service.analysis import Analysis, analyse
 from ruleslawyer.service.misuse import Misuse
 from ruleslawyer.service.workspace import Progress, Workspace
@@ -46,8 +46,9 @@ class Settling:
 
     @property
     def questions(self) -> list[Finding]:
-        """The gravest first."""
-        return [each for each in ranked(self.analysis.report.findings) if each.question and each.severity != "note"]
+        """The gravest first. What follows from another finding waits until that is settled."""
+        every = ranked(self.analysis.report.findings)
+        return [each for each in every if each.question and each.severity != "note" and not cause_of(each, every)]
 
     @property
     def mendable(self) -> Path | None:

@@ -41,7 +41,7 @@ _WITHOUT_NOTES = (
 )  # fmt: skip
 
 
-def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
+def assemble(contents: Contents, in_force: Collection[str], *, lower: bool = True) -> Scenario:
     errors = Errors()
     draft = Draft(contents, in_force, errors)
     try:
@@ -51,7 +51,7 @@ def assemble(contents: Contents, in_force: Collection[str]) -> Scenario:
         raise Refusal(with_causes(refusal.findings, contents, draft.entries, errors_of)) from None
     if len(in_force) == len(contents.rulings) and draft.superseded:
         _check_superseded(contents, draft.superseded)
-    if places is None:
+    if places is None or not lower:
         return scenario
     from ruleslawyer.lower.scenario import lowered
 

@@ -18,7 +18,7 @@ from ruleslawyer.nodes import record
 from ruleslawyer.sources import Source, Unreadable, project_root, read_source
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.markdown import is_markdown
-from ruleslawyer.syntax.parse import parse_expression
+from ruleslawyer.syntax.parse import parse_expression, parse_file
 from ruleslawyer.typecheck.assemble import assemble
 from ruleslawyer.typecheck.context import Context, Errors, Failed, Summary
 from ruleslawyer.typecheck.expressions import check_expression
@@ -46,6 +46,18 @@ class ParsedScenario:
                 raise Refusal.of_file(self.contents.files[0].name, message)
         with _room_to_recurse():
             return assemble(self.contents, () if as_written else set(names) - set(without))
+
+    def check_types(self) -> None:
+        """With all its rulings. Lowering, which is most of the work of `scenario`, is left out."""
+        with _room_to_recurse():
+            assemble(self.contents, self.ruling_names, lower=False)
+
+    def with_rulings(self, text: str) -> "ParsedScenario":
+        """As if these stood at the end of its file, which is not parsed again. Their places count from their start."""
+        contents = self.contents
+        added = parse_file(Source(contents.files[0].name, text))
+        lines = [*contents.lines, *((line, None) for line in added)]
+        return ParsedScenario(Contents(contents.files, lines, [*contents.rulings, *added]))
 
 
 class NoRules(Refusal):
