@@ -16,6 +16,7 @@ from tests.support import check_file, check_text, keys
 SCENARIOS = Path(__file__).with_name("scenarios")
 # Each with its host, and the faults that its text has.
 FAULTS = {
+    "cattle-drive": ("inches", {"no-result game"}),
     "dead-drop": ("inches", {"tie roll_off", "no-result game"}),
     "demolition": ("inches", {"no-result game"}),
     "harvest-moon": (
@@ -29,8 +30,11 @@ FAULTS = {
     "regicide": ("tiles", {"tie victory_2"}),
     "sewer-race": ("tiles", {"left-behind Key", "tie victory_2"}),
     "signal-fires": ("inches", {"gap special_rules_table", "tie victory"}),
+    "supply-drop": ("inches", {"tie victory", "left-behind Crate"}),
+    "the-last-watch": ("areas", {"overlap reinforcements_table"}),
     "the-pit": ("inches", {"tie play"}),
     "the-witness": ("areas", {"no-result game"}),
+    "three-shrines": ("tiles", {"tie victory_2"}),
 }
 SMALL = "# Raid\n\nEach side has 1 model. The attacker takes the first turn. The game lasts 2 rounds. "
 
@@ -44,6 +48,21 @@ SMALL = "# Raid\n\nEach side has 1 model. The attacker takes the first turn. The
             "Place 2 idols. At the end of the game, the attacker wins if all idols are broken. "
             "The defender wins if no idols are broken.",
             {"no-result game"},
+        ),
+        (
+            "The attacker wins if the cart arrives home with at least one sack on it. "
+            "If the cart arrives home without any sacks, the defender wins. Otherwise it is a draw.",
+            set(),
+        ),
+        (
+            "Place 3 idols. At the end of the game, the attacker wins if 2 or more idols are broken. "
+            "At the end of the game, the defender wins if 2 or more idols are intact.",
+            set(),
+        ),
+        (
+            "Place 3 idols. At the end of the game, the attacker wins if 2 or more idols are burned. "
+            "At the end of the game, the defender wins if 2 or more idols are blessed. Otherwise it is a draw.",
+            set(),
         ),
         (
             "Place one idol. A model may carry the idol. The defender sets up. The player with the most idols wins.",
@@ -133,7 +152,10 @@ def test_any_mix_of_sentences_gives_a_draft_that_loads(ground):
         ("At the end of each round, roll a D6: on a 5 the game ends.", "if scores(d6, 5):\n        end"),
         ("The attacker wins if more than half of their models escape.", "2 * count(Model of attacker in escaped) >"),
         ("At the end of each round, the side with the most models in the ford gains 1 VP.", "let p = most(count("),
-        ("\n\n| Idols broken | Result |\n|-|-|\n| 0-1 | Draw |\n| 2+ | Attacker wins |\n\n", "when idols_tally >= 2"),
+        ("\n\n| Idols broken | Result |\n|-|-|\n| 0-1 | Draw |\n| 2+ | Attacker wins |\n\n", "when idol_tally >= 2"),
+        ("Gain 1 Fame for each enemy model killed. The side with the most Fame wins.", "most(score(p) for p in"),
+        ("Each enemy model killed is worth 2 VP, and each model left is worth 1.", "(p) + score_model_left(p)"),
+        ("The side with the most VP wins. If tied, the side with more models left wins.", "count(Model of p)) for p"),
         ("Gain 3 VP for each enemy model killed.", "= 3 * count(Model of opponent(p) in removed)"),
     ],
 )
@@ -146,6 +168,18 @@ def test_sentences(sentence, line):
 def test_points_with_a_source_that_cannot_be_read_are_left_to_the_host():
     draft = drafted(SMALL + "Gain 1 VP per enemy slain. Gain 2 VP for a good song. The side with the most VP wins.")
     assert "event scoring" in draft and "def score" not in draft
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The game ends when the bell tolls.",
+        "After round 2, roll a D6. On a 4+ the game ends. If not, play one more round.",
+    ],
+)
+def test_an_ending_that_is_no_plain_limit_does_not_make_a_game_endless(ending):
+    draft = drafted(f"# Raid\n\nEach side has 1 model. {ending} The defender wins a tie. The attacker sets up.")
+    assert keys(check_text(draft)).isdisjoint({"endless game", "stall attacker", "stall defender"}) and "end\n" in draft
 
 
 def test_it_asks_only_what_the_text_does_not_say(project):

@@ -92,6 +92,7 @@ def _question(finding: Finding, scenario: Scenario) -> str:
         asked = {"possible": "Can “{}” ever happen?", "never": "What if “{}” does happen?"}
         return asked.get(subject.kind, "What if “{}” does not hold?").format(name)
     if isinstance(subject, d.Table):
+        name = name.removesuffix(" table")
         if code in ("gap", "overlap") and subject.subject and subject.subject.rolls and "roll" in values:
             return f"What does a roll of {values['roll']} give on the {name} table?"
         if code == "unreachable":

@@ -113,7 +113,7 @@ class _Trials:
             not self.is_large and len(parts) == len(own) + len(others) and not any(p.doubts or p.later for p in parts)
         )
         # That something never happens with the witness's params alone means little.
-        unsaid = ("inconclusive", *(MAY_BE_WITHDRAWN if self.is_large else ()))
+        unsaid = {"inconclusive", *(MAY_BE_WITHDRAWN if self.is_large else ())} - {"impossible-setup"}
         brought = [
             f"{finding.code} {finding.subject}"
             for finding in combine(scenario, parts).findings

@@ -4,10 +4,12 @@ What it cannot be told how to test becomes a count or a fact that the host may c
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from ruleslawyer.prose.draft.names import telling_words
 from ruleslawyer.prose.draft.stage import SIDES, Character, N, Stage, singular
+from ruleslawyer.prose.draft.unknowns import Unknowns
 from ruleslawyer.prose.numbers import value_of
 
 _AMOUNTS = (
@@ -53,6 +55,13 @@ _CHARACTERS = (
     re.compile(rf"\b(?P<deed>{_KILLED}|{_GONE}) {_ONE}$"),
     re.compile(rf"\b(?P<deed>get|escort|bring)\w* {_ONE} (?:safely )?(?=to |into |off )"),
 )
+_QUALIFIED = re.compile(
+    r"(?P<deed>.+?) (?:(?P<lacks>without(?: any| an?| the)?|with no)"
+    r"|with (?:at least one|one or more|any)) (?P<things>.+)"
+)
+_MEETS_ITS_AIM = re.compile(
+    r"\b(?:complet|achiev|fulfil|accomplish|me+t)\w* (?:his|her|its|their) (?:[a-z]+ ){0,2}?(?:objective|mission|goal)"
+)
 _UNNAMED = re.compile(r"(?:them|have|has|are|is|do|does)\b")
 _POINTS = re.compile(r"\b(?:points?|vps?|score)\b")
 
@@ -83,28 +92,45 @@ class Conditions:
         self._objective = ""
         self._last_head = ""
         """What was last counted, for one that goes "if fewer have escaped, ..."."""
-        self._facts: dict[str, str] = {}
-        """As first worded, by their words with no endings."""
+        self._most_points = 3
+        self._unknowns = Unknowns(stage)
+        self.victories: defaultdict[str, list[str]] = defaultdict(list)
+        """The names of each side's outcomes so far."""
         self.score: str | None = None
         """A side's points, with `{}` for the side, once the text's own scoring is declared."""
 
     def test(self, clause: str, winner: str, *, loses: bool = False) -> Test:
         """`winner` is the side of which the sentence speaks, which `loses` if it says so."""
+        if qualified := self._qualified(clause, winner):
+            return qualified
         amount, number, rest = _amount(re.sub(rf"\bthe (?={'|'.join(self._stage.loads) or '$'})", "any ", clause))
         negated = bool(_NOT.search(clause))
         character = self._character(clause, winner, loses != negated)
         measure = self.measure(clause, rest, winner, number) if amount and not character else None
-        if character:
+        if _MEETS_ITS_AIM.search(clause) and (won := self.victories[self._stage.side_in(clause) or winner]):
+            test = Test(" or ".join(won) if negated or not won[1:] else f"({' or '.join(won)})")
+        elif character:
             test = character
         elif measure and (measure.total or not re.search("half|all", amount)):
             test = _compared(measure, amount, number)
         else:
-            test = Test(self._place(clause, winner) or self._fact(clause, winner))
+            test = Test(self._place(clause, winner) or self._unknowns.fact(clause, winner))
         return (
             Test(f"not {test.text}" if " " not in test.text else f"not ({test.text})", not test.holds_at_first)
             if negated
             else test
         )
+
+    def _qualified(self, clause: str, winner: str) -> Test | None:
+        """Such as "the cart arrives with a crate on it", of which another sentence may say "without any"."""
+        match = _QUALIFIED.fullmatch(clause)
+        if not match or _NOT.search(clause) or _amount(match["deed"])[0] or not telling_words(match["deed"])[1:]:
+            return None
+        if not (things := telling_words(match["things"])):
+            return None
+        deed = self.test(match["deed"], winner)
+        has = self._unknowns.fact(f"{telling_words(match['deed'])[0]} keeps {singular(things[0])}", winner)
+        return Test(f"{deed.text} and {'not ' * bool(match['lacks'])}{has}")
 
     def measure(self, clause: str, things: str, winner: str, number: int = 0) -> Measure | None:
         """`things` is the part of the clause after its amount."""
@@ -115,9 +141,12 @@ class Conditions:
         is_known = noun in stage.loads or re.search(stage.models, head) or stage.side_in(head)
         if is_known or not (words := telling_words(head)) or not (number or noun):
             return None
-        noun = noun or words[0].removesuffix("s")
-        name, most = stage.name(f"{noun}s tally"), stage.counts.get(noun, 2 * number + 1)
-        return Measure(*self._tally(name, most, winner, f"how the count of {noun}s changes"))
+        noun = noun or singular(words[0])
+        # Such as "all six steers", in a sentence that does not place them.
+        stated = [int(value_of(n)) for n in re.findall(rf"\b(?:all|the|needs?|are) ({N}) {noun}", stage.words)]
+        most = stage.counts.get(noun) or max((n for n in stated if n >= number), default=2 * number + 1)
+        count, most = self._unknowns.tally(noun, clause, most, winner)
+        return Measure(count, str(most))
 
     def counted(self, clause: str, things: str, winner: str, number: int = 0) -> Measure | None:
         """Only what can be read off the table."""
@@ -265,7 +294,7 @@ class Conditions:
 
     def _points(self, side: str, number: int) -> Measure:
         if not self.score:
-            most = max(3, number)
+            most = self._most_points = max(self._most_points, number)
             self._stage.stand_ins["points"] = [
                 "# TODO: Say how points are scored. Until then, the host may give them at any time.",
                 f"state points[Player]: 0..{most} = 0",
@@ -274,18 +303,6 @@ class Conditions:
                 "    points[p] += 1",
             ]
         return Measure((self.score or "points[{}]").format(side))
-
-    def _tally(self, name: str, most: int, winner: str, what: str) -> tuple[str, str]:
-        each = "[Player]" if winner == "p" else ""
-        lines = self._stage.stand_ins.get(name) or [
-            f"# TODO: Say {what}. Until then, the host may raise it at any time.",
-            f"state {name}{each}: 0..{most} = 0",
-            f"event {self._stage.name(f'raise {name}', 'event')}{each and '(p: Player)'}:",
-            f"    when {name}{each and '[p]'} < {most}",
-            f"    {name}{each and '[p]'} += 1",
-        ]
-        self._stage.stand_ins[name] = lines
-        return f"{name}[{winner}]" if "[Player]" in lines[1] else name, str(most)
 
     def _place(self, clause: str, winner: str) -> str | None:
         at = _AT_A_PLACE.search(clause)
@@ -300,20 +317,6 @@ class Conditions:
             self._stage.stand_ins["control"] = ["# Assumed: a side controls a place if only it has models there."]
             return f"any(Model of {side} in {place}) and no(Model not of {side} in {place})"
         return f"any(Model of {side} in {place})"
-
-    def _fact(self, clause: str, winner: str) -> str:
-        words = " ".join(telling_words(re.sub(r"\b(?:not|never|still|fails?)\b|n't", "", clause))[:4])
-        words = self._facts.setdefault(re.sub(r"e?s\b", "", words), words)
-        name = self._stage.name(words, ("fact", winner == "p"), most=4)
-        each, own = ("[Player]", "[p]") if winner == "p" else ("", "")
-        self._stage.stand_ins[name] = [
-            "# TODO: Say how this comes about. Until then, the host may let it happen at any time.",
-            f"state {name}{each}: bool = false",
-            f"event {self._stage.name(f'now {name}', 'event', most=5)}{each and '(p: Player)'}:",
-            f"    when not {name}{own}",
-            f"    {name}{own} = true",
-        ]
-        return name + own
 
 
 def _head(things: str) -> str:

@@ -9,7 +9,7 @@ from ruleslawyer.prose.draft.stage import MODELS, SIDES, N, Stage, singular
 from ruleslawyer.prose.numbers import value_of
 
 _ARMY = re.compile(
-    rf"\b(?P<verb>has|have|gets?|takes?|brings?|fields?|deploys?|sets? up|places?|controls?|commands?"
+    rf"\b(?P<verb>has|have|gets?|takes?|brings?|fields?|musters?|deploys?|sets? up|places?|controls?|commands?"
     rf"|(?:starts?|begins?) with|consists? of) (?:an? [a-z]+ of )?(?P<most>up to |{N} ?(?:to|-) ?)?(?P<n>{N}|a single) "
     r"(?P<words>(?:(?!(?:in|on|at|of|to|and|within|each|along|anywhere|near|inside|that|who|with|plus)\b)"
     r"[a-z]+\b ?){1,2})"
@@ -47,7 +47,7 @@ def read_armies(sentences: Sequence[Sentence], stage: Stage) -> dict[str, Army]:
             before, start = plain[start : match.start()], match.end()
             side = None if re.search(rf"\b(?:each|every|both) {SIDES}", before) else stage.side_in(before)
             noun, size = singular(match["words"].split()[-1]), 1 if match["n"] == "a single" else value_of(match["n"])
-            is_deployed = re.match("field|deploy|command|bring", match["verb"])
+            is_deployed = re.match("field|muster|deploy|command|bring", match["verb"])
             is_model = is_deployed or re.search(MODELS, match["words"]) or re.search(_LIVES.format(noun), text)
             if not is_model or _NO_MODEL.search(match["words"]) or not 0 < size <= _LARGEST_ARMY:
                 continue

@@ -10,7 +10,7 @@ from ruleslawyer.prose.draft.forces import declare_models, read_armies
 from ruleslawyer.prose.draft.ground import ground_in, host_lines, read_table
 from ruleslawyer.prose.draft.outcomes import Outcomes
 from ruleslawyer.prose.draft.placing import declare_pieces, read_pieces
-from ruleslawyer.prose.draft.rounds import declare_rolls, declare_sequence, read_length
+from ruleslawyer.prose.draft.rounds import declare_ending, declare_rolls, declare_sequence, read_length
 from ruleslawyer.prose.draft.scoring import read_scoring
 from ruleslawyer.prose.draft.stage import SIDES, Ground, N, Stage
 from ruleslawyer.prose.numbers import value_of
@@ -25,6 +25,7 @@ _SIDE = re.compile(
 _NO_SIDE = re.compile(
     r"players?|sides?|teams?|other|first|second|last|next|active|winner|loser|same|higher|lower|highest|game"
     r"|major|minor|total|sudden|nobody|neither|whoever|opposing|enemy|current|winning|losing|she"
+    r"|youngest|oldest|eldest|lowest|tied|starting|leading|chosen|remaining|table|board|field|battlefield|map"
 )
 _PLAYERS = re.compile(
     rf"\b({N})(?:(?: or | to |-){N})?[ -](?:players?|gangs|warbands|teams|crews)\b(?! (?:rolls?|have|are|tie))"
@@ -55,7 +56,8 @@ def sides_in(document: Document) -> list[str] | int | None:
         return ["attacker", "defender"]
     named: dict[str, str] = {}
     for name in Counter(map("".join, _SIDE.findall(words))):
-        if not _NO_SIDE.fullmatch(name):
+        # A side is spoken of more than once.
+        if not _NO_SIDE.fullmatch(name) and re.findall(rf"\b{name.removesuffix('s')}", words)[1:]:
             named.setdefault(name.removesuffix("s"), name)
     if 2 <= len(named) <= len(COLOURS):
         return list(named.values())
@@ -66,7 +68,8 @@ def sides_in(document: Document) -> list[str] | int | None:
 def staged(document: Document, players: int | None, ground: Ground | None) -> Stage | None:
     if not (sentences := rule_sentences(document)):
         return None
-    stage, sides = Stage(ground or ground_in(sentences) or "areas"), sides_in(document)
+    words = " ".join(sentence.text.plain for sentence in sentences)
+    stage, sides = Stage(ground or ground_in(sentences) or "areas", words), sides_in(document)
     if isinstance(sides, list) and players in (None, len(sides)):
         stage.sides, stage.named_sides = [stage.name(side, "side") for side in sides], True
     else:
@@ -84,5 +87,6 @@ def staged(document: Document, players: int | None, ground: Ground | None) -> St
     declare_models(sentences, stage, armies)
     declare_sequence(sentences, stage)
     declare_rolls(sentences, stage)
+    declare_ending(sentences, stage)
     stage.host = host_lines(sentences, stage)
     return stage

@@ -21,7 +21,8 @@ _FORMS = (
     re.compile(rf"(?:if|when|once|should|as soon as|in the [a-z ]+ where) (?P<clause>.+?)(?:,|,? then) {_RESULT}$"),
     re.compile(rf"{_RESULT},? (?:if|when|once|by|on|as soon as) (?P<clause>.+)$"),
     re.compile(
-        r"(?:the )?first (?:player|side|[a-z]+) to (?P<clause>.+?) (?P<wins>wins|is the winner)(?: the [a-z]+)?$"
+        r"(?:the )?first (?:player|side|[a-z]+) to (?P<clause>.+?) (?P<wins>wins|is the winner)(?: the [a-z]+)?"
+        r"(?: immediately| at once)?$"
     ),
     re.compile(r"(?:an?|any|the) (?:player|side) (?:who|that) (?P<clause>.+?) (?P<wins>wins)(?: the [a-z]+)?$"),
     re.compile(r"(?P<who>[a-z]+)'s (?:[a-z]+ )?(?P<wins>objective|goal): (?P<clause>.+)$"),
@@ -51,6 +52,7 @@ _ROW = re.compile(
     r"(?P<result>[a-z' ]*\b(?:wins?|victory|draw)\b.*)"
 )
 _TIE = re.compile(r"\b(?:ties?|tied|equal|same number|the same|level)\b")
+_STILL_TIED = re.compile(r"\b(?:still|also|again|too|further) (?:an? )?(?:ties?|tied|equal|level)\b|\bdrawn?\b|\bshare")
 _ROUND = rf"(?:(?:round|turn) (?P<n>{N})|the (?:{ORDINAL}|last|final) (?:round|turn)|the (?:game|battle|scenario))"
 _TIMES = (
     (re.compile(r",? ?at the end of (?:any|an?|each|every) (?:game )?(round|turn)\b,? ?"), "at end of {}"),
@@ -77,7 +79,7 @@ class Outcomes:
     def read(self, sentences: Sequence[Sentence]) -> None:
         tie: Sentence | None = None
         for at, sentence in enumerate(sentences):
-            words = " ".join(re.sub(r"\([^()]*\)", "", sentence.text.plain).split()).rstrip(".!")
+            words = " ".join(re.sub(r"\([^()]*\)", "", self._stage.plain(sentence)).split()).rstrip(".!")
             heading = sentence.heading.lower()
             headed = self._stage.side_in(heading) if re.search(r"\b(?:wins?|victory)$", heading) else None
             if sentence is tie or len(words) > 300 or _OTHER_CONTEST.search(words):
@@ -135,14 +137,24 @@ class Outcomes:
         things = "points" if most["things"].strip() in ("score", "total") else most["things"]
         if not (measure := self._conditions.measure(f"{most['verb']} {things} held", things, "p", 1)):
             return
-        ties, doubt = "", ""
-        if tie:
+        ties, doubt, figures = "", "", measure.count
+        if tie and most["way"] != "fewest" and (second := self._tie_break(tie, sentence)):
+            figures = f"({figures}, {second})"
+        elif tie:
             is_drawn = re.search(r"\b(?:draw|drawn|shared?)\b", tie.text.plain)
             side = None if is_drawn else self._stage.side_in(tie.text.plain)
             ties = f" ties {side or 'draw'}"
             doubt = "" if side or is_drawn else "TODO: The text breaks a tie in its own way. Until then, it is a draw."
-        win = f"win {'least' if most['way'] == 'fewest' else 'most'}({measure.count} for p in Player){ties}"
+        win = f"win {'least' if most['way'] == 'fewest' else 'most'}({figures} for p in Player){ties}"
         self._declare("victory", "", ["at end", win], sentence, *([tie] if tie else []), doubt=doubt)
+
+    def _tie_break(self, tie: Sentence, first: Sentence) -> str | None:
+        """A second count, if the text goes no further than that."""
+        most = _MOST.search(self._stage.plain(tie).rstrip(".!"))
+        if tie is first or not most or most["way"] == "fewest" or _STILL_TIED.search(self._stage.words):
+            return None
+        measure = self._conditions.counted(f"{most['verb']} {most['things']}", most["things"], "p")
+        return measure and measure.count
 
     def _conditional(self, words: str, timing: str, headed: str | None, sentence: Sentence) -> None:
         """Each "or if" is an outcome of its own, since it may have its own moment."""
@@ -178,6 +190,8 @@ class Outcomes:
         body = ["at end" if is_early else timing, f"when {test.text}", f"win {winner}" if winner else "draw"]
         name = "drawn game" if not winner else "victory" if side == "p" else f"{winner} victory"
         name = self._declare(name, "(p: Player)" * (side == "p"), body, sentence, doubt=doubt)
+        if winner and side != "p":
+            self._conditions.victories[winner].append(name)
         self._others.append(f"not any({test.text} for p in Player)" if side == "p" else f"not {name}")
 
 

@@ -31,6 +31,9 @@ _EACH_ROUND = r"\b(?:each|every) (?:game )?(?:round|turn)\b"
 _FROM_ROUND = re.compile(
     rf"\b(?:from|starting (?:with|from|in|on|at)) (?:the end of )?(?:(?:round|turn) (?P<n>{N})|the (?P<nth>{ORDINAL}))"
 )
+_ENDS = re.compile(r"\b(?:game|battle|mission|scenario) (?:then |immediately )?(?:ends|is over)\b")
+_AFTER_ROUND = re.compile(rf"\b(?:end of|after) (?:(?:round|turn) (?P<n>{N})|the (?P<nth>{ORDINAL}) (?:round|turn))")
+_ONE_MORE = re.compile(r"\b(?:one more|another|(?:an|one) (?:extra|additional|final|last)) (?:round|turn)")
 _ON_A = re.compile(
     r"\bon (?:an? )?(?:(?:roll|result|score) of )?(?P<low>\d+)(?P<rest>\+| or (?:more|higher)|(?:-| or )\d+)?"
 )
@@ -47,6 +50,30 @@ def read_length(sentences: Sequence[Sentence], stage: Stage) -> None:
             doubt = ["# Assumed: a turn here is one for each player."] if "round" not in sentence.text.plain else []
             stage.declare([*doubt, f"const game_length = {rounds}"], sentence)
             return
+    _assume_length(sentences, stage)
+
+
+def _assume_length(sentences: Sequence[Sentence], stage: Stage) -> None:
+    """From the rounds that the text names where it tells of the end, unless it rolls for that in every round."""
+    for heading in dict.fromkeys(s.heading for s in sentences if _ENDS.search(s.text.plain)):
+        near = [s for s in sentences if s.heading == heading and re.search(r"\b(?:round|turn)", s.text.plain)]
+        words = " ".join(s.text.plain for s in near)
+        named = [_number(match["n"] or match["nth"]) for match in _AFTER_ROUND.finditer(words)]
+        if named and not re.search(_EACH_ROUND, words):
+            stage.rounds = max(named) + bool(_ONE_MORE.search(words))
+            stage.declare(["# Assumed: this is the last round.", f"const game_length = {stage.rounds}"], near[-1])
+            return
+
+
+def declare_ending(sentences: Sequence[Sentence], stage: Stage) -> None:
+    """A game whose ending could not be read is not for that reason endless."""
+    unread = [s for s in sentences if _ENDS.search(s.text.plain) and s not in stage.read]
+    if not stage.rounds and any(not re.search(r"\b(?:wins?|won|victor\w*|objective)", s.text.plain) for s in unread):
+        stage.stand_ins["ending"] = [
+            "# TODO: Say when the game ends. Until then, the host may end it at any time.",
+            f"event {stage.name('game stops', 'event')}:",
+            "    end",
+        ]
 
 
 def _number(written: str) -> int:
@@ -96,18 +123,21 @@ def _turn_order(sentences: Sequence[Sentence], stage: Stage) -> tuple[str, list[
 
 
 def declare_rolls(sentences: Sequence[Sentence], stage: Stage) -> None:
-    """A roll at the end of each round that ends the game, or removes a model. The result may have its own sentence."""
+    """A roll at the end of a round that ends the game, or removes a model. The result may have its own sentence."""
     for at, sentence in enumerate(sentences):
         own = sentences[at : at + (1 if _ON_A.search(sentence.text.plain) else 2)]
         words = " ".join(each.text.plain for each in own)
-        is_due = re.search(rf"\b(?:end of|after) {_EACH_ROUND}", sentence.text.plain) and "roll" in sentence.text.plain
-        if not is_due or len(_ON_A.findall(words)) != 1 or re.search(r"\b(?:if|unless|add|subtract)\b", words):
+        once = _AFTER_ROUND.search(sentence.text.plain) if stage.rounds else None
+        is_due = re.search(rf"\b(?:end of|after) {_EACH_ROUND}", sentence.text.plain)
+        if not (is_due or once) or "roll" not in sentence.text.plain:
+            continue
+        if len(_ON_A.findall(words)) != 1 or re.search(r"\b(?:if|unless|add|subtract)\b", words):
             continue
         start = _FROM_ROUND.search(words)
         each = re.search(
             rf"\b(?:each|every) {stage.models}(?: (?:in|on|inside) the (?P<place>[a-z]+))?(?= rolls|[:,.;])", words
         )
-        if re.search(r"\b(?:game|battle|mission) (?:ends|is over)", words):
+        if _ENDS.search(words):
             head, effect = stage.name("sudden ending", sentence), "end"
         elif each and re.search(r"\b(?:removed|killed|slain|dies|out of action)\b", words):
             models = f"Model in {stage.place(each['place'])}" if each["place"] else "Model"
@@ -115,6 +145,8 @@ def declare_rolls(sentences: Sequence[Sentence], stage: Stage) -> None:
         else:
             continue
         due = [f"    when {_has_come(_number(start['n'] or start['nth']), stage)}"] if start else []
+        if once and not (is_due or start):
+            due = [f"    when round == {_number(once['n'] or once['nth'])}"]
         stage.declare([f"rule {head} after round:", *due, f"    if {_succeeds(words)}:", f"        {effect}"], *own)
 
 

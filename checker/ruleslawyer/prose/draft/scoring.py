@@ -27,14 +27,15 @@ _HIGHEST_SCORE = 50
 
 def read_scoring(sentences: Sequence[Sentence], stage: Stage, conditions: Conditions) -> None:
     """All the sources of points or none, since a score that lacks some would find faults that the text has not."""
-    scoring = [s for s in sentences if _GIVES_POINTS.search(s.text.plain) and not re.search(r"\bwin", s.text.plain)]
+    scoring = [s for s in sentences if _GIVES_POINTS.search(stage.plain(s)) and not re.search(r"\bwin", s.text.plain)]
     sources = []
-    for sentence in scoring:
-        plain = sentence.text.plain
+    for sentence, plain in ((s, part) for s in scoring for part in _parts(stage.plain(s))):
         match = next((match for form in _SOURCES if (match := form.search(plain))), None)
         if match and match.re is _FOR_THE_MOST and not _EACH_ROUND.search(plain):
             return
-        is_plain = len(re.findall(_POINTS, plain)) == 1 and not re.search(r"\b(?:if|unless|maximum|up to)\b", plain)
+        is_plain = len(
+            re.findall(rf"{_POINTS}|\bworth {N}(?! ?(?:[a-z]+ )?(?:point|vp))", plain)
+        ) == 1 and not re.search(r"\b(?:if|unless|maximum|up to)\b", plain)
         if not match or not is_plain or stage.side_in(plain[: match.start()]):
             return
         if not (measure := conditions.counted(match["things"], match["things"], "p")):
@@ -64,6 +65,12 @@ def read_scoring(sentences: Sequence[Sentence], stage: Stage, conditions: Condit
     if terms:
         stage.declare([f"def score(p: Player) = {' + '.join(['points[p]'] * bool(rounds) + terms)}"], scoring[-1])
     conditions.score = "score({})" if terms else "points[{}]" if rounds else None
+
+
+def _parts(plain: str) -> list[str]:
+    """One for each source, with the word that "and each sack is worth 1" leaves out."""
+    parts = re.split(rf",? and (?=(?:each|every) .* (?:is worth|scores|earns) |{N} (?:[a-z]+ )*?(?:for|per) )", plain)
+    return [re.sub(rf"(?:^|(?<=worth )){N}(?=\W*$| for | per )", r"\g<0> points", part) for part in parts]
 
 
 def _leader(count: str, has_a_tie_rule: bool) -> list[str]:

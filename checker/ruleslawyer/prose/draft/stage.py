@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from ruleslawyer.library import library_source
@@ -57,6 +57,8 @@ class Declared:
 @dataclass
 class Stage:
     ground: Ground
+    words: str
+    """All the sentences that are rules."""
     sides: list[str] = field(default_factory=list)
     named_sides: bool = False
     size: tuple[int, int] | None = None
@@ -116,6 +118,17 @@ class Stage:
     @property
     def read(self) -> set[Sentence]:
         return {sentence for own in self.declared.values() for declared in own for sentence in declared.sentences}
+
+    def plain(self, sentence: Sentence) -> str:
+        """With "points" for the text's own word for them, such as glory."""
+        own = self._word_for_points
+        return re.sub(rf"\b{own}(?: points?)?\b", "points", sentence.text.plain) if own else sentence.text.plain
+
+    @cached_property
+    def _word_for_points(self) -> str | None:
+        gained = re.findall(rf"\b(?:scores?|gains?|earns?) {N} (?:extra |additional )?([a-z]{{3,}})", self.words)
+        own = (word for word in gained if not re.match("point|victory|vps", word))
+        return next((word for word in own if re.search(rf"\b(?:most|more|highest) {word}\b", self.words)), None)
 
     def where(self, piece: str) -> str:
         return f"{piece}.place" if self.ground == "areas" else piece
