@@ -52,7 +52,13 @@ def test_each_answer_is_offered_and_does_what_it_says(path):
 
 @pytest.mark.slow
 def test_nine_in_ten_findings_of_the_cases_have_an_answer_and_every_answer_keeps_its_word():
-    total, answered, counts = measured([Path(__file__).parents[1] / "cases" / each for each in ("setups", "play")])
+    total, answered, counts = measured([Path(__file__).parents[1] / "cases"])
+    assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
+
+
+@pytest.mark.slow
+def test_so_do_those_of_the_bundled_scenarios_and_every_answer_loads():
+    total, answered, counts = measured([Path(__file__).parents[2] / "rules"], search=False)
     assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
 
 
@@ -107,6 +113,13 @@ def test_nothing_is_written_over_an_edit_or_for_a_wrong_call(project):
     with pytest.raises(Refusal, match="edited meanwhile"):
         now.write(offered(now.analysis, now.questions[0]).fixes[0])
     assert Path("a.rules").read_text() == GAP + "# More.\n"
+
+
+def test_a_file_that_is_read_only_is_left_alone(project):
+    project.write({"a.rules": GAP})
+    Path("a.rules").chmod(0o444)
+    ran = project.run("settle", "a.rules", "--finding", "gap:footing", "--fix", 1)
+    assert ran.status == 2 and "read-only" in ran.out + ran.err and Path("a.rules").read_text() == GAP
 
 
 def test_the_report_tells_the_gravest_in_full_and_the_rest_in_a_line(project):

@@ -40,4 +40,4 @@ def _may_win(player: str, outcome: Outcome, scenario: Scenario) -> bool:
     if not isinstance(winner := outcome.winner, Literal):
         return winner is not None
     players = scenario.players
-    return winner.value == (players.members.index(player) if isinstance(players, EnumType) else int(player))
+    return bool(winner.value == (players.members.index(player) if isinstance(players, EnumType) else int(player)))

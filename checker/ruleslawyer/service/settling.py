@@ -85,6 +85,9 @@ class Settling:
         if _content(self.path) != expected:
             message = "The file was edited meanwhile, so it is left as it is. Run `settle` again."
             raise Refusal.of_file(str(self.path), message)
+        # A rename would replace it all the same.
+        if not self.path.stat().st_mode & 0o222:
+            raise Refusal.of_file(str(self.path), "The file is read-only, so it is left as it is.")
         write_atomically(self.path.resolve(), content)
 
 

@@ -154,7 +154,7 @@ class Outcomes:
         if tie is first or not most or most["way"] == "fewest" or _STILL_TIED.search(self._stage.words):
             return None
         measure = self._conditions.counted(f"{most['verb']} {most['things']}", most["things"], "p")
-        return measure and measure.count
+        return measure.count if measure else None
 
     def _conditional(self, words: str, timing: str, headed: str | None, sentence: Sentence) -> None:
         """Each "or if" is an outcome of its own, since it may have its own moment."""
