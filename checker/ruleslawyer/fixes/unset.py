@@ -13,7 +13,8 @@ from ruleslawyer.syntax import tree as t
 
 
 def not_yet_set(finding: Finding, written: Written) -> Iterator[Answer]:
-    declared = written.at(finding.span) or next((x for x in written.all(t.Node) if x.name == finding.subject), None)
+    named = (written.at(each.node.span) for each in written.all(t.Node) if each.node and each.name == finding.subject)
+    declared = written.at(finding.span) or next(named, None)
     if not declared or not isinstance(declared.node, t.Move | t.Procedure | t.Outcome):
         return
     read = dict.fromkeys(name for _, line in declared.places() for name in _read_by(line))
