@@ -102,11 +102,12 @@ def decode(content: bytes) -> str:
         text = content.decode(encoding) if encoding else None
     except UnicodeDecodeError:
         raise Unreadable("This is not text, or its encoding is damaged. Save it as UTF-8.") from None
-    if text is None or "\x00" in text:
+    if text is None or 1000 * text.count("\x00") > len(text):
         raise Unreadable("This is not a text file: it holds binary data.")
     text = re.sub("\r+\n|[\r\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
-    # Text that is copied from a PDF has U+0002 where a word was broken at the end of a line.
-    text = text.replace("\x02", "\xad")
+    # Text that is copied from a PDF has U+0002 where a word was broken at the end of a line,
+    # and now and then U+0000 within a ligature.
+    text = text.replace("\x02", "\xad").replace("\x00", "")
     if stray := re.search("[\x01-\x08]", text):
         line = text.count("\n", 0, stray.start()) + 1
         raise Unreadable(f"Line {line} has a hidden control character, U+{ord(stray[0]):04X}. Type that line again.")

@@ -5,6 +5,7 @@ import pytest
 
 from ruleslawyer.cli.main import run
 from ruleslawyer.findings import SEVERITIES
+from ruleslawyer.project.selection import ONLY_IF_SELECTED
 from ruleslawyer.reports.explanations import explanation, explanations
 
 
@@ -24,7 +25,8 @@ def test_the_example_gives_its_finding_and_no_other_fault(code, tmp_path, monkey
         assert run(["confirm", "raid.rules"]) == 0
         capsys.readouterr()
     (tmp_path / "raid.md").write_text(blocks.get("markdown", ""))
-    run(["check", "raid.rules" if "rules" in blocks else "raid.md", "--format", "json", "--jobs", "1"])
+    select = ["--select", code] if code in ONLY_IF_SELECTED else []
+    run(["check", "raid.rules" if "rules" in blocks else "raid.md", "--format", "json", "--jobs", "1", *select])
     found = json.loads(capsys.readouterr().out)["findings"]
     assert {finding["code"] for finding in found if finding["severity"] != "note" or finding["code"] == code} == {code}
 

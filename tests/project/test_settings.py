@@ -28,6 +28,12 @@ def test_which_findings_count(project, text, options, status, codes):
     assert (ran.status, sorted(code for _, code in ran.found())) == (status, codes)
 
 
+@pytest.mark.parametrize(("options", "codes"), [([], []), (["--select", "vague,gap"], ["vague"])])
+def test_notes_that_are_often_wrong_come_only_if_selected(project, options, codes):
+    project.write({"a.md": "Place some tokens. A model may push only one cart. A model may push only one cart."})
+    assert [code for _, code in project.check("a.md", *options).found()] == codes
+
+
 @pytest.mark.parametrize(
     ("options", "hint"),
     [

@@ -229,7 +229,8 @@ def test_what_may_stand_in_another_file_is_only_a_note(name):
 
 
 def test_a_book_gets_one_note_on_rounding():
-    text = "Its Move is halved.\n\n" + "It rains. " * 300 + "\n\nDivide your gold by 3."
+    text = "Set up the fort. Hold it to win.\n\nIts Move is halved.\n\n" + "It rains. " * 300
+    text += "\n\nDivide your gold by 3."
     (finding,) = check(text).findings
     assert finding.code == "missing-rounding" and "1 other place" in finding.message
 

@@ -7,6 +7,9 @@ from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import REFUSALS, SEVERITIES, Finding, Report
 from ruleslawyer.project.settings import THRESHOLDS, Settings
 
+ONLY_IF_SELECTED = ("vague", "repeated-sentence")
+"""In real rulebooks these are more often wrong than right."""
+
 
 def parse_codes(texts: Iterable[str]) -> tuple[str, ...]:
     """Each text holds codes between commas. Raises `ValueError` with a sentence."""
@@ -21,9 +24,9 @@ def parse_codes(texts: Iterable[str]) -> tuple[str, ...]:
 
 def is_selected(code: str, settings: Settings) -> bool:
     """`inconclusive` may hide a finding that was selected, so only `--ignore` leaves it out."""
-    return code not in settings.ignore and (
-        not settings.select or code in (*settings.select, *REFUSALS, "inconclusive")
-    )
+    if code in settings.ignore:
+        return False
+    return code in (*settings.select, *REFUSALS, "inconclusive") if settings.select else code not in ONLY_IF_SELECTED
 
 
 def selected(report: Report, settings: Settings) -> Report:

@@ -67,6 +67,8 @@ class Grid:
 
     rows: tuple[Row, ...]
     span: Span
+    is_guessed: bool = False
+    """Its cells show only in how it is typed or laid out."""
 
 
 @node
@@ -171,6 +173,10 @@ class Document:
         """One file of several, so what it lacks may stand in another."""
         is_input = self.source.name.lower().endswith(".tex") and "\\documentclass" not in self.source.text
         return is_input or self.is_numbered or bool(_LINK_TO_A_FILE.search(self.source.text))
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.source.name.lower().endswith((".md", ".markdown"))
 
     @property
     def is_numbered(self) -> bool:

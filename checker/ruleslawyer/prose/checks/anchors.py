@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby
 
-from ruleslawyer.findings import Finding
+from ruleslawyer.findings import Finding, Label
 from ruleslawyer.prose.document import Document, Link, Sentence
 from ruleslawyer.prose.text import folded
 from ruleslawyer.sources import Span
@@ -18,7 +18,8 @@ _MISTYPED_LINK = re.compile(
 )
 _TEMPLATE = re.compile(r"""\bid=["']?[\w-]{0,40}(?:\$|\{[{%]|<%)|\{% ?include\b""")
 """Its anchors are made when the page is built."""
-_FOR_A_SCRIPT = re.compile(r"[/!]|\d*d\d+$")
+_FOR_A_SCRIPT = re.compile(r"[/!]|\d*d\d+$|p(?:age)?-?\d+$")
+"""Routes, dice to be rolled, and the pages that a typesetter numbers."""
 _MANY = 10
 MOST_HINTS = 50
 
@@ -35,7 +36,7 @@ def dangling(message: str, span: Span, mend: str, *, unsure: bool = False) -> Fi
 def dangling_anchors(document: Document) -> Iterator[Finding]:
     yield from _links(document)
     yield from _contents(document)
-    if document.source.name.lower().endswith((".md", ".markdown")):
+    if document.is_markdown:
         yield from _mistyped_links(document)
 
 
@@ -58,7 +59,7 @@ def _is_only_in_html(match: re.Match[str]) -> bool:
 
 
 def hint_for(key: str, headings: dict[str, str]) -> str:
-    close = get_close_matches(key, headings, n=1, cutoff=0.8)
+    close = get_close_matches(key, headings, n=1, cutoff=0.82)
     return f'Did you mean "{headings[close[0]]}"?' if close else ""
 
 
@@ -74,26 +75,29 @@ def _links(document: Document) -> Iterator[Finding]:
     for key, count in Counter(key_of(section.heading) for section in document.sections).items():
         known |= {key, key.lstrip("0123456789"), *(f"{key}{n}" for n in range(1, count + (count > 1)))}
     for heading in headings.values():
-        known |= {key_of(heading.replace("&", "and")), key_of(heading.encode("ascii", "ignore").decode())}
+        forms = (heading.replace("&", "and"), heading.encode("ascii", "ignore").decode(), heading.partition("[^")[0])
+        known.update(map(key_of, forms))
     broken = [
         link
         for link in document.content.links
         if key_of(link.target.removeprefix("user-content-")) not in known and not _FOR_A_SCRIPT.match(link.target)
     ]
-    for number, (link, others) in enumerate(_gathered(document, broken)):
-        hint = hint_for(key_of(link.target), headings) if number < MOST_HINTS else ""
-        more = f" {others} more links in this section lead nowhere." if others else ""
-        message = f'This link leads to "#{link.target}", and no heading has that name.{more}'
+    targets = dict.fromkeys(key_of(link.target) for link in broken)
+    if len(targets) > _MANY:
+        message = f'This link leads to "#{broken[0].target}", and no heading has that name.'
+        mend = "If this file is joined to others before it is read, check the whole."
+        yield dangling(f"{message} {len(broken) - 1} more links lead nowhere.", broken[0].span, mend, unsure=True)
+        return
+    # The files of a book are often joined before it is read, and then their links lead into each other.
+    sound = {key_of(link.target) for link in document.content.links} & known - {"", "top"}
+    stands_alone = len(sound) >= len(targets) and not document.is_numbered
+    for target in targets:
+        link, *others = (link for link in broken if key_of(link.target) == target)
+        hint = hint_for(target, headings)
+        message = f'This link leads to "#{link.target}", and no heading has that name.'
         mend = hint or "Point it at a heading of this text, or remove it."
-        # Numbered files are usually joined into one before they are read.
-        yield dangling(message, link.span, mend, unsure=document.is_numbered and not hint)
-
-
-def _gathered(document: Document, links: list[Link]) -> Iterator[tuple[Link, int]]:
-    """Very many in one section have one cause."""
-    for _, group in groupby(links, lambda link: document.heading_at(link.span)):
-        first, *others = group
-        yield from [(first, len(others))] if len(others) >= _MANY else [(link, 0) for link in (first, *others)]
+        finding = dangling(message, link.span, mend, unsure=not (hint or stands_alone))
+        yield replace(finding, related=tuple(Label(other.span, "so does this") for other in others[:_MANY]))
 
 
 def _contents(document: Document) -> Iterator[Finding]:
@@ -117,10 +121,11 @@ def _contents(document: Document) -> Iterator[Finding]:
     # Where most are missing, they are the other files of a book.
     for entry in missing if len(missing) <= len(entries) / 2 else ():
         title = _PAGE_NUMBER.sub("", entry.text.shown)
-        mend = hint_for(key_of(title), headings_of(document)) or "Add the section, or remove the entry."
-        yield dangling(
-            f'The contents list "{title}", and there is no such heading.', entry.span, mend, unsure=is_guessed
-        )
+        hint = hint_for(key_of(title), headings_of(document))
+        # Several entries with no heading are more often an outline, or titles that are only set in bold.
+        unsure = is_guessed or not (hint or (len(missing) == 1 and not document.is_long))
+        message = f'The contents list "{title}", and there is no such heading.'
+        yield dangling(message, entry.span, hint or "Add the section, or remove the entry.", unsure=unsure)
 
 
 def _line_of(sentence: Sentence) -> str:
@@ -128,6 +133,7 @@ def _line_of(sentence: Sentence) -> str:
 
 
 def _title_forms(title: str) -> set[str]:
+    title = title.replace("&", "and")
     forms = {title, _PAGE_NUMBER.sub("", title)}
     forms |= {
         re.sub(r"(?i)^(?:chapter |part |section )?(?:[\d.]+[:)]?|(?:[ivx]+|[a-z])(?:[-.]\d+)*[.:)])", "", form)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.prose.document import Block, Document, Paragraph, Section
@@ -27,7 +28,8 @@ def wrong_counts(document: Document, rows: Collection[int]) -> Iterator[Finding]
     """`rows` holds the lines that are rows of dice tables."""
     for section in document.sections:
         if not section.is_contents:
-            yield from _broken_promises(section, rows, is_guessed=document.content.is_guessed)
+            for finding in _broken_promises(section, rows, is_guessed=document.content.is_guessed):
+                yield replace(finding, unsure=True) if document.is_long else finding
 
 
 def _broken_promises(section: Section, rows: Collection[int], *, is_guessed: bool) -> Iterator[Finding]:
@@ -90,8 +92,9 @@ def _items_below(blocks: Sequence[Block], at: int, depth: int, promised: int) ->
             items.append(block)
     numbers = [item.marker for item in items if _kind(item) != (False, False)]
     named = [bool(re.match(r"[^.,:]{1,40}(?::| - )", item.text.plain)) for item in items]
-    # Numbers that start again are another list, and an item with no name after those with one is a remark on them.
-    if len(set(numbers)) < len(numbers) or named == [True] * promised + [False] * (len(items) - promised):
+    # Numbers that start again are another list, and an item unlike all those before it is a remark on them.
+    has_remarks = len(items) >= promised and named == [named[0]] * promised + [not named[0]] * (len(items) - promised)
+    if len(set(numbers)) < len(numbers) or has_remarks:
         return []
     return [item.span for item in items]
 

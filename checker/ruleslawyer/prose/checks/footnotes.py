@@ -10,7 +10,8 @@ from ruleslawyer.prose.document import Block, Document, Grid, Paragraph
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 
-_NAMED = re.compile(r"\[\^([\w-]{1,40})\](:?)")
+_NAMED = re.compile(r"(?<![/(])\[\^([\w-]{1,40})\](:?)")
+"""After a slash or a bracket, it is a pattern in a script."""
 _SIGNS = r"\*{1,3}|†{1,2}|‡|[¹²³⁴⁵]|#"
 # A star may also multiply, or be what is left of emphasis; a raised 2 may square.
 _MARK = re.compile(
@@ -30,7 +31,8 @@ _A_CONVENTION = 3
 
 def dangling_footnotes(document: Document) -> Iterator[Finding]:
     source = document.source
-    named = [match for match in _NAMED.finditer(source.text) if not document.is_code(Span(source, *match.span()))]
+    marks = _NAMED.finditer(source.text) if document.is_markdown else ()
+    named = [match for match in marks if not document.is_code(Span(source, *match.span()))]
     starts_line = {
         match
         for match in named
@@ -39,6 +41,7 @@ def dangling_footnotes(document: Document) -> Iterator[Finding]:
     notes = {match[1].casefold() for match in named if match[2] and match in starts_line}
     for match in named:
         if match[1].casefold() not in notes:
+            notes.add(match[1].casefold())  # one note would mend all its marks
             mend = f"Add a line that starts with `[^{match[1]}]:`, or remove the mark."
             yield _finding(f"[^{match[1]}]", Span(source, match.start(), match.start(2)), mend)
     yield from _signs(document)

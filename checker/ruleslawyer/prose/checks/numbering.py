@@ -35,11 +35,10 @@ class _Item:
 
 def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
     """`rows` holds the lines that are rows of dice tables, which are judged as that."""
-    is_markdown = document.source.name.lower().endswith((".md", ".markdown"))
     runs = list(_heading_runs(document.sections))
     for section in document.sections:
         if not section.is_contents:
-            runs += _list_runs(section.blocks, is_markdown=is_markdown)
+            runs += _list_runs(section.blocks, is_markdown=document.is_markdown)
     for run in runs:
         if not any(item.span.line in rows for item in run):
             yield from _slips(run, is_guessed=document.content.is_guessed, is_long=document.is_long)
@@ -94,6 +93,8 @@ def _list_runs(blocks: Sequence[Block], *, is_markdown: bool) -> Iterator[list[_
             number = ord(counter.lower()) - ord("a") + 1
             runs.setdefault((block.depth, "a"), []).append(_Item(number, counter, block.span, in_list))
         elif found := _labelled(block.text[:40].plain, block.span, is_heading=False):
+            if block.marker and found[0] not in ("step", "phase", "stage"):
+                continue  # remarks on the sections of another text
             runs.setdefault((block.depth, found[0]), []).append(found[1])
         in_list = block.depth > 0
     yield from runs.values()
@@ -148,4 +149,9 @@ def _stands_near(before: _Item, item: _Item, reach: int) -> bool:
     """Whether the skipped number is there after all, where it was not seen to start an item."""
     skipped = chr(ord(before.name) + 1) if before.name.isalpha() else str(before.number + 1)
     words = item.span.source.text[max(0, before.span.start - reach) : item.span.end + reach]
-    return bool(re.search(rf"(?m)(?:^|[.:!?]\s|[>\t])\s*\(?{skipped}[a-z]?[.)]|\s{skipped}[a-z]?\) ", words))
+    return bool(
+        re.search(
+            rf"(?m)(?:^|[.:!?]\s|[>\t])\s*\(?{skipped}[a-z]?[.)]|\s{skipped}[a-z]?\) |^(?:#+|\W*\w+s) {skipped}\b",
+            words,
+        )
+    )

@@ -88,7 +88,7 @@ def _in_sentence(sentence: Sentence) -> Iterator[Finding]:
         readings.append(1 - (1 - Fraction(sum(map(key.holds, range(1, sides + 1))), sides)) ** count)
     if key.is_single:  # a number that is needed may be beaten
         readings.append(sum((chance for value, chance in roll.chances.items() if value >= key.low), Fraction(0)))
-    if true and not any(map(stated.fits, readings)):
+    if 0 < true < 1 and not any(map(stated.fits, readings)):
         said, result = sentence.text.at(chances[0]), sentence.text.at(target, "key").shown
         message = f"The chance of {result} on {roll} is {_in_words(true)}, not {said.shown}."
         other_way = f" {said.shown} is the chance of the other results." if stated.fits(1 - true) else ""

@@ -140,7 +140,8 @@ def _named(document: Document) -> Iterator[Finding]:
     if not missing:
         return
     pointed = Counter(key_of(name) for *_, name in missing)
-    is_chapter = document.is_long or document.is_part
+    is_excerpt = min((section.title.level for section in document.sections if section.title), default=1) > 2
+    is_chapter = document.is_long or document.is_part or is_excerpt
     is_guessed, letters = document.content.is_guessed, key_of(document.source.text)
     headings = headings_of(document)
     for number, (match, sentence, name) in enumerate(missing[: 10 * MOST_HINTS]):
@@ -181,7 +182,9 @@ def _numbered(document: Document) -> Iterator[Finding]:
         opening = block.rows[0].cells[0] if isinstance(block, Grid) else getattr(block, "text", None)
         if opening and (match := re.match(r"(step|table)? ?(\d{1,3})\b", opening[:12].plain)):
             known[match[1] or "step"].add(int(match[2]))
-    for label, number in re.findall(r"(?im)^\W*(step|table) (\d{1,3})[.:)]", document.source.text):
+    for label, number in re.findall(
+        r"(?im)(?:^\W*|[—–:] ?)(step|table) (\d{1,3})(?:[.:)]| \(|$)", document.source.text
+    ):
         known[label.lower()].add(int(number))
     for sentence in document.sentences:
         for match in _NUMBERED.finditer(sentence.text.plain):
@@ -192,6 +195,7 @@ def _numbered(document: Document) -> Iterator[Finding]:
             if numbers and int(match["n"]) not in numbers and not outside:
                 message = f"There is no {match['words']} in this text."
                 span, unsure = sentence.text.at(match, "words").span, document.is_part or _has_inner_steps(document)
+                unsure |= document.content.is_guessed and document.is_long
                 yield dangling(message, span, "Correct the number.", unsure=unsure)
 
 

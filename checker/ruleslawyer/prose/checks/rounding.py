@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from ruleslawyer.english import counted
 from ruleslawyer.findings import Finding, Label
@@ -10,7 +11,8 @@ from ruleslawyer.prose.document import Document, Sentence
 
 _WHOLE = (
     r"(?:damage|harm|move(?:ment)?|points|score|total|result|roll|wounds|strength|models|dice|costs?|price|value|number"
-    r"|attacks|level|hp|xp|vps?|units|fighters|tokens|counters|cards|coins|money|gold|income|losses|hits|them|health)\b"
+    r"|attacks|level|hp|xp|vps?|units|fighters|tokens|counters|cards|coins|money|gold|income|losses|hits"
+    r"|(?<!from )(?<!to )them|health)\b"
 )
 _DIVIDES = re.compile(
     r"\b(?:halve[sd]?(?<!two halves)(?! of)|(?:by|in) half\b(?! (?:an?|of|the)\b)|divid(?:e|es|ed|ing)\b(?:(?!"
@@ -22,7 +24,8 @@ _DIVIDES = re.compile(
     r"|\b(?:divided|split|shared) (?:equally|evenly)"
 )
 _NEEDS_NO_ROUNDING = re.compile(
-    r"^\W*(?:for )?example|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥]|1/2|½|\bodd\b"
+    r"^\W*(?:for )?example|^\W*halved\b|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥$£€→]|1/2|½|\bodd\b"
+    r"|\b(?:about|around|roughly|nearly|almost|approximately) half\b"
     r"|\b(?:upper|lower|top|bottom|first|second|other) half\b|\b(?:the|with) halves\b"
     r"|\b(?:slic|chop|break|tear)\w* .{0,30}in half"
     r"|\bnot halve|\b(?:into|both|two|\d) (?:[a-z]+ ){0,3}halves\b"
@@ -43,6 +46,16 @@ _ROUNDS = re.compile(
 _FOR_A_D20_GAME = re.compile(
     r"\bDC \d|\b(?:Reflex|Fortitude|Dex\w*|Con\w*|successful) save|\bsave ends\b|\bsaving\sthrow"
 )
+_AN_ENTRY = re.compile(
+    r"\A---\n|\b(?:[Ss]pells?|creatures?|[Tt]alents?|[Ff]eats?|[GD]M|NPCs?|\d+(?:st|nd|rd|th)[ -]level)\b"
+)
+"""In a short text, these mark a page of a site, or a spell or a class for a game that is told elsewhere."""
+_A_RECORD = re.compile(r"(?i)playtest|session|analysis|review|report")
+_A_WHOLE_GAME = (
+    re.compile(r"(?i)\b(?:wins?|winner|victory)\b"),
+    re.compile(r"(?i)\b(?:set(?:s|ting)?[ -]?up|deploy\w*|components|character creation)\b"),
+)
+_LONGEST_PASSAGE = 40
 _ROUNDS_ALWAYS = re.compile(
     r"\b(?:always round|when(?:ever)? (?:you )?(?:divid|halv)|(?:all|any) fractions|fractions (?:are|always)"
     r"|(?:all|any) (?:divisions?|halving)|are always rounded)"
@@ -50,8 +63,8 @@ _ROUNDS_ALWAYS = re.compile(
 
 
 def missing_rounding(document: Document) -> Iterator[Finding]:
-    if document.is_part or _FOR_A_D20_GAME.search(document.source.text):
-        return  # the general rule is usually in another file, or in the game that this one adds to
+    if _leans_on_other_rules(document):
+        return
     if is_said_once_for_all(document, _ROUNDS_ALWAYS, "rounding", "rounddown", "roundup", "fractions"):
         return
     rounded = {thing for s in document.sentences if _ROUNDS.search(s.text.plain) and (thing := _halved(s))}
@@ -61,6 +74,16 @@ def missing_rounding(document: Document) -> Iterator[Finding]:
             # One general rule would mend all those of a book.
             divisions.setdefault("" if document.is_long else words, []).append(sentence)
     yield from (_rounding(first, others) for first, *others in divisions.values())
+
+
+def _leans_on_other_rules(document: Document) -> bool:
+    """The general rule is then usually in another file, or in the game that this one adds to."""
+    text = document.source.text
+    if document.is_part or _FOR_A_D20_GAME.search(text) or _A_RECORD.search(PurePath(document.source.name).name):
+        return True
+    if len(document.sentences) > _LONGEST_PASSAGE and not all(sign.search(text) for sign in _A_WHOLE_GAME):
+        return True
+    return not document.is_long and bool(_AN_ENTRY.search(text))
 
 
 def _halved(sentence: Sentence) -> str:
@@ -75,6 +98,8 @@ def _unrounded(sentence: Sentence, near: Sequence[Sentence]) -> str:
     for match in _DIVIDES.finditer(plain):
         if _NEEDS_NO_ROUNDING.search(plain) or not re.search(_WHOLE, plain):
             continue
+        if match.start() and re.match("Half [A-Z]", sentence.text.at(match).written):
+            continue  # a term of the game, such as a Half Move
         around = plain[max(0, match.start() - 30) : match.end() + 30]
         if _PRICE_OR_LENGTH.search(around) and not _COUNTED.search(around):
             continue  # there is small change, and half a foot

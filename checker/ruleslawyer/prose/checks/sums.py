@@ -31,6 +31,8 @@ _SUM = re.compile(
 )
 _SAYINGS = ("2+2=5", "1+1=3")
 """These are wrong on purpose."""
+_IS_NO_PLAIN_PART = re.compile(r"total|\b\d+ ?[x×](?!\w)|(?<!\w)[x×] ?\d")
+"""A subtotal, or a row that counts several times."""
 _FIGURE = re.compile(r"\d{1,9}")
 
 
@@ -118,7 +120,7 @@ def _totals_of_columns(grid: Grid, *, unsure: bool) -> Iterator[Finding]:
     names, *rows = grid.rows
     if len(rows) < 3 or not re.fullmatch(r"(?:grand )?total(?: [a-z]+s)?:?", rows[-1].cells[0].plain):
         return
-    if any(len(row.cells) != len(names.cells) or "total" in row.cells[0].plain for row in rows[:-1]):
+    if any(len(row.cells) != len(names.cells) or _IS_NO_PLAIN_PART.search(row.cells[0].plain) for row in rows[:-1]):
         return
     for column, total in enumerate(rows[-1].cells[: len(names.cells)]):
         cells = [row.cells[column].plain for row in rows[:-1]]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypeAlias
 
 from ruleslawyer.checks.tables import table_faults
 from ruleslawyer.core.notes import Notes
@@ -13,13 +14,20 @@ from ruleslawyer.findings import Finding, Json, Label, Witness
 from ruleslawyer.prose.document import Document
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
-from ruleslawyer.prose.rolls.misread import may_be_no_table, may_have_lost_rows
+from ruleslawyer.prose.rolls.misread import (
+    is_mended_by_markdown,
+    is_more_than_a_slip,
+    may_be_by_design,
+    may_be_no_table,
+    may_have_lost_rows,
+)
 from ruleslawyer.prose.rolls.model import as_table
 from ruleslawyer.prose.rolls.table import Line, ProseTable
 
 _MOST_NAMED = 12
 _MOST_OVERLAPS = 5
 _MAY_BE_MISREAD = "The layout may have been misread, so look at the text first."
+_Overlap: TypeAlias = tuple[Line, Line, Sequence[Stretch]]
 
 
 def table_findings(found: ProseTable, rows: Container[int] = (), document: Document | None = None) -> Iterator[Finding]:
@@ -33,18 +41,33 @@ def table_findings(found: ProseTable, rows: Container[int] = (), document: Docum
         found = replace(found, doubts=found.doubts | {"gap"})
     in_book = bool(document and document.is_long)
     # Among the many sentences of a book, most that seem to be a faulty table are none.
-    if (in_book and found.is_sentence) or (is_guessed and may_be_no_table(found, in_book=in_book)):
+    is_doubtful = (in_book and found.is_sentence) or (is_guessed and may_be_no_table(found, in_book=in_book))
+    is_doubtful |= bool(document and document.is_markdown) and is_mended_by_markdown(found)
+    overlaps = [(lines[earlier], lines[later], stretches) for earlier, later, stretches in faults.overlaps]
+    dead = [lines[row] for row in faults.dead_rows if row.keys]
+    pairs = [overlap[:2] for overlap in overlaps]
+    if is_doubtful or may_be_by_design(found, holes, pairs) or is_more_than_a_slip(found, holes, pairs, dead):
         found = replace(found, doubts=found.doubts | {"gap", "overlap", "unreachable"})
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
-    for earlier, later, stretches in faults.overlaps[:_MOST_OVERLAPS]:
-        findings.append(_overlap(found, lines[earlier], lines[later], stretches))
-    if dead := [lines[row] for row in faults.dead_rows if row.keys]:
+    findings += [_overlap(found, *overlap) for overlap in _one_for_each_row(overlaps)[:_MOST_OVERLAPS]]
+    if dead:
         findings.append(_unreachable(found, dead))
     for finding in findings:
         if finding.code not in found.allowed:
             yield (
                 replace(finding, mend=f"{_MAY_BE_MISREAD} {finding.mend}") if finding.unsure and is_guessed else finding
             )
+
+
+def _one_for_each_row(overlaps: Sequence[_Overlap]) -> list[_Overlap]:
+    """One mistyped row may run over many others."""
+    kept: list[_Overlap] = []
+    for earlier, later, stretches in overlaps:
+        if kept and (earlier is kept[-1][0] or later is kept[-1][1]):
+            kept[-1] = (*kept[-1][:2], [*kept[-1][2], *(part for part in stretches if part not in kept[-1][2])])
+        else:
+            kept.append((earlier, later, stretches))
+    return kept
 
 
 def _gap(found: ProseTable, holes: Sequence[Stretch]) -> Finding:

@@ -33,7 +33,7 @@ def grid_at(lines: Sequence[Text], start: int) -> tuple[Grid, int] | None:
 def _grid(rows: list[list[Text]]) -> Grid:
     source = rows[0][0].source
     made = tuple(Row(tuple(cells), Text.joined(source, cells).span) for cells in rows)
-    return Grid(made, Span(source, made[0].span.start, made[-1].span.end))
+    return Grid(made, Span(source, made[0].span.start, made[-1].span.end), is_guessed=True)
 
 
 def _cells(line: Text, separator: re.Pattern[str], indent: int = 0) -> list[Text]:

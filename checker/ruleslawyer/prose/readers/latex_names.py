@@ -16,7 +16,19 @@ DEFINES = word_set(
     "newcommand renewcommand providecommand DeclareRobustCommand def gdef newenvironment renewenvironment"
 )
 ACCENTS = frozenset("\"'`^~")
-SIGNS = {"le": "≤", "ge": "≥", "\n": " ", "-": "", "%": "%", "textquotedbl": '"', "TeX": "TeX", "LaTeX": "LaTeX"}
+SIGNS = {
+    "le": "≤",
+    "ge": "≥",
+    "textless": "<",
+    "textgreater": ">",
+    "textplus": "+",
+    "\n": " ",
+    "-": "",
+    "%": "%",
+    "textquotedbl": '"',
+    "TeX": "TeX",
+    "LaTeX": "LaTeX",
+}
 SETTINGS = {
     **dict.fromkeys(
         word_set(

@@ -42,7 +42,7 @@ class _Cells:
 def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
     rows = _parsed(grid)
     across = [index for index in range(len(rows)) if _runs_across(rows, index)]
-    for index in across:
+    for index in () if _converts_dice(rows, across) else across:
         yield _across(rows, index, grid.span if index == across[0] else rows[index].row.span, setting)
     if across and not sum(row.key(0) is not None for row in rows) > len(across) + 1:
         return
@@ -52,7 +52,14 @@ def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
         for listing in _down(header, body, span, replace(setting, introduction=captions + setting.introduction)):
             if number == 0 and across[:1] == [0] and _is_of_the_columns(listing, rows[0]):
                 listing.label = ""
-            yield listing
+            yield replace(listing, is_marked_up=not grid.is_guessed)
+
+
+def _converts_dice(rows: list[_Cells], across: list[int]) -> bool:
+    """Rows of numbers under each other, each for another die, say what one roll is worth on the next."""
+    dice = {row.words[0] for row in rows if DICE.fullmatch(row.words[0]) and sum(map(bool, row.keys)) > 2}
+    is_a_result = len(across) > 0 and across[-1] + 1 < len(rows) and not any(rows[across[-1] + 1].keys)
+    return len(dice) > 1 and not (is_a_result and all(b - a > 1 for a, b in pairwise(across)) and len(across) > 1)
 
 
 def _is_of_the_columns(listing: Listing, top: _Cells) -> bool:
@@ -135,6 +142,7 @@ def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Ce
         is_names |= index == 0 and _is_a_numbered_title(rows)
         following = rows[index + 1].key(0) if index + 1 < len(rows) else None
         restarts = bool(following and following.ranges and lowest is not None and following.low <= lowest)
+        restarts &= index + 2 < len(rows)  # a last row of 00 starts nothing
         names_die = not key and len(row.words[0]) < 25 and bool(DICE.match(row.words[0])) and following is not None
         if body and header and row.words == header[-1].words and not restarts:
             continue  # repeated at the top of a page
@@ -153,10 +161,11 @@ def _parts(rows: list[_Cells], *, keyed_header: bool) -> Iterator[tuple[list[_Ce
 
 
 def _is_a_numbered_title(rows: list[_Cells]) -> bool:
-    """As where "2. Elf" stands over rows from 1 to 6."""
+    """As where "2. Elf", or "1-3" and "4-6", stand over rows from 1 to 6."""
     title, *keys = (row.key(0) for row in rows)
     counts_up = [key and key.ranges for key in keys] == [((n, n),) for n in range(1, len(rows))]
-    return bool(title and title.is_single and len(keys) > 2 and 0 < title.low <= len(keys) and counts_up)
+    is_title = title and title.ranges and (title.is_single or all(rows[0].keys)) and 0 < title.low <= len(keys)
+    return bool(is_title and len(keys) > 2 and counts_up)
 
 
 def _has_range(row: _Cells) -> bool:
@@ -217,6 +226,8 @@ def _continues(first: Listing, second: Listing, starts_pair: bool) -> bool:
     inline = all(entry.span.text.strip()[-1:].isalpha() for entry in second.entries)
     if not same_name or not (starts_pair or inline or second.label) or not is_ordered(second.keys):
         return False
+    if len(second.keys) > 2 * len(first.keys):
+        return False  # the first is a die that picks a group
     taken = {key.low for key in first.keys}
     if sum(key.low in taken for key in second.keys) > len(second.keys) // 3 or second.keys[0].low == first.keys[0].low:
         return False

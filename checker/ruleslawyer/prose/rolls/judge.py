@@ -8,6 +8,7 @@ from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, rolls_in
 from ruleslawyer.prose.rolls.keys import CATCH_ALL
 from ruleslawyer.prose.rolls.last_rows import as_meant
 from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
+from ruleslawyer.prose.rolls.misread import may_be_something_else
 from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
 from ruleslawyer.prose.text import straightened
@@ -43,9 +44,12 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
         table = replace(table, allowed=table.allowed | {"gap"})
     if table and all(_A_CHANCE.fullmatch(entry.result) for entry in listing.entries) and min(steps(keys)) > 0:
         table = replace(table, doubts=table.doubts | {"gap"})
+    if table and may_be_something_else(listing, is_rolled=isinstance(table.subject, Roll)):
+        table = replace(table, doubts=_ALL)
     return table and replace(
         table,
         is_sentence=listing.kind in ("sentence", "cases"),
+        is_plain=listing.is_marked_up and listing.leads,
         names_die=bool(DICE.search(listing.label)),
         columns=listing.names,
     )
@@ -76,6 +80,8 @@ def _is_look_alike(listing: Listing) -> bool:
     if _HIT_DICE.fullmatch(listing.label):
         return True
     if sum(step < 1 for step in steps(keys)) > _MOST_OVERLAPS:
+        return True
+    if len(keys) == 2 and keys[0] == keys[1]:
         return True
     is_only_dice = bool(DICE.fullmatch(listing.label))
     if len(keys) - len({key.ranges for key in keys}) > max(1, len(keys) // 4):
@@ -147,7 +153,7 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
     if any(_says_what_else(words) for words in (*setting.introduction, *setting.nearby[:3])):
         doubts.add("gap")
     if sum(step < 1 for step in steps(keys)) > max(2, len(keys) // 3):
-        doubts.add("overlap")
+        doubts |= _ALL  # these keys are read in some other way, such as one die at a time
     fits = next((other for other in USUAL_ROLLS if other != roll and _fits(listing, other)), None)
     return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed), fits)
 

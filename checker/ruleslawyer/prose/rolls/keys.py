@@ -127,7 +127,7 @@ def _range(part: re.Match[str]) -> Range:
 
 
 _LEADING = re.compile(
-    rf"(?P<lead>on (?:an? )?(?:(?:roll|result|score) of )?(?:an? )?)?[(\[]?(?P<key>{KEY_IN_PROSE})"
+    rf"(?P<lead>(?:and |but )?on (?:an? )?(?:(?:roll|result|score) of )?(?:an? )?)?[(\[]?(?P<key>{KEY_IN_PROSE})"
     r"(?P<separator> ?(?:[:=→)\]]|->|\.(?= |$)|-(?= |[a-z]))[:.]? ?|,? |$)"
 )
 

@@ -1,4 +1,4 @@
-"""Rows at the end of a listing that do not mean what their numbers say."""
+"""Rows at the ends of a listing that do not mean what their numbers say."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -11,7 +11,7 @@ _FURTHEST_MODIFIER = 4
 
 
 def as_meant(listing: Listing) -> Listing:
-    return _with_zero_as_top(_without_increment(_without_outer_rows(listing)))
+    return _with_open_start(_with_zero_as_top(_without_increment(_without_outer_rows(listing))))
 
 
 def _without_outer_rows(listing: Listing) -> Listing:
@@ -39,4 +39,13 @@ def _with_zero_as_top(listing: Listing) -> Listing:
         return listing
     top = 10 ** len(str(keys[-2].high))
     entries = [replace(e, key=Key(((top, top),))) if e.key is keys[-1] else e for e in listing.entries]
+    return replace(listing, entries=entries)
+
+
+def _with_open_start(listing: Listing) -> Listing:
+    """A first row of -5, before 6-10, is for up to 5."""
+    keys = listing.keys
+    if len(keys) < 3 or not keys[0].is_single or keys[0].low >= 0 or keys[1].low != 1 - keys[0].low:
+        return listing
+    entries = [replace(e, key=Key(((None, -keys[0].low),))) if e.key is keys[0] else e for e in listing.entries]
     return replace(listing, entries=entries)

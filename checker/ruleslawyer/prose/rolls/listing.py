@@ -13,6 +13,8 @@ class Entry:
     key: Key
     span: Span
     result: str
+    stands_apart: bool = False
+    """Another paragraph lies between it and the row before."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Listing:
     """For each row whose key is in words, how many entries come before it."""
     ends_of_peers: tuple[int, int] | None = None
     """What the other groups of the same table run from and to."""
+    is_marked_up: bool = False
+    """Its keys run down a column of a table whose cells the file itself marks."""
+    is_spaced: bool = False
+    """Its rows are bare lines, and only a space parts key from result."""
 
     @property
     def keys(self) -> list[Key]:

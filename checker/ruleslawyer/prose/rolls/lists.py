@@ -18,7 +18,7 @@ from ruleslawyer.sources import Span
 _PARAGRAPHS_BETWEEN_ROWS = 4
 _LONGEST_CAPTION = 40
 _AN_AMOUNT = re.compile(r"[a-zà-ÿ]|[A-Z]{1,2}Ps?\b|\w+ (?:[Pp]oints? )?(?:for each|per)\b")
-_FACES_IN_BRACKETS = re.compile(r"\(([1-6](?: ?[-–] ?[2-6])?)\)$")
+_FACES_IN_BRACKETS = re.compile(r"\((\d\d?(?: ?[-–] ?\d\d?)?)\)$")
 
 
 class _Runs:
@@ -30,8 +30,9 @@ class _Runs:
 
     def add(self, style: object, position: int, entry: Entry, start: Callable[[], Listing]) -> None:
         listing, last = self._open.get(style, (None, 0))
+        entry = replace(entry, stands_apart=listing is not None and position - last > 1)
         if listing is None or position - last > _PARAGRAPHS_BETWEEN_ROWS or _starts_again(listing, entry):
-            listing = start()
+            listing, entry = start(), replace(entry, stands_apart=False)
             self.found.append(listing)
         listing.entries.append(entry)
         self._open[style] = listing, position
@@ -57,7 +58,7 @@ def _starts_again(listing: Listing, entry: Entry) -> bool:
     falls = len(listing.entries) == 1 or last.low < first.low
     if falls and first.low > 2:
         return key.low == first.low or (len(listing.entries) > 1 and key.low > last.low)
-    return key.low <= first.low
+    return key.low <= first.low or (entry.stands_apart and key.low < last.low)
 
 
 def line_listings(section: Section) -> list[Listing]:
@@ -86,8 +87,8 @@ def line_listings(section: Section) -> list[Listing]:
                     runs.add_catch_all(Entry(Key(()), line.span, line.shown))
                 continue
             key, rest, style = lead
-
-            start = partial(_empty_listing, section, index, lines[max(0, count - 3) : count])
+            is_spaced = not style and not (count == 0 and block.marker)
+            start = partial(_empty_listing, section, index, lines[max(0, count - 3) : count], is_spaced)
             if count == 0 and block.depth:
                 runs.close_within(block.depth)
             result = line[rest:].shown if len(lines) > 1 and style != "numbered" else block.text[rest:].shown
@@ -97,11 +98,11 @@ def line_listings(section: Section) -> list[Listing]:
     return [_finished(listing) for listing in runs.found]
 
 
-def _empty_listing(section: Section, index: int, lines_above: list[Text]) -> Listing:
+def _empty_listing(section: Section, index: int, lines_above: list[Text], is_spaced: bool) -> Listing:
     setting = setting_of(section, index)
     if lines_above:
         setting = replace(setting, introduction=introduced_by(Text.joined(lines_above[0].source, lines_above, " ")))
-    return Listing("keyed", Span.of_file(""), [], setting)
+    return Listing("keyed", Span.of_file(""), [], setting, is_spaced=is_spaced)
 
 
 def _finished(listing: Listing) -> Listing:

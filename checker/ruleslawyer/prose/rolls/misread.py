@@ -5,16 +5,68 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from ruleslawyer.prose.rolls.dice import Roll
-from ruleslawyer.prose.rolls.table import ProseTable
+from ruleslawyer.prose.rolls.listing import Listing, steps
+from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale
 
 _LINES_AROUND = 8
 _LINES_OF_A_LONG_ROW = 40
 _SENTENCE_REACH = 600
 _OPENS_A_ROW = re.compile(r"[\s•*(-]*(\d{1,4})(?:$|[\s:+]|[-–])")
+_STARRED_KEY = re.compile(r"[\W\d]*\d\\?[*†]")
 _IN_A_ROW = re.compile(r"(?m)(?:^\d+ ?[-–] ?(?=\d[dD])|^|\t|[.,;] )(\d{1,3})(?=$|[\t:+dD]| ?[-–=]| [A-Z])")
 _IN_A_SENTENCE = re.compile(
     r"(?i)(?:\b(?:on|an?|of|or|and|is|rolls?)\s|[,;:.()]\s*|\s(?=[\d-]+ ?[=:]))(\d{1,3})(?![\dd\"”])"
 )
+
+
+def may_be_something_else(listing: Listing, *, is_rolled: bool) -> bool:
+    """Loose lines that start with numbers may be amounts, a matrix, or two lists with a caption between them."""
+    entries = [entry for entry in listing.entries if entry.key.ranges]
+    if listing.is_spaced and (not is_rolled or all(re.match(r"\d+%? [\d\[(]", entry.result) for entry in entries)):
+        return True
+    if not (listing.is_marked_up or is_rolled) and all(entry.result.isdecimal() for entry in entries):
+        return True
+    first, *rest = (entry.key for entry in entries)
+    is_sound_below = len(rest) > 2 and set(steps(rest)) == {1} and rest[0].low < rest[-1].low
+    if listing.kind == "column" and not listing.label and is_sound_below and first.low >= rest[0].low:
+        return True  # the first row names the columns
+    breaks = [(above, below) for above, below in pairwise(entries) if below.stands_apart]
+    return 2 * len(breaks) < len(entries) and any(below.key.low != above.key.high + 1 for above, below in breaks)
+
+
+def may_be_by_design(found: ProseTable, holes: Sequence[tuple[int, int]], pairs: Sequence[tuple[Line, Line]]) -> bool:
+    """A table of exceptions has no rows for the ordinary values, and a starred row may overrule the one before."""
+    if any(_STARRED_KEY.match(later.span.text) and "**" not in later.span.text[:9] for _, later in pairs):
+        return True
+    if not isinstance(scale := found.subject, Scale) or found.is_sentence:
+        return False
+    return any(2 * (high - low) > scale.high - scale.low > 10 for low, high in holes)
+
+
+def is_more_than_a_slip(
+    found: ProseTable, holes: Sequence[tuple[int, int]], pairs: Sequence[tuple[Line, Line]], dead: Sequence[Line]
+) -> bool:
+    """An author gets one row wrong. Where the layout is in doubt, more than that is more often our own misreading."""
+    if found.is_plain:
+        return False
+    lows = [line.stretches[0].low for line in found.lines if line.stretches and line.stretches[0].low is not None]
+    if pairs and not found.is_sentence and sorted(lows) not in (lows, lows[::-1]):
+        return True
+    if pairs and not set.intersection(*map(set, pairs)):
+        return True
+    if not isinstance(roll := found.subject, Roll):
+        return not found.is_sentence and len(holes) > 1
+    starts = [stretch.low for line in dead for stretch in line.stretches if stretch.low is not None]
+    is_stray = bool(starts) and min(starts) > roll.ends[1] + 1
+    may_be_an_amount = bool(roll.plus) and not found.names_die and not found.is_sentence
+    return is_stray or may_be_an_amount or (len(holes) > 2 and not found.fits)
+
+
+def is_mended_by_markdown(found: ProseTable) -> bool:
+    """Markdown numbers a list afresh, so readers meet a slip only if the items are too few or too many."""
+    source, roll = found.span.source, found.subject
+    is_list = all(re.match(r"[\s>]*\d+[.)]\s", source.line_span(line.span.line).text) for line in found.lines)
+    return is_list and (not isinstance(roll, Roll) or roll.ends == (1, len(found.lines)))
 
 
 def may_have_lost_rows(

@@ -50,6 +50,8 @@ class ProseTable:
     fits: Roll | None = None
     """Another roll, which the rows cover exactly."""
     is_sentence: bool = False
+    is_plain: bool = False
+    """Its keys lead the rows of a marked-up table, so there is little to misread."""
     names_die: bool = False
     """Its column of keys is headed by a die."""
     columns: tuple[str, ...] = ()

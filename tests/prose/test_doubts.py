@@ -1,0 +1,108 @@
+"""What is only a note, or nothing, because real rulebooks showed it to be seldom a fault."""
+
+import pytest
+
+from tests.prose.texts import check
+
+WHOLE_GAME = "Set up the fort. Hold it to win.\n\n"
+FILLER = "\n\n" + "It rains. " * 50
+TWO_LINKS = "# Boats\n\nSee [oars](#oars) and [carts](#carts).\n\n"
+SKY = "## D4 Skies\n\n1. Rain\n2. Fog\n"
+DOUBTFUL_AND_SURE = {
+    "links into the other files of a book": (TWO_LINKS, TWO_LINKS + "# Carts"),
+    "very many links": (
+        "# Boats\n\n" + " ".join(f"[a](#boats{name})" for name in "abcdefghijkl"),
+        "# Boats\n\n[a](#boatsa)",
+    ),
+    "an excerpt": ("### Fen\n\nWade (see Pools below).\n\nSlowly.", "# Fen\n\nWade (see Pools below).\n\nSlowly."),
+    "an outline": (
+        "# Contents\n\n- Oars\n- Nets\n- Tar\n- Fog\n\n# Oars\n\n# Nets",
+        "# Contents\n\n- Oars\n- Nets\n- Tar\n\n# Oars\n\n# Nets",
+    ),
+    "a list that Markdown renumbers": (SKY + "2. Sun\n4. Hail", SKY + "4. Hail"),
+    "a caption between two lists": (
+        "Hull\n\n1-2: dent\n\n3-4: hole\n\n5: fire\n\nCrew\n\n7+: panic",
+        "Hull\n\n1-2: dent\n\n3-4: hole\n\n5: fire\n\n7+: panic",
+    ),
+    "amounts": ("1-2 Weeks\n\n3-6 Weeks\n\n6-9 Weeks", "1-2: Calm\n\n3-6: Wind\n\n6-9: Gale"),
+    "a stray number": (
+        "Roll a D6 and see below.\n\n1-3: Rain\n\n4-6: Sun\n\n9: The ninth wave",
+        "Roll a D6 and see below.\n\n1-3: Rain\n\n4-6: Sun\n\n7: The ninth wave",
+    ),
+    "a die that has lost its letter": (
+        "| 10 | Sky |\n| - | - |\n| 1-2 | Rain |\n| 3-5 | Fog |\n| 6-7 | Hail |\n| 8-10 | Sun |",
+        "| Roll | Sky |\n| - | - |\n| 1-2 | Rain |\n| 3-5 | Fog |\n| 6-8 | Hail |\n| 8-10 | Sun |",
+    ),
+    "ordinary values": tuple(
+        f"| Vigour | Rest |\n| - | - |\n| 3-4 | Long |\n| 5-{top} | Slow |\n| 16-17 | Quick |\n| 18+ | None |"
+        for top in (6, 14)
+    ),
+    "a marked exception": tuple(
+        f"| D6 | Sky |\n| - | - |\n| 1-3 | Sun |\n| 4-6 | Fog |\n| {key} | Rain |" for key in ("6*", "6")
+    ),
+    "a count in a book": tuple("A turn has three steps:\n\n1. Move\n2. Shoot" + FILLER * n for n in (5, 0)),
+}
+SOUND = {
+    "pages": "# Boats\n\n[Boats](#boats), [the first page](#p1)",
+    "a heading with a footnote": "# Boats[^a]\n\n[Boats](#boats)\n\n[^a]: And rafts.",
+    "an ampersand": "# Contents\n\n- Oars and Nets\n- Tar\n- Fog\n\n# Oars & Nets\n\n# Tar\n\n# Fog",
+    "a script": "<script>name.replace(/[^a-z]/g, '')</script>\n\nRow.",
+    "one die for another": "| Die | Faces | | | |\n|-|-|-|-|-|\n| D4 | 1-4 | 2 | 3 | 4 |\n| D2 | 1 | 1 | 2 | 2 |",
+    "keys over columns": "| 1-3 | 4-6 |\n| - | - |\n| 1. Rain | 1. Fog |\n| 2. Sun | 2. Ice |\n| 3. Hail | 3. Dew |",
+    "up to": "| D20 | Sky |\n| - | - |\n| -5 | Rain |\n| 6-15 | Fog |\n| 16+ | Sun |",
+    "a second list": "Hull\n\n1-2: dent\n\n3-5: hole\n\n6: fire\n\nCrew\n\n4+: panic",
+    "faces in headings": "Roll a D8.\n\n## Rain (1-2)\n\n## Fog (3-4)\n\n## Ice (5-6)\n\n## Sun (7-8)",
+    "the last of the cases": "Roll a D6:\n\n- On a 1-2, it sinks,\n- On a 3-4, it leaks,\n- And on a 5-6, it floats.",
+    "either half": "On a D6, there is a 50% chance to roll 1-3 or 4-6.",
+    "a row that counts twice": "| Unit | Cost |\n| - | - |\n| Chief | 50 |\n| 2x Dog | 5 |\n| Total | 60 |",
+    "a heading with no stop": "## 1. Oars\n\n## 2. Nets\n\n## 3 Tar\n\n## 4. Fog",
+    "remarks on sections": "- Section 1: fine.\n- Section 1: too long.\n- Section 2: fine.",
+    "a remark after the items": "A raft has two modes:\n\n- It drifts\n- It is poled\n- Limit: four riders",
+    "a captioned table": "Use the cost on table 2.\n\nTable 1. Oars\n\nRAFTS—TABLE 2 (SMALL)",
+    "a last row under a caption": "| D100 | Foe |\n|-|-|\n| 1-50 | Rat |\n| 51-99 | Bat |\n| Rare | |\n| 00 | Imp |",
+    "a mistyped label": "Step 1: row.\n\nSteps 2: bail.\n\nStep 3: rest.",
+    "a term": "A scout may make a Half Move.",
+    "a spell": "The spell deals half damage.",
+    "a chapter": "Its Move is halved." + FILLER,
+    "a rough share": "A sack holds about half the coins.",
+}
+
+
+def sureness(text, name="text.md"):
+    return {finding.severity != "note" for finding in check(text, name).findings}
+
+
+@pytest.mark.parametrize("kind", DOUBTFUL_AND_SURE)
+def test_only_the_plain_fault_is_more_than_a_note(kind):
+    assert [sureness(text) for text in DOUBTFUL_AND_SURE[kind]] == [{False}, {True}]
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_nothing_is_reported(kind):
+    assert check(SOUND[kind]).findings == ()
+
+
+def test_rounding_is_asked_of_a_whole_game_and_not_of_a_record_of_play():
+    text = WHOLE_GAME + "Its Move is halved." + FILLER
+    assert [len(check(text, name).findings) for name in ("fort.md", "playtest-2.md")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("| D6 | Sky |\n| - | - |\n| 1 | Ice |\n| 2 | Fog |\n| 1-6 | Sun |", "A roll of 1 or 2 is covered twice."),
+        ("# Boat\n\n[One](#boats), [two](#boats)", 'This link leads to "#boats", and no heading has that name.'),
+        ("Row.[^a] Bail.[^a]", "The footnote mark [^a] has no note."),
+    ],
+)
+def test_one_slip_gives_one_finding(text, message):
+    assert [finding.message for finding in check(text).findings] == [message]
+
+
+def test_a_stray_nul_from_a_pdf_does_not_make_a_file_binary():
+    assert sureness("The o\0ffer stands.[^a]" + FILLER * 3) == {True}
+
+
+def test_latex_spells_out_less_than():
+    text = r"\begin{tabular}{ll} Roll & Blow \\ 3-6 & Hook \\ 2 & Jab \\ 1 & Slap \\ \textless 1 & Miss \end{tabular}"
+    assert sureness(text, "a.tex") == set()
