@@ -39,7 +39,7 @@ bench: .venv/installed-dev
 	command -v spin >/dev/null && command -v gcc >/dev/null || .ci/install-packages spin gcc libc6-dev
 	command -v chromium >/dev/null || .ci/install-packages chromium
 	$(BIN)/pip install -q stormpy
-	status=0; for name in search games cliffs boards odds prose studio scenarios; do \
+	status=0; for name in search games release cliffs boards odds prose studio scenarios; do \
 		$(BIN)/python -m tests.benchmarks.$$name || status=1; \
 	done; exit $$status
 

@@ -1,10 +1,11 @@
 """Dataclasses that only the type checker holds to be frozen.
 
 There are hundreds, and `dataclass` compiles each method and docstring that it adds, on every start: a fifth of a small
-check. Here it compiles `__init__` alone.
+check. Here it compiles `__init__` alone, and only for the classes that are used.
 """
 
-from dataclasses import dataclass, field, fields
+from copy import copy
+from dataclasses import dataclass, field, fields, make_dataclass
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -17,7 +18,8 @@ def node(kind: type[T]) -> type[T]:
     kind.__doc__ = kind.__doc__ or kind.__name__
     if "__repr__" not in vars(kind):
         kind.__repr__ = _shown  # type: ignore[method-assign]
-    return dataclass(eq=False, repr=False)(kind)
+    _init_on_first_use(kind)
+    return dataclass(init=False, eq=False, repr=False)(kind)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -29,6 +31,17 @@ def record(kind: type[T]) -> type[T]:
     made.__eq__ = lambda own, other: key(own) == key(other) if type(other) is type(own) else NotImplemented
     made.__hash__ = lambda own: hash(key(own))
     return kind
+
+
+def _init_on_first_use(kind: Any) -> None:
+    def first(own: Any, /, *values: Any, **named: Any) -> None:
+        specs = [(each.name, Any, copy(each)) for each in fields(kind)]
+        namespace = {name: getattr(kind, name) for name in ("__doc__", "__post_init__") if hasattr(kind, name)}
+        twin = make_dataclass(kind.__name__, specs, namespace=namespace, eq=False, repr=False)
+        kind.__init__ = vars(twin)["__init__"]
+        kind.__init__(own, *values, **named)
+
+    kind.__init__ = first
 
 
 def _shown(own: Any) -> str:

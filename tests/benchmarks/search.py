@@ -50,8 +50,8 @@ def measured(command, folder):
     return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
-def best(commands, folder):
-    rounds = [[measured(command, folder) for command in commands] for _ in range(RUNS)]
+def best(commands, folder, runs=RUNS):
+    rounds = [[measured(command, folder) for command in commands] for _ in range(runs)]
     return [min(each) for each in zip(*rounds, strict=True)]
 
 

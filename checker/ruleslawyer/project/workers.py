@@ -60,8 +60,7 @@ class Workers:
 
     def __init__(self, limit: int, timeout: float | None = None, progress: Callable[[str], None] | None = None) -> None:
         self._limit, self._progress = limit, progress
-        self._began = time.monotonic()
-        self._deadline = None if timeout is None else self._began + timeout
+        self._deadline = None if timeout is None else time.monotonic() + timeout
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -90,10 +89,10 @@ class Workers:
                 arrived(number, results[number])
             return list(results.values())
         last_moment = None if self._deadline is None else max(self._deadline, time.monotonic()) + GRACE_SECONDS
-        begun = 0
+        begun, slow_from = 0, time.monotonic() + SLOW_SECONDS
         while len(results) < len(jobs) and (last_moment is None or time.monotonic() < last_moment):
             clock.stop_if_cancelled()
-            while begun < len(jobs) and (worker := self._idle_worker()):
+            while begun < len(jobs) and (worker := self._idle_worker(slow_from)):
                 worker.job, begun = begun, begun + 1
                 self._show(jobs[worker.job].title, len(results), len(jobs))
                 with suppress(OSError):  # A worker that has died is noticed when its pipe is read.
@@ -132,10 +131,10 @@ class Workers:
     def _seconds_left(self, timed: bool) -> float | None:
         return max(0.0, self._deadline - time.monotonic()) if timed and self._deadline is not None else None
 
-    def _idle_worker(self) -> _Worker | None:
+    def _idle_worker(self, slow_from: float) -> _Worker | None:
         if idle := [worker for worker in self._workers if worker.job is None]:
             return idle[0]
-        wanted = self._limit if time.monotonic() - self._began > SLOW_SECONDS else 1
+        wanted = self._limit if time.monotonic() > slow_from else 1
         return self._start() if len(self._workers) < wanted else None
 
     def _start(self) -> _Worker:
