@@ -101,6 +101,8 @@ class Finding:
     """For `ambiguous`: the strongest that was found."""
     is_slight: bool = False
     """A loose word that changes only values, or only whether a known fault is met, is only a note."""
+    is_quiet: bool = False
+    """It is shown only if its code is selected."""
     also: tuple[str, ...] = ()
     """The subjects of other findings with the same cause, for which it stands."""
     cause: Key | None = None

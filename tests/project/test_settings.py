@@ -34,6 +34,14 @@ def test_notes_that_are_often_wrong_come_only_if_selected(project, options, code
     assert [code for _, code in project.check("a.md", *options).found()] == codes
 
 
+def test_rounding_in_a_book_comes_only_if_selected(project):
+    project.write({"a.md": "Set up the fort. Hold it to win. Its Move is halved.\n\n" + "It rains. " * 300})
+    assert [len(project.check("a.md", *options).found()) for options in ([], ["--select", "missing-rounding"])] == [
+        0,
+        1,
+    ]
+
+
 @pytest.mark.parametrize(
     ("options", "hint"),
     [

@@ -40,6 +40,12 @@ DOUBTFUL_AND_SURE = {
     "a marked exception": tuple(
         f"| D6 | Sky |\n| - | - |\n| 1-3 | Sun |\n| 4-6 | Fog |\n| {key} | Rain |" for key in ("6*", "6")
     ),
+    "bare numbers in a book": tuple("## 1. Oars\n\n## 2. Nets\n\n## 2. Tar" + FILLER * n for n in (5, 0)),
+    "a summary in a book": tuple(
+        "# Moving\n\nA scout moves 6 inches.\n\n# Summary\n\n- Scouts move 8 inches" + FILLER * n for n in (5, 0)
+    ),
+    "a page of a site": tuple(top + "# Fen\n\nWade (see Pools below)." for top in ("---\ntitle: Fen\n---\n", "")),
+    "many slips": tuple("## 1. Oars\n\n## 2. Nets\n\n## 2. Tar\n\na) Row.\n\n" + end for end in ("c) Bail.", "")),
     "a count in a book": tuple("A turn has three steps:\n\n1. Move\n2. Shoot" + FILLER * n for n in (5, 0)),
 }
 SOUND = {
@@ -62,6 +68,13 @@ SOUND = {
     "a last row under a caption": "| D100 | Foe |\n|-|-|\n| 1-50 | Rat |\n| 51-99 | Bat |\n| Rare | |\n| 00 | Imp |",
     "a mistyped label": "Step 1: row.\n\nSteps 2: bail.\n\nStep 3: rest.",
     "a term": "A scout may make a Half Move.",
+    "a sum over two cells": "| Rank | Dice |\n| - | - |\n| 8 | +1 = 6 |",
+    "counting down to nought": "| Fuel | Pace |\n|-|-|\n| 100-50 | Fast |\n| 49-25 | Slow |\n| 24-0 | None |",
+    "two amounts": "| D4 | Rank |\n|-|-|\n| 1 | 1 |\n| 2 | 2 |\n| 3 | 3 |\n| 4 | 4/1 |",
+    "two dice in one name": "| D32 | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | Ash | Elm | Oak |\n| 2 | Fir | Yew | Box |",
+    "a plural": "# Contents\n\n- Oar\n- Tar\n- Fog\n\n# Oars\n\n# Tar\n\n# Fog",
+    "a dagger within a word": "The source is 12†L3.",
+    "a group of links": "# Contents\n\n- Gear\n- [Tar](#tar)\n- [Fog](#fog)\n\n# Tar\n\n# Fog",
     "a spell": "The spell deals half damage.",
     "a chapter": "Its Move is halved." + FILLER,
     "a rough share": "A sack holds about half the coins.",

@@ -30,11 +30,14 @@ def is_selected(code: str, settings: Settings) -> bool:
 
 
 def selected(report: Report, settings: Settings) -> Report:
+    def is_shown(finding: Finding) -> bool:
+        return is_selected(finding.code, settings) and (not finding.is_quiet or finding.code in settings.select)
+
     return replace(
         report,
-        findings=tuple(finding for finding in report.findings if is_selected(finding.code, settings)),
+        findings=tuple(filter(is_shown, report.findings)),
         checks=tuple(check for check in report.checks if is_selected(check.code, settings)),
-        accepted=tuple(finding for finding in report.accepted if is_selected(finding.code, settings)),
+        accepted=tuple(filter(is_shown, report.accepted)),
     )
 
 

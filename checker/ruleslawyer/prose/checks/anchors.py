@@ -107,11 +107,10 @@ def _contents(document: Document) -> Iterator[Finding]:
     lines = [section.heading for section in document.sections]
     lines += [s.text.shown for s in document.sentences if not s.is_label and len(s.text) < 80]
     known = {form for line in lines for form in _title_forms(line)}
-    missing = [
-        entry
-        for entry in entries
-        if not _title_forms(entry.text.shown) & known and not re.search(r"\]\(|href=", _line_of(entry))
-    ]
+    unlinked = [entry for entry in entries if not re.search(r"\]\(|href=", _line_of(entry))]
+    if 2 * len(unlinked) < len(entries):
+        return  # among links, plain words name the groups
+    missing = [entry for entry in unlinked if not _title_forms(entry.text.shown) & known]
     if 3 * sum(bool(_A_QUANTITY.match(entry.text.plain)) for entry in entries) > len(entries):
         return  # the contents of the box
     if is_guessed := document.content.is_guessed:
@@ -123,7 +122,7 @@ def _contents(document: Document) -> Iterator[Finding]:
         title = _PAGE_NUMBER.sub("", entry.text.shown)
         hint = hint_for(key_of(title), headings_of(document))
         # Several entries with no heading are more often an outline, or titles that are only set in bold.
-        unsure = is_guessed or not (hint or (len(missing) == 1 and not document.is_long))
+        unsure = is_guessed or document.is_long or not (hint or len(missing) == 1)
         message = f'The contents list "{title}", and there is no such heading.'
         yield dangling(message, entry.span, hint or "Add the section, or remove the entry.", unsure=unsure)
 
@@ -134,7 +133,7 @@ def _line_of(sentence: Sentence) -> str:
 
 def _title_forms(title: str) -> set[str]:
     title = title.replace("&", "and")
-    forms = {title, _PAGE_NUMBER.sub("", title)}
+    forms = {title, title.removesuffix("s"), _PAGE_NUMBER.sub("", title)}
     forms |= {
         re.sub(r"(?i)^(?:chapter |part |section )?(?:[\d.]+[:)]?|(?:[ivx]+|[a-z])(?:[-.]\d+)*[.:)])", "", form)
         for form in forms

@@ -17,7 +17,7 @@ _SIGNS = r"\*{1,3}|†{1,2}|‡|[¹²³⁴⁵]|#"
 _MARK = re.compile(
     r"(?:(?<=[^\W\d]{2})|(?<=[.!?)\"”])|(?<=[.!?] ))(?<!\\)(\*{1,3})(?=[.,;:)]|\s*$|\s+[^\W\d])"
     r"|(?<=[\d+])(?P<after_figure>\*{1,3})(?=[.,;:)]|\s*$)"
-    r"|(?<=\S) ?(†{1,2}|‡)|(?:(?<=[^\W\d]{4})|(?<=[a-z][.,]))([¹²³⁴⁵])"
+    r"|(?<=\S) ?(†{1,2}|‡)(?![\w†])|(?:(?<=[^\W\d]{4})|(?<=[a-z][.,]))([¹²³⁴⁵])"
     r"|(?<=[a-z][.!]) ?(#)\s*$"
 )
 _NOTE = re.compile(rf"(?:^|(?<=[\t|(])|(?<=[.:] ))[ \t>_]*({_SIGNS})(?![*†]) ?[\w\"“'‘(=:–—-]", re.MULTILINE)
@@ -74,7 +74,9 @@ def _signs(document: Document) -> Iterator[Finding]:
     notes.update(re.findall(r"(?m)^[ \t>_*]*\\?(\*) ", document.source.text))
     blocks = document.content.blocks
     bare_tables = {
-        a for a, b in zip_longest(blocks, blocks[1:]) if isinstance(a, Grid) and not isinstance(b, Paragraph)
+        a
+        for a, b in zip_longest(blocks, blocks[1:])
+        if isinstance(a, Grid) and not a.is_guessed and not isinstance(b, Paragraph)
     }
     for sign, places in marks.items():
         if sign not in notes:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ruleslawyer.findings import Finding, Label
@@ -39,9 +39,11 @@ def numbering(document: Document, rows: Collection[int]) -> Iterator[Finding]:
     for section in document.sections:
         if not section.is_contents:
             runs += _list_runs(section.blocks, is_markdown=document.is_markdown)
-    for run in runs:
-        if not any(item.span.line in rows for item in run):
-            yield from _slips(run, is_guessed=document.content.is_guessed, is_long=document.is_long)
+    is_guessed, in_book = document.content.is_guessed, document.is_long or document.is_part
+    runs = [run for run in runs if not any(item.span.line in rows for item in run)]
+    slips = [slip for run in runs for slip in _slips(run, is_guessed=is_guessed, in_book=in_book)]
+    # Several in one text are more often a way of numbering that we have not understood.
+    yield from (replace(slip, unsure=True) if len(slips) > 1 else slip for slip in slips)
 
 
 def _labelled(plain: str, span: Span, *, is_heading: bool) -> tuple[str, _Item] | None:
@@ -100,7 +102,7 @@ def _list_runs(blocks: Sequence[Block], *, is_markdown: bool) -> Iterator[list[_
     yield from runs.values()
 
 
-def _slips(run: list[_Item], *, is_guessed: bool, is_long: bool) -> Iterator[Finding]:
+def _slips(run: list[_Item], *, is_guessed: bool, in_book: bool) -> Iterator[Finding]:
     steps = [after.number - before.number for before, after in pairwise(run)]
     if not steps or (len(steps) > 1 and not any(steps)) or (steps.count(-1) > steps.count(1) and run[0].number > 1):
         return
@@ -134,15 +136,10 @@ def _slips(run: list[_Item], *, is_guessed: bool, is_long: bool) -> Iterator[Fin
             mend = "Renumber them, or add what is missing." if step > 1 else "Renumber them."
             message = f"The numbering skips: {message}" if step > 1 else message[0].upper() + message[1:]
             related = (Label(before.span, "the one before"),)
-            yield Finding(
-                "numbering",
-                "",
-                message,
-                item.span,
-                related=related,
-                mend=mend,
-                unsure=not sure or (is_long and (is_guessed or not all(other.follows_on for other in run[1:]))),
-            )
+            # In a book, bare numbers serve lists, titles and outlines at once, and these run into each other.
+            is_plain = item.name[0].isalpha() and len(item.name) > 1 and all(other.follows_on for other in run[1:])
+            unsure = not sure or (in_book and (is_guessed or not is_plain))
+            yield Finding("numbering", "", message, item.span, related=related, mend=mend, unsure=unsure)
 
 
 def _stands_near(before: _Item, item: _Item, reach: int) -> bool:

@@ -140,7 +140,8 @@ def _named(document: Document) -> Iterator[Finding]:
     if not missing:
         return
     pointed = Counter(key_of(name) for *_, name in missing)
-    is_excerpt = min((section.title.level for section in document.sections if section.title), default=1) > 2
+    is_excerpt = min((section.title.level for section in document.sections if section.title), default=3) > 2
+    is_excerpt |= document.source.text.startswith("---\n")  # a page of a site
     is_chapter = document.is_long or document.is_part or is_excerpt
     is_guessed, letters = document.content.is_guessed, key_of(document.source.text)
     headings = headings_of(document)

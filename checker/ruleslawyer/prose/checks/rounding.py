@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from ruleslawyer.english import counted
@@ -27,7 +28,7 @@ _NEEDS_NO_ROUNDING = re.compile(
     r"^\W*(?:for )?example|^\W*halved\b|\b(?:no longer|not|never|isn't) (?:halved|divided)|[<>≤≥$£€→]|1/2|½|\bodd\b"
     r"|\b(?:about|around|roughly|nearly|almost|approximately) half\b"
     r"|\b(?:upper|lower|top|bottom|first|second|other) half\b|\b(?:the|with) halves\b"
-    r"|\b(?:slic|chop|break|tear)\w* .{0,30}in half"
+    r"|\b(?:slic|chop|break|tear|split|cleav)\w* .{0,30}in half"
     r"|\bnot halve|\b(?:into|both|two|\d) (?:[a-z]+ ){0,3}halves\b"
     r"|\b(?:time|period|duration|size|hours?|minutes?|seconds|distances?|range|speed|weight|deck|board|table|paper)\b"
 )
@@ -55,7 +56,7 @@ _A_WHOLE_GAME = (
     re.compile(r"(?i)\b(?:wins?|winner|victory)\b"),
     re.compile(r"(?i)\b(?:set(?:s|ting)?[ -]?up|deploy\w*|components|character creation)\b"),
 )
-_LONGEST_PASSAGE = 40
+_LONGEST_PASSAGE = 20
 _ROUNDS_ALWAYS = re.compile(
     r"\b(?:always round|when(?:ever)? (?:you )?(?:divid|halv)|(?:all|any) fractions|fractions (?:are|always)"
     r"|(?:all|any) (?:divisions?|halving)|are always rounded)"
@@ -73,7 +74,8 @@ def missing_rounding(document: Document) -> Iterator[Finding]:
         if (words := _unrounded(sentence, near)) and _halved(sentence) not in rounded:
             # One general rule would mend all those of a book.
             divisions.setdefault("" if document.is_long else words, []).append(sentence)
-    yield from (_rounding(first, others) for first, *others in divisions.values())
+    # In books, it has been wrong as often as right.
+    yield from (replace(_rounding(first, others), is_quiet=document.is_long) for first, *others in divisions.values())
 
 
 def _leans_on_other_rules(document: Document) -> bool:

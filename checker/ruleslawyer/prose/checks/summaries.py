@@ -51,7 +51,7 @@ def contradicted_summaries(document: Document) -> Iterator[Finding]:
     for section in (section for section in sections if section in summaries):
         for short in (amount for sentence in section.sentences for amount in _amounts(sentence)):
             clock.tick()
-            yield from _against(short, rules[short.unit])
+            yield from _against(short, rules[short.unit], in_book=document.is_long or document.is_part)
 
 
 def _stem(word: str) -> str:
@@ -70,7 +70,7 @@ def _amounts(sentence: Sentence) -> Iterator[_Amount]:
             yield _Amount(value, sentence.text.at(match, "n"), words | {unit}, unit)
 
 
-def _against(short: _Amount, rules: list[_Amount]) -> Iterator[Finding]:
+def _against(short: _Amount, rules: list[_Amount], *, in_book: bool) -> Iterator[Finding]:
     """The rule has all the words of the summary, and no sentence with most of them has its number."""
     if len(short.around) < _SHARED_WORDS:
         return
@@ -79,7 +79,7 @@ def _against(short: _Amount, rules: list[_Amount]) -> Iterator[Finding]:
     if len({rule.value for rule in same}) == 1 and all(rule.value != short.value for rule in related):
         rule = min(same, key=lambda rule: len(rule.around))
         message = f"The summary has {short.words.shown}, and the rule has {rule.words.shown}."
-        yield conflict(message, short.words, rule.words, unsure=len(rule.around) > 2 * len(short.around))
+        yield conflict(message, short.words, rule.words, unsure=in_book or len(rule.around) > 2 * len(short.around))
 
 
 def _components(sections: list[Section]) -> Iterator[Finding]:

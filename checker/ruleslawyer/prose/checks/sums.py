@@ -45,7 +45,8 @@ def wrong_sums(document: Document) -> Iterator[Finding]:
                 yield from _list_of_parts(block, section.blocks, at, unsure=document.content.is_guessed)
         for sentence in section.sentences:
             yield from _parts_in_line(sentence, unsure=document.content.is_guessed and "\n" in sentence.text.written)
-            yield from _arithmetic(sentence) if "=" in sentence.text.plain else ()
+            if "=" in sentence.text.plain:
+                yield from _arithmetic(sentence, unsure=document.content.is_guessed and document.is_long)
 
 
 def _wrong(total: Text, found: int | Fraction, working: str, *, unsure: bool = False) -> Iterator[Finding]:
@@ -101,19 +102,21 @@ def _parts_in_line(sentence: Sentence, *, unsure: bool) -> Iterator[Finding]:
             yield from _added(total, _counts(re.split(r"[,;] | and (?=\d)| & ", words)), unsure=unsure)
 
 
-def _arithmetic(sentence: Sentence) -> Iterator[Finding]:
+def _arithmetic(sentence: Sentence, *, unsure: bool) -> Iterator[Finding]:
     plain = sentence.text.plain
     for match in _SUM.finditer(plain):
-        if match[0].replace(" ", "") in _SAYINGS:
-            continue
+        if match[0].replace(" ", "") in _SAYINGS or re.search(r"[|\t&]|<t[dh]", sentence.text.at(match).span.text):
+            continue  # or it runs from one cell into the next
         # "1-3 = 2" is a row of a table, and "2 x 3 = 1 point" a rate.
         is_sum = "+" in match["terms"] or re.search(r"\d [x×*] \d", match["terms"])
-        if is_sum and not re.search(r"[-+×x*/÷] ?\w+ $|\w\) ?$", plain[max(0, match.start() - 12) : match.start()]):
+        if is_sum and not re.search(
+            r"[-+×x*/÷]\s?(?:\w+ )?$|\w\) ?$", plain[max(0, match.start() - 12) : match.start()]
+        ):
             terms = re.findall(r"([-+]?)([\dx×*]+)", match["terms"].replace(" ", ""))
             found = sum((-1 if sign == "-" else 1) * prod(map(int, _FIGURE.findall(term))) for sign, term in terms)
             total = sentence.text.at(match, "n")
             is_near = 2 * abs(found - int(total.plain)) <= found and "\n" not in sentence.text.at(match).written
-            yield from _wrong(total, found, sentence.text.at(match, "terms").shown) if is_near else ()
+            yield from _wrong(total, found, sentence.text.at(match, "terms").shown, unsure=unsure) if is_near else ()
 
 
 def _totals_of_columns(grid: Grid, *, unsure: bool) -> Iterator[Finding]:

@@ -48,6 +48,10 @@ def table_findings(found: ProseTable, rows: Container[int] = (), document: Docum
     pairs = [overlap[:2] for overlap in overlaps]
     if is_doubtful or may_be_by_design(found, holes, pairs) or is_more_than_a_slip(found, holes, pairs, dead):
         found = replace(found, doubts=found.doubts | {"gap", "overlap", "unreachable"})
+    if in_book and document and document.content.pages:
+        found = replace(found, doubts=found.doubts | {"gap"})  # the text layer of a book loses lines now and then
+    if found.is_sentence and document and any(document.is_code(line.span) for line in found.lines):
+        return
     findings = [_gap(found, faults.uncovered)] if faults.uncovered else []
     findings += [_overlap(found, *overlap) for overlap in _one_for_each_row(overlaps)[:_MOST_OVERLAPS]]
     if dead:

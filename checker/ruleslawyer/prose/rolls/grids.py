@@ -41,6 +41,8 @@ class _Cells:
 
 def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
     rows = _parsed(grid)
+    if _is_a_grid_of_two_dice(rows):
+        return
     across = [index for index in range(len(rows)) if _runs_across(rows, index)]
     for index in () if _converts_dice(rows, across) else across:
         yield _across(rows, index, grid.span if index == across[0] else rows[index].row.span, setting)
@@ -53,6 +55,14 @@ def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
             if number == 0 and across[:1] == [0] and _is_of_the_columns(listing, rows[0]):
                 listing.label = ""
             yield replace(listing, is_marked_up=not grid.is_guessed)
+
+
+def _is_a_grid_of_two_dice(rows: list[_Cells]) -> bool:
+    """A sound one, under a name such as D46: one digit for its columns, and one for its rows."""
+    corner = re.fullmatch(r"1?d([2-9])([2-9])", rows[0].words[0])
+    sides = [rows[0].words[1:], [row.word(0) for row in rows[1:]]]
+    counts = [[str(face + 1) for face in range(int(digit))] for digit in corner.groups()] if corner else []
+    return counts in (sides, sides[::-1])
 
 
 def _converts_dice(rows: list[_Cells], across: list[int]) -> bool:

@@ -101,6 +101,8 @@ def parse_key(plain: str) -> Key | None:
     while part := _PART.match(words, position):
         ranges.append(_range(part))
         if part.end() == len(words):
+            if "/" in words and (ranges[-1][0] or 0) < (ranges[0][0] or 0) and ranges[-1][0]:
+                return None  # two amounts, as in 6/1
             return Key(tuple(ranges), units > 0 and "%" not in plain, special > 0, words.startswith("+"))
         if not (joiner := _JOINER.match(words, part.end())):
             break
@@ -112,7 +114,7 @@ def _range(part: re.Match[str]) -> Range:
     found = {name: int(text.replace(",", "")) for name, text in part.groupdict().items() if text and name != "beyond"}
     if "low" in found:
         low, high = found["low"], found["high"]
-        if high == 0 and low > 0:
+        if high == 0 and low > 0 and not (part["high"] == "0" and 10 < low < 50):  # 24-0 only counts down
             high = 10 ** max(len(part["high"]), len(part["low"]))
         return min(low, high), None if part["beyond"] else max(low, high)
     ((name, number),) = found.items()

@@ -24,7 +24,7 @@ def may_be_something_else(listing: Listing, *, is_rolled: bool) -> bool:
     entries = [entry for entry in listing.entries if entry.key.ranges]
     if listing.is_spaced and (not is_rolled or all(re.match(r"\d+%? [\d\[(]", entry.result) for entry in entries)):
         return True
-    if not (listing.is_marked_up or is_rolled) and all(entry.result.isdecimal() for entry in entries):
+    if not (listing.is_marked_up or is_rolled) and not any(re.search(r"[^\W\d]", e.result) for e in entries):
         return True
     first, *rest = (entry.key for entry in entries)
     is_sound_below = len(rest) > 2 and set(steps(rest)) == {1} and rest[0].low < rest[-1].low
