@@ -144,3 +144,21 @@ def test_an_order_is_asked_for_only_where_it_matters(tmp_path, second, offered):
     )
     path.write_text(f"state n: 0..9 = 1\nplay:\n    for 1 rounds:\n        step idle\n{rules}")
     assert [move.name for move in Game(ruleslawyer.load(path)).legal_moves()] == offered
+
+
+def test_a_roll_off_is_told_as_its_outcome_and_upkeep_as_nobodys_turn(write, capsys):
+    path = write("""
+        players red, blue
+        state gold: 0..9 = 0
+        play:
+            for 1 round:
+                each player from red:
+                    phase march
+                gold += 1
+        outcome roll_off:
+            at end
+            win most(d6 for p in Player) ties reroll
+        """)
+    assert run(["play", path, "--seed", "2"]) == 0
+    printed = capsys.readouterr().out
+    assert "Later in round 1:\n- In the order of play -> gold = 1" in printed and "- In roll_off, rolling" in printed

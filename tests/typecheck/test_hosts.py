@@ -67,3 +67,16 @@ def test_deploying_into_what_holds_nothing_names_the_piece():
     (error,) = errors(f"{AREAS}pieces 3 Sack in camp\nsetup hiding:\n    deploy Model to Sack by red\n")
     assert error.message.startswith("A piece of the kind `Model` can never be in `Sack`.")
     assert not error.mend
+
+
+@pytest.mark.parametrize(
+    ("lines", "mend"),
+    [
+        ("pieces Terrain = 2 Wood | 1 Wall\namend Wood:\n    is_lit: bool = false", "Write `amend Terrain:`, or"),
+        ("amend activation:\n    when true", "Write a `rule NAME before activation:`"),
+        ("state orders: 0..2 each turn", "Write `state orders: 0..2 = FIRST_VALUE each turn`."),
+    ],
+)
+def test_a_form_that_nearly_exists_is_told_the_one_that_does(lines, mend):
+    (error,) = errors(f"{AREAS}{lines}\n")
+    assert error.mend.startswith(mend)

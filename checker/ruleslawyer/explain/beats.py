@@ -134,7 +134,9 @@ def beats(made: Sequence[Made], world: Configuration, start: int = 0, *, in_full
     found: list[Beat] = []
     if world.scenario.flow and not in_full and (refilled := _refilled(world)):
         made = [_without_upkeep(move, refilled, made[0].before, world) for move in made]
-    for position, (move, moment) in enumerate(list(zip(made, moments(made, world), strict=False))[start:], start):
+    stands = moments(made, world)
+    for position, move in enumerate(made[start:], start):
+        moment = stands[position + _is_told_late(move, world)]
         core, is_fault = move.option.move, isinstance(move.after, Fault)
         rolls = thrown(move)
         reached = move.before if isinstance(move.after, Fault) else move.after
@@ -151,6 +153,16 @@ def beats(made: Sequence[Made], world: Configuration, start: int = 0, *, in_full
         else:
             found.append(Beat(move, moment, rolls, move.after, reached, position, is_drawn))
     return [beat for beat in found if in_full or not _is_idle(beat, world)]
+
+
+def _is_told_late(move: Made, world: Configuration) -> bool:
+    """A line of `play:` shares its move with the end of the turn or the phase before it, but belongs to neither."""
+    core = move.option.move
+    if core.role != "flow" or written_name(core.name) != PLAY or isinstance(move.after, Fault):
+        return False
+    before, after = point_of(move.before, world), point_of(move.after, world)
+    goes_on = bool(before and after and before.stage == after.stage == "play" and not (after.begins or after.waits))
+    return goes_on and any(changes(move.before, move.after, world))
 
 
 def _is_idle(beat: Beat, world: Configuration) -> bool:

@@ -22,7 +22,7 @@ from ruleslawyer.lower.sequence import Waiting
 from ruleslawyer.lower.statements import Statements
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.catalogue import overlap
-from ruleslawyer.model.declarations import PhasedMove
+from ruleslawyer.model.declarations import END_PHASE, PhasedMove
 
 
 class Moves:
@@ -160,7 +160,7 @@ class Moves:
         if not waits:
             return
         program, point = self._program, waits[0].label.point
-        span, name = point.span, "end_phase"
+        span, name = point.span, END_PHASE
         is_taken = name in program.written.by_name or any(x.move.name == name for x in self._cutter.stretches)
         by = b.present(b.read(program.active, span=span)) if waits[0].has_active else None
         move = d.Move(

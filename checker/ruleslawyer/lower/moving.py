@@ -253,7 +253,8 @@ def limits(lower: Expressions, kind: ty.Type, place: e.Expr, span: Span) -> list
             if line.limit and overlap(line.kind, kind):
                 held = b.over("count", [line.kind], lambda x: b.compare(lower.places.place_of(x), "==", place), span)
                 is_over = b.all_of([_in_force(lower, line), b.compare(held, ">", lower(line.limit))], span)
-                failure = b.fail("overloaded", wording.TOO_MANY, span, place, held, lower(line.limit))
+                message = wording.TOO_MANY.replace("KIND", line.kind.name)
+                failure = b.fail("overloaded", message, span, place, held, lower(line.limit))
                 lines += _blaming(lower, family.name, place, is_over, failure)
     return lines
 

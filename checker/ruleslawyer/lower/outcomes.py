@@ -12,7 +12,7 @@ from ruleslawyer.core.flow import FlowPoint
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import wording
 from ruleslawyer.lower.moments import moment_rules
-from ruleslawyer.lower.script import Cut, Goto, Label
+from ruleslawyer.lower.script import Cut, Goto, Label, Section
 from ruleslawyer.lower.statements import Statements, ending_flag
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.declarations import PLAY, Moment, TimedOutcome
@@ -96,6 +96,9 @@ class Judge:
         lines = b.branch(b.all_of((self._lower(line.test) for line in outcome.when), span), lines)
         for parameter in reversed(self._lower(outcome.parameters)):
             lines = statements.over_type(parameter, lines, span)
+        if outcome.winner and outcome.winner.rolls:
+            # In a move of their own, so that its rolls are told as the outcome's.
+            return [Section(outcome.name, lines, span=span)]
         return statements.performed(outcome.name, lines, span)
 
     def _record_winners(self, statements: Statements, outcome: d.Outcome, written: e.Expr) -> list[s.Line]:

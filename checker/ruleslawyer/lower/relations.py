@@ -14,6 +14,7 @@ from ruleslawyer.lower.expressions import Expressions, Handler
 from ruleslawyer.lower.measuring import measure, touching
 from ruleslawyer.lower.places import is_one_of
 from ruleslawyer.model import expressions as m
+from ruleslawyer.model.catalogue import overlap
 from ruleslawyer.model.declarations import Zone
 from ruleslawyer.sources import Span
 
@@ -54,14 +55,20 @@ def _same_place(lower: Expressions, node: e.Compare) -> e.Expr | None:
     return None
 
 
+def _is_by_place(lower: Expressions, node: m.Inside) -> bool:
+    """In a zone, this depends on what is asked about: a piece has a place, and a tile or an area is one."""
+    catalogue, region = lower.catalogue, node.region
+    if not node.by_place or catalogue.are_pieces(node.subject.type):
+        return node.by_place
+    asked = lower(node.subject).type
+    type_ = region.it.type if isinstance(region, m.Group) else region.type if isinstance(region, e.Expr) else region
+    is_tile_kind = isinstance(type_, ty.EnumType)
+    return catalogue.are_pieces(asked) and (is_tile_kind or overlap(catalogue.places_of(asked), type_))
+
+
 def _inside(lower: Expressions, node: m.Inside) -> e.Expr:
-    region, span = node.region, node.span
-    if (
-        isinstance(region, m.PlaceOf)
-        and node.by_place
-        and lower.catalogue.field.runs
-        and not (node.part or region.part)
-    ):
+    region, span, by_place = node.region, node.span, _is_by_place(lower, node)
+    if isinstance(region, m.PlaceOf) and by_place and lower.catalogue.field.runs and not (node.part or region.part):
         return _at_one_point(lower, node.subject, region.piece)
     is_tile_kind = isinstance(region, e.Expr) and isinstance(region.type, ty.EnumType)
 
@@ -82,7 +89,7 @@ def _inside(lower: Expressions, node: m.Inside) -> e.Expr:
 
     def test(subject: e.Expr, value: e.Expr | None) -> e.Expr:
         parts = _parts(lower, subject, node.part)
-        spots = [lower.places.place_of(subject, part) for part in parts] if node.by_place else [subject]
+        spots = [lower.places.place_of(subject, part) for part in parts] if by_place else [subject]
         return _by_parts(lower, node.part, [holds(spot, value) for spot in spots], span, can_be_all=is_tile_kind)
 
     if not isinstance(region, e.Expr):

@@ -10,13 +10,13 @@ from ruleslawyer.core.flow import FlowPoint
 from ruleslawyer.lower import build as b
 from ruleslawyer.lower import script
 from ruleslawyer.lower.choosing import first_player
-from ruleslawyer.lower.moments import moment_rules
+from ruleslawyer.lower.moments import around, moment_rules
 from ruleslawyer.lower.outcomes import Judge
 from ruleslawyer.lower.program import player_range, seated_after
 from ruleslawyer.lower.script import Goto, Label
 from ruleslawyer.lower.statements import Handler, Statements, in_order
 from ruleslawyer.model import statements as ms
-from ruleslawyer.model.declarations import PLAY, Moment
+from ruleslawyer.model.declarations import END_PHASE, PLAY, Moment
 from ruleslawyer.nodes import record
 from ruleslawyer.sources import Span
 
@@ -138,6 +138,9 @@ class Sequence:
             waiting = replace(waiting, when_idle=[Goto(done, span=span)])
         self.waits.append(waiting)
         closing = self._closing(statements, moment, span)
+        if line.pace == "plain" and END_PHASE not in program.written.by_name:
+            ending = around(statements, Moment("doing", END_PHASE), (), [], span)
+            closing = [*ending, *(self._judge.settling(span) if ending else []), *closing]
         # When an alternating phase is over, it is nobody's go.
         rest = [*leaving, *closing] if line.pace == "alternating" else [*closing, *leaving]
         body = [*entering, *self._opening(statements, moment, span), script.Wait(label, done, span=span), *rest]

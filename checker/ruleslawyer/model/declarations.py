@@ -15,6 +15,8 @@ from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.statements import Block
 from ruleslawyer.nodes import node, record
 
+END_PHASE = "end_phase"
+"""The action that ends a plain phase."""
 PLAY = "play"
 Refill: TypeAlias = typing.Literal["phase", "turn", "round"]
 KnownTo: TypeAlias = Expr | typing.Literal["nobody", "owner"]

@@ -65,8 +65,7 @@ def print_ending(position: Position, console: Console) -> None:
         say(console, f"Play was stopped {after}, with no end yet. --max-moves raises that limit.", "bold yellow")
     elif position.result is not None:
         say(console, f"{capitalized(result_clause(position.result, world))}, {after}.", "bold green")
-        for held in position.turn.outcomes:
-            name = outcome_text(held, world)
+        for name, held in {outcome_text(held, world): held for held in position.turn.outcomes}.items():
             wording = wording_text(held.outcome.notes.wording, world)
             say(console, f"{name}: {wording}" if wording else f"The outcome is {name}.", indent=2)
     elif world.scenario.all(Move):

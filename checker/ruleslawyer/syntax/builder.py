@@ -11,7 +11,7 @@ from ruleslawyer import limits
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
-from ruleslawyer.syntax.errors import over_limit
+from ruleslawyer.syntax.errors import over_limit, rewritten, syntax_error
 
 
 class Built(NamedTuple):
@@ -54,6 +54,16 @@ def _pieces(sort: tt.Sort, placings: Any, *, span: Span) -> tt.Pieces:
     return tt.Pieces(name, (sort,) if sort.second else (), placings, span=span)
 
 
+def _allowance(name: t.Name, indexes: Any, most: t.Type, refill: t.Name, known_to: Any, *, span: Span) -> t.State:
+    """`2 each turn` is short for `0..2 = 2 each turn`."""
+    first, at = most.values, most.span
+    if most.real or most.or_none or isinstance(first, t.Interval | t.Group) or at.text == "bool":
+        message = f"`{name.text}` needs a first value to be given again each {refill.text}."
+        raise syntax_error(at, message, rewritten(at, f"{at.text} = FIRST_VALUE"))
+    counts = replace(most, values=t.Interval(t.Number(0, span=at), first, span=at))
+    return t.State(name, indexes, counts, first, refill, known_to, span=span)
+
+
 _NODES: dict[str, Callable[..., t.Node]] = {
     **{
         re.sub("(?<=.)([A-Z])", r"_\1", name).lower(): kind
@@ -62,6 +72,7 @@ _NODES: dict[str, Callable[..., t.Node]] = {
     },
     "source": t.SourceLine,
     "chain_of": t.Chain,
+    "allowance": _allowance,
     "move": _move,
     "claim": _claim,
     "related": _related,

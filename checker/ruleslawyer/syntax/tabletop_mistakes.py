@@ -53,7 +53,7 @@ def sequence(failure: ParseFailure) -> Iterator[Edit]:
         word = {"end": "after", "start": "before", "beginning": "before"}.get(after.text)
         if word:
             yield Edit(here.start, failure.at(2).end, word, "A rule runs `before` or `after` a moment.")
-    if first.text == "for" and here.text in ("turns", "round") and before.kind == "NUMBER":
+    if first.text == "for" and here.text == "turns" and before.kind == "NUMBER":
         yield Edit(
             here.start, here.end, "rounds", "A game is counted in `rounds`, in each of which the players have turns."
         )

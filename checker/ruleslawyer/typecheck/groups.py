@@ -12,6 +12,7 @@ from ruleslawyer.model import declarations as md
 from ruleslawyer.model import expressions as m
 from ruleslawyer.model.catalogue import has_tiles, is_place, overlap
 from ruleslawyer.sources import Span
+from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.builder import as_group
 from ruleslawyer.syntax.errors import rewritten
@@ -210,14 +211,23 @@ def inside(scope: Scope, subject: e.Expr, node: t.Node, span: Span) -> e.Expr:
     )
     is_tile_kind = isinstance(type_, ty.EnumType)
     type_ = ty.TILE if is_tile_kind else type_
-    by_place = catalogue.are_pieces(subject.type) and overlap(catalogue.places_of(subject.type), type_)
+    is_open = _is_zones_own(scope, subject)
+    by_place = (is_open or catalogue.are_pieces(subject.type)) and overlap(catalogue.places_of(subject.type), type_)
     if not by_place and not overlap(subject.type, type_):
         raise _never_inside(scope, subject, node, type_)
     if by_place:
         read_places(scope, subject)
-    part = part_reading(scope, span, subject.type, with_all=is_tile_kind) if by_place and has_tiles(type_) else None
+    has_parts = by_place and has_tiles(type_) and not is_open
+    part = part_reading(scope, span, subject.type, with_all=is_tile_kind) if has_parts else None
     rolls = subject.rolls or (isinstance(region, e.Expr) and region.rolls)
     return m.Inside(subject, region, by_place, part, type=ty.BOOL, span=span, rolls=rolls)
+
+
+def _is_zones_own(scope: Scope, subject: e.Expr) -> bool:
+    """A zone's `it` is whichever piece or place is asked about."""
+    in_zone = scope.entry is not None and isinstance(scope.entry.line.head, tt.Zone)
+    is_it = isinstance(subject, e.Local) and subject.variable.name == "it"
+    return in_zone and is_it and not scope.context.catalogue(subject.span).are_pieces(subject.type)
 
 
 def region_of(scope: Scope, node: t.Node) -> e.Expr | ty.PlaceType | m.Group:

@@ -92,7 +92,7 @@ def _guards(scope: Scope, lines: Sequence[t.Line]) -> tuple[list[s.Condition], S
         if not lines or not isinstance(head := lines[0].head, tt.Spend):
             return guards, lines
         with suppress(Failed):
-            guards.append(spending(scope, lines[0], head))
+            guards.append(spending(scope, lines[0], head, guards))
         lines = lines[1:]
 
 

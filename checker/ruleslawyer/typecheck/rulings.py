@@ -9,6 +9,8 @@ from ruleslawyer.findings import REFUSALS, SEVERITIES, Label
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
+from ruleslawyer.syntax.nodes import nodes_in
+from ruleslawyer.typecheck.catalogue import sort_name
 from ruleslawyer.typecheck.context import Errors, Failed
 from ruleslawyer.typecheck.entries import PLAY_KEY, Entry, all_hold, declared_name, with_lines
 from ruleslawyer.typecheck.includes import Contents
@@ -36,6 +38,8 @@ class Draft:
             if not isinstance(line.head, t.Ruling) or line.head.name.text in in_force:
                 with suppress(Failed):
                     self._add(line, section, ())
+        gone = _options_undone(contents, in_force)
+        self._changes = [(line, options) for line, options in self._changes if gone.isdisjoint(options)]
         self._make_changes(None)
         written = {name: entry.line for name, entry in self.entries.items()}
         for line in contents.rulings:
@@ -131,9 +135,19 @@ class Draft:
     def _change(self, line: t.Line, options: tuple[str, ...], ruling: Entry | None) -> None:
         head = line.head
         assert isinstance(head, t.Amend | t.Drop)
-        for entry in self._every(head.name) if isinstance(head, t.AmendEvery) else self._targets(head.name, ruling):
+        if isinstance(head, t.AmendEvery):
+            targets = self._every(head.name)
+        else:
+            targets = self._targets(self._amended(head.name) if isinstance(head, t.Amend) else head.name, ruling)
+        for entry in targets:
             if isinstance(head, t.Drop):
+                self._empty_option(entry.name)
                 del self.entries[entry.name]
+                continue
+            if isinstance(entry.line.head, tt.OptionalRules) and not options:
+                self._add_optional(replace(line, head=entry.line.head), entry.section, entry.options, ruling)
+                self._touch(entry, ruling)
+                self._make_changes(ruling)
                 continue
             if not isinstance(entry.line.head, _AMENDABLE):
                 message = f"`{head.name.text}` has no lines to add to."
@@ -144,6 +158,27 @@ class Draft:
                 added = amendment_under(all_hold(options, line.span), entry.line.head, added, self.errors)
             entry = with_lines(entry, [_added_by(inner, ruling.name) for inner in added] if ruling else added)
             self._touch(replace(entry, amended=entry.amended or not line.host), ruling)
+
+    def _empty_option(self, name: str) -> None:
+        """What stands under an option goes when that is dropped or replaced."""
+        kept = (entry for entry in self.entries.values() if name not in entry.options)
+        self.entries = {x.name: replace(x, unless=tuple(y for y in x.unless if name not in y)) for x in kept}
+
+    def _amended(self, name: t.Name) -> t.Name:
+        """The only sort of a `pieces` line stands for that line. Other names inside a declaration cannot."""
+        for entry in () if self._named(name.text) else self.entries.values():
+            head = entry.line.head
+            if isinstance(head, tt.Pieces) and name.text in (x.text for x in map(sort_name, head.sorts) if x):
+                if len(head.sorts) == 1:
+                    return replace(name, text=head.name.text)
+                message = f"`{name.text}` is one sort of `{head.name.text}`, and all its sorts have the same lines."
+                mend = f"Write `amend {head.name.text}:`, or give `{name.text}` a `pieces` line of its own."
+                raise self.errors.add(name.span, message, mend)
+            inner = nodes_in(entry.line.block) if isinstance(head, tt.Play) else ()
+            if any(isinstance(x, tt.Step | tt.Phase) and x.name.text == name.text for x in inner):
+                mend = f"Write a `rule NAME before {name.text}:` or `after`, or declare `play:` again."
+                raise self.errors.add(name.span, f"`{name.text}` is a part of `play:`, not a declaration.", mend)
+        return name
 
     def _every(self, kind: t.Name) -> list[Entry]:
         if kind.text not in ("action", "event"):
@@ -192,6 +227,7 @@ class Draft:
             first = Label(old[0].line.span, "it is first declared here")
             raise self.errors.add(line.span, f"`{name}` is declared twice.", "Rename one of them.", related=first)
         declared.add(name)
+        self._empty_option(name)
         new = Entry(name, line, old[0].section, old[0].rulings) if old else Entry(name, line, ruling.section)
         self._put(name, old, [replace(new, options=old[0].options) if len(old) == 1 else new])
         self._touch(self.entries[name], ruling)
@@ -225,6 +261,13 @@ class Draft:
         if head.option.text not in options:
             raise self.errors.misspelt(head.option, f"`{entry.name}` has no option `{head.option.text}`.", options)
         self._touch(replace(entry, settled=options.index(head.option.text)), ruling)
+
+
+def _options_undone(contents: Contents, in_force: Collection[str]) -> set[str]:
+    """The names that are dropped, and the options that a ruling declares anew."""
+    rulings = (x for x, _ in contents.lines if isinstance(x.head, t.Ruling) and x.head.name.text in in_force)
+    anew = {x.head.name.text for each in rulings for x in each.block if isinstance(x.head, t.Drop | tt.OptionalRules)}
+    return anew | {x.head.name.text for x, _ in contents.lines if isinstance(x.head, t.Drop)}
 
 
 def _advice_on_twins(first: t.Node, second: t.Node) -> str:

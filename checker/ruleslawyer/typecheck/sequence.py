@@ -6,7 +6,7 @@ from dataclasses import replace
 from ruleslawyer.core import expressions as e
 from ruleslawyer.english import listed
 from ruleslawyer.model import statements as ms
-from ruleslawyer.model.declarations import Moment
+from ruleslawyer.model.declarations import END_PHASE, Moment
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
@@ -93,6 +93,9 @@ def moment(scope: Scope, name: t.Name, *, has_arguments: bool) -> Moment:
     if text in (*outline.steps, *outline.phases) and not (is_doing and has_arguments):
         return Moment("step" if text in outline.steps else "phase", text)
     if is_doing:
+        return Moment("doing", text)
+    if text == END_PHASE:
+        outline.require(scope, "phase", name.span)
         return Moment("doing", text)
     if text in ("turn", "round"):
         outline.require(scope, text, name.span)

@@ -175,7 +175,7 @@ def _assignment(scope: Scope, line: t.Line, node: t.Assign | tt.FieldAssign) -> 
     return s.Assign(target, node.operator, value, **line_fields(scope, line))
 
 
-def spending(scope: Scope, line: t.Line, head: tt.Spend) -> ms.Spend:
+def spending(scope: Scope, line: t.Line, head: tt.Spend, above: Sequence[s.Condition]) -> ms.Spend:
     span, things = line.span, head.things
     amount, node = (things.count, things.things) if isinstance(things, t.Counted) else (t.Number(1, span=span), things)
     scope = scope.banning("A `spend` line", "dice")
@@ -188,8 +188,26 @@ def spending(scope: Scope, line: t.Line, head: tt.Spend) -> ms.Spend:
         taking = _assignment(scope, replace(line, notes=()), t.Assign(name, indexes, "-=", amount, span=span))
     else:
         taking = _assignment(scope, replace(line, notes=()), tt.FieldAssign(node, "-=", amount, span=span))
-    enough = e.Compare((">=",), (scope.number(node, "What is spent"), taking.value), type=ty.BOOL, span=span)
+    needed = taking.value
+    for earlier in above:
+        if isinstance(earlier, ms.Spend) and (more := _also_taken(earlier.taking, taking)):
+            needed = e.Arithmetic("+", more, needed, type=ty.NUMBER, span=span)
+    enough = e.Compare((">=",), (scope.number(node, "What is spent"), needed), type=ty.BOOL, span=span)
     return ms.Spend(enough, taking, **line_fields(scope, line))
+
+
+def _also_taken(earlier: s.Assign | ms.SetField, later: s.Assign | ms.SetField) -> e.Expr | None:
+    """What the earlier line takes from the count that the later one spends, if it can be the same."""
+    one, other, span = earlier.target, later.target, later.span
+    if type(one) is not type(other) or one.name != other.name:
+        return None
+    keys = [(x.piece,) if isinstance(x, m.FieldOf) else x.indexes for x in (one, other)]
+    amount = earlier.value
+    for left, right in zip(*keys, strict=True):
+        if left.span.text != right.span.text:
+            same = e.Compare(("==",), (left, right), type=ty.BOOL, span=span)
+            amount = e.Conditional(same, amount, e.Literal(0, type=ty.NUMBER, span=span), type=ty.NUMBER, span=span)
+    return amount
 
 
 def _field(scope: Scope, node: t.Node) -> m.FieldOf:

@@ -9,7 +9,7 @@ from ruleslawyer.core.reads import walk
 from ruleslawyer.english import counted, listed
 from ruleslawyer.model import statements as ms
 from ruleslawyer.model.catalogue import is_place, overlap
-from ruleslawyer.model.declarations import MomentRule
+from ruleslawyer.model.declarations import END_PHASE, MomentRule
 from ruleslawyer.typecheck.context import Context
 from ruleslawyer.typecheck.fitting import describe, join
 
@@ -30,6 +30,8 @@ def _arguments(rule: MomentRule, context: Context) -> Iterator[Sequence[ty.Type]
     if rule.moment.kind != "doing":
         catalogue = context.catalogue(rule.span)
         yield [catalogue.pieces, catalogue.places_of(catalogue.pieces)][: 1 + (rule.moment.kind == "move")]
+    if rule.moment.name == END_PHASE and END_PHASE not in context.checked:
+        yield []
     for name, other in context.checked.items():
         if d.written_name(name) == rule.moment.name and isinstance(other, d.Move | d.Procedure | MomentRule):
             yield [parameter.type for parameter in other.parameters]
