@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from ruleslawyer import clock
@@ -43,8 +44,9 @@ def most_loops(tiles: int) -> int:
     return tiles - math.isqrt(4 * tiles - 1)
 
 
-def beside(cell: Cell) -> Iterator[Cell]:
-    return ((cell[0] + across, cell[1] + down) for across, down in _DIRECTIONS)
+@lru_cache(4_096)
+def beside(cell: Cell) -> tuple[Cell, ...]:
+    return tuple((cell[0] + across, cell[1] + down) for across, down in _DIRECTIONS)
 
 
 def random_shape(tiles: int, loops: int, style: Style, luck: Luck) -> list[Cell]:
@@ -67,7 +69,7 @@ class _Shape:
         self.loops = 0
 
     def touching(self, cell: Cell) -> int:
-        return sum(other in self.taken for other in beside(cell))
+        return len(self.taken.intersection(beside(cell)))
 
     def add(self, cell: Cell) -> None:
         self.loops += self.touching(cell) - 1

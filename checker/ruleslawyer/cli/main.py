@@ -6,9 +6,10 @@ import os
 import sys
 
 from ruleslawyer.limits import RECURSION
-from ruleslawyer.memory import keep_freed_memory
+from ruleslawyer.memory import keep_freed_memory, with_room_for_calls
 
 
+@with_room_for_calls
 def run(arguments: list[str] | None = None) -> int:
     """The exit status."""
     try:

@@ -1,7 +1,7 @@
 """A whole scenario: one file with everything that it includes."""
 
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ruleslawyer.core.declarations import FIELD, Declaration, Field, Move, Rivalry, TypeDef
 from ruleslawyer.core.flow import Flow
@@ -59,15 +59,21 @@ class Scenario:
     def by_name(self) -> dict[str, Declaration]:
         return {declaration.name: declaration for declaration in self.declarations}
 
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        return {}
+
     def all(self, kind: type[D]) -> list[D]:
-        return [declaration for declaration in self.declarations if isinstance(declaration, kind)]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [declaration for declaration in self.declarations if isinstance(declaration, kind)]
+        return self._by_kind[kind].copy()
 
     def get(self, kind: type[D], name: str) -> D:
         declaration = self.by_name[name]
         assert isinstance(declaration, kind)
         return declaration
 
-    @property
+    @cached_property
     def players(self) -> Type | None:
         return self._type_named("Player")
 

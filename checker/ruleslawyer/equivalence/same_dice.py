@@ -120,6 +120,14 @@ class JointSetup:
 
 
 def _values(step: Step, budget: Budget) -> list[tuple[Value, ...]]:
-    step.chooser()
-    every = step.legal(budget.spend) if isinstance(step.line, Choose) else step.rolls()
-    return [values for values in every if not isinstance(values, Fault)]
+    """One configuration is set beside many others, so it keeps these, with the work that they took."""
+    memo, key = step.frame.world.memo, ("values", step.line, *step.frame.variables.items(), *step.choices.items())
+    if key in memo:
+        for _ in range(memo[key][1]):
+            budget.spend()
+    else:
+        step.chooser()
+        before, every = budget.left, step.legal(budget.spend) if isinstance(step.line, Choose) else step.rolls()
+        memo[key] = [values for values in every if not isinstance(values, Fault)], before - budget.left
+    found: list[tuple[Value, ...]] = memo[key][0]
+    return found

@@ -73,11 +73,14 @@ _NO_LAYOUT: dict[Element, tuple[int, Type]] = {}
 
 def _elements(world: Configuration) -> dict[Element, tuple[int, Type]]:
     """Whose turn it is shows in who may move."""
+    if "elements" in world.memo:
+        known: dict[Element, tuple[int, Type]] = world.memo["elements"]
+        return known
     try:
         slots = layout(world)
     except Fault:
         return _NO_LAYOUT
-    elements = {}
+    elements = world.memo["elements"] = {}
     for (name, indexes), at in slots.items():
         state = world.scenario.get(State, name)
         if state.role not in ("hidden", "active"):

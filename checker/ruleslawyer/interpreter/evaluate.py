@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from functools import lru_cache
+from itertools import chain, product
 from typing import Any
 
 from ruleslawyer import clock, limits
@@ -95,12 +96,16 @@ def places(type_: PlaceType, world: Configuration) -> dict[int, int]:
     key = ("places", id(type_))
     if key not in world.memo:
         frame = world.frame()
-        codes = [code for run in type_.runs for code in range(run.first, run.first + evaluate(run.size, frame))]
-        codes += range(len(board_of(frame).tiles)) if type_.tiles else ()
+        runs = [range(run.first, run.first + evaluate(run.size, frame)) for run in type_.runs]
         # Holding the type keeps its id from being used again.
-        world.memo[key] = {code: position for position, code in enumerate(codes)}, type_
+        world.memo[key] = _positions(*runs, range(len(board_of(frame).tiles) if type_.tiles else 0)), type_
     found: dict[int, int] = world.memo[key][0]
     return found
+
+
+@lru_cache(256)
+def _positions(*runs: range) -> dict[int, int]:
+    return {code: position for position, code in enumerate(chain(*runs))}
 
 
 def rounds(type_: Type, frame: Frame) -> Sequence[Value]:

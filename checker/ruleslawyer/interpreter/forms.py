@@ -109,15 +109,16 @@ def _setting(expr: e.SettingRef, frame: Frame) -> Value:
 
 
 def _logic(expr: e.Logic, frame: Frame) -> Value:
-    if evaluate(expr.left, frame) == (expr.operator == "or"):
+    if EVALUATORS[type(expr.left)](expr.left, frame) == (expr.operator == "or"):
         return expr.operator != "and"
-    return evaluate(expr.right, frame)
+    return EVALUATORS[type(expr.right)](expr.right, frame)
 
 
 def _compare(expr: e.Compare, frame: Frame) -> bool:
-    left = evaluate(expr.operands[0], frame)
+    operands = expr.operands
+    left = EVALUATORS[type(operands[0])](operands[0], frame)
     for link, symbol in enumerate(expr.operators, start=1):
-        right = evaluate(expr.operands[link], frame)
+        right = EVALUATORS[type(operands[link])](operands[link], frame)
         if not numbers.compare(symbol, left, right):
             return False
         left = right
@@ -159,6 +160,7 @@ EVALUATORS |= {
     e.Literal: lambda x, _: x.value,
     e.Local: lambda x, frame: frame.variables[x.variable],
     e.StateRef: _state,
+    e.SetupRef: lambda x, frame: _operate(x, frame) if x.indexes else _chosen(x, (), frame),
     e.ConstRef: _const,
     e.SettingRef: _setting,
     e.Call: lambda x, frame: calls.call(x, tuple([evaluate(a, frame) for a in x.arguments]), frame).only(),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -89,9 +90,13 @@ class Game:
         self._frame = world.frame(choices=choices)
         self._agendas = agendas_of(world.scenario)
 
+    @cached_property
+    def _counter_at(self) -> int:
+        return layout(self.world)[self._agendas[0] or "", ()]
+
     def agenda(self, state: StateValues) -> Agenda:
         counter, at, elsewhere = self._agendas
-        return elsewhere if counter is None else at.get(state[layout(self.world)[counter, ()]], elsewhere)
+        return elsewhere if counter is None else at.get(state[self._counter_at], elsewhere)
 
     def frame(
         self, owner: str, parameters: Sequence[Variable], arguments: Sequence[Value], state: StateValues
@@ -140,7 +145,7 @@ class Game:
         held: list[Holding] = []
         for outcome in outcomes:
             own = self.holdings_of(outcome, state)
-            if outcome.together and len(winners := {h.result for h in own if isinstance(h.result, int)}) > 1:
+            if own and outcome.together and len(winners := {h.result for h in own if isinstance(h.result, int)}) > 1:
                 own = [holding._replace(result=tuple(sorted(winners))) for holding in own]
             held += own
         return held

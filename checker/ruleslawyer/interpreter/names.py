@@ -1,6 +1,8 @@
 """Players, moves and changes of state, by the names that the writer gave them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import ne
 
 from ruleslawyer.core.declarations import Move, State, written_name
 from ruleslawyer.core.expressions import Variable
@@ -49,8 +51,8 @@ def choice_text(step: Step, values: Sequence[Value]) -> str:
 
 def _differing(before: StateValues, after: StateValues, world: Configuration) -> Iterator[tuple[State, Slot, Value]]:
     """In a player's own view of a game with secrets, `...` stands for what is not seen."""
-    for slot, at in layout(world).items():
-        if after[at] not in (before[at], ...) and (state := world.scenario.get(State, slot[0])).role not in _UNTOLD:
+    for slot, at in compress(layout(world).items(), map(ne, before, after)):
+        if after[at] is not ... and (state := world.scenario.get(State, slot[0])).role not in _UNTOLD:
             yield state, slot, after[at]
 
 

@@ -32,6 +32,11 @@ def roll(expr: e.Expr, frame: Frame) -> Distribution:
 
 def roll_all(exprs: Sequence[e.Expr], frame: Frame) -> Distribution:
     """Tuples of their values."""
+    if not any(expr.rolls for expr in exprs):
+        try:
+            return certain(tuple([plain.evaluate(expr, frame) for expr in exprs]))
+        except Fault as fault:
+            return certain(fault)
     distribution = certain(())
     for expr in exprs:
         distribution = distribution.then(partial(_extended, _once(expr, frame)))

@@ -19,6 +19,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from ruleslawyer import clock
 from ruleslawyer.limits import RECURSION, GaveUp
+from ruleslawyer.memory import with_room_for_calls
 
 T = TypeVar("T", covariant=True)
 
@@ -163,6 +164,7 @@ class Workers:
         self._workers.remove(worker)
 
 
+@with_room_for_calls
 def _attempt(work: Callable[[], T], seconds: float | None, progress: Callable[[str], None] | None) -> T | Unfinished:
     try:
         with clock.running(seconds, progress):

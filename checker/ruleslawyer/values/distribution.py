@@ -85,8 +85,9 @@ class Distribution:
             except Fault as fault:
                 after = certain(fault)
             earlier = self.rolls[before]
-            if self.total == 1 and not earlier:
-                return after
+            if self.total == 1:
+                rolls = {result: earlier + later for result, later in after.rolls.items()} if earlier else after.rolls
+                return Distribution(after.weights, after.total, rolls) if earlier else after
             if common % after.total:
                 growth = lcm(common, after.total) // common
                 common *= growth

@@ -36,9 +36,8 @@ _WORK_OF_GIVING_UP = 500_000
 _BATCHES = 2
 _CONFIGURATIONS_A_BATCH = 3
 _GAMES_A_CONFIGURATION = 100
-_MOST_OVERTIME = 6
+_MOST_OVERTIME, _MOST_OVERTIME_WITH_POINTS = 5, 12
 """Long games may take this many times their work, to reach that number."""
-_SLOWNESS_OF_POINTS = 2
 _SHARE_OF_SETUPS = 5
 _STATES_OF_AN_ORDER = 150
 _MAY_GIVE_WAY = ("no-time-limit", "blocked-setup")
@@ -138,7 +137,7 @@ class _Look:
             sizes = (largest, family.small(random), family.small(random) if batch else {})[number % 3]
             world = family.drawn(sizes, random, is_first=number % 3 == batch) or family.drawn(largest, random)
             is_full_size = bool(world and all(world.settings[name] == size for name, size in largest.items()))
-            overtime = _MOST_OVERTIME * (_SLOWNESS_OF_POINTS if self._context.scenario.chooses_points else 1)
+            overtime = _MOST_OVERTIME_WITH_POINTS if self._context.scenario.chooses_points else _MOST_OVERTIME
             self._play(world, int(_GAMES * self._effort / count), random, is_full_size, overtime)
 
     def _play(

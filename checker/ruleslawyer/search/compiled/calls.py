@@ -130,6 +130,8 @@ def path_query(expr: e.PathQuery, scope: Scope, module: Module) -> Code:
     module.cost += 10
     invalid, tiles = module.invalid(scope.owner), range(len(board.tiles))
     module.checks = before + (expr.name == "steps" or not all(is_within(end.values, tiles) for end in ends))
+    if expr.name == "connected" and all(end.is_simple and is_within(end.values, tiles) for end in ends):
+        return Code(f"({ways}[{ends[0].text}][{ends[1].text}] is not None)", TRUTHS)
     if expr.name in ("connected", "steps"):
         text = f"{expr.name}({ends[0].text}, {ends[1].text}, {ways}, {invalid})"
         return Code(text, TRUTHS if expr.name == "connected" else tiles)

@@ -204,7 +204,9 @@ def _builtin(expr: e.Builtin, scope: Scope, module: Module) -> Code:
     is_whole = len(ends) == len(arguments)
     if is_whole and expr.name in ("min", "max") and arguments[1:]:
         low, high = ((min if expr.name == "min" else max)(each) for each in zip(*ends, strict=True))
-        return Code(f"{expr.name}({', '.join(argument.text for argument in arguments)})", range(low, high + 1))
+        # A measure over the parts of a piece repeats itself for a piece that has only one.
+        texts = [each.text for each in (arguments if expr.rolls else {x.text: x for x in arguments}.values())]
+        return Code(f"{expr.name}({', '.join(texts)})" if texts[1:] else texts[0], range(low, high + 1))
     is_of_tiles = expr.name in ("kind", "adjacent", "exits") and is_whole and all(low >= 0 for low, _ in ends)
     module.checks += not (is_of_tiles or expr.name in ("min", "max", "abs", "floor", "ceil", "negate", "length"))
     return Code(fallback.operated(expr, arguments, scope.owner, module), promised(expr.type, module))

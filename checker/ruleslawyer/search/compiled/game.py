@@ -206,8 +206,20 @@ class CompiledGame(Game):
         if roller:
             return super().branches(option, state, roller)
         result, picked = self.step(option, state, _first)
+        return self._every_way(option, state, result, picked) if picked else certain(result)
+
+    def only_way(self, option: LegalMove, state: StateValues) -> tuple[StateValues | Fault, tuple[int, ...]] | None:
+        """Where the move leads, and by which rolls, unless it can lead to several states."""
+        result, picked = self.step(option, state, _first)
         if not picked:
-            return certain(result)
+            return result, ()
+        branches = self._every_way(option, state, result, picked)
+        return next((only, branches.rolls[only]) for only in branches) if len(branches.weights) == 1 else None
+
+    def _every_way(
+        self, option: LegalMove, state: StateValues, result: StateValues | Fault, picked: Picked
+    ) -> Distribution:
+        """From the first way."""
         ways = [(result, picked)]
         while script := _following(picked):
             if len(ways) > _MOST_WAYS_TO_ROLL:

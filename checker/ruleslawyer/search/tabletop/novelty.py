@@ -67,10 +67,12 @@ class Novelty:
     def news(self, state: StateValues) -> list[News]:
         run_of, seen, news = self._run_of, self._seen, set()
         for number, (read, is_place) in enumerate(self._groups):
-            if (values := read(state)) == self._last[number] and not is_place:
+            values = read(state)
+            is_carried = is_place and not run_of.keys().isdisjoint(values)
+            if values == self._last[number] and not is_carried:
                 continue
             self._last[number], values = values, values[:-1]
-            if is_place and not run_of.keys().isdisjoint(values):
+            if is_carried:
                 holders = [value for value in values if value in run_of]
                 values = [*(-run_of[each] - 0.5 for each in holders), *(each for each in values if each not in run_of)]
                 if carried := {(number, run_of[each], "at", state[self._place_of[each]]) for each in holders} - seen:

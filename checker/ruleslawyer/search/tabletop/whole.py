@@ -91,12 +91,12 @@ class WholeSearch:
             point = game.point(state)
             if point.waits or len(options := game.rules(state)) != 1:
                 break
-            if options[0].move.role == "draw" or len((branches := game.branches(options[0], state)).weights) > 1:
+            if options[0].move.role == "draw" or (only := game.only_way(options[0], state)) is None:
                 break
             lookout.at_state(state, trail)
             lookout.at_option(options[0])
             game.spend(60)
-            ((state, rolls),) = ((result, branches.rolls[result]) for result in branches)
+            state, rolls = only
             trail = trail.then(options[0], rolls)
         return state, trail
 
