@@ -3,7 +3,7 @@ from dataclasses import KW_ONLY, field, replace
 
 import pytest
 
-from ruleslawyer.nodes import node, record
+from ruleslawyer.nodes import mutable, node, record
 
 
 @record
@@ -24,6 +24,19 @@ class Carrier(Piece):
 @node
 class Pile:
     name: str
+
+
+@mutable
+class Purse:
+    coins: int = 0
+
+
+def test_what_may_change_compares_by_its_fields_and_has_no_hash():
+    purse = Purse()
+    purse.coins += 2
+    assert purse == Purse(2)
+    with pytest.raises(TypeError):
+        hash(purse)
 
 
 def test_the_first_and_later_ones_are_made_as_a_dataclass_would_make_them():

@@ -1,4 +1,4 @@
-"""Dataclasses that only the type checker holds to be frozen.
+"""Dataclasses that are quick to declare. Only the type checker holds them to be frozen.
 
 There are hundreds, and `dataclass` compiles each method and docstring that it adds, on every start: a fifth of a small
 check. Here it compiles `__init__` alone, and only for the classes that are used.
@@ -30,6 +30,13 @@ def record(kind: type[T]) -> type[T]:
     key = attrgetter(*names) if names else lambda _: ()
     made.__eq__ = lambda own, other: key(own) == key(other) if type(other) is type(own) else NotImplemented
     made.__hash__ = lambda own: hash(key(own))
+    return kind
+
+
+@dataclass_transform(field_specifiers=(field,))
+def mutable(kind: type[T]) -> type[T]:
+    """One whose fields may change, so that it has no hash."""
+    record(kind).__hash__ = None  # type: ignore[assignment]
     return kind
 
 

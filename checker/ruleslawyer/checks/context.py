@@ -1,7 +1,7 @@
 """What one task works with, and the record that it keeps."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from ruleslawyer.checks.engines import EngineChain
@@ -12,7 +12,7 @@ from ruleslawyer.core.reads import Reads
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.findings import Check, Finding, SlowPath, Verdict
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions
-from ruleslawyer.nodes import record
+from ruleslawyer.nodes import mutable, record
 
 FAULT_CODES = ("gap", "overlap", "invalid-value")
 GAME = "game"
@@ -59,7 +59,7 @@ class Confidence(NamedTuple):
         return "inconclusive" if self.doubt else "sampled" if self.is_sampled else "proved"
 
 
-@dataclass
+@mutable
 class CheckContext:
     scenario: Scenario
     pins: Pins

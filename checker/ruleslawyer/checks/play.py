@@ -1,7 +1,7 @@
 """Everything that is asked of play: its faults, its ends, what can happen in it, and the claims about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ruleslawyer import clock
 from ruleslawyer.checks.claims import broken_claim
@@ -22,6 +22,7 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case, Goal, Query
 from ruleslawyer.interpreter.replay import replay_query, shows
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.space import players_of
 from ruleslawyer.values.faults import DoesNotReplay
 
@@ -35,7 +36,7 @@ def check_play(context: CheckContext, claims: Sequence[Claim], *, claims_only: b
     _PlayCheck(context, claims, claims_only).run()
 
 
-@dataclass
+@mutable
 class _PlayCheck:
     context: CheckContext
     claims: Sequence[Claim]

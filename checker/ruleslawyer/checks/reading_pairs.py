@@ -1,7 +1,7 @@
 """The configurations in which two options of a reading are set against each other."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from ruleslawyer.checks.context import CheckContext
@@ -13,11 +13,12 @@ from ruleslawyer.equivalence.seen import Both
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.configurations import Pins, with_assumptions, worlds
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 
 _MOST_SAMPLED = 24
 
 
-@dataclass
+@mutable
 class Rivals:
     context: CheckContext
     reading: d.Reading

@@ -1,7 +1,7 @@
 """Whether a setup can be completed, can be blocked, or leaves a choice to nobody."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from ruleslawyer.checks.context import CheckContext
@@ -25,6 +25,7 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import SetupReplay, replay_setups, shows
 from ruleslawyer.interpreter.setups import Step
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.faults import DoesNotReplay, Fault
 
@@ -45,7 +46,7 @@ def check_setup(context: CheckContext, setup: Setup) -> None:
         check.ask("undecided", f"`{name}` leaves a choice to nobody", check.undecided)
 
 
-@dataclass
+@mutable
 class _SetupCheck:
     context: CheckContext
     setup: Setup

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from ruleslawyer import clock
@@ -12,13 +12,14 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.evaluate import domain, layout
 from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes, Survey
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.values.faults import Fault
 
 WHOLE_SEARCH_KINDS = ("undecided", "endless", "stall", "no-time-limit")
 _QUICK_STATES = 50_000
 
 
-@dataclass
+@mutable
 class Knowledge:
     """The surveys of one world, in the order in which they were made."""
 

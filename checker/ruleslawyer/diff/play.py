@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import replay_play
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 
 QUICK_STATES = 1_000
@@ -43,7 +44,7 @@ class Suspects(NamedTuple):
     """Such defs and `odds` that play does not use. They matter in every position."""
 
 
-@dataclass
+@mutable
 class PlayComparison:
     """`prove` tries to show, without playing, that a move or an outcome is the same."""
 

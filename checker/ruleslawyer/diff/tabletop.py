@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 
 from ruleslawyer.checks.queries import value_query
@@ -21,6 +21,7 @@ from ruleslawyer.equivalence.starts import paired_starts
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.model.declarations import PLAY
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 
 _STATES_A_STEP = 100
@@ -30,7 +31,7 @@ _HIDDEN = "The games were compared only up to the other changes. Compare this ed
 _VALUES = d.Const | d.Def | d.Table | d.Reading | d.TypeDef
 
 
-@dataclass
+@mutable
 class TabletopComparison:
     versions: Versions
     edited: Sequence[str]

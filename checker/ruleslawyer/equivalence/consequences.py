@@ -1,7 +1,7 @@
 """How much it matters that two options of a reading differ: the search for the strongest consequence in play."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from ruleslawyer.clock import OutOfTime
@@ -15,6 +15,7 @@ from ruleslawyer.equivalence.verdicts import Divergence
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 
 _MOST_COMPLETED = 6
@@ -23,7 +24,7 @@ _RANDOM_SHARE = 6
 """Random games get this much more work than the other searches: they find the most, and their moves cost least."""
 
 
-@dataclass
+@mutable
 class Weighing:
     """`work` is in moves of the core, for each of the searches."""
 

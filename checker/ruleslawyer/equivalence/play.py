@@ -1,7 +1,6 @@
 """Playing two versions side by side, through every position that the same moves reach in both."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ruleslawyer import clock
@@ -20,6 +19,7 @@ from ruleslawyer.equivalence.verdicts import Answer, Same, Unknown, Values, Verd
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.limits import ONLY_SOME_POINTS, GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.explore import has_sound_types, is_large, too_many_states
 from ruleslawyer.search.setup_tree import Budget
 
@@ -45,7 +45,7 @@ def _moves_without(scenario: Scenario, names: frozenset[str]) -> frozenset[str]:
     return frozenset(move.name for move in scenario.all(Move) if not reads(scenario, move).names & names)
 
 
-@dataclass
+@mutable
 class PlayWalk:
     """Breadth first, so that cases are shortest. Raises `GaveUp` when the budget is spent."""
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ruleslawyer.findings import Json
 from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.interpreter.questions import Case, Played
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.dice import scripted
 from ruleslawyer.values.faults import DoesNotReplay, Fault, or_fault
@@ -64,7 +65,7 @@ def _leads_to(game: SeenGame, state: StateValues, played: Played, after: StateVa
         return False
 
 
-@dataclass
+@mutable
 class Meeting:
     position: Position
     differences: list[Difference] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.equivalence.positions import Position, offers, standings
@@ -10,9 +10,10 @@ from ruleslawyer.equivalence.seen import Both, Failure, each
 from ruleslawyer.equivalence.verdicts import STRONGEST_FIRST, Completion, Divergence, Ending, Results
 from ruleslawyer.findings import Consequence
 from ruleslawyer.interpreter.configuration import Configuration
+from ruleslawyer.nodes import mutable
 
 
-@dataclass
+@mutable
 class Record:
     best: Divergence | None = None
     failures: dict[Failure, Configuration] = field(default_factory=dict)

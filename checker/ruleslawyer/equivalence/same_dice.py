@@ -1,7 +1,7 @@
 """Giving both sides the same rolls, in a move and all through the setups."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from random import Random
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, following, start
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.dice import Pool, Roller, totals
 from ruleslawyer.values.distribution import Distribution
@@ -53,7 +54,7 @@ def every_roll(
         yield once(scripts.pop())
 
 
-@dataclass
+@mutable
 class JointSetup:
     """Two configurations of one scenario, part of the way through its setups. It keeps what it has worked out."""
 

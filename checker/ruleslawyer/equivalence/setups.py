@@ -1,7 +1,6 @@
 """Going through two versions of a setup side by side, to the first step at which they part."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -29,6 +28,7 @@ from ruleslawyer.interpreter.questions import Case
 from ruleslawyer.interpreter.replay import completed_choices, replay_setups
 from ruleslawyer.interpreter.setups import Stage, Step, following
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.faults import DoesNotReplay, Fault
 
@@ -38,7 +38,7 @@ Offers: TypeAlias = Callable[[Step], list[tuple[Value, ...]]]
 """The values to try at a step."""
 
 
-@dataclass
+@mutable
 class SetupComparison:
     """Of the last of the `setups`. The others are followed wherever both sides allow: they get their own verdicts."""
 

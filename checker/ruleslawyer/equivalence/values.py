@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import partial
 
@@ -23,7 +23,7 @@ from ruleslawyer.interpreter.questions import Case, Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.interpreter.rolling import roll
 from ruleslawyer.limits import GaveUp
-from ruleslawyer.nodes import record
+from ruleslawyer.nodes import mutable, record
 from ruleslawyer.search.setup_tree import Budget
 from ruleslawyer.values.distribution import Distribution, certain
 from ruleslawyer.values.faults import DoesNotReplay, Fault
@@ -70,7 +70,7 @@ def answer(query: Query, case: Case, state: StateValues = (), table: Table | Non
     return found
 
 
-@dataclass
+@mutable
 class ValueComparison:
     pairs: Pairs
     formulas: Both[Formula]

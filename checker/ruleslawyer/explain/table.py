@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import groupby
 from string import ascii_lowercase
 from textwrap import wrap
@@ -18,12 +18,13 @@ from ruleslawyer.interpreter.configuration import Configuration, Slot, StateValu
 from ruleslawyer.interpreter.evaluate import evaluate, field_size, layout
 from ruleslawyer.interpreter.names import player_name
 from ruleslawyer.interpreter.values import show
+from ruleslawyer.nodes import mutable
 
 _WIDEST_MARK = 6
 _LINE_WIDTH = 96
 
 
-@dataclass
+@mutable
 class Piece:
     code: int
     name: str

@@ -5,7 +5,7 @@ sentence on how far it got, where it cannot tell. A case is only a proposal unti
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple, Protocol, TypeAlias
 
 from ruleslawyer.core.declarations import Setup
@@ -14,7 +14,7 @@ from ruleslawyer.core.statements import Condition
 from ruleslawyer.core.types import Value
 from ruleslawyer.evidence.example import Played as Played
 from ruleslawyer.interpreter.configuration import Choices, Configuration
-from ruleslawyer.nodes import node, record
+from ruleslawyer.nodes import mutable, node, record
 
 
 @record
@@ -93,7 +93,7 @@ Goal: TypeAlias = tuple[str, str]
 """
 
 
-@dataclass
+@mutable
 class Survey:
     """What an engine learnt about play in one world."""
 

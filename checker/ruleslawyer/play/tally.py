@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.game import DecisionPoint, LegalMove
 from ruleslawyer.interpreter.names import result_key
 from ruleslawyer.interpreter.questions import Case, Played, Query
+from ruleslawyer.nodes import mutable
 from ruleslawyer.play.chance import Chance
 from ruleslawyer.play.matches import Matches
 from ruleslawyer.play.position import Position
@@ -46,7 +47,7 @@ def share_of(hits: int, games: int) -> Share:
     return Share(hits, hits / games, middle - reach if hits else 0.0, middle + reach if hits < games else 1.0)
 
 
-@dataclass
+@mutable
 class Tally:
     world: Configuration
     """That of the first game."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from ruleslawyer.checks.run import Part
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import REFUSALS, Check, Finding, Refusal, Report
+from ruleslawyer.nodes import mutable
 from ruleslawyer.project import jobs
 from ruleslawyer.project.early import settled_findings
 from ruleslawyer.project.settings import Settings
@@ -23,7 +24,7 @@ NOTHING_TO_CHECK = (
 )
 
 
-@dataclass
+@mutable
 class CheckedFile:
     path: Path
     report: Report = field(default_factory=Report)

@@ -8,7 +8,7 @@ import math
 import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ruleslawyer import clock, limits
@@ -23,6 +23,7 @@ from ruleslawyer.findings import Finding, Fix, Key, Refusal
 from ruleslawyer.fixes.proposals import INTENDED, Proposal, proposals
 from ruleslawyer.fixes.written import Written
 from ruleslawyer.interpreter.configurations import Pins
+from ruleslawyer.nodes import mutable
 from ruleslawyer.project.cited_text import cited_text
 from ruleslawyer.project.loading import parse_scenario, pins_for
 from ruleslawyer.project.settings import Settings
@@ -66,7 +67,7 @@ def _failures() -> tuple[type[Exception], ...]:
     return (Refusal, limits.OverLimit, limits.GaveUp) if os.environ.get("RULESLAWYER_DEBUG") else (Exception,)
 
 
-@dataclass
+@mutable
 class _Trials:
     path: Path
     finding: Finding

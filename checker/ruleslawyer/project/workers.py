@@ -13,13 +13,13 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from ruleslawyer import clock
 from ruleslawyer.limits import RECURSION, GaveUp
 from ruleslawyer.memory import with_room_for_calls
+from ruleslawyer.nodes import mutable
 
 T = TypeVar("T", covariant=True)
 
@@ -49,7 +49,7 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@dataclass
+@mutable
 class _Worker:
     process: Any
     pipe: Connection

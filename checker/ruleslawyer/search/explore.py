@@ -20,6 +20,8 @@ from ruleslawyer.values.faults import Fault
 
 _FEWEST_WAITING = 12
 _MOST_PLAIN_WORK = 4_000
+_MOST_PLAIN_WORK_FOR_ODDS = 1_000
+"""Odds need numpy anyway, so its start-up does not count against it."""
 _MOST_PLAIN_BRANCHES, _BRANCHES_A_BATCH = 30_000, 500
 """Where moves roll more than this, numpy is quicker even for one state at a time."""
 _MANY_ELEMENTS = 6
@@ -36,14 +38,14 @@ def first_states(world: Configuration, starts: Sequence[Choices]) -> list[StateV
     return firsts
 
 
-def is_large(world: Configuration, expanded: int, waiting: int) -> bool:
+def is_large(world: Configuration, expanded: int, waiting: int, most_work: int = _MOST_PLAIN_WORK) -> bool:
     """Whether a search that has got this far will be quicker with numpy, even from the beginning again.
 
     It goes by counts, never by the clock, so that the same input gives the same traces.
     """
     if waiting < _FEWEST_WAITING or not has_sound_types(world):
         return False
-    return (expanded + waiting) * (_choices_of_arguments(world) + 5) > _MOST_PLAIN_WORK
+    return (expanded + waiting) * (_choices_of_arguments(world) + 5) > most_work
 
 
 def _choices_of_arguments(world: Configuration) -> int:
@@ -67,10 +69,11 @@ def has_sound_types(world: Configuration) -> bool:
 
 def explore(errand: Errand, firsts: list[StateValues | Fault]) -> Space:
     walk = Walk(errand, firsts)
-    followed = Distribution.followed
+    followed, most_work = Distribution.followed, _MOST_PLAIN_WORK_FOR_ODDS if errand.chances else _MOST_PLAIN_WORK
     while not walk.is_over:
         rolls_much = Distribution.followed - followed > _MOST_PLAIN_BRANCHES + _BRANCHES_A_BATCH * walk.expanded
-        if is_large(errand.world, walk.expanded, walk.waiting) or (rolls_much and has_sound_types(errand.world)):
+        is_wide = is_large(errand.world, walk.expanded, walk.waiting, most_work)
+        if is_wide or (rolls_much and has_sound_types(errand.world)):
             from ruleslawyer.search.vectorised.sweep import rules_for, sweep_space
 
             return sweep_space(errand, rules_for(errand), firsts)

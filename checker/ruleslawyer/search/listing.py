@@ -1,7 +1,7 @@
 """The engine that tries every case with the interpreter. It answers only finite questions."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Setup
@@ -15,12 +15,13 @@ from ruleslawyer.interpreter.evaluate import domain
 from ruleslawyer.interpreter.questions import Case, Clash, Query
 from ruleslawyer.interpreter.replay import query_results
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.setup_tree import Budget, SetupTree, explore_setups, without_requirements
 from ruleslawyer.values.distribution import Distribution
 from ruleslawyer.values.faults import Fault
 
 
-@dataclass
+@mutable
 class Listing:
     """`most_cases` bounds the work on one question. `trees` may be shared by the listings of one scenario."""
 

@@ -1,7 +1,7 @@
 """Every way through finite setups, and what is wrong with the last of them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ruleslawyer import clock
 from ruleslawyer.core.declarations import Setup
@@ -9,6 +9,7 @@ from ruleslawyer.core.statements import Choose, Condition, SetupLoop, SetupStep
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, following, start
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.values.faults import Fault
 
 
@@ -24,7 +25,7 @@ class Budget:
             raise GaveUp(f"{self.cases:,} cases were tried one by one, and there are more. --max-states raises that.")
 
 
-@dataclass
+@mutable
 class SetupTree:
     """With a `shortfall`, the walk stopped early: what it holds is real, but there may be more."""
 

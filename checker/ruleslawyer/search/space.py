@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
@@ -11,7 +11,7 @@ from ruleslawyer.core.types import RangeType
 from ruleslawyer.interpreter.configuration import Choices, Configuration, StateValues
 from ruleslawyer.interpreter.evaluate import bounds, domain
 from ruleslawyer.interpreter.questions import Goal, Probes
-from ruleslawyer.nodes import record
+from ruleslawyer.nodes import mutable, record
 from ruleslawyer.values.faults import Fault
 
 
@@ -76,7 +76,7 @@ class Analyses(Protocol):
         """Of states in which several rules apply, at least those in which the order matters, as `order` judges it."""
 
 
-@dataclass
+@mutable
 class Space:
     """States are numbered breadth first. Those below `expanded` have had their moves followed."""
 

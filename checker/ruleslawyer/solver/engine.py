@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from ruleslawyer.core.statements import Choose
 from ruleslawyer.core.types import Point, Value
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.questions import Case, Clash, Query
+from ruleslawyer.nodes import mutable
 from ruleslawyer.solver import differences, setup_questions
 from ruleslawyer.solver.encoding import domains, odds
 from ruleslawyer.solver.encoding.expressions import encode, holds
@@ -103,7 +103,7 @@ class _Situation:
         return Case(world, self.setups.choices(model) if choices is None else choices, arguments)
 
 
-@dataclass
+@mutable
 class Solver:
     """`effort` multiplies the work that one question may take before it is given up."""
 

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ruleslawyer.english import listed
 from ruleslawyer.findings import Refusal
+from ruleslawyer.nodes import mutable
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import sign_mistakes as signs
 from ruleslawyer.syntax import tabletop_mistakes as tabletop
@@ -58,7 +58,7 @@ def _on_one_line(text: str) -> str:
     return text.replace(MARGIN, "")
 
 
-@dataclass
+@mutable
 class _Mender:
     parse: Callable[[Source, list[Token]], object]
     tries: int = 0

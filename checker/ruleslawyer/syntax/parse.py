@@ -1,11 +1,12 @@
 """A file becomes lines, nested by their indentation, each with the wording and citations above it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 
 from ruleslawyer import limits
 from ruleslawyer.english import counted, listed
 from ruleslawyer.findings import Finding, Refusal
+from ruleslawyer.nodes import mutable
 from ruleslawyer.sources import Source, Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import over_limit, rewritten, syntax_error
@@ -53,7 +54,7 @@ def _expression(source: Source, tokens: list[Token]) -> t.Node:
     return parse_tokens(source, tokens, "expression")
 
 
-@dataclass
+@mutable
 class _Open:
     """A line whose block may still grow. `head` is `None` where the line did not parse."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from ruleslawyer import limits
 from ruleslawyer.core import declarations as d
@@ -14,6 +14,7 @@ from ruleslawyer.english import spoken, whose
 from ruleslawyer.model import is_tabletop
 from ruleslawyer.model.catalogue import Catalogue, Family
 from ruleslawyer.model.extremes import extremes
+from ruleslawyer.nodes import mutable
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -26,7 +27,7 @@ from ruleslawyer.typecheck.scope import FIXED, Scope
 BUILT_IN_PILES = ("aside", "removed")
 
 
-@dataclass
+@mutable
 class _Lot:
     """A run that has no codes yet. `names` has one for each place that it can have."""
 
@@ -134,7 +135,7 @@ def _single(name: str, span: Span) -> _Lot:
     return _Lot(name, _number(1, span), [d.written_name(name)], is_value=True)
 
 
-@dataclass
+@mutable
 class _Maker:
     scope: Scope
     sizes: list[d.Param] = field(default_factory=list)

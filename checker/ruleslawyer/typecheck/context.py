@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from ruleslawyer import limits
@@ -14,7 +14,7 @@ from ruleslawyer.english import did_you_mean, listed
 from ruleslawyer.findings import Finding, Label
 from ruleslawyer.model.catalogue import Catalogue
 from ruleslawyer.model.declarations import PieceField
-from ruleslawyer.nodes import record
+from ruleslawyer.nodes import mutable, record
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tree as t
 from ruleslawyer.syntax.errors import rewritten
@@ -39,7 +39,7 @@ class SetupVariable:
     skippable: bool
 
 
-@dataclass
+@mutable
 class Summary:
     """What checking a declaration showed, directly or through what it uses."""
 

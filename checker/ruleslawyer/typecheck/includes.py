@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from ruleslawyer import limits
 from ruleslawyer.english import did_you_mean
 from ruleslawyer.findings import Finding, Refusal
 from ruleslawyer.library import host_names, library_source
+from ruleslawyer.nodes import mutable
 from ruleslawyer.sources import Source, Unreadable, is_inside
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -18,7 +19,7 @@ from ruleslawyer.syntax.parse import parse_file, parse_leniently
 T = TypeVar("T", bound=t.Node)
 
 
-@dataclass
+@mutable
 class Contents:
     files: list[Source] = field(default_factory=list)
     lines: list[tuple[t.Line, str | None]] = field(default_factory=list)
@@ -68,7 +69,7 @@ def _identity(path: Path) -> str:
         return str(path)
 
 
-@dataclass
+@mutable
 class _Gatherer:
     read: Callable[[Path], Source]
     folders: tuple[Path, ...]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
+from ruleslawyer.nodes import mutable
 from ruleslawyer.sources import Span
 from ruleslawyer.syntax import tabletop as tt
 from ruleslawyer.syntax import tree as t
@@ -22,7 +23,7 @@ _LINES = {
 }
 
 
-@dataclass
+@mutable
 class Outline:
     exists: bool = False
     has: set[str] = field(default_factory=set)

@@ -1,7 +1,7 @@
 """What is printed where: the writer's sections are dealt into setup, play and ending, and keep their order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +15,7 @@ from ruleslawyer.core.reads import named_in, play_reads, reads
 from ruleslawyer.core.scenario import Section
 from ruleslawyer.core.statements import Line
 from ruleslawyer.model import declarations as m
+from ruleslawyer.nodes import mutable
 
 Stage: TypeAlias = Literal["setup", "play", "ending"]
 STAGES: tuple[Stage, ...] = ("setup", "play", "ending")
@@ -24,7 +25,7 @@ _BLOCKS = ("fields", "holds", "when", "body", "steps")
 SETUPS = (d.Setup, m.ActingSetup)
 
 
-@dataclass
+@mutable
 class Group:
     """The declarations of one section that belong to one stage. The main group has the section's own wording."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from itertools import groupby
 
@@ -11,12 +11,13 @@ from ruleslawyer.book.edition import Edition
 from ruleslawyer.book.marks import Style, marked, typed
 from ruleslawyer.book.parts.chances import with_chances
 from ruleslawyer.mend.revision import Revision
+from ruleslawyer.nodes import mutable
 from ruleslawyer.prose import document as prose
 from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Span
 
 
-@dataclass
+@mutable
 class Margins:
     """What goes with each paragraph or table, by its place."""
 

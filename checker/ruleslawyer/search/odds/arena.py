@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -94,6 +95,12 @@ class Arena:
     @cached_property
     def rough_chances(self) -> Floats:
         return np.array([float(chance) for chance in self.chances])[self.chance_ids]
+
+    def with_maximisers(self, maximises: Flags) -> Arena:
+        """It shares what has been worked out from the shape alone."""
+        other = replace(self, maximises=maximises)
+        vars(other).update(arrivals=self.arrivals, choice_nodes=self.choice_nodes, choice_counts=self.choice_counts)
+        return other
 
     def expected(self, values: Floats) -> Floats:
         """For each choice, roughly."""

@@ -98,7 +98,7 @@ def _owner(fork: Fork, players: tuple[int, ...]) -> int:
 
 def all_for(arena: Arena) -> Arena:
     """Every choice is made to raise the payoff. As assembled, every one is made to lower it."""
-    return replace(arena, maximises=np.ones(arena.size, bool))
+    return arena.with_maximisers(np.ones(arena.size, bool))
 
 
 def for_player(whole: Whole, player: int) -> Arena:
@@ -109,7 +109,7 @@ def for_player(whole: Whole, player: int) -> Arena:
     is_shared = (owned > 0) & (owned < arena.choice_counts)
     maximises = (owned > 0) & ~is_shared
     if not is_shared.any():
-        return replace(arena, maximises=maximises)
+        return arena.with_maximisers(maximises)
     # Left to move, the player could take an action `by anyone`, so the others do no worse by taking it themselves.
     is_open = np.zeros(arena.size, bool)
     is_open[nodes[whole.owners == ANYONE]] = True

@@ -22,7 +22,6 @@ from ruleslawyer.search.graph import ANYONE, EVENT, RULE
 from ruleslawyer.search.odds.assemble import SETUP, Whole, all_for, assemble, at_random, for_player
 from ruleslawyer.search.odds.opening import Opening
 from ruleslawyer.search.odds.reach import NEVER, Figure, chance_of, random_play
-from ruleslawyer.search.odds.secret_play import DIVIDED, SecretPlay
 
 FigureName: TypeAlias = Literal["low", "high", "random", "best"]
 
@@ -153,6 +152,8 @@ def game_odds(world: Configuration, max_states: int) -> GameOdds:
 
 def _best_with_secrets(world: Configuration, players: list[int], max_states: int) -> tuple[dict[int, Figure], str]:
     """Those figures that can be worked out, and why the others cannot."""
+    from ruleslawyer.search.odds.secret_play import DIVIDED, SecretPlay
+
     play, figures, reason = SecretPlay(world, max_states), {}, ""
     for player in players:
         try:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ from ruleslawyer.findings import Finding
 from ruleslawyer.interpreter.configuration import Choices, Configuration
 from ruleslawyer.interpreter.setups import Completed, Stage, Step, begin, public_names
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.values.faults import Fault
 
 _STATES_FOR_A_TRY = 10
@@ -39,7 +40,7 @@ class Blocked(NamedTuple):
         return Finding("blocked-setup", self.step.setup.name, message, self.step.line.span)
 
 
-@dataclass
+@mutable
 class Fork:
     """A step of a setup. `chances` are those of random play. If it `is_choice`, someone may pick instead."""
 

@@ -4,11 +4,12 @@ HiGHS only proposes a way of playing for each side. The figure comes from the be
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.odds.reach import Figure
 
 _LARGEST_DENOMINATOR = 10**6
@@ -24,7 +25,7 @@ class Situation(NamedTuple):
     options: range
 
 
-@dataclass
+@mutable
 class Side:
     """A sequence is all of one side's decisions so far. They are numbered, and 0 is the empty one."""
 

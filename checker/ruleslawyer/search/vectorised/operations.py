@@ -130,6 +130,9 @@ def _positions(value: Column, codes: Sequence[int], batch: Batch) -> Codes:
 
 def fitted(value: Column, type_: ty.Type, batch: Batch) -> Column:
     inner = ty.without_none(type_)
+    ends = batch.machine.memo.get(id(inner))
+    if ends and value.kind == PLAIN and ends[0] <= value.low and value.high <= ends[1]:
+        return value
     if isinstance(inner, ty.TileType) and value.low < 0:
         return confined(value, 0, max(0, value.high), batch, optional=inner is not type_)
     if isinstance(inner, ty.PlaceType):
@@ -157,6 +160,10 @@ def _small_range(type_: ty.Type, frame: Frame) -> tuple[int, int] | None:
 
 def spot_of(field: Field, indexes: Sequence[Column], batch: Batch) -> tuple[Codes, Faults]:
     """Which of `field.spots` is meant, and the faults of indexes that name none."""
+    if not indexes:
+        return field.shift, None
+    if all(index.is_constant for index in indexes) and (spot := field.spot_at.get(tuple([i.codes for i in indexes]))):
+        return spot, None
     varying: Codes = None
     fixed, faults, stride = field.shift, None, field.bits
     for index, values in zip(reversed(indexes), reversed(field.indexes), strict=True):

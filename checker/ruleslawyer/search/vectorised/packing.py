@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -44,7 +45,7 @@ class Field:
     def count(self) -> int:
         return math.prod(map(len, self.indexes))
 
-    @property
+    @cached_property
     def mask(self) -> int:
         return -1 if self.kind == BOXED else (1 << self.bits) - 1
 
@@ -52,6 +53,10 @@ class Field:
     def spots(self) -> list[int]:
         """Where each element begins, in bits, as if the field's words were one, with no room to spare between."""
         return [self.shift + element * self.bits for element in range(self.count)]
+
+    @cached_property
+    def spot_at(self) -> dict[tuple[int, ...], int]:
+        return dict(zip(product(*self.indexes), self.spots, strict=True))
 
     def place(self, spot: Codes) -> tuple[Codes, Codes]:
         """Its word and its shift."""

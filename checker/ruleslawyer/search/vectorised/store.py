@@ -1,5 +1,7 @@
 """The states seen so far, numbered as they came: a hash table that takes many at once."""
 
+import math
+
 import numpy as np
 
 from ruleslawyer.search.graph import NOWHERE
@@ -10,6 +12,8 @@ _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 _FOLD = np.uint64(29)
 _SLICE = 1 << 15
 """So many at a time stay in the processor's cache."""
+_STEPS_IN_A_SLICE = 3
+"""The few that need more go on together, since a step costs as much for ten as for a thousand."""
 _MANY = 1 << 20
 """From here on the table only doubles, since fresh memory costs more than entering the states again."""
 _EMPTY = -1
@@ -42,11 +46,15 @@ class Store:
 
     def add(self, words: Words, parents: Array) -> Array:
         """The number of each. Those that are new get the next numbers."""
-        numbers = np.empty(len(parents), np.int32)
+        numbers, stragglers = np.empty(len(parents), np.int32), [np.zeros(0, np.intp)]
         for first in range(0, len(parents), _SLICE):
             part = slice(first, first + _SLICE)
-            self._make_room(len(parents[part]))
-            self._add([word[part] for word in words], parents[part], numbers[part])
+            left = self._add([word[part] for word in words], parents[part], numbers[part], _STEPS_IN_A_SLICE)
+            stragglers.append(left + first)
+        if len(rest := np.concatenate(stragglers)):
+            theirs = np.empty(len(rest), np.int32)
+            self._add([word.take(rest) for word in words], parents.take(rest), theirs, math.inf)
+            numbers[rest] = theirs
         return numbers
 
     def holds(self, words: Words) -> Array:
@@ -62,9 +70,12 @@ class Store:
             words, pending, slots = [w.take(left) for w in words], pending.take(left), self._next(slots, left, step)
         return found
 
-    def _add(self, words: Words, parents: Array, result: Array) -> None:
-        table, slots, pending, step = self._table, self._slots(words), None, 0
-        while len(slots):
+    def _add(self, words: Words, parents: Array, result: Array, steps: float) -> Array:
+        """Gives those that have found no slot after so many steps."""
+        self._make_room(len(parents))
+        table, slots, step = self._table, self._slots(words), 0
+        pending = np.zeros(0, np.intp)
+        while len(slots) and step < steps:
             numbers: Array = table.take(slots)
             free = (numbers == _EMPTY).nonzero()[0]
             if len(free):
@@ -76,13 +87,13 @@ class Store:
                 table[slots.take(winners)] = np.arange(first, self.size, dtype=np.int32)
                 for stored, word in zip(self._words, words, strict=True):
                     stored[first : self.size] = word.take(winners)
-                self._parents[first : self.size] = parents.take(winners if pending is None else pending.take(winners))
+                self._parents[first : self.size] = parents.take(pending.take(winners) if step else winners)
                 numbers[free] = table.take(wanted)
-            result[slice(None) if pending is None else pending] = numbers
+            result[pending if step else slice(None)] = numbers
             left = self._differs(words, numbers).nonzero()[0]
-            step += 1
-            pending = left if pending is None else pending.take(left)
+            pending, step = pending.take(left) if step else left, step + 1
             words, slots = [word.take(left) for word in words], self._next(slots, left, step)
+        return pending
 
     def _differs(self, words: Words, numbers: Array) -> Array:
         places = numbers.astype(np.intp)

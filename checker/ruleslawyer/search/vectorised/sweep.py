@@ -24,8 +24,8 @@ from ruleslawyer.search.vectorised.store import Store
 from ruleslawyer.search.vectorised.turns import Rules, Turns
 from ruleslawyer.values.faults import Fault
 
-_MOST_STATES_AT_ONCE = 64_000
-_BRANCHES_AT_ONCE = 600_000
+_MOST_STATES_AT_ONCE = 128_000
+_BRANCHES_AT_ONCE = 1_000_000
 _WORDS_A_STATE, _BRANCHES_A_STATE, _LEAST_ROOM = 8, 20, 1_000_000
 """States that are larger or busier than this use up the limit sooner, so that it bounds memory and time."""
 _STATES_A_CASE = 20

@@ -1,7 +1,6 @@
 """What can happen in each state of a batch: the counterpart of `Game`."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ruleslawyer.core import expressions as e
 from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.interpreter.game import argument_lists, instances
 from ruleslawyer.interpreter.questions import Goal, Probes, Query
+from ruleslawyer.nodes import mutable
 from ruleslawyer.search.goals import outcome_fault, probe_fault
 from ruleslawyer.search.graph import ANYONE, DRAW, FAULTY, GOES_ON, NO_RESULT, TWO_RESULTS, shared_win
 from ruleslawyer.search.space import players_of
@@ -142,7 +142,7 @@ class Held(NamedTuple):
     results: Array
 
 
-@dataclass
+@mutable
 class Turns:
     """`faults` are those of outcomes. States that have one are in neither of the lists."""
 

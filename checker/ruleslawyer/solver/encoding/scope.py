@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ruleslawyer.core.expressions import Variable
 from ruleslawyer.core.types import Type
 from ruleslawyer.interpreter.configuration import Configuration, Slot
+from ruleslawyer.nodes import mutable
 from ruleslawyer.solver.encoding.script import Branch, Script
 from ruleslawyer.solver.encoding.script import FaultKey as FaultKey
 from ruleslawyer.solver.encoding.values import Symbolic, placeholder
@@ -27,7 +28,7 @@ class Roll(NamedTuple):
     total: Num
 
 
-@dataclass
+@mutable
 class Run:
     """One evaluation. The first fault ends it, so `ok` and the conditions in `faults` exclude each other.
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple, TypeAlias
 
+from ruleslawyer.nodes import mutable
 from ruleslawyer.solver.encoding.values import Symbolic
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.terms import Bool, Num, both
@@ -27,7 +28,7 @@ class Branch(NamedTuple):
         return n.pick(self.when, self.weight, 0)
 
 
-@dataclass
+@mutable
 class Script:
     """Which branch to take at each throw of one evaluation. `advance` moves on to the next way for all to fall."""
 

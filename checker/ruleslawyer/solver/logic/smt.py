@@ -6,13 +6,13 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 import z3
 
 from ruleslawyer import clock
 from ruleslawyer.limits import GaveUp
+from ruleslawyer.nodes import mutable
 from ruleslawyer.solver.logic import numbers as n
 from ruleslawyer.solver.logic.algebraic import from_z3
 from ruleslawyer.solver.logic.distances import as_polynomial
@@ -33,7 +33,7 @@ class Undecided(GaveUp):
         super().__init__(message)
 
 
-@dataclass
+@mutable
 class _Allowance:
     left: float
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ruleslawyer.core.declarations import Setup
 from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.interpreter.questions import Case, Goal, Probes, Survey
 from ruleslawyer.interpreter.replay import completed_choices
+from ruleslawyer.nodes import mutable
 from ruleslawyer.solver.logic.smt import Undecided
 from ruleslawyer.solver.logic.terms import Bool, any_of, both, negate
 from ruleslawyer.solver.play.asking import Asker
@@ -56,7 +56,7 @@ def decide(
     return survey
 
 
-@dataclass
+@mutable
 class _Attempt:
     system: System
     open: list[Goal]
