@@ -1,6 +1,7 @@
 """Making the allocators of the C library and of Python suit this work."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -9,6 +10,7 @@ _LARGE_BLOCK = 30 << 20
 _STACK_SLOTS = 1 << 16
 
 
+@cache
 def keep_freed_memory() -> None:
     """Once glibc has freed a block this large, it keeps freed memory for use again.
 

@@ -98,6 +98,10 @@ def _operate(expr: e.Expr, batch: Batch) -> Column:
     return operate(expr, [evaluate(operand, batch) for operand in plain.OPERATIONS[type(expr)][0](expr)], batch)
 
 
+def _state(expr: e.StateRef, batch: Batch) -> Column:
+    return op.OPERATIONS[e.StateRef](expr, [evaluate(index, batch) for index in expr.indexes], batch)
+
+
 def _allowed_tiles(query: e.PathQuery, batch: Batch) -> Column:
     machine = batch.machine
     if query.via is None or machine.world.board is None:
@@ -315,6 +319,7 @@ def _rank(expr: e.Rank, batch: Batch) -> Column:
 
 EVALUATORS: dict[type[e.Expr], Callable[[Any, Batch], Column]] = {
     **dict.fromkeys(plain.OPERATIONS, _operate),
+    e.StateRef: _state,
     e.Call: _call,
     e.Logic: _logic,
     e.Conditional: _conditional,

@@ -92,7 +92,8 @@ def _if(statement: s.If, batch: Batch) -> Spreads:
     yes, no = partial(run, statement.then), partial(run, statement.otherwise)
     condition = statement.condition
     if condition.rolls and not any(batch.machine.needs(condition)):
-        odds = roll(condition, batch.take(np.zeros(1, int)))
+        memo, key = batch.machine.memo, ("odds", condition, batch.machine.weighs, batch.owner)
+        odds = memo[key] = memo.get(key) or roll(condition, batch.take(np.zeros(1, int)))
         if not odds.failed and odds.branches.size == 2:
             return _both_ways(statement, odds, batch)
     return _with_values([condition], batch, lambda values, here: forked(values[0].truth(), here, yes, no))
