@@ -55,7 +55,8 @@ class Arena:
         pick, random, patience = self._guide.new_game(is_idle=is_idle), self._guide.random, _PATIENCE
 
         def decide(options: Sequence[LegalMove]) -> Decision | None:
-            option = pick(options)
+            side = not spot.runs.old.turn.options
+            option = pick(options, spot.position.games[side].compiled(), spot.position.states[side])
             return Decision(option.move, option.arguments, random.getrandbits(32)) if patience else None
 
         for spot in self.table.spots(first, decide, budget):

@@ -110,6 +110,7 @@ class Scouting:
         self._words, self._setups, self._pinned = [_Word(word, work) for word in words], setups, pinned
         self._work, self._random, self._games = work, Random(0), Counter[Configuration]()
         self._reading_any: set[str] = set()
+        self._made: Counter[Move] = Counter()
 
     def run(self, worlds: Iterable[Configuration], work: int) -> Mapping[str, Record]:
         """Each of the configurations gets this much work."""
@@ -145,7 +146,7 @@ class Scouting:
         later = ((word, {word.reading.name: at}) for word in self._words for at in range(1, len(word.reading.answers)))
         meanings = [_Meaning(word, Side(other := world.closed(own), other)) for word, own in later]
         table = Table(Both(world, world), self._setups, self._pinned, self._reading_any, shadows)
-        arena, alike_at = Arena(table, Guide(world, self._random)), dict[int, list[_Meaning]]()
+        arena, alike_at = Arena(table, Guide(world, self._random, self._made)), dict[int, list[_Meaning]]()
         for number in range(_MOST_GAMES):
             shadows.alike, shadows.parted = [meaning for meaning in meanings if meaning.is_wanted], []
             if not shadows.alike or (first := arena.start(budget)) is None:
@@ -165,7 +166,7 @@ class Scouting:
         word = meaning.word
         if meaning.arena is None:
             table = Table(Both(world, meaning.side.world), self._setups, self._pinned, self._reading_any)
-            meaning.arena = Arena(table, Guide(world, self._random))
+            meaning.arena = Arena(table, Guide(world, self._random, self._made))
         meaning.branches += 1
         share = min(word.left, self._work // 6)
         with until_spent(share) as budget:

@@ -1,13 +1,13 @@
 """Random walks through the positions of two versions, for games that are too large to go through."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, islice
 from random import Random
 
 from ruleslawyer.core.declarations import Param, Setup
-from ruleslawyer.equivalence.guide import Guide
-from ruleslawyer.equivalence.positions import Meeting, begin, meet
+from ruleslawyer.equivalence.guide import Guide, Pick
+from ruleslawyer.equivalence.positions import Meeting, Position, begin, meet
 from ruleslawyer.equivalence.seen import Both, each
 from ruleslawyer.equivalence.seen_game import SeenGame
 from ruleslawyer.equivalence.sides import sides_of
@@ -39,7 +39,8 @@ def wander(
             budget.spend()
             for game in games:
                 game.bill(budget)
-            yield (meeting := meet(random.choice(meeting.onward), budget, pick=partial(_one, pick)))
+            position = random.choice(meeting.onward)
+            yield (meeting := meet(position, budget, pick=partial(_one, pick, position)))
 
 
 def _some(pairs: Sequence[Both[Configuration]], random: Random) -> list[Both[Configuration]]:
@@ -55,5 +56,5 @@ def _some(pairs: Sequence[Both[Configuration]], random: Random) -> list[Both[Con
     return [*random.sample(ranked[: 3 * _MOST_PAIRS], _MOST_PAIRS - 2), random.choice(ranked), max(ranked, key=size)]
 
 
-def _one(pick: Callable[[Sequence[LegalMove]], LegalMove], moves: list[LegalMove]) -> list[LegalMove]:
-    return [pick(moves)]
+def _one(pick: Pick, position: Position, moves: list[LegalMove]) -> list[LegalMove]:
+    return [pick(moves, position.games.new.compiled(), position.states.new)]

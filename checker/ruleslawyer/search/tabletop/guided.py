@@ -18,6 +18,7 @@ from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import rolls_of
 from ruleslawyer.search.compiled.runtime import Ways
 from ruleslawyer.search.space import players_of
+from ruleslawyer.search.tabletop.errands import Errands, journeys_of
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.novelty import News, Novelty
 from ruleslawyer.search.tabletop.openings import play_setups
@@ -30,6 +31,7 @@ from ruleslawyer.values.faults import Fault
 _MOST_STEPS = 3_000
 _MOST_FAULTS_IN_A_ROW = 4
 _PATIENCES = (10, 40, 40, 100, 250, 600)
+_PATIENCE_ON_ERRANDS = 250
 _STEPS_OF_HURRYING = 150
 _STEPS_OF_A_STRETCH = 50
 _SHARE_FROM_MARKS, _SHARE_TO_THE_END = 0.93, 0.2
@@ -37,6 +39,8 @@ _SHARE_AMONG_AREAS = 0.6
 """Where nothing is far away, a fresh game shows more than one from a mark."""
 _SHARES_TRAVELLING = {"carried": 0.5, "places": 0.3}
 """What has just been picked up is mostly meant to be taken somewhere."""
+_SHARE_ON_ERRANDS, _SHARE_OF_FRESH_ERRANDS = 0.3, 0.5
+"""Of the work; and of those games, since a mark may have been reached too late to finish anything."""
 _SHARE_RESTING = 0.4
 _SHARE_OF_ORDERS = 0.15
 _CHANCE_OF_A_NEW_AIM = 0.01
@@ -49,7 +53,9 @@ _LENGTHS_OF_SETUPS = (*[20] * 12, 1_000, 1_000)
 _WORK_OF_A_LONG_CIRCLE = 1_600_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
-_WORTH = {"places": 8, "values": 3, "carried": 2, "tiles": 1}
+_WORTH = {"going on": 12, "places": 8, "values": 3, "carried": 2, "tiles": 1}
+_GOING_ON = News(-1, "going on")
+"""Where play goes round in a circle, there is time enough for one side to make sure that it always will."""
 
 
 @dataclass(slots=True)
@@ -89,7 +95,8 @@ class GuidedGames:
         self._contests: Counter[Move] = Counter()
         self._made: Counter[Move] = Counter()
         self._firsts: dict[Move, Sequence[Value]] = {}
-        self._unfinished = self._work_on_orders = 0
+        self._journeys = journeys_of(world, random)
+        self._unfinished = self._work_on_orders = self._work = self._work_on_errands = 0
         self.games = 0
 
     def try_setups(self, budget: Budget) -> None:
@@ -106,29 +113,44 @@ class GuidedGames:
 
     def play(self, budget: Budget) -> bool:
         """Plays one game, or a stretch of one, if any can be set up."""
-        random = self._random
-        if self._marks and random.random() < (_SHARE_FROM_MARKS if self._has_distances else _SHARE_AMONG_AREAS):
+        left, on_errands = budget.left, bool(self._journeys) and self._work_on_errands < _SHARE_ON_ERRANDS * self._work
+        try:
+            return self._play(budget, on_errands=on_errands)
+        finally:
+            self._work += left - budget.left
+            self._work_on_errands += (left - budget.left) * on_errands
+
+    def _play(self, budget: Budget, *, on_errands: bool) -> bool:
+        random, share = self._random, _SHARE_FROM_MARKS if self._has_distances else _SHARE_AMONG_AREAS
+        if self._marks and random.random() < (1 - _SHARE_OF_FRESH_ERRANDS if on_errands else share):
             # The latest marks tend to be those that were hard to reach.
             marks = [own[int(len(own) * random.random() ** 0.15)] for own in self._marks.values()]
             (mark,) = random.choices(marks, [_WORTH[each.aspect] / (1 + each.uses) for each in marks])
             mark.uses += 1
             budget.watch(mark.trail.game)
             travels = self._has_distances and random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
-            to_the_end = travels or random.random() < _SHARE_TO_THE_END
-            self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels)
+            to_the_end = travels or on_errands or random.random() < _SHARE_TO_THE_END
+            self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels, on_errands=on_errands)
         elif game := self._start():
             budget.watch(game)
             if isinstance(game.first, Fault):
                 self._lookout.at_fault(game.first, Trail(game))
                 game.spend(10_000)
             else:
-                self._play_on(game.first, Trail(game), budget, to_the_end=True)
+                self._play_on(game.first, Trail(game), budget, to_the_end=True, on_errands=on_errands)
         else:
             return False
         return True
 
     def _play_on(
-        self, state: StateValues, trail: Trail, budget: Budget, *, to_the_end: bool, travels: bool = False
+        self,
+        state: StateValues,
+        trail: Trail,
+        budget: Budget,
+        *,
+        to_the_end: bool,
+        on_errands: bool,
+        travels: bool = False,
     ) -> None:
         """Once it has long shown nothing new, the game is left, or hurried to its end and given up if it has none."""
         game, lookout, random = trail.game, self._lookout, self._random
@@ -139,6 +161,8 @@ class GuidedGames:
             temper.favour(piece)
         if travels:
             temper.travel(self._made)
+        errands = Errands(self._journeys, game.world, self._made, random) if self._journeys and on_errands else None
+        patience = max(patience, _PATIENCE_ON_ERRANDS) if errands else patience
         faults, idle, is_stale, is_aimless = 0, 0, False, True
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
@@ -158,7 +182,7 @@ class GuidedGames:
                 # Only to stand on other tiles is no progress.
                 if (aspects := self._mark(state, trail)) - {"tiles"}:
                     idle, is_aimless = 0 if idle < patience else patience + 1, "places" in aspects
-            if not (options := self._options(state, trail, temper)):
+            if not (options := self._options(state, trail, temper, errands if idle < patience else None)):
                 lookout.at_end(game.turn(state), trail)
                 break
             option = temper.pick(options)
@@ -178,6 +202,8 @@ class GuidedGames:
             is_thorough = self._unfinished.bit_count() == 1
             work = _WORK_OF_A_LONG_CIRCLE // 4 if is_thorough else WORK_OF_A_SHORT_CIRCLE
             look_for_a_circle(state, trail, lookout, work, only_idly=not is_thorough)
+            if not lookout.has_seen_a_stall and trail.length < _MOST_STEPS // 3:
+                self._marks.setdefault(_GOING_ON, []).append(_Mark(state, trail, _GOING_ON.aspect))
         self.games += 1
 
     def _mark(self, state: StateValues, trail: Trail) -> set[str]:
@@ -189,13 +215,17 @@ class GuidedGames:
                 self._marks.setdefault(kind, []).append(_Mark(state, trail, kind.aspect))
         return {kind.aspect for kind in news}
 
-    def _options(self, state: StateValues, trail: Trail, temper: Temper) -> Sequence[LegalMove]:
+    def _options(
+        self, state: StateValues, trail: Trail, temper: Temper, errands: Errands | None
+    ) -> Sequence[LegalMove]:
         """The rules that apply, or else all the ways to make one move."""
         game = trail.game
         if options := game.rules(state):
             if options[1:]:
                 self._try_orders(options, state, trail)
             return options
+        if errands and (option := errands.option(game, state)):
+            return (option,)
         moves: Sequence[Move] = game.agenda(state).free_moves
         game.spend(15 * len(moves))
         moves = temper.ordered(moves, self._made)

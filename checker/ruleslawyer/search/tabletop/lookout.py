@@ -35,6 +35,11 @@ class Lookout:
     def has_seen_a_circle(self) -> bool:
         return any(kind in ("endless", "stall", "no-time-limit") for kind, _ in self._known)
 
+    @property
+    def has_seen_a_stall(self) -> bool:
+        """Or a game that cannot end at all."""
+        return any(kind in ("endless", "stall") for kind, _ in self._known)
+
     def note(self, goal: Goal, trail: Trail, arguments: tuple[Value, ...] = ()) -> None:
         """Keeps the shorter case."""
         if goal not in self.found or trail.length < len(self.found[goal].trace or ()):

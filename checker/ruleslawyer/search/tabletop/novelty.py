@@ -16,10 +16,13 @@ _SQUARE = 8
 
 
 class News(NamedTuple):
-    """A variable shows new values; or pieces are in new places, on new tiles, or carried somewhere new."""
+    """A variable shows new values; or pieces are in new places, on new tiles, or carried somewhere new.
+
+    That play is `going on` is told by the game, not by a state.
+    """
 
     variable: int
-    aspect: Literal["values", "places", "tiles", "carried"]
+    aspect: Literal["values", "places", "tiles", "carried", "going on"]
 
 
 class Novelty:
