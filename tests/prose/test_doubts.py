@@ -47,6 +47,21 @@ DOUBTFUL_AND_SURE = {
     "a page of a site": tuple(top + "# Fen\n\nWade (see Pools below)." for top in ("---\ntitle: Fen\n---\n", "")),
     "many slips": tuple("## 1. Oars\n\n## 2. Nets\n\n## 2. Tar\n\na) Row.\n\n" + end for end in ("c) Bail.", "")),
     "a count in a book": tuple("A turn has three steps:\n\n1. Move\n2. Shoot" + FILLER * n for n in (5, 0)),
+    "a mark in many headings": tuple(f"# Oars{mark}\n\n# Nets{mark}\n\nTarring† is slow." for mark in ("†", "")),
+    "below, at the end of a chapter": tuple(FILLER * n + "\n\nIt stings (see below)." for n in (5, 0)),
+    "dice that are read one by one": tuple(
+        f"| {dice} | Find |\n|-|-|\n| 1-2 | Ash |\n| 3-4 | Elm |\n| 5-6 | Oak |" for dice in ("4D6", "2D6")
+    ),
+    "a pasted table that breaks off": tuple(
+        "d20\tFind\n\n1-5\tAsh\n6-10\tElm\n11-16\tOak\n\n" + "It rains.\n\n" * 5 + end for end in ("17‒20   Yew", "")
+    ),
+    "a pasted table that loses its tabs": tuple(
+        "d20\tFind\n\n1-5\tAsh\n6-10\tElm\n11-14\tOak\n\n" + end
+        for end in ("15-16 Yew\n\n17 Fir\n\n18-19 Box\n\n20 Bay", "")
+    ),
+    "numbers after headings": tuple(
+        top + "## Oars (1-5)\n\n## Nets (6-10)\n\n## Tar (11-14)\n\n## Rope (16-20)" for top in ("", "Roll a D20.\n\n")
+    ),
 }
 SOUND = {
     "pages": "# Boats\n\n[Boats](#boats), [the first page](#p1)",
@@ -75,6 +90,12 @@ SOUND = {
     "a plural": "# Contents\n\n- Oar\n- Tar\n- Fog\n\n# Oars\n\n# Tar\n\n# Fog",
     "a dagger within a word": "The source is 12†L3.",
     "a group of links": "# Contents\n\n- Gear\n- [Tar](#tar)\n- [Fog](#fog)\n\n# Tar\n\n# Fog",
+    "grades of a score": "| Might | Lift |\n|-|-|\n| 1-9 | a |\n| 10-15 | b |\n| 16 | c |\n| 16/01-60 | d |\n"
+    "| 16/61-99 | e |\n| 16/00 | f |\n| 17-20 | g |",
+    "profiles side by side": "| | Rat | Bat | Imp |\n|-|-|-|-|\n| Bite | yes | yes | no |\n| Size | S | S | M |\n"
+    "| Nerve | 5-6 | 6 | 7-8 |\n| Lair | Pit | Cave | Well |",
+    "the rest in another table": "| D4 | Blow |\n|-|-|\n| 1 | Jab |\n| 2 | Hook |\n\n"
+    "| D2 | Hard blow |\n|-|-|\n| 3 | Kick |\n| 4 | Butt |",
     "a spell": "The spell deals half damage.",
     "a chapter": "Its Move is halved." + FILLER,
     "a rough share": "A sack holds about half the coins.",

@@ -26,7 +26,7 @@ _EXPLAINED = re.compile(r"\b(?:asterisks?|daggers?|starred)\b|\b(?:marked|with) 
 _OPENS_EMPHASIS = re.compile(r"(?<![\w.*])\*+[\w\"“(]")
 _HIT_DICE = re.compile(r"\b(?:HD|[Hh]it [Dd]ice)\b")
 _A_CONVENTION = 3
-"""A mark in this many tables or paragraphs is probably explained once, in another chapter."""
+"""A mark in this many tables, paragraphs or headings is probably explained once, in another chapter."""
 
 
 def dangling_footnotes(document: Document) -> Iterator[Finding]:
@@ -78,10 +78,12 @@ def _signs(document: Document) -> Iterator[Finding]:
         for a, b in zip_longest(blocks, blocks[1:])
         if isinstance(a, Grid) and not a.is_guessed and not isinstance(b, Paragraph)
     }
+    headings = [section.heading for section in document.sections]
     for sign, places in marks.items():
         if sign not in notes:
             mend = f"Add a note that starts with {sign}, or remove the mark."
-            unsure = len(places) >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
+            uses = len(places) + sum(sign in heading for heading in headings)
+            unsure = uses >= _A_CONVENTION or (sign not in ("*", "†", "††", "‡") and not notes)
             # In running text, a star is more often what is left of emphasis; and a note may have lost its own.
             unsure |= sign[0] == "*" and not bare_tables & places.keys()
             # A starred figure in a profile is a convention of the game, which its main book explains.

@@ -72,7 +72,8 @@ def _nothing_below(document: Document) -> Iterator[Finding]:
         ends_text = last.block is document.content.blocks[-1] and not re.search(r"!\[|<img|```", document.source.text)
         if ends_text and not document.content.pages and (match := _SEE_BELOW.search(last.text.plain)):
             mend = "Add the rule, or say where it is."
-            yield dangling("This points below, and the text ends here.", last.text.at(match).span, mend)
+            span, unsure = last.text.at(match).span, document.is_long or document.is_part
+            yield dangling("This points below, and the text ends here.", span, mend, unsure=unsure)
 
 
 def _is_keyed(paragraph: Paragraph) -> bool:

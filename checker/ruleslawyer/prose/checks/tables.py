@@ -32,7 +32,7 @@ _Overlap: TypeAlias = tuple[Line, Line, Sequence[Stretch]]
 
 def table_findings(found: ProseTable, rows: Container[int] = (), document: Document | None = None) -> Iterator[Finding]:
     """`rows` holds the lines on which the rows of all the text's tables start."""
-    is_guessed = bool(document and document.content.is_guessed)
+    is_guessed = found.is_typed or bool(document and document.content.is_guessed)
     table = as_table(found)
     faults = table_faults(Scenario("", found.span, Notes(), (table,)), table)
     lines = dict(zip(table.rows, found.lines, strict=True))

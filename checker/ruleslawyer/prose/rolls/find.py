@@ -5,6 +5,7 @@ import re
 from ruleslawyer import clock
 from ruleslawyer.prose.document import Document, Grid
 from ruleslawyer.prose.rolls.bands import band_tables
+from ruleslawyer.prose.rolls.dice import rolls_in
 from ruleslawyer.prose.rolls.grids import grid_listings
 from ruleslawyer.prose.rolls.judge import judged
 from ruleslawyer.prose.rolls.listing import Listing
@@ -61,8 +62,10 @@ def _with_continuations(listings: list[Listing]) -> list[Listing]:
 
 
 def _goes_on(earlier: Listing, top: int, listing: Listing, low: int) -> bool:
+    # Its own die cannot give its rows, so they are the rest of the table before.
+    is_beyond_its_die = low == top + 1 and any(roll.ends[1] < low for roll in rolls_in(listing.label))
     if (
-        listing.label not in (earlier.label, "")
+        (listing.label not in (earlier.label, "") and not is_beyond_its_die)
         or low <= top
         or listing.ends_of_peers
         or listing.leads != earlier.leads

@@ -10,12 +10,14 @@ from ruleslawyer.prose.document import Grid, Row
 from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, rolls_in
 from ruleslawyer.prose.rolls.keys import Key, leading_key, parse_key
 from ruleslawyer.prose.rolls.listing import Entry, Listing, Setting, is_ordered, steps
+from ruleslawyer.prose.rolls.named import ROLL_LABEL
 from ruleslawyer.prose.rolls.subtables import separated
 from ruleslawyer.sources import Span
 
 _BLANK = re.compile(r"[-.·x ]*|n/a")
 _DIGIT_PAIR = re.compile(r"([1-6]) ?[-,/.:& ] ?([1-6])")
 _WIDEST = 60
+_LONGEST_ACROSS = 4
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def grid_listings(grid: Grid, setting: Setting) -> Iterator[Listing]:
         for listing in _down(header, body, span, replace(setting, introduction=captions + setting.introduction)):
             if number == 0 and across[:1] == [0] and _is_of_the_columns(listing, rows[0]):
                 listing.label = ""
-            yield replace(listing, is_marked_up=not grid.is_guessed)
+            yield replace(listing, is_marked_up=not grid.is_guessed, is_typed=grid.is_guessed)
 
 
 def _is_a_grid_of_two_dice(rows: list[_Cells]) -> bool:
@@ -118,6 +120,8 @@ def _runs_across(rows: list[_Cells], index: int) -> bool:
         return index == 0 or len(keys) > 2
     if len(keys) < 3 or (index > 0 and row.keys[0] and rows[index - 1].key(0)):
         return False
+    if index > 1 and len(rows) > _LONGEST_ACROSS and row.words[0] and not ROLL_LABEL.search(row.words[0]):
+        return False  # one line of several profiles that stand side by side
     joints = steps(keys)
     if joints.count(1) < len(joints) / 2:
         return False

@@ -50,6 +50,7 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
         table,
         is_sentence=listing.kind in ("sentence", "cases"),
         is_plain=listing.is_marked_up and listing.leads,
+        is_typed=listing.is_typed,
         names_die=bool(DICE.search(listing.label)),
         columns=listing.names,
     )
@@ -131,6 +132,8 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
             doubts.add("unreachable")
     if (reaches_beyond and not listing.leads) or not share:
         doubts |= _ALL  # these are more likely amounts, or the rows of another roll
+    if roll.dice[0][0] > 2 and (low, high) == (1, roll.dice[0][1]):
+        doubts |= _ALL  # so many dice are more often looked up one by one than named by mistake
     if _is_one_of_several(listing, roll):
         allowed.add("unreachable")
     if roll.digits and (pairs := _sorted_pairs(listing, roll)):

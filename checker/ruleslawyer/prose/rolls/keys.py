@@ -101,13 +101,20 @@ def parse_key(plain: str) -> Key | None:
     while part := _PART.match(words, position):
         ranges.append(_range(part))
         if part.end() == len(words):
-            if "/" in words and (ranges[-1][0] or 0) < (ranges[0][0] or 0) and ranges[-1][0]:
-                return None  # two amounts, as in 6/1
+            if "/" in words and _are_two_amounts(ranges):
+                return None
             return Key(tuple(ranges), units > 0 and "%" not in plain, special > 0, words.startswith("+"))
         if not (joiner := _JOINER.match(words, part.end())):
             break
         position = joiner.end()
     return None
+
+
+def _are_two_amounts(ranges: list[Range]) -> bool:
+    """As in 6/1, or in 18/51-75 for a grade within a score. The 0 of 9/0 is a face."""
+    (first, first_end), (last, last_end) = ranges[0], ranges[-1]
+    is_graded = first == first_end and (first or 0) > 9 and (last != last_end or last == 0)
+    return is_graded or 0 != (last or 0) < (first or 0)
 
 
 def _range(part: re.Match[str]) -> Range:

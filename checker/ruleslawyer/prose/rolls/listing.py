@@ -48,6 +48,10 @@ class Listing:
     """What the other groups of the same table run from and to."""
     is_marked_up: bool = False
     """Its keys run down a column of a table whose cells the file itself marks."""
+    is_typed: bool = False
+    """Its keys run down a column that only tabs, bars or spaces mark."""
+    is_bracketed: bool = False
+    """Its keys stand in brackets after headings."""
     is_spaced: bool = False
     """Its rows are bare lines, and only a space parts key from result."""
 

@@ -128,7 +128,8 @@ def heading_listings(sections: Sequence[Section]) -> list[Listing]:
         above = sections[index - 1] if index else None
         runs.add((title.level, id(section.parent)), 0, entry, partial(_listing_below, above))
     for listing in runs.found:
-        if listing.ends == (1, 6) and all(entry.span.text.endswith(")") for entry in listing.entries):
+        listing.is_bracketed = all(entry.span.text.endswith(")") for entry in listing.entries)
+        if listing.ends == (1, 6) and listing.is_bracketed:
             listing.label = "roll"
     return [_finished(listing) for listing in runs.found]
 
@@ -143,7 +144,7 @@ _CASE = re.compile(
     rf"(?P<key>{KEY_IN_PROSE})"
 )
 _ITEM = re.compile(
-    rf"(?:[:;,.()]|\band|\bor) ?(?:an? )?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])"
+    rf"(?:[:;,.()|]|\band|\bor) ?(?:an? )?\(?(?<![\d])(?P<key>{KEY_IN_PROSE})(?=\)| ?[:=]|\.? ?-? ?[a-z])"
 )
 _EQUATED = re.compile(rf"{KEY_IN_PROSE} ?[:=]")
 _SENTENCES_OF_A_ROLL = 8

@@ -7,10 +7,12 @@ from itertools import pairwise
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.listing import Listing, steps
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale
+from ruleslawyer.prose.text import straightened
 
 _LINES_AROUND = 8
 _LINES_OF_A_LONG_ROW = 40
 _SENTENCE_REACH = 600
+_LONGEST_BREAK = 20
 _OPENS_A_ROW = re.compile(r"[\s•*(-]*(\d{1,4})(?:$|[\s:+]|[-–])")
 _STARRED_KEY = re.compile(r"[\W\d]*\d\\?[*†]")
 _IN_A_ROW = re.compile(r"(?m)(?:^\d+ ?[-–] ?(?=\d[dD])|^|\t|[.,;] )(\d{1,3})(?=$|[\t:+dD]| ?[-–=]| [A-Z])")
@@ -24,6 +26,8 @@ def may_be_something_else(listing: Listing, *, is_rolled: bool) -> bool:
     entries = [entry for entry in listing.entries if entry.key.ranges]
     if listing.is_spaced and (not is_rolled or all(re.match(r"\d+%? [\d\[(]", entry.result) for entry in entries)):
         return True
+    if listing.is_bracketed and not is_rolled and not listing.label:
+        return True  # pages, levels or the numbers of a section's items
     if not (listing.is_marked_up or is_rolled) and not any(re.search(r"[^\W\d]", e.result) for e in entries):
         return True
     first, *rest = (entry.key for entry in entries)
@@ -82,7 +86,7 @@ def may_have_lost_rows(
         return False  # the keys stand across one row
     else:
         unread = _row_openings(found, rows, _LINES_OF_A_LONG_ROW if is_guessed else _LINES_AROUND)
-        unread |= _numbers_in(found, _IN_A_ROW, 120) if is_guessed else set()
+        unread |= _numbers_in(found, _IN_A_ROW, 120) | _next_opening(found) if is_guessed else set()
     return bool(missing & unread) or (is_guessed and _breaks_off(found, holes))
 
 
@@ -104,7 +108,14 @@ def _row_openings(found: ProseTable, rows: Container[int], reach: int) -> set[in
     source, own = found.span.source, {line.span.line for line in found.lines}
     numbers = range(max(1, min(own) - _LINES_AROUND), min(len(source.line_starts), max(own) + reach) + 1)
     lines = (source.line_span(number).text for number in numbers if number not in rows and number not in own)
-    return {int(key[1]) for line in lines if (key := _OPENS_A_ROW.match(line))}
+    return {int(key[1]) for line in lines if (key := _OPENS_A_ROW.match(straightened(line)))}
+
+
+def _next_opening(found: ProseTable) -> set[int]:
+    """Where the layout changes part of the way down, the other rows are read as a table of their own."""
+    end = found.lines[-1].span.end
+    key = _OPENS_A_ROW.match(straightened(found.span.source.text[end : end + _LONGEST_BREAK]))
+    return {int(key[1])} - {0, 1, 2} if key else set()
 
 
 def _numbers_in(found: ProseTable, pattern: re.Pattern[str], beyond: int) -> set[int]:

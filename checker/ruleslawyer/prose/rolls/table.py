@@ -52,6 +52,8 @@ class ProseTable:
     is_sentence: bool = False
     is_plain: bool = False
     """Its keys lead the rows of a marked-up table, so there is little to misread."""
+    is_typed: bool = False
+    """Only tabs, bars or spaces mark its cells, so it may have been cut short."""
     names_die: bool = False
     """Its column of keys is headed by a die."""
     columns: tuple[str, ...] = ()
