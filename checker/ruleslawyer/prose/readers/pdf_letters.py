@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pdfplumber
 from pdfminer.layout import LTChar, LTContainer, LTImage, LTItem, LTPage
 from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdftypes import dict_value, stream_value
 
 from ruleslawyer import clock
 from ruleslawyer.prose.text import PRIVATE_SYMBOLS, RAISED
@@ -66,9 +67,11 @@ def pages_of(content: bytes) -> list[Page]:
     pages = []
     try:
         with pdfplumber.open(io.BytesIO(content)) as pdf:
+            # Letters that are saved as outlines take minutes to go through, and give nothing.
+            has_letters = any(_has_fonts(page.page_obj.resources, set()) for page in pdf.pages)
             for page in pdf.pages:
                 clock.tick(f"Reading page {page.page_number}")
-                pages.append(_page(page.layout))
+                pages.append(_page(page.layout) if has_letters else Page([], [], page.height, is_picture=True))
                 page.close()
     except clock.OutOfTime:
         raise
@@ -79,6 +82,18 @@ def pages_of(content: bytes) -> list[Page]:
     if not pages:
         raise Unreadable("This PDF is damaged, or is not a PDF. Export it again.")
     return pages
+
+
+def _has_fonts(resources: object, seen: set[int]) -> bool:
+    named = dict_value(resources)
+    if dict_value(named.get("Font")):
+        return True
+    for drawing in map(stream_value, dict_value(named.get("XObject")).values()):
+        if id(drawing) not in seen:
+            seen.add(id(drawing))
+            if _has_fonts(drawing.get("Resources"), seen):
+                return True
+    return False
 
 
 def _page(layout: LTPage) -> Page:
