@@ -59,6 +59,14 @@ DOUBTFUL_AND_SURE = {
         "d20\tFind\n\n1-5\tAsh\n6-10\tElm\n11-14\tOak\n\n" + end
         for end in ("15-16 Yew\n\n17 Fir\n\n18-19 Box\n\n20 Bay", "")
     ),
+    "values that give no modifier": tuple(
+        f"| Wit | Pay |\n|-|-|\n| 3-5 | -20% |\n| 6-8 | {pay} |\n| 12-15 | +20% |\n| 16-18 | +30% |"
+        for pay in ("-10%", "+10%")
+    ),
+    "a starred entry in a book": tuple(
+        FILLER * n + "\n\n| Arm | Cost |\n|-|-|\n| Pike* | 5 |\n| Axe | 3 |" for n in (5, 0)
+    ),
+    "a bookmark of the contents": tuple(f"# Boats\n\n[Boats](#{name})" for name in ("_Toc4471", "boatss")),
     "numbers after headings": tuple(
         top + "## Oars (1-5)\n\n## Nets (6-10)\n\n## Tar (11-14)\n\n## Rope (16-20)" for top in ("", "Roll a D20.\n\n")
     ),
@@ -96,6 +104,7 @@ SOUND = {
     "| Nerve | 5-6 | 6 | 7-8 |\n| Lair | Pit | Cave | Well |",
     "the rest in another table": "| D4 | Blow |\n|-|-|\n| 1 | Jab |\n| 2 | Hook |\n\n"
     "| D2 | Hard blow |\n|-|-|\n| 3 | Kick |\n| 4 | Butt |",
+    "the title of a page": "---\ntitle: Boats\n---\n\n[Boats](#boats), [Oars](#oars)\n\n## Oars",
     "a spell": "The spell deals half damage.",
     "a chapter": "Its Move is halved." + FILLER,
     "a rough share": "A sack holds about half the coins.",

@@ -20,6 +20,8 @@ _TEMPLATE = re.compile(r"""\bid=["']?[\w-]{0,40}(?:\$|\{[{%]|<%)|\{% ?include\b"
 """Its anchors are made when the page is built."""
 _FOR_A_SCRIPT = re.compile(r"[/!]|\d*d\d+$|p(?:age)?-?\d+$")
 """Routes, dice to be rolled, and the pages that a typesetter numbers."""
+_OF_THE_CONTENTS = re.compile(r"_Toc\d|__RefHeading_")
+"""The bookmarks that a word processor makes for itself. Retyping a heading loses its bookmark."""
 _MANY = 10
 MOST_HINTS = 50
 
@@ -82,6 +84,10 @@ def _links(document: Document) -> Iterator[Finding]:
         for link in document.content.links
         if key_of(link.target.removeprefix("user-content-")) not in known and not _FOR_A_SCRIPT.match(link.target)
     ]
+    if stale := [link for link in broken if _OF_THE_CONTENTS.match(link.target)]:
+        broken = [link for link in broken if not _OF_THE_CONTENTS.match(link.target)]
+        message = "The table of contents is out of date: this entry has lost its link."
+        yield dangling(message, stale[0].span, "Update the table of contents.", unsure=True)
     targets = dict.fromkeys(key_of(link.target) for link in broken)
     if len(targets) > _MANY:
         message = f'This link leads to "#{broken[0].target}", and no heading has that name.'

@@ -88,10 +88,17 @@ def _signs(document: Document) -> Iterator[Finding]:
             unsure |= sign[0] == "*" and not bare_tables & places.keys()
             # A starred figure in a profile is a convention of the game, which its main book explains.
             unsure |= sign[0] == "*" and all(span.source.text[span.start - 1].isdigit() for span in places.values())
+            # A book stars an entry to send its readers to a fuller one, further on.
+            unsure |= sign[0] == "*" and document.is_long and not any(map(_names_a_column, places.items()))
             # On a page, a note may stand anywhere, or belong to a picture.
             unsure |= document.content.is_guessed and (document.is_long or bool(document.content.pages))
             unsure |= document.source.text.count(sign) > len(places) and document.source.name.endswith(".tex")
             yield _finding(sign, next(iter(places.values())), mend, unsure=unsure)
+
+
+def _names_a_column(place: tuple[Block, Span]) -> bool:
+    block, span = place
+    return isinstance(block, Grid) and span.start < block.rows[0].span.end
 
 
 def _finding(mark: str, span: Span, mend: str, *, unsure: bool = False) -> Finding:

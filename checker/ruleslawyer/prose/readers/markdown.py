@@ -14,6 +14,7 @@ from ruleslawyer.prose.text import Text
 from ruleslawyer.sources import Source, Span
 
 _FRONT_MATTER = re.compile(r"\A(?:---|\+\+\+)[ \t]*\n(?=[\w#-]).*?\n(?:---|\+\+\+|\.\.\.)[ \t]*$", re.DOTALL | re.M)
+_TITLE = re.compile(r"(?m)^title ?[:=](.*)")
 _LINK_END = re.compile(r"\](?:\((?:[^()\n]|\([^()\n]*\))*+\)|\[[^\[\]\n]*\])?|>")
 _HEADING_ID = re.compile(r"(?:\{:? ?#(?=[^{}\n]{1,250}\})| :id=)([\w:.-]+)")
 
@@ -35,11 +36,14 @@ class _Reader:
         self._source = source
         self._text = source.text.replace("\xa0", " ")
         self._builder = Builder(source)
+        self._front_end = front.end() if (front := _FRONT_MATTER.match(source.text)) else 0
         self._cursor = self._end = 0
         self._numbers: list[list[str]] = []
 
     def read(self, tokens: Sequence[Token]) -> Content:
         self._builder.content.anchors.update(_HEADING_ID.findall(self._text))
+        # A site makes the page's first heading of its title.
+        self._builder.content.anchors.update(_TITLE.findall(self._text, 0, self._front_end))
         for token in tokens:
             if token.map:
                 self._cursor = max(self._cursor, self._line_start(token.map[0]))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ruleslawyer.prose.rolls.dice import DICE, USUAL_ROLLS, Roll, rolls_in
 from ruleslawyer.prose.rolls.keys import CATCH_ALL
 from ruleslawyer.prose.rolls.last_rows import as_meant
-from ruleslawyer.prose.rolls.listing import Listing, is_ordered, mostly_adjoin, steps
+from ruleslawyer.prose.rolls.listing import Entry, Listing, is_ordered, mostly_adjoin, steps
 from ruleslawyer.prose.rolls.misread import may_be_something_else
 from ruleslawyer.prose.rolls.named import NEUTRAL_LABEL, NO_ROLL, ROLL_LABEL, digit_roll, named_roll
 from ruleslawyer.prose.rolls.table import Line, ProseTable, Scale, Stretch
@@ -42,6 +42,8 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
         table = replace(table, doubts=table.doubts | {"unreachable"})
     if table and isinstance(table.subject, Scale) and _leaves_out_nought(listing):
         table = replace(table, allowed=table.allowed | {"gap"})
+    if table and isinstance(table.subject, Scale) and _changes_sign_at_hole(listing):
+        table = replace(table, doubts=table.doubts | {"gap"})
     if table and all(_A_CHANCE.fullmatch(entry.result) for entry in listing.entries) and min(steps(keys)) > 0:
         table = replace(table, doubts=table.doubts | {"gap"})
     if table and may_be_something_else(listing, is_rolled=isinstance(table.subject, Roll)):
@@ -56,15 +58,25 @@ def judged(listing: Listing, *, modified_elsewhere: bool = False) -> ProseTable 
     )
 
 
+def _holes(listing: Listing) -> list[tuple[Entry, Entry]]:
+    """The rows on both sides of each."""
+    entries = sorted((entry for entry in listing.entries if entry.key.ranges), key=lambda entry: entry.key.low)
+    return [(below, above) for below, above in pairwise(entries) if above.key.low - below.key.high > 1]
+
+
 def _leaves_out_nought(listing: Listing) -> bool:
     """A table of modifiers needs no row for 0, nor for the values that give none."""
-    entries = sorted((entry for entry in listing.entries if entry.key.ranges), key=lambda entry: entry.key.low)
-    holes = [(below, above) for below, above in pairwise(entries) if above.key.low - below.key.high > 1]
+    holes = _holes(listing)
     return len(holes) == 1 and any(
         (below.key.high, above.key.low) == (-1, 1)
         or sorted(straightened(entry.result)[:2] for entry in (below, above)) == ["+1", "-1"]
         for below, above in holes
     )
+
+
+def _changes_sign_at_hole(listing: Listing) -> bool:
+    """Between the bonuses and the penalties, the values that give neither may be left out."""
+    return [{straightened(entry.result)[:1] for entry in hole} for hole in _holes(listing)] == [{"+", "-"}]
 
 
 def _just_beyond(listing: Listing, roll: Roll | Scale) -> bool:
