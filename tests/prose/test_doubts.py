@@ -67,6 +67,15 @@ DOUBTFUL_AND_SURE = {
         FILLER * n + "\n\n| Arm | Cost |\n|-|-|\n| Pike* | 5 |\n| Axe | 3 |" for n in (5, 0)
     ),
     "a bookmark of the contents": tuple(f"# Boats\n\n[Boats](#{name})" for name in ("_Toc4471", "boatss")),
+    "two rows on a line": tuple(
+        f"Roll a D8 on this table:\n\n1 Calm{rest}\n\n4-5 Gale\n\n6-7 Storm\n\n8 Fog" for rest in (" 2-3 Wind", "")
+    ),
+    "steps of five": tuple(
+        f"| Drop | Harm |\n|-|-|\n| {top} ft or less | a |\n| 10-30 ft | b |\n| 30 ft or more | c |" for top in (5, 6)
+    ),
+    "a grade called total": tuple(
+        f"| Cover | Cost |\n|-|-|\n| Wall | 20 |\n| {name} | 50 |\n| Total | 80 |" for name in ("Partial", "Roof")
+    ),
     "numbers after headings": tuple(
         top + "## Oars (1-5)\n\n## Nets (6-10)\n\n## Tar (11-14)\n\n## Rope (16-20)" for top in ("", "Roll a D20.\n\n")
     ),
@@ -105,6 +114,9 @@ SOUND = {
     "the rest in another table": "| D4 | Blow |\n|-|-|\n| 1 | Jab |\n| 2 | Hook |\n\n"
     "| D2 | Hard blow |\n|-|-|\n| 3 | Kick |\n| 4 | Butt |",
     "the title of a page": "---\ntitle: Boats\n---\n\n[Boats](#boats), [Oars](#oars)\n\n## Oars",
+    "either die": "| D4/6 | Foe |\n|-|-|\n| 1-2 | Rat |\n| 3-4 | Bat |\n| 5 | Imp |\n| 6 | Ogre |",
+    "two dice for one list": "| D2 | D100 | Foe |\n|-|-|-|\n| 1 | 01-20 | Rat |\n| | 21-50 | Bat |\n"
+    "| 2 | 51-70 | Imp |\n| | 71-99 | Elk |\n| | 00 | Ogre |",
     "a spell": "The spell deals half damage.",
     "a chapter": "Its Move is halved." + FILLER,
     "a rough share": "A sack holds about half the coins.",

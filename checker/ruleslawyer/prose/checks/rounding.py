@@ -46,6 +46,7 @@ _ROUNDS = re.compile(
 )
 _FOR_A_D20_GAME = re.compile(
     r"\bDC \d|\b(?:Reflex|Fortitude|Dex\w*|Con\w*|successful) save|\bsave ends\b|\bsaving\sthrow"
+    r"|\bsave (?:vs|versus)\b"
 )
 _AN_ENTRY = re.compile(
     r"\A---\n|\b(?:[Ss]pells?|creatures?|[Tt]alents?|[Ff]eats?|[GD]M|NPCs?|\d+(?:st|nd|rd|th)[ -]level)\b"

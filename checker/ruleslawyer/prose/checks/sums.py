@@ -33,6 +33,8 @@ _SAYINGS = ("2+2=5", "1+1=3")
 """These are wrong on purpose."""
 _IS_NO_PLAIN_PART = re.compile(r"total|\b\d+ ?[x×](?!\w)|(?<!\w)[x×] ?\d")
 """A subtotal, or a row that counts several times."""
+_A_GRADE = re.compile(r"none|partial|half|three.quarters")
+"""Beside these, "Total" is a grade of cover or of loss."""
 _FIGURE = re.compile(r"\d{1,9}")
 
 
@@ -128,4 +130,5 @@ def _totals_of_columns(grid: Grid, *, unsure: bool) -> Iterator[Finding]:
     for column, total in enumerate(rows[-1].cells[: len(names.cells)]):
         cells = [row.cells[column].plain for row in rows[:-1]]
         if _FIGURE.fullmatch(total.plain) and all(re.fullmatch(r"\d{1,9}|-?", cell) for cell in cells):
-            yield from _added(total, [int(cell) for cell in cells if cell.isdigit()], unsure=unsure)
+            is_a_grade = any(_A_GRADE.match(row.cells[0].plain) for row in rows)
+            yield from _added(total, [int(cell) for cell in cells if cell.isdigit()], unsure=unsure or is_a_grade)

@@ -258,7 +258,7 @@ def _nested(body: list[_Cells]) -> list[list[_Cells]]:
             groups.append([row])
         elif groups and row.key(1):
             groups[-1].append(row)
-    second = [key for row in body if (key := row.key(1)) and key.ranges]
+    second = [key for row in body if (key := row.key(1)) and key.ranges and key.high]
     only_rises = all(above.low < below.low for above, below in pairwise(second))
     return groups if sum(len(group) > 1 for group in groups) >= 2 and not only_rises else []
 

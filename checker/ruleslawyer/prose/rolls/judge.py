@@ -22,6 +22,7 @@ _SKIPS_BY_DESIGN = re.compile(
     r"|level)s?\b"
 )
 _HIT_DICE = re.compile(r"(?:\w+ )?(?:hd|hit dice)")
+_EITHER_DIE = re.compile(r"d(\d{1,3}) ?(?:/|or) ?(?:an? )?(?:\d?d)?(\d{1,3})\b")
 _A_CHANCE = re.compile(r"[\d.]+ ?%|\d+/\d+")
 _TARGETS = re.compile(r"\b(?:needed|required|to (?:hit|wound|pass|succeed)|saves?|target|dc|tn|chance|recharge)\b")
 _MODIFIED = re.compile(
@@ -170,7 +171,15 @@ def _on_roll(listing: Listing, roll: Roll, sure: bool) -> ProseTable | None:
     if sum(step < 1 for step in steps(keys)) > max(2, len(keys) // 3):
         doubts |= _ALL  # these keys are read in some other way, such as one die at a time
     fits = next((other for other in USUAL_ROLLS if other != roll and _fits(listing, other)), None)
+    if fits and _offers_both(listing, roll, fits):
+        allowed.add("unreachable")
     return ProseTable(listing.span, subject, _lines(listing), frozenset(doubts), frozenset(allowed), fits)
+
+
+def _offers_both(listing: Listing, small: Roll, large: Roll) -> bool:
+    """As with "D8 or D12", where the smaller die keeps the last rows out of play."""
+    said = " ".join((listing.label, *listing.setting.introduction))
+    return any({int(a), int(b)} == {small.dice[0][1], large.dice[0][1]} for a, b in _EITHER_DIE.findall(said))
 
 
 def _sorted_pairs(listing: Listing, roll: Roll) -> set[int]:

@@ -13,9 +13,11 @@ _LINES_AROUND = 8
 _LINES_OF_A_LONG_ROW = 40
 _SENTENCE_REACH = 600
 _LONGEST_BREAK = 20
+_A_SQUARE = 5
 _OPENS_A_ROW = re.compile(r"[\s•*(-]*(\d{1,4})(?:$|[\s:+]|[-–])")
 _STARRED_KEY = re.compile(r"[\W\d]*\d\\?[*†]")
 _IN_A_ROW = re.compile(r"(?m)(?:^\d+ ?[-–] ?(?=\d[dD])|^|\t|[.,;] )(\d{1,3})(?=$|[\t:+dD]| ?[-–=]| [A-Z])")
+_RUN_INTO_A_ROW = re.compile(r"(?<=[a-z.] )(\d{1,3})(?:[-–]\d{1,3})?[:.]? [A-Z][a-z]")
 _IN_A_SENTENCE = re.compile(
     r"(?i)(?:\b(?:on|an?|of|or|and|is|rolls?)\s|[,;:.()]\s*|\s(?=[\d-]+ ?[=:]))(\d{1,3})(?![\dd\"”])"
 )
@@ -44,7 +46,15 @@ def may_be_by_design(found: ProseTable, holes: Sequence[tuple[int, int]], pairs:
         return True
     if not isinstance(scale := found.subject, Scale) or found.is_sentence:
         return False
+    if holes and all(high - low <= _A_SQUARE for low, high in holes) and _is_in_squares(found):
+        return True
     return any(2 * (high - low) > scale.high - scale.low > 10 for low, high in holes)
+
+
+def _is_in_squares(found: ProseTable) -> bool:
+    """On a grid, feet come only in fives."""
+    ends = [end for line in found.lines for part in line.stretches for end in (part.low, part.high) if end is not None]
+    return bool(re.search(r"\d ?(?:ft|feet)\b", found.span.text)) and not any(end % _A_SQUARE for end in ends)
 
 
 def is_more_than_a_slip(
@@ -87,6 +97,7 @@ def may_have_lost_rows(
     else:
         unread = _row_openings(found, rows, _LINES_OF_A_LONG_ROW if is_guessed else _LINES_AROUND)
         unread |= _numbers_in(found, _IN_A_ROW, 120) | _next_opening(found) if is_guessed else set()
+        unread |= set() if found.is_plain else _numbers_in(found, _RUN_INTO_A_ROW, 0)
     return bool(missing & unread) or (is_guessed and _breaks_off(found, holes))
 
 
