@@ -76,6 +76,10 @@ DOUBTFUL_AND_SURE = {
     "a grade called total": tuple(
         f"| Cover | Cost |\n|-|-|\n| Wall | 20 |\n| {name} | 50 |\n| Total | 80 |" for name in ("Partial", "Roof")
     ),
+    "wrapped rows in a book": tuple(
+        "d6\tFind\n1-2\tAsh that is split in\n  two\n3-4\tElm that is split in\n  three\n4-6\tOak" + FILLER * n
+        for n in (5, 0)
+    ),
     "numbers after headings": tuple(
         top + "## Oars (1-5)\n\n## Nets (6-10)\n\n## Tar (11-14)\n\n## Rope (16-20)" for top in ("", "Roll a D20.\n\n")
     ),
@@ -117,7 +121,9 @@ SOUND = {
     "either die": "| D4/6 | Foe |\n|-|-|\n| 1-2 | Rat |\n| 3-4 | Bat |\n| 5 | Imp |\n| 6 | Ogre |",
     "two dice for one list": "| D2 | D100 | Foe |\n|-|-|-|\n| 1 | 01-20 | Rat |\n| | 21-50 | Bat |\n"
     "| 2 | 51-70 | Imp |\n| | 71-99 | Elk |\n| | 00 | Ogre |",
+    "two hyphens": "Roll a D8 on this table:\n\n1 -- 3 Calm\n\n4 - 5 Gale\n\n6 - 8 Fog",
     "a spell": "The spell deals half damage.",
+    "a monster": "The ooze (2 HD) takes half damage.",
     "a chapter": "Its Move is halved." + FILLER,
     "a rough share": "A sack holds about half the coins.",
 }
@@ -152,6 +158,18 @@ def test_rounding_is_asked_of_a_whole_game_and_not_of_a_record_of_play():
 )
 def test_one_slip_gives_one_finding(text, message):
     assert [finding.message for finding in check(text).findings] == [message]
+
+
+def test_errata_may_point_into_the_book_that_they_correct():
+    text = "2. Bail before you row.\n\nSkip the oars in step 4."
+    assert [sureness(text, name) for name in ("errata.md", "boats.md")] == [{False}, {True}]
+
+
+def test_chances_in_wrapped_rows_are_only_notes():
+    rows = "D6\tChance\tFind\n1\t17%\tAsh{0}\n2-3\t33%\tElm{0}\n4\t17%\tOak\n5-6\t50%\tYew"
+    wrapped, whole = rows.format(" that has long lain in the\n  river"), rows.format("")
+    found = [{f.severity for f in check(text, "a.txt").findings if f.code == "wrong-odds"} for text in (wrapped, whole)]
+    assert found == [{"note"}, {"warning"}]
 
 
 def test_a_stray_nul_from_a_pdf_does_not_make_a_file_binary():

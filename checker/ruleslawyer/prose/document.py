@@ -17,6 +17,7 @@ from ruleslawyer.sources import Source, Span
 _LONGEST_SCENARIO = 200
 """In sentences."""
 _NUMBERED_FILE = re.compile(r"(?:ch(?:apter)?.?)?\d{1,4}[-_. ]+[^\W\d]{2}")
+_ERRATA = re.compile(r"(?i)errat|addend|faq")
 _LINK_TO_A_FILE = re.compile(
     r"""\[\[[^\W\d]|(?:\]\(|<a href=")(?!\w+:|#|//)(?:[^()".#\n]|\.\.?/){1,200}(?:\.md|\.html?)?[#)"]"""
 )
@@ -172,7 +173,8 @@ class Document:
     def is_part(self) -> bool:
         """One file of several, so what it lacks may stand in another."""
         is_input = self.source.name.lower().endswith(".tex") and "\\documentclass" not in self.source.text
-        return is_input or self.is_numbered or bool(_LINK_TO_A_FILE.search(self.source.text))
+        is_errata = bool(_ERRATA.search(PurePath(self.source.name).name))
+        return is_input or is_errata or self.is_numbered or bool(_LINK_TO_A_FILE.search(self.source.text))
 
     @property
     def is_markdown(self) -> bool:

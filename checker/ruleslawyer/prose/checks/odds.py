@@ -10,6 +10,7 @@ from ruleslawyer.prose.document import Document, Sentence
 from ruleslawyer.prose.numbers import WORD, value_of
 from ruleslawyer.prose.rolls.dice import DICE, Roll, roll_of
 from ruleslawyer.prose.rolls.keys import KEY_IN_PROSE, parse_key
+from ruleslawyer.prose.rolls.misread import has_wrapped_rows
 from ruleslawyer.prose.rolls.table import Line, ProseTable
 
 _CHANCE = re.compile(
@@ -101,6 +102,7 @@ def wrong_odds_in(table: ProseTable) -> Iterator[Finding]:
     rows = [line.result.lower().split("; ") for line in table.lines]
     if not isinstance(roll, Roll) or len(roll.values) > _MOST_RESULTS or len(set(map(len, rows))) > 1:
         return
+    unsure = has_wrapped_rows(table)
     for column in zip(*rows, strict=True):
         matches = [_CHANCE.fullmatch(cell.lstrip("~≈ ")) for cell in column]
         stated = [
@@ -115,7 +117,8 @@ def wrong_odds_in(table: ProseTable) -> Iterator[Finding]:
         wrong = min(trials, key=len)
         for line, said, true in wrong if 3 * len(wrong) <= len(stated) else ():
             message = f"On {roll}, the chance for this row is {_in_words(true)}, not {said}."
-            yield Finding("wrong-odds", "", message, line.span, mend="Correct the chance, or the row's numbers.")
+            mend = "Correct the chance, or the row's numbers."
+            yield Finding("wrong-odds", "", message, line.span, mend=mend, unsure=unsure)
 
 
 _Way = Callable[[int, list[int]], bool]

@@ -61,7 +61,7 @@ def dangling_references(document: Document) -> Iterator[Finding]:
                 mend = "Restore the formatting, which copying often loses, or mark those entries in words."
                 # Cards and counters have print of their own.
                 if not re.search(r"\b(?:cards?|counters?|units? are|values?|tiles?|map|sheet|board)\b", plain):
-                    unsure = document.content.is_guessed and document.is_long
+                    unsure = document.content.is_guessed and (document.is_long or document.is_part)
                     yield dangling(message, sentence.text.at(match).span, mend, unsure=unsure)
         elif (match := _TABLE_BELOW.search(plain)) and sentence.block.span.start > last_listing:
             yield dangling("No table follows.", sentence.text.at(match).span, "Add the table.", unsure=True)

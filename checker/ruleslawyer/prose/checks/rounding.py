@@ -49,9 +49,10 @@ _FOR_A_D20_GAME = re.compile(
     r"|\bsave (?:vs|versus)\b"
 )
 _AN_ENTRY = re.compile(
-    r"\A---\n|\b(?:[Ss]pells?|creatures?|[Tt]alents?|[Ff]eats?|[GD]M|NPCs?|\d+(?:st|nd|rd|th)[ -]level)\b"
+    r"\A---\n|\b(?:[Ss]pells?|creatures?|[Tt]alents?|[Ff]eats?|[GD]M|NPCs?|\d+(?:st|nd|rd|th)[ -]level"
+    r"|[Ii]mmunity|\d* ?HD|gp)\b"
 )
-"""In a short text, these mark a page of a site, or a spell or a class for a game that is told elsewhere."""
+"""In a short text, these mark a page of a site, or a spell, a class or a monster for a game that is told elsewhere."""
 _A_RECORD = re.compile(r"(?i)playtest|session|analysis|review|report")
 _A_WHOLE_GAME = (
     re.compile(r"(?i)\b(?:wins?|winner|victory)\b"),

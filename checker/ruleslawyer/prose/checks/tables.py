@@ -15,6 +15,7 @@ from ruleslawyer.prose.document import Document
 from ruleslawyer.prose.numbers import figure
 from ruleslawyer.prose.rolls.dice import Roll
 from ruleslawyer.prose.rolls.misread import (
+    has_wrapped_rows,
     is_mended_by_markdown,
     is_more_than_a_slip,
     may_be_by_design,
@@ -42,6 +43,7 @@ def table_findings(found: ProseTable, rows: Container[int] = (), document: Docum
     in_book = bool(document and document.is_long)
     # Among the many sentences of a book, most that seem to be a faulty table are none.
     is_doubtful = (in_book and found.is_sentence) or (is_guessed and may_be_no_table(found, in_book=in_book))
+    is_doubtful |= in_book and has_wrapped_rows(found)
     is_doubtful |= bool(document and document.is_markdown) and is_mended_by_markdown(found)
     overlaps = [(lines[earlier], lines[later], stretches) for earlier, later, stretches in faults.overlaps]
     dead = [lines[row] for row in faults.dead_rows if row.keys]

@@ -39,7 +39,7 @@ CATCH_ALL = re.compile(
 )
 
 _FREE_N = r"\d{1,3}(?![\d\w\"'%]|[.,]\d{3}|\.\d)"
-_FREE_PART = rf"{_FREE_N}(?: ?(?:-|~|to) ?{_FREE_N}\+?|\+| or (?:{_UP}|{_DOWN})\b|-(?=[:,)]))?"
+_FREE_PART = rf"{_FREE_N}(?: ?(?:--?|~|to) ?{_FREE_N}\+?|\+| or (?:{_UP}|{_DOWN})\b|-(?=[:,)]))?"
 KEY_IN_PROSE = rf"{_FREE_PART}(?:(?:, ?|,? or (?:an? )?|,? and ){_FREE_PART}){{0,5}}"
 """A pattern for a key that other words follow."""
 

@@ -114,6 +114,11 @@ def may_be_no_table(found: ProseTable, *, in_book: bool) -> bool:
     return is_drawn_twice or (is_scattered and not isinstance(found.subject, Roll))
 
 
+def has_wrapped_rows(found: ProseTable) -> bool:
+    """Where rows are only typed and run over several lines, a key may be split or taken for part of a result."""
+    return found.is_typed and found.lines[-1].span.line - found.lines[0].span.line > len(found.lines)
+
+
 def _row_openings(found: ProseTable, rows: Container[int], reach: int) -> set[int]:
     """The numbers that start other lines in or beside the table, as when pasting has broken its layout."""
     source, own = found.span.source, {line.span.line for line in found.lines}
