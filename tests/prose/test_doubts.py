@@ -80,6 +80,9 @@ DOUBTFUL_AND_SURE = {
         "d6\tFind\n1-2\tAsh that is split in\n  two\n3-4\tElm that is split in\n  three\n4-6\tOak" + FILLER * n
         for n in (5, 0)
     ),
+    "a term that is explained": tuple(
+        "# Fen\n\nWade (see Pools below).\n\n" + end for end in ("Wet squares are called Pools.", "Slowly.")
+    ),
     "numbers after headings": tuple(
         top + "## Oars (1-5)\n\n## Nets (6-10)\n\n## Tar (11-14)\n\n## Rope (16-20)" for top in ("", "Roll a D20.\n\n")
     ),
@@ -122,6 +125,13 @@ SOUND = {
     "two dice for one list": "| D2 | D100 | Foe |\n|-|-|-|\n| 1 | 01-20 | Rat |\n| | 21-50 | Bat |\n"
     "| 2 | 51-70 | Imp |\n| | 71-99 | Elk |\n| | 00 | Ogre |",
     "two hyphens": "Roll a D8 on this table:\n\n1 -- 3 Calm\n\n4 - 5 Gale\n\n6 - 8 Fog",
+    "a table after an open end": "| Roll | Sky |\n|-|-|\n| 2-5 | Rain |\n| 6-9 | Fog |\n| 10+ | Sun |\n\n"
+    "| Roll | Sea |\n|-|-|\n| 11-13 | Calm |\n| 14-16 | Chop |\n| 17-20 | Gale |",
+    "a frame for each group": "".join(
+        f"| D6 | D3 | Tree |\n|-|-|-|\n| {key} | 1 | Ash |\n| | 2 | Elm |\n| | 3 | Oak |\n\n"
+        for key in ("1-2", "3-4", "5-6")
+    ),
+    "entries of a reference": "**Fire:** Wet clothes halve the damage.\n\n**Frost:** It numbs.",
     "a spell": "The spell deals half damage.",
     "a monster": "The ooze (2 HD) takes half damage.",
     "a chapter": "Its Move is halved." + FILLER,

@@ -148,7 +148,8 @@ def _named(document: Document) -> Iterator[Finding]:
     headings = headings_of(document)
     for number, (match, sentence, name) in enumerate(missing[: 10 * MOST_HINTS]):
         # Where headings are guessed, a name that stands anywhere else may be one.
-        if is_guessed and letters.count(key_of(name).removeprefix("the")) > pointed[key_of(name)]:
+        stands_elsewhere = letters.count(key_of(name).removeprefix("the")) > pointed[key_of(name)]
+        if is_guessed and stands_elsewhere:
             continue
         hint = hint_for(key_of(name), headings) if number < MOST_HINTS else ""
         if match["here"] or len(pointed) <= _FEW:
@@ -157,6 +158,8 @@ def _named(document: Document) -> Iterator[Finding]:
             # A file seldom shows that it is one of several, so only a near miss says that its own heading is meant.
             is_own = len(headings) > 1 and hint
             sure = (match["here"] or is_own or " of this " in sentence.text.plain) and not is_chapter
+            # Writers also point to a term, which a sentence explains.
+            sure = sure and (bool(hint) or not stands_elsewhere)
             yield dangling(f'Nothing in this text is headed "{name}".', span, mend, unsure=not sure)
 
 

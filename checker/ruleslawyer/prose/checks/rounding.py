@@ -53,6 +53,7 @@ _AN_ENTRY = re.compile(
     r"|[Ii]mmunity|\d* ?HD|gp)\b"
 )
 """In a short text, these mark a page of a site, or a spell, a class or a monster for a game that is told elsewhere."""
+_A_LABELLED_ENTRY = re.compile(r"\w(?::\*\*|\*\*:)")
 _A_RECORD = re.compile(r"(?i)playtest|session|analysis|review|report")
 _A_WHOLE_GAME = (
     re.compile(r"(?i)\b(?:wins?|winner|victory)\b"),
@@ -85,7 +86,8 @@ def _leans_on_other_rules(document: Document) -> bool:
     text = document.source.text
     if document.is_part or _FOR_A_D20_GAME.search(text) or _A_RECORD.search(PurePath(document.source.name).name):
         return True
-    if len(document.sentences) > _LONGEST_PASSAGE and not all(sign.search(text) for sign in _A_WHOLE_GAME):
+    is_passage = len(document.sentences) <= _LONGEST_PASSAGE and len(_A_LABELLED_ENTRY.findall(text)) < 2
+    if not is_passage and not all(sign.search(text) for sign in _A_WHOLE_GAME):
         return True
     return not document.is_long and bool(_AN_ENTRY.search(text))
 

@@ -12,6 +12,7 @@ from ruleslawyer.prose.rolls.listing import Listing
 from ruleslawyer.prose.rolls.lists import heading_listings, line_listings, sentence_listings
 from ruleslawyer.prose.rolls.setting import setting_of
 from ruleslawyer.prose.rolls.table import ProseTable
+from ruleslawyer.sources import Span
 
 _MODIFIES_A_TABLE = re.compile(
     r"(?:\+ ?\d|\badds? \d|\bbonus|\bmodifier)[^.]{0,50}\b(?:on|to)\b[^.]{0,50}\b(?:table|chart)"
@@ -43,20 +44,20 @@ def find_tables(document: Document) -> list[ProseTable]:
 def _with_continuations(listings: list[Listing]) -> list[Listing]:
     """A long table may go on in another frame, after a page break or under a heading of its own."""
     whole = []
-    recent: list[tuple[Listing, int]] = []
+    recent: list[tuple[Listing, int, Span]] = []  # each with its highest key and its last frame
     for listing in listings:
         clock.tick()
         if not listing.keys:
             continue
         low, high = listing.ends
-        for index, (earlier, top) in reversed(list(enumerate(recent))):
+        for index, (earlier, top, _) in reversed(list(enumerate(recent))):
             if _goes_on(earlier, top, listing, low):
                 earlier.worded_after += [len(earlier.entries) + position for position in listing.worded_after]
                 earlier.entries += listing.entries
-                recent[index] = earlier, high
+                recent[index] = earlier, high, listing.span
                 break
         else:
-            recent = [*(item for item in recent if item[0].span is listing.span), (listing, high)]
+            recent = [*(item for item in recent if item[2] is listing.span), (listing, high, listing.span)]
             whole.append(listing)
     return whole
 
@@ -67,6 +68,7 @@ def _goes_on(earlier: Listing, top: int, listing: Listing, low: int) -> bool:
     if (
         (listing.label not in (earlier.label, "") and not is_beyond_its_die)
         or low <= top
+        or earlier.keys[-1].opens_up
         or listing.ends_of_peers
         or listing.leads != earlier.leads
     ):
