@@ -45,8 +45,8 @@ MENDS = {
         "no_corners": "ambiguous forces.next_to",
     },
 }
-# It takes four attackers who outlive the Splash.
-SIZES = {"wins_at_once": {"Model": 8}}
+# One takes four attackers who outlive the Splash, and the other a crowd.
+SIZES = {"wins_at_once": {"Model": 8}, "nearest_room_left": {"Model": 12}}
 QUICK = [("stealth-raid", "six_always_enters"), ("random-battle", "middling_features"), ("heist", "rooms_on_a_route")]
 EVERY = [
     pytest.param(name, ruling, marks=[pytest.mark.slow] * ((name, ruling) not in QUICK))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from random import Random
 
-from ruleslawyer.core.declarations import Move
+from ruleslawyer.core.declarations import Move, Outcome
 from ruleslawyer.core.flow import ACTIVE
 from ruleslawyer.core.types import Value
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
@@ -19,6 +19,7 @@ from ruleslawyer.search.compiled.game import rolls_of
 from ruleslawyer.search.compiled.runtime import Ways
 from ruleslawyer.search.space import players_of
 from ruleslawyer.search.tabletop.errands import Errands, journeys_of
+from ruleslawyer.search.tabletop.forecasts import Forecasts
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.novelty import News, Novelty
 from ruleslawyer.search.tabletop.openings import play_setups
@@ -53,7 +54,8 @@ _LENGTHS_OF_SETUPS = (*[20] * 12, 1_000, 1_000)
 _WORK_OF_A_LONG_CIRCLE = 1_600_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
-_WORTH = {"going on": 12, "places": 8, "values": 3, "carried": 2, "tiles": 1}
+_WORTH = {"going on": 12, "ending": 12, "places": 8, "values": 3, "carried": 2, "tiles": 1}
+_ENDING = News(-1, "ending")
 _GOING_ON = News(-1, "going on")
 """Where play goes round in a circle, there is time enough for one side to make sure that it always will."""
 
@@ -96,6 +98,7 @@ class GuidedGames:
         self._made: Counter[Move] = Counter()
         self._firsts: dict[Move, Sequence[Value]] = {}
         self._journeys = journeys_of(world, random)
+        self._forecasts = Forecasts(lookout, random) if world.scenario.all(Outcome) else None
         self._unfinished = self._work_on_orders = self._work = self._work_on_errands = 0
         self.games = 0
 
@@ -163,7 +166,7 @@ class GuidedGames:
             temper.travel(self._made)
         errands = Errands(self._journeys, game.world, self._made, random) if self._journeys and on_errands else None
         patience = max(patience, _PATIENCE_ON_ERRANDS) if errands else patience
-        faults, idle, is_stale, is_aimless = 0, 0, False, True
+        faults, idle, is_stale, has_acted, is_aimless = 0, 0, False, True, True
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
             game.spend(90)
@@ -182,6 +185,10 @@ class GuidedGames:
                 # Only to stand on other tiles is no progress.
                 if (aspects := self._mark(state, trail)) - {"tiles"}:
                     idle, is_aimless = 0 if idle < patience else patience + 1, "places" in aspects
+            if has_acted and game.point(state).waits:
+                has_acted = False
+                if self._forecasts and self._forecasts.is_new(state, trail):
+                    self._keep(_ENDING, state, trail)
             if not (options := self._options(state, trail, temper, errands if idle < patience else None)):
                 lookout.at_end(game.turn(state), trail)
                 break
@@ -196,6 +203,7 @@ class GuidedGames:
                     break
             else:
                 state, trail, faults = after, longer, 0
+                has_acted |= option.move.role in ("written", "rule")
                 is_stale |= random.random() * made < (_OFTEN if picked or option.move.role != "flow" else _OFTEN / 10)
         else:
             self._unfinished += 1
@@ -203,17 +211,20 @@ class GuidedGames:
             work = _WORK_OF_A_LONG_CIRCLE // 4 if is_thorough else WORK_OF_A_SHORT_CIRCLE
             look_for_a_circle(state, trail, lookout, work, only_idly=not is_thorough)
             if not lookout.has_seen_a_stall and trail.length < _MOST_STEPS // 3:
-                self._marks.setdefault(_GOING_ON, []).append(_Mark(state, trail, _GOING_ON.aspect))
+                self._keep(_GOING_ON, state, trail)
         self.games += 1
 
     def _mark(self, state: StateValues, trail: Trail) -> set[str]:
         """If the state shows something new. Gives the aspects in which it does."""
         trail.game.spend(50 + 4 * trail.game.slots)
         news = self._novelty.news(state)
-        if trail.length < _MOST_STEPS - 2 * _STEPS_OF_HURRYING:
-            for kind in news:
-                self._marks.setdefault(kind, []).append(_Mark(state, trail, kind.aspect))
+        for kind in news:
+            self._keep(kind, state, trail)
         return {kind.aspect for kind in news}
+
+    def _keep(self, news: News, state: StateValues, trail: Trail) -> None:
+        if trail.length < _MOST_STEPS - 2 * _STEPS_OF_HURRYING:
+            self._marks.setdefault(news, []).append(_Mark(state, trail, news.aspect))
 
     def _options(
         self, state: StateValues, trail: Trail, temper: Temper, errands: Errands | None

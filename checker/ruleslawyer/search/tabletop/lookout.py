@@ -40,6 +40,9 @@ class Lookout:
         """Or a game that cannot end at all."""
         return any(kind in ("endless", "stall") for kind, _ in self._known)
 
+    def knows(self, goal: Goal) -> bool:
+        return goal in self._known
+
     def note(self, goal: Goal, trail: Trail, arguments: tuple[Value, ...] = ()) -> None:
         """Keeps the shorter case."""
         if goal not in self.found or trail.length < len(self.found[goal].trace or ()):

@@ -18,11 +18,11 @@ _SQUARE = 8
 class News(NamedTuple):
     """A variable shows new values; or pieces are in new places, on new tiles, or carried somewhere new.
 
-    That play is `going on` is told by the game, not by a state.
+    The other two are told by the game: that it would have a new ending if it stopped, and that it goes on and on.
     """
 
     variable: int
-    aspect: Literal["values", "places", "tiles", "carried", "going on"]
+    aspect: Literal["values", "places", "tiles", "carried", "ending", "going on"]
 
 
 class Novelty:

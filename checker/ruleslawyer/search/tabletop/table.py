@@ -29,6 +29,11 @@ class FlowGame(CompiledGame):
         point: FlowPoint = self.points[state[self.counter]]
         return point
 
+    @cached_property
+    def stop(self) -> int | None:
+        """The point at which play has stopped and the outcomes are still to be judged, if it can ever stop."""
+        return next((at for at, point in enumerate(self.points) if point.stage == "ending" and point.settled), None)
+
     def rules(self, state: StateValues) -> list[LegalMove]:
         return [option for move in self.agenda(state).rules for option in self.options_of(move, state)]
 
