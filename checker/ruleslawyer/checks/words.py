@@ -19,7 +19,7 @@ from ruleslawyer.interpreter.configuration import Configuration
 from ruleslawyer.limits import DEFAULT_MAX_STATES
 
 _WORLDS = 18
-_MORE_PIECES = (1, 7, 3, 0, 5, 7)
+_MORE_PIECES = (1, 7, 3, 7, 5, 0)
 """Than the fewest, in one configuration after another."""
 _WORK_IN_A_WORLD = 10_000
 _WORK_FOR_A_WORD = 40_000

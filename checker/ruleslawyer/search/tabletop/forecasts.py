@@ -12,11 +12,13 @@ from ruleslawyer.interpreter.configuration import StateValues
 from ruleslawyer.interpreter.game import LegalMove
 from ruleslawyer.search.compiled.game import fairly, rolls_of
 from ruleslawyer.search.tabletop.lookout import Lookout
+from ruleslawyer.search.tabletop.novelty import News, Novelty
 from ruleslawyer.search.tabletop.table import FlowGame, Trail
 from ruleslawyer.values.faults import Fault
 
 _SHARE_OF_THE_WORK = 0.15
 _MOST_STEPS_OF_JUDGING, _MOST_STEPS_TO_THE_END = 12, 300
+_MOST_FOLLOWED = 6
 _WORK_OF_A_STEP = 60
 
 
@@ -26,20 +28,30 @@ class Forecasts:
     def __init__(self, lookout: Lookout, random: Random) -> None:
         self._lookout, self._random, self._roll = lookout, random, fairly(random)
         self._seen: Counter[Hashable] = Counter()
+        self._novelties: dict[int, Novelty] = {}
+        """For each forecast but the first, with which most states come."""
         self._work = 0
 
-    def is_new(self, state: StateValues, trail: Trail) -> bool:
-        """If it is, or is of a fault that no game has shown, the game is played out with nobody doing anything."""
+    def news(self, state: StateValues, trail: Trail) -> News | None:
+        """Whether the state shows what none with its forecast has, so that one outcome is pursued while another holds.
+
+        If the forecast is new, or of a fault that no game has shown, the game is played out with nobody doing anything.
+        """
         game, before = trail.game, trail.game.work
         if game.stop is None or self._work > _SHARE_OF_THE_WORK * before:
-            return False
+            return None
         forecast, fault = self._forecast(game, state)
         times = self._seen[forecast] = self._seen[forecast] + 1
         # Idle rounds may change the result, so it is tried again, but less and less often.
         if times == 1 or (fault and not self._lookout.knows(fault) and times.bit_count() == 1):
             self._play_out(state, trail)
+        news = None
+        if 0 < (number := list(self._seen).index(forecast)) <= _MOST_FOLLOWED:
+            game.spend(50 + 4 * game.slots)
+            novelty = self._novelties[number] = self._novelties.get(number) or Novelty(game.world)
+            news = News(number, "ending") if any(each.aspect != "tiles" for each in novelty.news(state)) else None
         self._work += game.work - before
-        return times == 1
+        return news
 
     def _forecast(self, game: FlowGame, state: StateValues) -> tuple[Hashable, tuple[str, str] | None]:
         """With the code and the subject of the fault that it would be."""

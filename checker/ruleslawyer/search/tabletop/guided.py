@@ -54,8 +54,7 @@ _LENGTHS_OF_SETUPS = (*[20] * 12, 1_000, 1_000)
 _WORK_OF_A_LONG_CIRCLE = 1_600_000
 _OFTEN = 300
 """After a move has been made so many times, what follows it is looked at less and less."""
-_WORTH = {"going on": 12, "ending": 12, "places": 8, "values": 3, "carried": 2, "tiles": 1}
-_ENDING = News(-1, "ending")
+_WORTH = {"going on": 12, "ending": 8, "places": 8, "values": 3, "carried": 2, "tiles": 1}
 _GOING_ON = News(-1, "going on")
 """Where play goes round in a circle, there is time enough for one side to make sure that it always will."""
 
@@ -187,8 +186,8 @@ class GuidedGames:
                     idle, is_aimless = 0 if idle < patience else patience + 1, "places" in aspects
             if has_acted and game.point(state).waits:
                 has_acted = False
-                if self._forecasts and self._forecasts.is_new(state, trail):
-                    self._keep(_ENDING, state, trail)
+                if self._forecasts and (news := self._forecasts.news(state, trail)):
+                    self._keep(news, state, trail)
             if not (options := self._options(state, trail, temper, errands if idle < patience else None)):
                 lookout.at_end(game.turn(state), trail)
                 break

@@ -18,7 +18,7 @@ _SQUARE = 8
 class News(NamedTuple):
     """A variable shows new values; or pieces are in new places, on new tiles, or carried somewhere new.
 
-    The other two are told by the game: that it would have a new ending if it stopped, and that it goes on and on.
+    The other two are told by the game: that it would have some ending if it stopped, and that it goes on and on.
     """
 
     variable: int
