@@ -65,7 +65,7 @@ action flee(m: Model of raiders, c: Chest in m) by raiders:
     move c to away
 outcome haul:
     at end
-    when count(Chest in away) >= 2
+    when count(Chest in away) >= half(3)
     win raiders
 outcome safe:
     at end
@@ -82,8 +82,11 @@ def test_one_prize_is_fetched_home_and_nobody_wins(text, last_deed):
 
 
 @pytest.mark.slow
-def test_a_loose_word_that_counts_the_prizes_changes_the_result():
-    assert find(load_text(ON_TILES), "ambiguous", "looted.half", any_witness=True)
+@pytest.mark.parametrize(
+    ("text", "word"), [(ON_TILES, "looted.half"), (IN_INCHES, "haul.half")], ids=["tiles", "inches"]
+)
+def test_a_loose_word_that_counts_the_prizes_changes_the_result(text, word):
+    assert find(load_text(text), "ambiguous", word).consequence == "result"
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from ruleslawyer.interpreter.renaming import renamed_state
 from ruleslawyer.interpreter.setups import starts
 from ruleslawyer.limits import GaveUp
 from ruleslawyer.search.goals import probed
+from ruleslawyer.search.tabletop.following import Follower
 from ruleslawyer.search.tabletop.guided import GuidedGames
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.shrinking import Shrinker
@@ -101,7 +102,7 @@ def test_searches_and_games_find_what_is_there_and_no_more(seed):
             assert_replays(goal, case, whole.loops.get(goal, ()), questions)
         least = {name: sizes[0] for name, sizes in family.sizes.items()}
         for goal, case in islice(played.found.items(), 2):
-            shown = Shrinker(goal, questions.probes, least, family.resized).shrunk(case)
+            shown = Shrinker(Follower(goal, questions.probes), least, family.resized).shrunk(case)
             assert shown or goal[0] in UNENDING
             case, loop = shown[:2] if shown else (case, played.loops.get(goal, ()))
             assert_replays(goal, case, loop, questions)

@@ -7,6 +7,7 @@ from random import Random
 from ruleslawyer.checks.context import CheckContext
 from ruleslawyer.checks.reading_consequences import work_for
 from ruleslawyer.checks.readings import check_reading
+from ruleslawyer.checks.tabletop.endgames import judge_endgames
 from ruleslawyer.checks.tabletop.family import Family
 from ruleslawyer.core import declarations as d
 from ruleslawyer.core.reads import Reads, play_reads, reads
@@ -34,6 +35,8 @@ def check_words(context: CheckContext, words: Sequence[d.Reading]) -> None:
         scale = context.options.max_states / DEFAULT_MAX_STATES
         scouting = Scouting(in_moves, needed.setups, int(_WORK_FOR_A_WORD * scale), context.pins.settings)
         records = dict(scouting.run(_worlds(context, needed), int(_WORK_IN_A_WORLD * scale)))
+        if scenario.chooses_points:
+            judge_endgames(Family(needed, context.pins), in_moves, records, scale)
     for word in words:
         check_reading(context, word, records.get(word.name))
     # A witness stands whatever else is wrong, and one word's setups are not the others'.

@@ -52,6 +52,11 @@ class Family:
         every = self._pins.boards or [declared.board for declared in self.scenario.all(BoardDef)]
         return self._needed.board and not all(isinstance(board, Board) for board in every)
 
+    @property
+    def least(self) -> dict[str, int]:
+        """The smallest value of each size, and `False` for each option."""
+        return dict.fromkeys(self.options, False) | {name: sizes[0] for name, sizes in self.sizes.items()}
+
     @cached_property
     def _boards(self) -> list[Board]:
         return list(boards_of(self.scenario, self._pins)) if self._needed.board else []

@@ -18,6 +18,7 @@ from ruleslawyer.interpreter.points import in_haste
 from ruleslawyer.interpreter.questions import Case, Goal, Played
 from ruleslawyer.limits import DEFAULT_MAX_STATES, GaveUp
 from ruleslawyer.search.starts import listed_starts
+from ruleslawyer.search.tabletop.following import Follower
 from ruleslawyer.search.tabletop.guided import GuidedGames
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.shrinking import Shrinker
@@ -216,10 +217,9 @@ class _Look:
 
     def finish(self) -> Notes:
         found: list[Found] = []
-        least = dict.fromkeys(self._family.options, False) | {n: sizes[0] for n, sizes in self._family.sizes.items()}
         for goal, (case, loop, is_least) in self._cases.items():
             with suppress(GaveUp):
-                shrinker = Shrinker(goal, self._questions.probes, least, self._family.resized)
+                shrinker = Shrinker(Follower(goal, self._questions.probes), self._family.least, self._family.resized)
                 if not is_least and (shown := shrinker.shrunk(case)):
                     case, loop, _ = shown
             if goal[0] == "blocked-setup" and (stuck := self._never_completed.get(goal[1])):

@@ -1,6 +1,6 @@
 """Playing a script of moves as nearly as the rules allow, to see whether it still shows a goal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Shown(NamedTuple):
         return self.case.trace or ()
 
 
-def _as_rolled(rolls: list[int], odds: Odds) -> int:
+def as_rolled(rolls: list[int], odds: Odds) -> int:
     """Picks the result that the next of the rolls give, and uses them up."""
     at = next((at for at, own in enumerate(odds.rolls) if tuple(rolls[: len(own)]) == own), 0)
     del rolls[: len(odds.rolls[at])]
@@ -49,14 +49,17 @@ def _comes(moves: Sequence[Move], script: Sequence[Played], game: FlowGame) -> b
 
 
 class Follower:
-    def __init__(self, goal: Goal, probes: Probes) -> None:
+    """`watch` makes the lookout, for a goal that the usual one does not know."""
+
+    def __init__(self, goal: Goal, probes: Probes, watch: Callable[[], Lookout] | None = None) -> None:
         key = goal[1].partition(" ")[0]
-        self._goal, self._probes = goal, {key: probes[key]} if goal[0] in ("probe", "probe-fault") else {}
+        own = {key: probes[key]} if goal[0] in ("probe", "probe-fault") else {}
+        self._goal, self._watch = goal, watch or partial(Lookout, own, most_states_of_an_order=_STATES_OF_AN_ORDER)
         self._domains: dict[tuple[Configuration, Move], list[set[Value]]] = {}
 
     def follow(self, game: FlowGame, script: Sequence[Played], most: int, stops: Sequence[Stop] = ()) -> Shown | None:
         """From the last of the stops, or from the start, for no more than `most` moves in all."""
-        lookout, at, goal = Lookout(self._probes, most_states_of_an_order=_STATES_OF_AN_ORDER), 0, self._goal
+        lookout, at, goal = self._watch(), 0, self._goal
         (state, trail), stops = stops[-1] if stops else (game.first, Trail(game)), list(stops[:-1])
         while not isinstance(state, Fault):
             game.spend(100)
@@ -75,7 +78,7 @@ class Follower:
                 lookout.at_end(game.turn(state), trail)
             if option is None or trail.length >= most:
                 break
-            state, picked = game.step(option, state, partial(_as_rolled, list(rolls)))
+            state, picked = game.step(option, state, partial(as_rolled, list(rolls)))
             trail = trail.then(option, rolls_of(picked))
         else:
             lookout.at_fault(state, trail)

@@ -4,13 +4,14 @@ A forecast only steers: what is reported comes from playing on until the game do
 """
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from random import Random
 
 from ruleslawyer.core.declarations import written_name
 from ruleslawyer.interpreter.configuration import StateValues
-from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.search.compiled.game import fairly, rolls_of
+from ruleslawyer.interpreter.game import DecisionPoint
+from ruleslawyer.interpreter.questions import Goal
+from ruleslawyer.search.compiled.game import Choose, fairly, rolls_of
 from ruleslawyer.search.tabletop.lookout import Lookout
 from ruleslawyer.search.tabletop.novelty import News, Novelty
 from ruleslawyer.search.tabletop.table import FlowGame, Trail
@@ -38,9 +39,11 @@ class Forecasts:
         If the forecast is new, or of a fault that no game has shown, the game is played out with nobody doing anything.
         """
         game, before = trail.game, trail.game.work
-        if game.stop is None or self._work > _SHARE_OF_THE_WORK * before:
+        if self._work > _SHARE_OF_THE_WORK * before or (turn := forecast_of(game, state, self._roll)) is None:
+            self._work += game.work - before
             return None
-        forecast, fault = self._forecast(game, state)
+        fault = _fault_of(turn)
+        forecast = fault, frozenset((held.outcome, held.result) for held in turn.outcomes)
         times = self._seen[forecast] = self._seen[forecast] + 1
         # Idle rounds may change the result, so it is tried again, but less and less often.
         if times == 1 or (fault and not self._lookout.knows(fault) and times.bit_count() == 1):
@@ -53,37 +56,50 @@ class Forecasts:
         self._work += game.work - before
         return news
 
-    def _forecast(self, game: FlowGame, state: StateValues) -> tuple[Hashable, tuple[str, str] | None]:
-        """With the code and the subject of the fault that it would be."""
-        after: StateValues | Fault = (*state[: game.counter], game.stop, *state[game.counter + 1 :])
-        for _ in range(_MOST_STEPS_OF_JUDGING):
-            game.spend(_WORK_OF_A_STEP)
-            if isinstance(after, Fault):
-                return after.key, (after.code, written_name(after.subject))
-            turn = game.turn(after)
-            if not turn.options:
-                fault = turn.problem and (turn.problem[0], written_name(turn.problem[1]))
-                return frozenset((held.outcome, held.result) for held in turn.outcomes), fault
-            after, _ = game.step(turn.options[0], after, self._roll)
-        return None, None
-
     def _play_out(self, state: StateValues, trail: Trail) -> None:
-        game, lookout = trail.game, self._lookout
-        for _ in range(_MOST_STEPS_TO_THE_END):
-            game.spend(_WORK_OF_A_STEP)
-            lookout.at_state(state, trail)
-            if (option := self._idlest(game, state)) is None:
-                lookout.at_end(game.turn(state), trail)
-                return
-            lookout.at_option(option)
-            after, picked = game.step(option, state, self._roll)
-            trail = trail.then(option, rolls_of(picked))
+        for after, longer in idle_play(state, trail, self._random):
+            if longer.option:
+                self._lookout.at_option(longer.option)
             if isinstance(after, Fault):
-                lookout.at_fault(after, trail)
+                self._lookout.at_fault(after, longer)
                 return
-            state = after
+            self._lookout.at_state(after, longer)
+            state, trail = after, longer
+        if trail.game.point(state).stage == "over":
+            self._lookout.at_end(trail.game.turn(state), trail)
 
-    def _idlest(self, game: FlowGame, state: StateValues) -> LegalMove | None:
+
+def forecast_of(game: FlowGame, state: StateValues, roll: Choose) -> DecisionPoint | None:
+    """`None` if there is no telling."""
+    if game.stop is None:
+        return None
+    after: StateValues | Fault = (*state[: game.counter], game.stop, *state[game.counter + 1 :])
+    for _ in range(_MOST_STEPS_OF_JUDGING):
+        game.spend(_WORK_OF_A_STEP)
+        if isinstance(after, Fault):
+            return DecisionPoint(fault=after)
+        if not (turn := game.turn(after)).options:
+            return turn
+        after, _picked = game.step(turn.options[0], after, roll)
+    return None
+
+
+def idle_play(state: StateValues, trail: Trail, random: Random) -> Iterator[tuple[StateValues | Fault, Trail]]:
+    """Where each move leads if every phase is ended at once, until play stops or has gone on for long."""
+    game, roll = trail.game, fairly(random)
+    for _ in range(_MOST_STEPS_TO_THE_END):
+        game.spend(_WORK_OF_A_STEP)
         endings = (move for move in game.agenda(state).free_moves if move.role == "end_phase")
         options = game.rules(state) or [option for move in endings for option in game.options_of(move, state)]
-        return self._random.choice(some) if (some := options or game.turn(state).options) else None
+        if not (some := options or game.turn(state).options):
+            return
+        after, picked = game.step(option := random.choice(some) if some[1:] else some[0], state, roll)
+        yield after, (trail := trail.then(option, rolls_of(picked)))
+        if isinstance(after, Fault):
+            return
+        state = after
+
+
+def _fault_of(turn: DecisionPoint) -> Goal | None:
+    key = turn.fault.key if turn.fault else turn.problem
+    return key and (key[0], written_name(key[1]))

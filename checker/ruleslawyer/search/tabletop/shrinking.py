@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ruleslawyer.core.declarations import Move
 from ruleslawyer.core.types import Value
-from ruleslawyer.interpreter.questions import Case, Goal, Played, Probes
+from ruleslawyer.interpreter.questions import Case, Played
 from ruleslawyer.search.tabletop.following import Follower, Shown
 from ruleslawyer.search.tabletop.symmetry import holds_places, piece_runs
 from ruleslawyer.search.tabletop.table import Budget, FlowGame
@@ -22,8 +22,8 @@ _REPLAYS = 20
 class Shrinker:
     """`least` has the smallest value of each size that may change, and `False` for each option."""
 
-    def __init__(self, goal: Goal, probes: Probes, least: Mapping[str, int], resize: Resize) -> None:
-        self._follow, self._least, self._resize = Follower(goal, probes).follow, least, resize
+    def __init__(self, follower: Follower, least: Mapping[str, int], resize: Resize) -> None:
+        self._follow, self._least, self._resize = follower.follow, least, resize
 
     def shrunk(self, case: Case) -> Shown | None:
         """A case that takes long to play gets more work."""
