@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from ruleslawyer.core.declarations import Move
+from ruleslawyer.equivalence.seen_game import SeenGame
 from ruleslawyer.interpreter.configuration import Configuration, StateValues
+from ruleslawyer.interpreter.evaluate import layout
 from ruleslawyer.interpreter.game import LegalMove
-from ruleslawyer.search.compiled.game import CompiledGame
 from ruleslawyer.search.compiled.runtime import Ways
 from ruleslawyer.search.tabletop.errands import Errands, journeys_of
 from ruleslawyer.search.tabletop.novelty import Novelty
 from ruleslawyer.search.tabletop.temper import Temper, goes_somewhere
 
-Pick = Callable[[Sequence[LegalMove], CompiledGame, StateValues], LegalMove]
+Pick = Callable[[Sequence[LegalMove], SeenGame, StateValues], LegalMove]
 
 _HOLDING_GROUND, _SHARE_ON_ERRANDS = 0.5, 0.5
 
@@ -38,8 +39,10 @@ class Guide:
         journeys = self._journeys if not is_idle and self.random.random() < _SHARE_ON_ERRANDS else None
         errands = journeys and Errands(journeys, self._world, self._ever_made, self.random)
 
-        def pick(options: Sequence[LegalMove], game: CompiledGame, state: StateValues) -> LegalMove:
-            if errands and (wanted := errands.option(game, state)) and wanted in options:
+        def pick(options: Sequence[LegalMove], game: SeenGame, state: StateValues) -> LegalMove:
+            # Under another meaning, a game may have other pieces.
+            is_ours = len(state) == len(layout(self._world))
+            if errands and is_ours and (wanted := errands.option(game.compiled(), state)) and wanted in options:
                 self._ever_made[wanted.move] += 1
                 return wanted
             by_move: dict[Move, list[LegalMove]] = {}

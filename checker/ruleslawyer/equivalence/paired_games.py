@@ -56,7 +56,7 @@ class Arena:
 
         def decide(options: Sequence[LegalMove]) -> Decision | None:
             side = not spot.runs.old.turn.options
-            option = pick(options, spot.position.games[side].compiled(), spot.position.states[side])
+            option = pick(options, spot.position.games[side], spot.position.states[side])
             return Decision(option.move, option.arguments, random.getrandbits(32)) if patience else None
 
         for spot in self.table.spots(first, decide, budget):

@@ -57,4 +57,4 @@ def _some(pairs: Sequence[Both[Configuration]], random: Random) -> list[Both[Con
 
 
 def _one(pick: Pick, position: Position, moves: list[LegalMove]) -> list[LegalMove]:
-    return [pick(moves, position.games.new.compiled(), position.states.new)]
+    return [pick(moves, position.games.new, position.states.new)]

@@ -32,6 +32,7 @@ from ruleslawyer.search.tabletop.table import Budget, FlowGame, Trail
 from ruleslawyer.values.faults import Fault
 
 _WORK_IN_A_WORLD = 12_000_000
+_ON_ERRANDS = 0.85
 _MOST_TRIES = 4
 _GOAL = "ambiguous", ""
 
@@ -59,7 +60,7 @@ def _play(family: Family, world: Configuration, rivals: Sequence["_Rival"], budg
     games = GuidedGames(world, family.starter(world, random, budget), _Search(world, rivals), random)
     try:
         with in_haste(world):
-            while not budget.is_spent and any(rival.is_wanted for rival in rivals) and games.play(budget):
+            while not budget.is_spent and any(rival.is_wanted for rival in rivals) and games.play(budget, _ON_ERRANDS):
                 clock.tick()
     except clock.OutOfTime:
         raise

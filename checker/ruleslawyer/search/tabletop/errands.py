@@ -22,6 +22,7 @@ from ruleslawyer.search.tabletop.temper import goes_somewhere
 _SQUADS = (1, 3, 100, 100, 100)
 _SHARE_SINGLE_MINDED, _SHARE_OF_THE_RAREST, _SHARE_OF_OTHERS = 0.3, 0.9, 0.7
 _SHARE_STANDING, _SHARE_POSTED, _SHARE_SPREADING = 0.2, 0.6, 0.7
+_DULLNESS_OF_THE_HOST = 10
 _CHANCE_OF_LOOKING_AGAIN = 0.25
 _WORK_OF_A_TRIAL = 30
 
@@ -46,7 +47,8 @@ def journeys_of(world: Configuration, random: Random) -> Journeys | None:
         if move.at and move.parameters and holds_places(move.parameters[0].type)
         if (pieces := frozenset(domain(move.parameters[0].type, world.frame()))) and pieces <= ground.slots.keys()
     }
-    steps = [move for move in actors if len(move.parameters) == 2 and goes_somewhere(move)]
+    on_this_ground = (move for move in actors if move.takes_points == world.scenario.chooses_points)
+    steps = [move for move in on_this_ground if len(move.parameters) == 2 and goes_somewhere(move)]
     deeds = [move for move in actors if move not in steps and not move.takes_points]
     return Journeys(ground, steps, deeds, actors) if steps else None
 
@@ -72,17 +74,19 @@ class Errands:
         self._spreads = random.random() < _SHARE_SPREADING
         self._errands: dict[Value, _Errand] = {}
         self._in_vain: set[tuple[Value, Move | None]] = set()
+        self._done: set[tuple[Value, Move]] = set()
         self._counter = layout(world)[COUNTER, ()]
         self._clock = [at for name in (COUNTER, ACTIVE, ROUND) if (at := layout(world).get((name, ()))) is not None]
         self._moment: list[Value] = []
         self._waiting: list[Value] = []
 
     def _some_wishes(self, deeds: list[Move], made: Mapping[Move, int]) -> list[Move | None]:
-        """Mostly the rarest first. A common one may still have to be done often for something to happen."""
+        """Mostly the rarest first, and the scenario's own. Yet a common one may have to be done often to matter."""
         random = self._random
         if deeds and random.random() < _SHARE_SINGLE_MINDED:
             return [random.choice(deeds)]
-        deeds = sorted(deeds, key=lambda deed: (1 + made.get(deed, 0)) * random.uniform(1, 4))
+        dullness = {deed: (1 + made.get(deed, 0)) * (_DULLNESS_OF_THE_HOST if deed.host else 1) for deed in deeds}
+        deeds = sorted(deeds, key=lambda deed: dullness[deed] * random.uniform(1, 4))
         kept = [x for at, x in enumerate(deeds) if random.random() < (_SHARE_OF_OTHERS if at else _SHARE_OF_THE_RAREST)]
         return [*kept, *[None] * (random.random() < _SHARE_POSTED)]
 
@@ -106,20 +110,25 @@ class Errands:
         ground, journeys = self._ground, self._journeys
         if (here := ground.spot_of(piece, state)) is None:
             return None
-        for deed in self._wishes[piece]:
-            options = game.options_with(deed, piece, state) if deed and deed in moves else ()
-            if options and not self._could_anywhere(options[0].move, piece, here, game, state):
-                self._errands.pop(piece, None)
-                self._in_vain = {each for each in self._in_vain if each[0] != piece}
-                return self._random.choice(options)
+        deeds = {deed: game.options_with(deed, piece, state) for deed in self._wishes[piece] if deed and deed in moves}
         steps = [move for move in journeys.steps if move in moves and piece in journeys.actors[move]]
-        if not any(self._may_go(move, piece, here, game, state) for move in steps):
+        steps = [move for move in steps if self._may_go(move, piece, here, game, state)]
+        if not steps and not any(deeds.values()):
             return None
         errand = self._errands.get(piece)
         if not (errand and errand.deed and self._could(errand.deed, piece, errand.spot, game, state)):
             if (errand := self._new_errand(piece, here, game, state)) is None:
                 return None
             self._errands[piece] = errand
+        if errand.deed and (options := deeds.get(errand.deed)):
+            if (piece, errand.deed) not in self._done or self._random.random() < _CHANCE_OF_LOOKING_AGAIN:
+                # It may now be able to do what it could not.
+                self._done.add((piece, errand.deed))
+                self._in_vain -= {(piece, deed) for deed in self._wishes[piece]}
+                del self._errands[piece]
+            return self._random.choice(options)
+        if errand.deed and errand.deed not in moves and self._could(errand.deed, piece, here, game, state):
+            return None
         return next((x for move in steps if (x := ground.step(game, move, piece, errand.spot, state))), None)
 
     def _may_go(self, move: Move, piece: Value, here: Value, game: CompiledGame, state: StateValues) -> bool:

@@ -1,8 +1,10 @@
 """The ground that pieces cross, on a board or on a field: the spots worth making for, and the steps towards one."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from random import Random
 from typing import Protocol
 
@@ -19,7 +21,10 @@ from ruleslawyer.values.numbers import exact
 
 _STRIDES = (24, 18, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
 """Inches."""
-_SWERVES = (0, 0.5, -0.5)
+_SWERVES = (0.5, -0.5)
+_MOST_REFUSALS, _MOST_HALVES_APART = 5, 6
+_DIRECTIONS = [(Fraction(x, 5), Fraction(y, 5)) for x in range(-5, 6) for y in range(-5, 6) if x * x + y * y == 5 * 5]
+"""Those in which a whole distance leads to an exact point."""
 _MOST_PIECES_TRIED = 10
 _HALF = Fraction(1, 2)
 
@@ -99,8 +104,9 @@ class _Board:
 class _Field:
     def __init__(self, world: Configuration) -> None:
         self.slots, (self._width, self._depth) = _slots(world, "field", "point"), field_size(world)
-        self._longest: dict[Move, int] = {}
-        """The longest stride that each has allowed, once a longer one has been refused."""
+        self._allowed: set[tuple[Move, int]] = set()
+        self._refused: Counter[tuple[Move, int]] = Counter()
+        """How far a move may go is learnt by trial: a stride that is only ever refused is given up."""
 
     def spot_of(self, piece: Value, state: StateValues) -> Value | None:
         return state[self.slots[piece][0]]
@@ -126,19 +132,30 @@ class _Field:
     def step(self, game: CompiledGame, move: Move, piece: Value, goal: Value, state: StateValues) -> LegalMove | None:
         here = self.spot_of(piece, state)
         assert here is not None
-        left, bearing = self.distance(here, goal), math.atan2(goal.y - here.y, goal.x - here.x)
-        longest = self._longest.get(move, _STRIDES[0])
-        if 0 < left <= longest and (option := game.option(move, (piece, goal), state)):
-            return option
-        strides = [stride for stride in _STRIDES if stride <= min(left, longest)]
-        for swerve in _SWERVES:
-            for stride in strides[: 1 if swerve else 2] if move in self._longest else strides:
-                # A little short, since the point is rounded to a quarter of an inch.
-                x, y = ((stride - 0.2) * way(bearing + swerve) for way in (math.cos, math.sin))
-                point = Point(*(exact(Fraction(round(4 * value), 4)) for value in (here.x + x, here.y + y)))
-                is_on_field = 0 <= point.x <= self._width and 0 <= point.y <= self._depth
-                if is_on_field and (option := game.option(move, (piece, point), state)):
-                    if stride < strides[0]:
-                        self._longest.setdefault(move, stride)
+        left = self.distance(here, goal)
+        strides = [x for x in _STRIDES if (move, x) in self._allowed or self._refused[move, x] < _MOST_REFUSALS]
+        for stride, point in chain(_arrivals(here, goal, max(strides, default=0)), _strides(here, goal, strides)):
+            if 0 <= point.x <= self._width and 0 <= point.y <= self._depth and self.distance(point, goal) < left:
+                if option := game.option(move, (piece, point), state):
+                    self._allowed.add((move, stride))
                     return option
+                self._refused[move, stride] += 1
         return None
+
+
+def _arrivals(here: Point, goal: Point, reach: int) -> Iterator[tuple[int, Point]]:
+    """The goal, and then points ever further from it, one of which touches a base that stands there."""
+    way = min(_DIRECTIONS, key=lambda way: math.dist(here, (goal.x + way[0], goal.y + way[1])))
+    for halves in range(_MOST_HALVES_APART + 1):
+        point = Point(*(exact(at + along * halves * _HALF) for at, along in zip(goal, way, strict=True)))
+        if math.dist(here, point) <= reach:
+            yield 0, point
+
+
+def _strides(here: Point, goal: Point, strides: Sequence[int]) -> Iterator[tuple[int, Point]]:
+    """Straight on, the longest first; then round whatever is in the way."""
+    bearing, shorter = math.atan2(goal.y - here.y, goal.x - here.x), [x for x in strides if x < math.dist(here, goal)]
+    for stride, swerve in (*((x, 0.0) for x in shorter), *((x, way) for x in shorter[:1] for way in _SWERVES)):
+        # A little short, since the point is rounded to a quarter of an inch.
+        x, y = ((stride - 0.2) * way(bearing + swerve) for way in (math.cos, math.sin))
+        yield stride, Point(*(exact(Fraction(round(4 * value), 4)) for value in (here.x + x, here.y + y)))

@@ -113,9 +113,9 @@ class GuidedGames:
         if begun and not self._lookout.has_seen_a_circle:
             look_for_a_circle(*begun, self._lookout, _WORK_OF_A_LONG_CIRCLE, only_idly=True)
 
-    def play(self, budget: Budget) -> bool:
+    def play(self, budget: Budget, share_on_errands: float = _SHARE_ON_ERRANDS) -> bool:
         """Plays one game, or a stretch of one, if any can be set up."""
-        left, on_errands = budget.left, bool(self._journeys) and self._work_on_errands < _SHARE_ON_ERRANDS * self._work
+        left, on_errands = budget.left, bool(self._journeys) and self._work_on_errands < share_on_errands * self._work
         try:
             return self._play(budget, on_errands=on_errands)
         finally:
