@@ -66,7 +66,8 @@ def test_a_fault_of_large_games_is_shown_in_the_smallest_that_has_it():
     assert [step.move for step in witness.trace].count("strike") == 7
 
 
-def test_what_no_move_can_break_is_proved_at_every_size():
+def test_what_no_move_can_break_is_proved_at_every_size(monkeypatch):
+    monkeypatch.setattr(looks, "_GAMES", 6_000_000)  # A crowd takes longer to gather.
     claims = """
 always fair(p: Player): trophies[p] == count(Raider not of p in removed)
 never crowded: count(Raider in wood) >= 14

@@ -189,3 +189,8 @@ def test_a_stray_nul_from_a_pdf_does_not_make_a_file_binary():
 def test_latex_spells_out_less_than():
     text = r"\begin{tabular}{ll} Roll & Blow \\ 3-6 & Hook \\ 2 & Jab \\ 1 & Slap \\ \textless 1 & Miss \end{tabular}"
     assert sureness(text, "a.tex") == set()
+
+
+def test_a_die_that_counts_from_nought_is_named_as_its_author_wrote_it(project):
+    project.write("sky.md", "| d100 | Sky |\n|-|-|\n| 0-30 | Sun |\n| 32-60 | Fog |\n| 61-99 | Rain |\n")
+    assert "a roll of 31 on a D100 that counts from 0." in project.run("check", "sky.md")[1]

@@ -131,6 +131,8 @@ def _unreachable(found: ProseTable, dead: list[Line]) -> Finding:
 
 
 def _named(roll: Roll) -> str:
+    if roll.plus == -1 and roll.dice in (((1, 10),), ((1, 100),), ((1, 1000),)):
+        return f"a {replace(roll, plus=0)} that counts from 0"
     return f"a {roll}" if str(roll).startswith("D") else str(roll)
 
 
