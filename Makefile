@@ -23,7 +23,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto -m "not slow"
 
 test-long: .venv/installed-dev
-	$(BIN)/pytest -q -n auto -m slow
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ from ruleslawyer.service.workspace import Workspace
 from tests.benchmarks.fixes import broken_promises, faults, measured, without_rulings
 from tests.benchmarks.settling import settled
 from tests.project.support import GAP
+from tests.support import RULES
 
 QUESTIONS = sorted(Path(__file__).with_name("questions").iterdir())
 NO_END = """players red, blue
@@ -57,8 +58,9 @@ def test_nine_in_ten_findings_of_the_cases_have_an_answer_and_every_answer_keeps
 
 
 @pytest.mark.slow
-def test_so_do_those_of_the_bundled_scenarios_and_every_answer_loads():
-    total, answered, counts = measured([Path(__file__).parents[2] / "rules"], search=False)
+@pytest.mark.parametrize("path", sorted(RULES.glob("*.rules")), ids=lambda path: path.stem)
+def test_so_do_those_of_the_bundled_scenarios_and_every_answer_loads(path):
+    total, answered, counts = measured([path], search=False)
     assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
 
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from ruleslawyer import clock, limits
 from ruleslawyer.checks.combine import MAY_BE_WITHDRAWN
-from ruleslawyer.checks.context import GAME
+from ruleslawyer.checks.context import FAULT_CODES, GAME
 from ruleslawyer.checks.run import CheckOptions, Part, Task, combine, tasks
-from ruleslawyer.core.declarations import written_name
+from ruleslawyer.core.declarations import Claim, written_name
 from ruleslawyer.core.scenario import Scenario
 from ruleslawyer.english import listed
 from ruleslawyer.evidence.kinds import BrokenClaim
@@ -85,7 +85,7 @@ class _Trials:
         if proposal.title == INTENDED:
             parsed.check_types()
             # An impossible setup hides the findings that rest on it, until it is accepted.
-            return replace(fix, tried_in_full=self.finding.code != "impossible-setup")
+            return replace(fix, tried_in_full=self.finding.code != "impossible-setup" and not self._hidden_claims())
         if self.is_large and self.written.scenario.flow and self.finding.code == "ambiguous":
             parsed.check_types()
             # What its other meanings bring is in the finding already.
@@ -124,6 +124,11 @@ class _Trials:
         title = f"{fix.title} (This brings {listed(f'`{each}`' for each in brought)}.)" if brought else fix.title
         return replace(fix, title=title, tried_in_full=is_whole)
 
+    def _hidden_claims(self) -> set[str]:
+        """While play meets a fault, no `possible` claim is called false."""
+        claims = self.written.scenario.all(Claim) if self.finding.code in FAULT_CODES else ()
+        return {claim.name for claim in claims if claim.kind == "possible"}
+
     def _with(self, ruling: str) -> ParsedScenario:
         source = self.written.scenario.files[0]
         if not is_markdown(source.name):
@@ -143,7 +148,7 @@ class _Trials:
         changed = {each.name for each in (*scenario.written, *scenario.declarations) if ruling in each.rulings}
         changed |= {written_name(name) for name in scenario.by_name.keys() - before.keys()}
         # Once a loose word is settled, its meaning stands in the declaration that used it.
-        changed |= {name.partition(".")[0] for name in changed}
+        changed |= {name.partition(".")[0] for name in changed} | self._hidden_claims()
         own = [task for task in every if subject in map(written_name, task.subjects)]
         if not own and self.finding.code != "ambiguous":
             own = [task for task in every if task.owner == GAME]

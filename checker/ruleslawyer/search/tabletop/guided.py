@@ -96,6 +96,8 @@ class GuidedGames:
         self._contests: Counter[Move] = Counter()
         self._made: Counter[Move] = Counter()
         self._firsts: dict[Move, Sequence[Value]] = {}
+        self._starts, self._openings = 0, list[tuple[StateValues, Trail]]()
+        """Where play began. The more setups come to a dead end, the more games begin at one of these instead."""
         self._journeys = journeys_of(world, random)
         self._forecasts = Forecasts(lookout, random) if world.scenario.all(Outcome) else None
         self._unfinished = self._work_on_orders = self._work = self._work_on_errands = 0
@@ -110,6 +112,7 @@ class GuidedGames:
             budget.watch(game)
             has_choices = game.point(game.first).stage == "setup"
             begun = play_setups(game.first, Trail(game), self._lookout, budget, self._random, most_steps) or begun
+        self._openings += [begun] if begun and has_choices else []
         if begun and not self._lookout.has_seen_a_circle:
             look_for_a_circle(*begun, self._lookout, _WORK_OF_A_LONG_CIRCLE, only_idly=True)
 
@@ -133,8 +136,13 @@ class GuidedGames:
             travels = self._has_distances and random.random() < _SHARES_TRAVELLING.get(mark.aspect, 0)
             to_the_end = travels or on_errands or random.random() < _SHARE_TO_THE_END
             self._play_on(mark.state, mark.trail, budget, to_the_end=to_the_end, travels=travels, on_errands=on_errands)
+        elif self._openings and random.random() * self._starts > len(self._openings):
+            state, trail = random.choice(self._openings)
+            budget.watch(trail.game)
+            self._play_on(state, trail, budget, to_the_end=True, on_errands=on_errands)
         elif game := self._start():
             budget.watch(game)
+            self._starts += not isinstance(game.first, Fault) and game.point(game.first).stage == "setup"
             if isinstance(game.first, Fault):
                 self._lookout.at_fault(game.first, Trail(game))
                 game.spend(10_000)
@@ -166,6 +174,7 @@ class GuidedGames:
         errands = Errands(self._journeys, game.world, self._made, random) if self._journeys and on_errands else None
         patience = max(patience, _PATIENCE_ON_ERRANDS) if errands else patience
         faults, idle, is_stale, has_acted, is_aimless = 0, 0, False, True, True
+        is_setting_up = game.point(state).stage == "setup"
         game.spend(300)
         while trail.length < _MOST_STEPS and idle < patience + _STEPS_OF_HURRYING:
             game.spend(90)
@@ -178,7 +187,9 @@ class GuidedGames:
             if self._has_distances and (is_aimless or random.random() < _CHANCE_OF_A_NEW_AIM):
                 temper.aim(self._novelty.landmarks(state, random))
             lookout.at_state(state, trail)
-            idle, is_aimless = idle + (game.point(state).stage != "setup"), False
+            if is_setting_up and not (is_setting_up := game.point(state).stage == "setup"):
+                self._openings.append((state, trail))
+            idle, is_aimless = idle + (not is_setting_up), False
             if is_stale and game.point(state).settled:
                 is_stale = False
                 # Only to stand on other tiles is no progress.
