@@ -45,8 +45,11 @@ MENDS = {
         "no_corners": "ambiguous forces.next_to",
     },
 }
-# One takes four attackers who outlive the Splash, and the other a crowd.
-SIZES = {"wins_at_once": {"Model": 8}, "nearest_room_left": {"Model": 12}}
+SIZES = {
+    "wins_at_once": {"Model": 8},  # It takes four attackers who outlive the Splash.
+    "nearest_room_left": {"Model": 12},  # It takes a crowd.
+    "the_other_gang": {"Model": 2},  # Few games of full size are played to their end.
+}
 QUICK = [("stealth-raid", "six_always_enters"), ("random-battle", "middling_features"), ("heist", "rooms_on_a_route")]
 EVERY = [
     pytest.param(name, ruling, marks=[pytest.mark.slow] * ((name, ruling) not in QUICK))
