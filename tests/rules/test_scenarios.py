@@ -38,6 +38,7 @@ MENDS = {
         "subplot_tie": "tie keeper",
         "terrain_roll": "undecided terrain",
         "exact_distances": "ambiguous forces.within",
+        "shared_spoils": "undecided go_down",
     },
     "search-for-spuck": {
         "spare_terrain": "blocked-setup terrain",
