@@ -122,7 +122,7 @@ class Store:
             self._words = [self._grown(word, 4 * wanted) for word in self._words]
             self._parents = self._grown(self._parents, 4 * wanted)
         if wanted * 2 > len(self._table):
-            self._bits = (wanted * (4 if wanted < _MANY else 2)).bit_length()
+            self._bits = (wanted * (6 if wanted < _MANY else 2)).bit_length()
             self._table = np.empty(0, np.int32)
             self._table = np.full(1 << self._bits, _EMPTY, np.int32)
             for first in range(0, self.size, _SLICE):

@@ -75,7 +75,8 @@ class Sweep:
         words, rows = successors(turns, self._packing.width)
         self.pace(len(turns.results), len(rows))
         self._branches += len(rows)
-        numbers = self.store.add(words, rows + first)
+        rows += first
+        numbers = self.store.add(words, rows)
         return np.split(numbers, np.cumsum([made.spreads.branches.size for made in turns.made]))[:-1]
 
     def pace(self, states: int, branches: int) -> None:
@@ -98,7 +99,7 @@ def successors(turns: Turns, width: int) -> tuple[Words, Array]:
         return [np.zeros(0, np.int64)] * width, np.zeros(0, np.int64)
     words = [np.concatenate([made.spreads.values[at].codes for made in going]) for at in range(width)]
     rows = [made.rows if (picks := made.spreads.branches.rows) is None else made.rows.take(picks) for made in going]
-    return words, np.concatenate(rows)
+    return words, np.concatenate(rows, dtype=np.int32, casting="same_kind")
 
 
 def rules_for(errand: Errand) -> Rules:
