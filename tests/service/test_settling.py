@@ -61,7 +61,9 @@ def test_nine_in_ten_findings_of_the_cases_have_an_answer_and_every_answer_keeps
 @pytest.mark.parametrize("path", sorted(RULES.glob("*.rules")), ids=lambda path: path.stem)
 def test_so_do_those_of_the_bundled_scenarios_and_every_answer_loads(path):
     total, answered, counts = measured([path], search=False)
-    assert answered.total() >= 0.9 * total.total() > 0 and counts["broken"] == 0
+    # No ruling is ready for the order of a `for` over pieces.
+    unanswered = {"undecided": 1} if path.stem == "grab-the-cache" else {}
+    assert total and total - answered == unanswered and counts["broken"] == 0
 
 
 @pytest.mark.slow
