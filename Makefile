@@ -9,8 +9,8 @@ demo: .venv/installed
 	@$(BIN)/ruleslawyer check rules/heist.rules --as-written; test $$? -eq 1
 	@echo
 	@echo "== Its rulebook and its card, with the rulings that answer those questions =="
-	@$(BIN)/ruleslawyer book rules/heist.rules -o build/heist.pdf -o build/heist.html
-	@$(BIN)/ruleslawyer book rules/heist.rules --card -o build/heist-card.pdf
+	@$(BIN)/ruleslawyer book rules/heist.rules -o build/heist.pdf -o build/heist.html & \
+		$(BIN)/ruleslawyer book rules/heist.rules --card -o build/heist-card.pdf && wait $$!
 	@echo
 	@echo "To open the studio: $(BIN)/ruleslawyer studio rules/heist.rules"
 	@echo "To play it:         $(BIN)/ruleslawyer play rules/heist.rules"
